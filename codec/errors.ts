@@ -1,0 +1,38 @@
+/** Every code is stable, and is explained in docs/errors.md. */
+export type ErrorCode =
+  | 'bad-argument'
+  | 'closed'
+  | 'cut-off'
+  | 'damaged'
+  | 'decoder-failed'
+  | 'empty-file'
+  | 'file-changed'
+  | 'insecure-page'
+  | 'network'
+  | 'no-picture'
+  | 'no-shaders'
+  | 'not-found'
+  | 'refused'
+  | 'renderer-failed'
+  | 'shader-failed'
+  | 'too-large'
+  | 'unsupported-browser'
+  | 'unsupported-codec'
+  | 'unsupported-container'
+  | 'worker-failed';
+
+/** Programs branch on `code`. People read `message`, which names the cause and the way out. */
+export class FramewellError extends Error {
+  override readonly name = 'FramewellError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** What a caught value has to say, whatever was thrown. */
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

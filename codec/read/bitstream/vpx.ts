@@ -1,0 +1,20 @@
+// A VP8 or VP9 frame that no picture refers to can still change the probability tables of the
+// next, so none is disposable.
+
+import { BitReader } from './bit-reader.js';
+import type { SampleKind } from './sample-kind.js';
+
+export function classifyVp8(sample: Uint8Array): SampleKind {
+  if (sample[0] & 1) return 'reference';
+  const hasStartCode = sample[3] === 0x9d && sample[4] === 0x01 && sample[5] === 0x2a;
+  return hasStartCode ? 'key' : 'damaged';
+}
+
+export function classifyVp9(sample: Uint8Array): SampleKind {
+  const FRAME_MARKER = 2;
+  const header = new BitReader(sample);
+  if (header.bits(2) !== FRAME_MARKER) return 'damaged';
+  if (header.bits(2) === 3) header.flag(); // profile 3 has a reserved bit
+  const showsExistingFrame = header.flag();
+  return showsExistingFrame || header.flag() ? 'reference' : 'key';
+}

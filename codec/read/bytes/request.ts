@@ -1,0 +1,99 @@
+import { unlessAborted } from '../../abort.js';
+import { FramewellError, messageOf } from '../../errors.js';
+import type { Bytes } from './byte-source.js';
+
+export interface RequestOptions {
+  /** Makes every request in place of the page's `fetch`. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** Sent with every request. */
+  headers?: HeadersInit;
+}
+
+/** An answer whose body is yet to be read. Whoever stops before the end cancels it. */
+export interface Reply {
+  readonly status: number;
+  readonly headers: Headers;
+  /** The next piece of the body, or undefined at its end. */
+  next(): Promise<Bytes | undefined>;
+  cancel(): void;
+}
+
+// Short enough that an unreachable server is reported within a second.
+const RETRY_DELAYS_MS = [50, 150, 400];
+const SILENCE_MS = 10_000;
+
+/** Sends one Range request. A connection that stays silent counts as dropped. */
+export async function request(
+  url: string,
+  range: string,
+  options: RequestOptions,
+  closed: AbortSignal,
+): Promise<Reply> {
+  const own = new AbortController();
+  const signal = AbortSignal.any([closed, own.signal]);
+  const unlessSilent = async <T>(work: Promise<T>): Promise<T> => {
+    const timer = setTimeout(() => own.abort(new Error('the server went silent')), SILENCE_MS);
+    return unlessAborted(work, signal).finally(() => clearTimeout(timer));
+  };
+
+  const headers = new Headers(options.headers);
+  headers.set('Range', `bytes=${range}`);
+  const send = options.fetch ?? fetch;
+  // A plain object, so that a host's fetch can spread it into headers of its own.
+  const response = await unlessSilent(send(url, { headers: Object.fromEntries(headers), signal }));
+  const body = response.body?.getReader();
+  const reply: Reply = {
+    status: response.status,
+    headers: response.headers,
+    next: async () => body && (await unlessSilent(body.read())).value,
+    cancel: () => own.abort(),
+  };
+  if (response.ok || response.status === 416) return reply;
+  reply.cancel();
+  throw statusError(url, response.status);
+}
+
+/** Tries again after anything but a coded error, which is the server's last word. */
+export async function retrying<T>(
+  url: string,
+  closed: AbortSignal,
+  attempt: () => Promise<T>,
+): Promise<T> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await attempt();
+    } catch (cause) {
+      closed.throwIfAborted();
+      if (cause instanceof FramewellError) throw cause;
+      if (tries === RETRY_DELAYS_MS.length) throw unreachable(url, cause);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[tries]));
+    }
+  }
+}
+
+function statusError(url: string, status: number): Error {
+  if (status === 404 || status === 410) {
+    const message = `There is no video at ${shown(url)} (${status}). Check the address.`;
+    return new FramewellError('not-found', message);
+  }
+  if (status >= 500 || status === 408 || status === 429) return new Error(`status ${status}`);
+  return new FramewellError(
+    'refused',
+    `The server refused ${shown(url)} (${status}). Sign in, or send the headers that it needs.`,
+  );
+}
+
+function unreachable(url: string, cause: unknown): FramewellError {
+  return new FramewellError(
+    'network',
+    `${shown(url)} could not be read (${messageOf(cause)}). Check the connection and, ` +
+      'if the video is on another site, that its server allows this one (CORS).',
+    { cause },
+  );
+}
+
+/** Messages reach screens and logs, so they leave out the query, where tokens are carried. */
+function shown(url: string): string {
+  const { protocol, host, pathname } = new URL(url);
+  return host ? `${protocol}//${host}${pathname}` : `a ${protocol} address`;
+}

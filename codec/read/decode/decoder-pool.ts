@@ -1,0 +1,68 @@
+/** Something that needs a decoder from time to time. */
+export interface Tenant {
+  /** Whether it could give its decoder up now without starving. */
+  readonly canYield: boolean;
+  /** Whether it expects to carry on where it is, which losing the decoder would make costly. */
+  readonly playing: boolean;
+  /** Closes its decoder and leaves the pool. */
+  evict(): void;
+  /** Its turn has come. */
+  resume(): void;
+}
+
+/** Keeps the decoders of all open videos under one limit. */
+export class DecoderPool {
+  limit = 1;
+  /** The least recently used comes first. */
+  readonly #holders = new Set<Tenant>();
+  readonly #waiting = new Set<Tenant>();
+
+  get size(): number {
+    return this.#holders.size;
+  }
+
+  /** Whether `tenant` may use a decoder now. If not, it is resumed when it may. */
+  admit(tenant: Tenant): boolean {
+    if (this.#holders.delete(tenant)) {
+      this.#holders.add(tenant);
+      return true;
+    }
+    this.#waiting.add(tenant);
+    this.rotate();
+    return false;
+  }
+
+  leave(tenant: Tenant): void {
+    this.#holders.delete(tenant);
+    this.#waiting.delete(tenant);
+    this.rotate();
+  }
+
+  /** Hands decoders that can be spared to those who wait. Call it when a tenant may have one. */
+  rotate(): void {
+    if (this.#waiting.size === 0 && this.#holders.size <= this.limit) return;
+    // Tenants call in from the middle of their own work.
+    queueMicrotask(() => {
+      this.#shrinkTo(this.limit);
+      while (this.#waiting.size > 0 && this.#shrinkTo(this.limit - 1)) {
+        const waiting = [...this.#waiting];
+        const next = waiting.find((tenant) => tenant.playing) ?? waiting[0];
+        this.#waiting.delete(next);
+        this.#holders.add(next);
+        next.resume();
+      }
+    });
+  }
+
+  #shrinkTo(size: number): boolean {
+    while (this.#holders.size > size) {
+      // One that is not playing will soon be done, which is worth waiting for.
+      const holders = [...this.#holders];
+      const resting = holders.filter((tenant) => !tenant.playing);
+      const evicted = (resting.length > 0 ? resting : holders).find((tenant) => tenant.canYield);
+      if (!evicted) return false;
+      evicted.evict();
+    }
+    return true;
+  }
+}

@@ -1,0 +1,295 @@
+import { FramewellError, messageOf } from '../../errors.js';
+import type { Bytes } from '../bytes/byte-source.js';
+import type { PictureTrack } from '../mp4/picture-track.js';
+import type { Order } from '../protocol.js';
+import { copyFrame } from './copy-frame.js';
+import type { DecoderPool, Tenant } from './decoder-pool.js';
+import { nextStep, type Ending } from './next-step.js';
+import type { Block, SampleReader } from './sample-reader.js';
+import { TrackDecoder } from './track-decoder.js';
+
+export interface LaneOutput {
+  /** The receiver closes the frame. Unless it is a copy, it holds one of the decoder's buffers. */
+  frame(picture: number, frame: VideoFrame, copied: boolean): void;
+  failure(picture: number, error: unknown): void;
+}
+
+/** Enough to keep a decoder busy, and little to drop when the order changes. */
+const MAX_BACKLOG = 3;
+/** How long a decoder may do nothing before it counts as stalled: at first, and on the retry. */
+const PATIENCE_MS = [2000, 10_000];
+/** A decoder that objects to an open group's keyframe does so within this many samples. */
+const OBJECTION_SAMPLES = 24;
+/** How long a lane counts as playing after its last order, and how long its turn lasts. */
+const TURN_MS = 500;
+
+/**
+ * Fills one reader's orders for pictures, with one decoder. Every event ends in `#work`, which
+ * decides afresh from the present state, so an order can change at any moment.
+ */
+export class Lane implements Tenant {
+  readonly #track: PictureTrack;
+  readonly #reader: SampleReader;
+  readonly #pool: DecoderPool;
+  readonly #output: LaneOutput;
+
+  /** Pictures still to deliver, the most urgent first, and whether each is to be copied. */
+  #wanted = new Map<number, boolean>();
+  #onward = false;
+  /** Pictures that came out just before they are likely to be ordered. */
+  readonly #early = new Map<number, VideoFrame>();
+  #decoder?: TrackDecoder;
+  #block?: Block;
+  #loading = false;
+  /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
+  #suspect?: number;
+  #watchdog?: ReturnType<typeof setTimeout>;
+  #orderedAt = 0;
+  #turnStartedAt = Infinity;
+
+  constructor(track: PictureTrack, reader: SampleReader, pool: DecoderPool, output: LaneOutput) {
+    this.#track = track;
+    this.#reader = reader;
+    this.#pool = pool;
+    this.#output = output;
+  }
+
+  get playing(): boolean {
+    return this.#onward && performance.now() - this.#orderedAt < TURN_MS;
+  }
+
+  get canYield(): boolean {
+    return this.#wanted.size === 0 || performance.now() - this.#turnStartedAt > TURN_MS;
+  }
+
+  order({ pictures, added, onward }: Order): void {
+    // A picture that is neither new nor still wanted here is already on its way to the reader.
+    const copies = new Map([...this.#wanted, ...added]);
+    this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
+    this.#onward = onward;
+    this.#orderedAt = performance.now();
+    for (const [picture, frame] of this.#early) {
+      if (!this.#wanted.has(picture)) continue;
+      this.#early.delete(picture);
+      this.#deliver(picture, frame);
+    }
+    this.#work();
+  }
+
+  resume(): void {
+    this.#work();
+  }
+
+  evict(): void {
+    this.#dropDecoder();
+    this.#pool.leave(this);
+    this.#block = undefined;
+    this.#work();
+  }
+
+  close(): void {
+    this.#wanted.clear();
+    this.evict();
+  }
+
+  #work(): void {
+    clearTimeout(this.#watchdog);
+    if (!this.#wanted.has(this.#suspect ?? -1)) this.#suspect = undefined;
+    if (this.#wanted.size > 0 && this.#pool.admit(this)) {
+      // The decoder has work to do, and may need their buffers for it.
+      this.#dropEarly();
+      try {
+        while (this.#step());
+      } catch (error) {
+        return this.#recover(error);
+      }
+      if (this.#wanted.size > 0 && !this.#loading) {
+        const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
+        this.#watchdog = setTimeout(() => this.#recover(stalled()), patience);
+      }
+    }
+    this.#pool.rotate();
+  }
+
+  /** Makes one move. Returns false when there is none to make before the next event. */
+  #step(): boolean {
+    const alone = this.#suspect !== undefined;
+    const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
+    const ending: Ending = alone ? 'flush' : this.#onward ? 'carry-on' : 'either';
+    const step = nextStep(this.#track, this.#decoder?.position, wanted, ending);
+    switch (step.do) {
+      case 'start':
+        return this.#start(step.sample);
+      case 'feed':
+        return this.#decoder!.backlog < MAX_BACKLOG && this.#feed(wanted);
+      case 'push':
+        // One at a time, since each may be the last that is needed.
+        if (this.#decoder!.backlog === 0) this.#feed(wanted);
+        return false;
+      case 'flush':
+        this.#decoder!.flush();
+        return false;
+      case 'give-up':
+        this.#fail([step.picture], damaged('no keyframe comes before it'));
+        return true;
+      case 'wait':
+        return false;
+    }
+  }
+
+  #start(sample: number): boolean {
+    const bytes = this.#bytesOf(sample);
+    if (!bytes) return false;
+    const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
+    if (kind === 'key' || kind === 'open-key') {
+      this.#decoder ??= this.#createDecoder();
+      this.#decoder.start(sample, bytes, kind);
+    } else {
+      this.#track.sync[sample] = 0;
+    }
+    return true;
+  }
+
+  #feed(wanted: number[]): boolean {
+    const decoder = this.#decoder!;
+    const { next, floor } = decoder.position!;
+    const bytes = this.#bytesOf(next);
+    if (!bytes) return false;
+    const kind = this.#track.formats[this.#track.description[next]].classify(bytes);
+    if (kind === 'damaged') throw damaged('its data is garbled');
+
+    const picture = this.#track.pictureOf[next];
+    const passed = !wanted.includes(picture) && wanted.some((other) => other > picture);
+    if (picture < floor || (passed && kind === 'disposable')) {
+      decoder.skip();
+      // No event follows a sample that is left out.
+      queueMicrotask(() => this.#work());
+    } else {
+      decoder.feed(bytes, kind);
+    }
+    return true;
+  }
+
+  /** A sample's bytes if they are at hand. If not, work goes on once they are. */
+  #bytesOf(sample: number): Bytes | undefined {
+    const bytes = this.#block?.bytesOf(sample);
+    if (bytes || this.#loading) return bytes;
+    this.#loading = true;
+    this.#reader.blockAt(sample).then(
+      (block) => {
+        this.#loading = false;
+        this.#block = block;
+        if (this.#onward && block.end < this.#track.count) {
+          // Whoever needs that block will meet the failure again.
+          this.#reader.blockAt(block.end).catch(() => {});
+        }
+        this.#work();
+      },
+      (error: unknown) => {
+        this.#loading = false;
+        // A reader that cannot get at one part of the file would wait in vain for the others.
+        if (this.#suspect === undefined) return this.#recover(error);
+        this.#fail([...this.#wanted.keys()], error);
+        this.#work();
+      },
+    );
+    return undefined;
+  }
+
+  #createDecoder(): TrackDecoder {
+    return new TrackDecoder(this.#track, {
+      output: (picture, frame) => {
+        if (this.#wanted.has(picture)) this.#deliver(picture, frame);
+        else if (this.#wanted.size === 0) this.#early.set(picture, frame);
+        else frame.close();
+        this.#work();
+      },
+      ready: () => this.#work(),
+      lost: (pictures) => {
+        const missed = pictures.find((picture) => this.#wanted.has(picture));
+        if (missed === undefined) this.#work();
+        else this.#recover(damaged('the decoder gave no picture'), [missed]);
+      },
+      error: (error) => this.#recover(error),
+    });
+  }
+
+  #deliver(picture: number, frame: VideoFrame): void {
+    const copy = this.#wanted.get(picture);
+    this.#wanted.delete(picture);
+    this.#turnStartedAt = Math.min(this.#turnStartedAt, performance.now());
+    if (!copy) return this.#output.frame(picture, frame, false);
+    copyFrame(frame)
+      .finally(() => frame.close())
+      .then(
+        (copied) => this.#output.frame(picture, copied, true),
+        (error: unknown) => this.#output.failure(picture, decoderFailed(error)),
+      );
+  }
+
+  /**
+   * A decoder reports a fault late and without its place, so a picture fails only when it fails
+   * alone, on a new decoder that was given no more than that picture needs.
+   */
+  #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
+    const { position, startedOpen } = this.#decoder ?? {};
+    this.#dropDecoder();
+    const rejected = error instanceof DOMException && /^(Encoding|Data)Error$/.test(error.name);
+    if (
+      rejected &&
+      startedOpen &&
+      position &&
+      position.next - position.start <= OBJECTION_SAMPLES
+    ) {
+      // Chrome fails when samples after an open group's keyframe release references from before
+      // it (https://github.com/Vanilagy/mediabunny/issues/477). The keyframe before may do.
+      this.#track.sync[position.start] = 0;
+    } else if (this.#suspect === undefined) {
+      this.#suspect = suspect;
+    } else {
+      const coded = error instanceof FramewellError ? error : undefined;
+      this.#fail(
+        [this.#suspect],
+        coded ?? (rejected ? damaged(error.message) : decoderFailed(error)),
+      );
+    }
+    this.#work();
+  }
+
+  #fail(pictures: number[], error: unknown): void {
+    this.#suspect = undefined;
+    for (const picture of pictures) {
+      if (this.#wanted.delete(picture)) this.#output.failure(picture, error);
+    }
+  }
+
+  #dropDecoder(): void {
+    this.#dropEarly();
+    this.#decoder?.close();
+    this.#decoder = undefined;
+    this.#turnStartedAt = Infinity;
+  }
+
+  #dropEarly(): void {
+    for (const frame of this.#early.values()) frame.close();
+    this.#early.clear();
+  }
+}
+
+function damaged(detail: string): FramewellError {
+  return new FramewellError(
+    'damaged',
+    `This part of the video is damaged (${detail}). Frames from the next keyframe on may be fine.`,
+  );
+}
+
+function decoderFailed(error: unknown): FramewellError {
+  return new FramewellError(
+    'decoder-failed',
+    `The browser's video decoder failed (${messageOf(error)}). Close other videos and try again.`,
+  );
+}
+
+function stalled(): FramewellError {
+  return decoderFailed('it stopped answering');
+}

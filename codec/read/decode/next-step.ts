@@ -1,0 +1,85 @@
+import type { PictureTrack } from '../mp4/picture-track.js';
+
+type Order = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sampleOf' | 'pictureOf'>;
+
+/** A decoder's progress since it last started on a keyframe. */
+export interface Position {
+  readonly start: number;
+  /** Pictures before this one need samples from before `start`. */
+  readonly floor: number;
+  /** The sample to feed next. */
+  readonly next: number;
+  /** Pictures that went in and have not come out. */
+  readonly inside: ReadonlySet<number>;
+  /** A flushed decoder gives up all it holds, and then takes only a keyframe. */
+  readonly flushed: boolean;
+}
+
+/** What a decoder should do about the pictures inside it once nothing else has to go in. */
+export type Ending =
+  /** Later pictures will be asked for: push these out with more samples, and stay warm. */
+  | 'carry-on'
+  /** Nothing is known: flush, which is quickest, unless getting back here would cost much. */
+  | 'either'
+  /** Later samples may be damaged: touch none. */
+  | 'flush';
+
+export type Step =
+  | { do: 'start'; sample: number }
+  /** Feed the next sample, which a wanted picture needs. */
+  | { do: 'feed' }
+  /** Feed the next sample only to make the decoder give up a picture that it holds back. */
+  | { do: 'push' }
+  | { do: 'flush' }
+  | { do: 'wait' }
+  | { do: 'give-up'; picture: number };
+
+/** Decoding this many needless samples costs about as much as emptying and restarting a decoder. */
+const RESTART_COST = 4;
+const CHEAP_RUN = 30;
+
+/** Where to start decoding for a picture, or -1. */
+export function startFor({ sync, sampleOf, pictureOf }: Order, picture: number): number {
+  const key = sync.lastIndexOf(1, sampleOf[picture]);
+  if (key <= 0 || pictureOf[key] <= picture) return key;
+  // In an open group, pictures shown before their keyframe also refer to the group before.
+  const previous = sync.lastIndexOf(1, key - 1);
+  return previous < 0 ? key : previous;
+}
+
+/** Decides a decoder's next move towards the `wanted` pictures, the most urgent first. */
+export function nextStep(
+  track: Order,
+  position: Position | undefined,
+  wanted: readonly number[],
+  ending: Ending,
+): Step {
+  const target = wanted.find((picture) => !position?.inside.has(picture));
+  const start = target === undefined ? -1 : startFor(track, target);
+  if (target !== undefined && start < 0) return { do: 'give-up', picture: target };
+
+  if (position) {
+    if (target !== undefined && leadsTo(track, position, target, start)) return { do: 'feed' };
+    if (wanted.some((picture) => position.inside.has(picture))) {
+      if (position.flushed) return { do: 'wait' };
+      return { do: target === undefined && staysWarm(track, position, ending) ? 'push' : 'flush' };
+    }
+  }
+  return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
+}
+
+function leadsTo(track: Order, position: Position, picture: number, start: number): boolean {
+  const sample = track.sampleOf[picture];
+  return (
+    !position.flushed &&
+    sample >= position.next &&
+    picture >= position.floor &&
+    start - position.next <= RESTART_COST &&
+    track.description[sample] === track.description[position.start]
+  );
+}
+
+function staysWarm(track: Order, { start, next }: Position, ending: Ending): boolean {
+  if (next === track.count || track.description[next] !== track.description[start]) return false;
+  return ending === 'carry-on' || (ending === 'either' && next - start > CHEAP_RUN);
+}

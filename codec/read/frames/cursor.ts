@@ -1,0 +1,127 @@
+import type { FramewellError } from '../../errors.js';
+import type { Order } from '../protocol.js';
+import type { VideoFile } from '../video-file.js';
+import { newId, type LaneReceiver } from '../worker-link.js';
+import { frameCache } from './frame-cache.js';
+import { isOutstanding, type FrameReader, type Loan } from './frame-store.js';
+import type { Plan } from './look-ahead.js';
+
+/** A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. */
+const MAX_LOANS = 3;
+
+const cursors = new Set<Cursor>();
+
+/** One reader's place in a video: it states a plan, and the frames of that plan arrive. */
+export class Cursor implements FrameReader, LaneReceiver {
+  readonly #id = newId();
+  readonly #file: VideoFile;
+  readonly #changed: () => void;
+  #needed = new Set<number>();
+  #wanted = new Set<number>();
+  /** Pictures that the worker owes, and whether each will be a copy. */
+  #ordered = new Map<number, boolean>();
+  #loans: Loan[] = [];
+  /** A failed picture is not ordered again for as long as it stays in the plan. */
+  readonly #failures = new Map<number, FramewellError>();
+
+  /** `changed` is called when a needed frame has arrived or failed. */
+  constructor(file: VideoFile, changed: () => void) {
+    this.#file = file;
+    this.#changed = changed;
+    cursors.add(this);
+    file.store.readers.add(this);
+    file.link.lanes.set(this.#id, this);
+  }
+
+  /** How many frames this cursor may fill the cache with. */
+  claimRoom(): number {
+    let neededByOthers = 0;
+    for (const other of cursors) {
+      if (other !== this) neededByOthers += other.#needed.size * other.#file.store.frameBytes;
+    }
+    return Math.floor(frameCache.shareFor(this.#id, neededByOthers) / this.#file.store.frameBytes);
+  }
+
+  /** Replaces the plan. Work for frames that are no longer in it is dropped. */
+  follow({ need, ahead, keep, onward }: Plan): void {
+    const { store, timeline, link, id } = this.#file;
+    const pictureOf = (frame: number): number => timeline.pictures[frame];
+    this.#needed = new Set(need.map(pictureOf));
+    this.#wanted = new Set([...this.#needed, ...ahead.map(pictureOf)]);
+    store.retain([...this.#wanted]);
+    for (const picture of this.#failures.keys()) {
+      if (!this.#wanted.has(picture)) this.#failures.delete(picture);
+    }
+
+    const pictures = [...this.#wanted].filter((p) => !store.has(p) && !this.#failures.has(p));
+    const kept = new Map([...this.#ordered].filter(([picture]) => this.#wanted.has(picture)));
+    this.#loans = this.#loans.filter(isOutstanding);
+    let loans = this.#loans.length + [...kept.values()].filter((copy) => !copy).length;
+    const added: Order['added'] = pictures
+      .filter((picture) => !kept.has(picture))
+      .map((picture) => [picture, keep || loans++ >= MAX_LOANS]);
+
+    const before = [...this.#ordered.keys()];
+    const copies = new Map([...kept, ...added]);
+    this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
+    const same = pictures.length === before.length && pictures.every((p, i) => p === before[i]);
+    if (!same) void link.remote.order(id, this.#id, { pictures, added, onward });
+  }
+
+  /** Of the plan's needed frames only these still are, so the others may leave the cache. */
+  narrowTo(frames: number[]): void {
+    this.#needed = new Set(frames.map((frame) => this.#file.timeline.pictures[frame]));
+  }
+
+  /** A frame, if it is there. The caller closes it. */
+  take(frame: number): VideoFrame | undefined {
+    const { store, timeline } = this.#file;
+    const timestamp = Math.round(timeline.startOf(frame) * 1e6);
+    const duration = Math.round(timeline.startOf(frame + 1) * 1e6) - timestamp;
+    return store.take(timeline.pictures[frame], { timestamp, duration });
+  }
+
+  /** Why a frame of the plan will not come. */
+  failureOf(frame: number): FramewellError | undefined {
+    return this.#failures.get(this.#file.timeline.pictures[frame]);
+  }
+
+  /** Lets the next plan order failed frames again. */
+  forgetFailures(): void {
+    this.#failures.clear();
+  }
+
+  close(): void {
+    const { store, link, id } = this.#file;
+    cursors.delete(this);
+    store.readers.delete(this);
+    store.retain([]);
+    link.lanes.delete(this.#id);
+    void link.remote.closeLane(id, this.#id);
+  }
+
+  needs(picture: number): boolean {
+    return this.#needed.has(picture);
+  }
+
+  wants(picture: number): boolean {
+    return this.#wanted.has(picture);
+  }
+
+  notice(picture: number): void {
+    if (this.needs(picture)) this.#changed();
+  }
+
+  receive(picture: number, frame: VideoFrame, copied: boolean): void {
+    this.#ordered.delete(picture);
+    const loan = copied ? undefined : [frame];
+    if (loan) this.#loans.push(loan);
+    this.#file.store.add(picture, frame, loan);
+  }
+
+  fail(picture: number, error: FramewellError): void {
+    if (!this.#ordered.delete(picture)) return;
+    this.#failures.set(picture, error);
+    this.notice(picture);
+  }
+}

@@ -1,0 +1,113 @@
+import type { VideoFile } from '../video-file.js';
+import { Cursor } from './cursor.js';
+import { AT_REST, planFor, travelTo } from './look-ahead.js';
+
+interface Request {
+  resolve(frame: VideoFrame): void;
+  reject(reason: unknown): void;
+}
+
+/** How many frames of overlapping calls are ordered at a time. */
+const BATCH = 256;
+
+/** Answers calls for single frames, which may overlap, and decodes ahead of where they lead. */
+export class FrameRequests {
+  readonly #file: VideoFile;
+  readonly #cursor: Cursor;
+  /** Who waits for each frame, the oldest call first. */
+  readonly #waiting = new Map<number, Set<Request>>();
+  #batch: number[] = [];
+  #travel = AT_REST;
+  #planning = false;
+
+  constructor(file: VideoFile) {
+    this.#file = file;
+    this.#cursor = new Cursor(file, () => this.#answer());
+    file.closed.addEventListener('abort', () => {
+      this.#cursor.close();
+      for (const frame of this.#waiting.keys()) this.#reject(frame, file.closed.reason);
+    });
+  }
+
+  /** The caller closes the frame. */
+  async request(frame: number, signal?: AbortSignal): Promise<VideoFrame> {
+    this.#file.closed.throwIfAborted();
+    signal?.throwIfAborted();
+    this.#travel = travelTo(this.#travel, frame);
+    this.#cursor.forgetFailures();
+    this.#planSoon();
+    return this.#cursor.take(frame) ?? this.#wait(frame, signal);
+  }
+
+  #wait(frame: number, signal?: AbortSignal): Promise<VideoFrame> {
+    const { promise, ...request } = Promise.withResolvers<VideoFrame>();
+    const requests = this.#waiting.get(frame) ?? new Set();
+    this.#waiting.set(frame, requests.add(request));
+    if (!signal) return promise;
+
+    const abort = (): void => {
+      if (!requests.delete(request)) return;
+      request.reject(signal.reason);
+      if (requests.size > 0) return;
+      this.#waiting.delete(frame);
+      if (this.#travel.frame === frame) this.#travel = AT_REST;
+      this.#planSoon();
+    };
+    signal.addEventListener('abort', abort);
+    return promise.finally(() => signal.removeEventListener('abort', abort));
+  }
+
+  /** Calls made together are planned together. */
+  #planSoon(): void {
+    if (this.#planning) return;
+    this.#planning = true;
+    queueMicrotask(() => {
+      this.#planning = false;
+      if (!this.#file.closed.aborted) this.#plan();
+    });
+  }
+
+  #plan(): void {
+    // One sweep from the oldest call on decodes each group once, and lets no call starve.
+    const [oldest] = this.#waiting.keys();
+    const { frameCount } = this.#file.timeline;
+    const distance = (frame: number): number => (frame - oldest + frameCount) % frameCount;
+    const sweep = [...this.#waiting.keys()].sort((a, b) => distance(a) - distance(b));
+    this.#batch = sweep.slice(0, BATCH);
+
+    const plan =
+      this.#travel === AT_REST || sweep.length > BATCH
+        ? { need: [], ahead: [], keep: false, onward: false }
+        : planFor(this.#travel, this.#file.timeline, this.#cursor.claimRoom());
+    this.#cursor.follow({ ...plan, need: this.#batch, ahead: [...plan.need, ...plan.ahead] });
+    this.#answer();
+  }
+
+  #answer(): void {
+    const before = this.#batch.length;
+    this.#batch = this.#batch.filter((frame) => !this.#settle(frame));
+    // What has been handed out is no longer needed, and must not keep the cache over its budget.
+    this.#cursor.narrowTo(this.#batch);
+    if (before > 0 && this.#batch.length === 0 && this.#waiting.size > 0) this.#planSoon();
+  }
+
+  /** Returns whether nobody waits for the frame any more. */
+  #settle(frame: number): boolean {
+    const failure = this.#cursor.failureOf(frame);
+    if (failure) this.#reject(frame, failure);
+    const requests = this.#waiting.get(frame) ?? new Set();
+    for (const request of requests) {
+      const picture = this.#cursor.take(frame);
+      if (!picture) return false;
+      requests.delete(request);
+      request.resolve(picture);
+    }
+    this.#waiting.delete(frame);
+    return true;
+  }
+
+  #reject(frame: number, reason: unknown): void {
+    for (const request of this.#waiting.get(frame) ?? []) request.reject(reason);
+    this.#waiting.delete(frame);
+  }
+}

@@ -1,0 +1,76 @@
+import { lastAtMost, span } from '../../numbers.js';
+
+/** How a reader has been moving through a video. */
+export interface Travel {
+  readonly frame: number;
+  /** 0 after a jump. */
+  readonly direction: -1 | 0 | 1;
+  /** Moves since the last one backwards. */
+  readonly sinceBackward: number;
+}
+
+/** The frames to have ready. */
+export interface Plan {
+  /** Someone is waiting for these or showing them. They are kept whatever the budget. */
+  need: number[];
+  /** Likely to be needed next, the soonest first. */
+  ahead: number[];
+  /** Whether frames are worth a copy, to stay cached after they have been shown. */
+  keep: boolean;
+  /** Whether the reader is heading forwards. */
+  onward: boolean;
+}
+
+export const AT_REST: Travel = { frame: -Infinity, direction: 0, sinceBackward: Infinity };
+
+/** A longer move is a jump, which says nothing about the next. */
+const LONGEST_STEP = 12;
+/** For this many moves after going backwards, a reader is taken to be scrubbing. */
+const SCRUB_MOVES = 60;
+const FRAMES_AHEAD = 2;
+const FRAMES_BEHIND = 10;
+const LONGEST_STRETCH = 120;
+
+export function travelTo(travel: Travel, frame: number): Travel {
+  const move = frame - travel.frame;
+  if (move === 0) return travel;
+  const direction = Math.abs(move) > LONGEST_STEP ? 0 : move > 0 ? 1 : -1;
+  return { frame, direction, sinceBackward: direction < 0 ? 0 : travel.sinceBackward + 1 };
+}
+
+/** Plans for a reader that may keep `room` frames of a video. */
+export function planFor(
+  { frame, direction, sinceBackward }: Travel,
+  { frameCount, keyFrames }: { frameCount: number; keyFrames: Uint32Array },
+  room: number,
+): Plan {
+  let last = frame;
+  if (direction > 0) last = Math.min(frame + FRAMES_AHEAD, frameCount - 1);
+  if (direction < 0) last = reachBack(keyFrames, frame, room);
+  const [, ...ahead] = span(frame, last);
+  const keep = room > 1 && (direction <= 0 || sinceBackward < SCRUB_MOVES);
+  return { need: [frame], ahead, keep, onward: direction > 0 };
+}
+
+/**
+ * The earliest frame to have ready when going backwards from `frame`.
+ *
+ * Each pass of the decoder starts at a keyframe, so the reach must grow by whole stretches and
+ * not frame by frame. A stretch is a group of pictures, or as much of one as fills half the room:
+ * one stretch is shown while the one before it is decoded.
+ */
+export function reachBack(keyFrames: Uint32Array, frame: number, room: number): number {
+  const length = Math.min(LONGEST_STRETCH, Math.max(1, Math.floor(room / 2)));
+  const stretchStart = (inside: number): number => {
+    const key = keyFrames[lastAtMost(keyFrames, inside)] ?? 0;
+    return inside - ((inside - key) % length);
+  };
+  let reach = stretchStart(frame);
+  while (reach > 0) {
+    const further = stretchStart(reach - 1);
+    if (frame - further >= room) break;
+    reach = further;
+    if (frame - reach >= FRAMES_BEHIND) break;
+  }
+  return reach;
+}

@@ -1,0 +1,37 @@
+/** Colour as containers and streams state it, in the code points of ITU-T H.273. */
+export interface ColourTags {
+  primaries?: number;
+  transfer?: number;
+  matrix?: number;
+  fullRange?: boolean;
+}
+
+type Names = Partial<Record<number, string>>;
+
+const PRIMARIES: Names = { 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 9: 'bt2020', 12: 'smpte432' };
+const MATRICES: Names = { 0: 'rgb', 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 9: 'bt2020-ncl' };
+const TRANSFERS: Names = {
+  1: 'bt709',
+  6: 'smpte170m',
+  8: 'linear',
+  13: 'iec61966-2-1',
+  16: 'pq',
+  18: 'hlg',
+};
+
+/**
+ * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override
+ * it. WebCodecs takes all untagged video for BT.709, where Chrome's player takes it for BT.601
+ * below 720 lines.
+ */
+export function colourSpaceOf(tags: ColourTags, height: number): VideoColorSpaceInit {
+  const matrix = MATRICES[tags.matrix ?? -1] ?? (height >= 720 ? 'bt709' : 'smpte170m');
+  const standard = matrix === 'smpte170m' || matrix === 'bt470bg' ? 'smpte170m' : 'bt709';
+  // The DOM typings lack the wide-gamut and HDR names, which Chrome has.
+  return {
+    matrix,
+    primaries: PRIMARIES[tags.primaries ?? -1] ?? (matrix === 'bt2020-ncl' ? 'bt2020' : standard),
+    transfer: TRANSFERS[tags.transfer ?? -1] ?? standard,
+    fullRange: tags.fullRange ?? false,
+  } as VideoColorSpaceInit;
+}

@@ -1,0 +1,95 @@
+import { lastAtMost } from '../../numbers.js';
+import type { Moov, Trak } from './boxes.js';
+import { checkSampleCount } from './faults.js';
+
+/** Plays the track from `from` up to `to`, starting at `at` on the file's clock. In track ticks. */
+export interface Edit {
+  at: number;
+  from: number;
+  to: number;
+}
+
+export interface EditList {
+  edits: Edit[];
+  /** Edits' lengths are rounded to the file's coarser clock, so ends are only this precise. */
+  precision: number;
+}
+
+/** The frames that a player shows. */
+export interface Showing {
+  /** The picture that each frame shows. */
+  pictures: Uint32Array;
+  /** When each frame starts, in ticks from the first. One more entry holds the end. */
+  starts: Float64Array;
+  /** When the first frame starts on the file's clock, in ticks. */
+  origin: number;
+}
+
+const WHOLE_TRACK: Edit = { at: 0, from: 0, to: Infinity };
+
+export function readEdits(moov: Moov, trak: Trak): EditList {
+  const precision = trak.mdia.mdhd.timescale / (moov.mvhd.timescale || 1000);
+  const entries = trak.edts?.elst?.entries ?? [];
+  const edits: Edit[] = [];
+  let at = 0;
+  for (const entry of entries) {
+    const length = Math.round(entry.segment_duration * precision);
+    // The header of a fragmented file is written before its length is known.
+    const open = entry === entries.at(-1) && (length === 0 || moov.mvex !== undefined);
+    const from = entry.media_time;
+    if (from >= 0) edits.push({ at, from, to: open ? Infinity : from + length });
+    at += length;
+  }
+  return { edits: edits.length > 0 ? edits : [{ ...WHOLE_TRACK, at }], precision };
+}
+
+/**
+ * Applies an edit list to pictures with the ascending `times`, of which those before `first`
+ * cannot be decoded. As in ffmpeg and Chrome, an edit shows the pictures that start inside it.
+ */
+export function applyEdits(
+  times: Float64Array,
+  trackEnd: number,
+  first: number,
+  { edits, precision }: EditList,
+): Showing {
+  const firstFrom = (time: number): number => Math.max(first, lastAtMost(times, time - 1) + 1);
+  const cuts = edits
+    .map((edit) => {
+      // Without an edit list, pictures before time 0 are shown like any other.
+      const from = edit.from === 0 && edit.to === Infinity ? first : firstFrom(edit.from);
+      const to = firstFrom(edit.to);
+      const insideOnePicture = from === to && from > first && edit.from < trackEnd;
+      return { edit, from: insideOnePicture ? from - 1 : from, to, insideOnePicture };
+    })
+    .filter(({ edit, from, to }) => from < to && edit.from < edit.to);
+  if (cuts.length === 0) {
+    return applyEdits(times, trackEnd, first, { edits: [WHOLE_TRACK], precision });
+  }
+
+  const most = cuts.reduce((sum, { from, to }) => sum + to - from, 0);
+  checkSampleCount(most);
+  const pictures = new Uint32Array(most);
+  const starts = new Float64Array(most + 1);
+  let count = 0;
+  let end = 0;
+  for (const { edit, from, to, insideOnePicture } of cuts) {
+    for (let picture = from; picture < to; picture++) {
+      const start = insideOnePicture ? edit.at : edit.at + times[picture] - edit.from;
+      // Of two pictures with one time, the first is never on screen.
+      if (count > 0 && start <= starts[count - 1]) count--;
+      pictures[count] = picture;
+      starts[count++] = start;
+    }
+    const ownEnd = times[to] ?? trackEnd;
+    end = edit.at - edit.from + (ownEnd - edit.to < precision ? ownEnd : edit.to);
+  }
+  starts[count] = end;
+
+  const origin = starts[0];
+  return {
+    pictures: pictures.slice(0, count),
+    starts: starts.subarray(0, count + 1).map((start) => start - origin),
+    origin,
+  };
+}

@@ -1,0 +1,159 @@
+import type { Boxes, Trak } from './boxes.js';
+import { checkSampleCount, damagedIndex } from './faults.js';
+
+/** A track's samples in decoding order. Times are in the track's own ticks. */
+export interface Samples {
+  readonly count: number;
+  readonly offset: Float64Array;
+  readonly size: Uint32Array;
+  /** When the sample is presented, before the edit list is applied. */
+  readonly time: Float64Array;
+  readonly duration: Uint32Array;
+  /** 1 where the file claims that decoding can start. */
+  readonly sync: Uint8Array;
+  /** Which of the track's descriptions applies, from 0. */
+  readonly description: Uint8Array;
+}
+
+type Stbl = Trak['mdia']['minf']['stbl'];
+
+const HAS_BASE_OFFSET = 0x1;
+const BASE_IS_MOOF = 0x20000;
+const HAS_DATA_OFFSET = 0x1;
+const HAS_FIRST_FLAGS = 0x4;
+const NOT_SYNC = 0x10000;
+
+export function countSamples({ fragments }: Boxes, trak: Trak): number {
+  const runs = fragments
+    .flatMap(({ moof }) => moof.trafs ?? [])
+    .filter((traf) => traf.tfhd.track_id === trak.tkhd.track_id)
+    .flatMap((traf) => traf.truns ?? []);
+  return runs.reduce((sum, run) => sum + run.sample_count, countInTable(trak.mdia.minf.stbl));
+}
+
+/** Expands a track's run-length tables and its fragments into one flat table. */
+export function readSamples(boxes: Boxes, trak: Trak): Samples {
+  const samples = emptySamples(countSamples(boxes, trak));
+  const { stbl } = trak.mdia.minf;
+  placeChunks(samples, stbl);
+  const end = timeSamples(samples, stbl);
+  addFragments(samples, boxes, trak.tkhd.track_id, countInTable(stbl), end);
+  return samples;
+}
+
+export function emptySamples(count: number): Samples {
+  checkSampleCount(count);
+  return {
+    count,
+    offset: new Float64Array(count),
+    size: new Uint32Array(count),
+    time: new Float64Array(count),
+    duration: new Uint32Array(count),
+    sync: new Uint8Array(count),
+    description: new Uint8Array(count),
+  };
+}
+
+/** The runs of samples that lie together in the file. */
+export function* chunksOf(
+  stbl: Stbl,
+): Generator<{ offset: number; count: number; description: number }> {
+  const { first_chunk, samples_per_chunk, sample_description_index } = stbl.stsc;
+  let row = 0;
+  for (const [chunk, offset] of (stbl.stco ?? stbl.co64).chunk_offsets.entries()) {
+    while (first_chunk[row + 1] <= chunk + 1) row++;
+    yield { offset, count: samples_per_chunk[row], description: sample_description_index[row] - 1 };
+  }
+}
+
+function countInTable(stbl: Stbl): number {
+  return stbl.stsz?.sample_count ?? stbl.stz2?.sample_sizes.length ?? 0;
+}
+
+function placeChunks(samples: Samples, stbl: Stbl): void {
+  const total = countInTable(stbl);
+  if (total === 0) return;
+  const sizes = (stbl.stsz ?? stbl.stz2).sample_sizes;
+  let sample = 0;
+  for (const chunk of chunksOf(stbl)) {
+    const end = Math.min(total, sample + chunk.count);
+    for (let offset = chunk.offset; sample < end; offset += samples.size[sample++]) {
+      samples.offset[sample] = offset;
+      samples.size[sample] = sizes[sample] ?? stbl.stsz.sample_size;
+      samples.description[sample] = chunk.description;
+    }
+  }
+  if (sample < total) throw damagedIndex();
+}
+
+/** Returns the decoding time at which the table ends. */
+function timeSamples(samples: Samples, stbl: Stbl): number {
+  const total = countInTable(stbl);
+  if (total === 0) return 0;
+  const { stts, ctts, stss } = stbl;
+  const shift = new Int32Array(total);
+  expand(samples.duration.subarray(0, total), stts.sample_counts, stts.sample_deltas);
+  if (ctts) expand(shift, ctts.sample_counts, ctts.sample_offsets);
+
+  let clock = 0;
+  for (let sample = 0; sample < total; clock += samples.duration[sample++]) {
+    samples.time[sample] = clock + shift[sample];
+  }
+  if (stss?.sample_numbers.length) for (const n of stss.sample_numbers) samples.sync[n - 1] = 1;
+  else samples.sync.fill(1, 0, total);
+  return clock;
+}
+
+/** A table that ends early carries on with its last value. */
+function expand(target: Uint32Array | Int32Array, counts: number[], values: number[]): void {
+  let at = 0;
+  counts.forEach((count, row) => target.fill(values[row], at, (at += count)));
+  target.fill(values.at(-1) ?? 0, at);
+}
+
+function addFragments(
+  samples: Samples,
+  { moov, fragments }: Boxes,
+  trackId: number,
+  sample: number,
+  clock: number,
+): void {
+  for (const { moof, offset: moofOffset } of fragments) {
+    // Other tracks are walked too: without a stated base, data follows the previous track's.
+    let offset = moofOffset;
+    for (const { tfhd, tfdt, truns = [] } of moof.trafs ?? []) {
+      const trex = moov.mvex?.trexs?.find((box) => box.track_id === tfhd.track_id);
+      const description =
+        tfhd.default_sample_description_index || trex?.default_sample_description_index;
+      const usualSize = tfhd.default_sample_size || trex?.default_sample_size;
+      const usualDuration = tfhd.default_sample_duration || trex?.default_sample_duration;
+      const usualFlags = tfhd.flags & 0x20 ? tfhd.default_sample_flags : trex?.default_sample_flags;
+      const ours = tfhd.track_id === trackId;
+
+      if (tfhd.flags & HAS_BASE_OFFSET) offset = tfhd.base_data_offset;
+      else if (tfhd.flags & BASE_IS_MOOF) offset = moofOffset;
+      const base = offset;
+      if (ours && tfdt) clock = tfdt.baseMediaDecodeTime;
+
+      for (const run of truns) {
+        checkSampleCount(run.sample_count);
+        if (run.flags & HAS_DATA_OFFSET) offset = base + run.data_offset;
+        for (let i = 0; i < run.sample_count; i++) {
+          const size = run.sample_size[i] ?? usualSize ?? 0;
+          offset += size;
+          if (!ours) continue;
+          const first = i === 0 && run.flags & HAS_FIRST_FLAGS;
+          const flags = first ? run.first_sample_flags : (run.sample_flags[i] ?? usualFlags ?? 0);
+          samples.offset[sample] = offset - size;
+          samples.size[sample] = size;
+          // Writers put negative shifts into the unsigned field as well.
+          samples.time[sample] = clock + (run.sample_composition_time_offset[i] | 0);
+          samples.duration[sample] = run.sample_duration[i] ?? usualDuration ?? 0;
+          samples.sync[sample] = flags & NOT_SYNC ? 0 : 1;
+          samples.description[sample] = (description || 1) - 1;
+          clock += samples.duration[sample++];
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { FramewellError } from '../errors.js';
+
+export interface Settings {
+  /** The bytes that all open videos together may keep. 256 MB by default. */
+  memory: number;
+  /** How many video decoders may exist at once. 12 by default. */
+  decoders: number;
+  /**
+   * Where the page serves `framewell/decode-worker.js`, if its Content-Security-Policy forbids
+   * workers from a Blob. Read when the first video opens.
+   */
+  workerUrl?: string | URL;
+}
+
+export const settings: Settings = { memory: 256e6, decoders: 12 };
+
+/** Called after each change. */
+export const settingsListeners = new Set<() => void>();
+
+/** Changes settings that hold for the whole page. Those left out stay as they are. */
+export function configure(changes: Partial<Settings>): void {
+  const { memory = settings.memory, decoders = settings.decoders } = changes;
+  if (!Number.isFinite(memory) || memory < 0) {
+    throw new FramewellError('bad-argument', `memory must be a number of bytes, not ${memory}.`);
+  }
+  if (!Number.isInteger(decoders) || decoders < 1) {
+    throw new FramewellError('bad-argument', `decoders must be 1 or more, not ${decoders}.`);
+  }
+  Object.assign(settings, changes, { memory, decoders });
+  for (const listener of settingsListeners) listener();
+}
+
+/** The memory budget's two parts: compressed bytes in the worker, and frames on the page. */
+export function memoryFor(part: 'compressed' | 'frames'): number {
+  return settings.memory * (part === 'compressed' ? 1 / 16 : 15 / 16);
+}

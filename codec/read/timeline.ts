@@ -1,0 +1,69 @@
+import { FramewellError } from '../errors.js';
+import { clamp, lastAtMost } from '../numbers.js';
+
+export interface TimelineData {
+  /** Ticks per second. */
+  timescale: number;
+  /** When each frame starts, in ticks from the first. One more entry holds the end. */
+  starts: Float64Array;
+  /** The picture that each frame shows. */
+  pictures: Uint32Array;
+  /** The frames that begin a group of pictures, as far as the file tells. */
+  keyFrames: Uint32Array;
+}
+
+/**
+ * A time this long before a frame's start counts as that frame: clip edges are stored to the
+ * millisecond, and frame 1 at 29.97 fps starts at 33.37 ms. The nanosecond absorbs float rounding.
+ */
+export const TOLERANCE = 0.0005 + 1e-9;
+
+/** When each frame of a video is on screen. */
+export class Timeline {
+  readonly frameCount: number;
+  readonly duration: number;
+  /** The usual rate, which gaps and held frames do not lower. */
+  readonly frameRate: number;
+  readonly pictures: Uint32Array;
+  readonly keyFrames: Uint32Array;
+  readonly #timescale: number;
+  readonly #starts: Float64Array;
+
+  constructor({ timescale, starts, pictures, keyFrames }: TimelineData) {
+    this.#timescale = timescale;
+    this.#starts = starts;
+    this.pictures = pictures;
+    this.keyFrames = keyFrames;
+    this.frameCount = pictures.length;
+    this.duration = this.startOf(this.frameCount);
+    this.frameRate = usualRate(starts, timescale);
+  }
+
+  /** The rule for time: which frame is on screen. Outside the video, the first or the last. */
+  frameAt(seconds: number): number {
+    checkTime(seconds);
+    const frame = lastAtMost(this.#starts, (seconds + TOLERANCE) * this.#timescale);
+    return clamp(frame, 0, this.frameCount - 1);
+  }
+
+  /** When a frame starts. The one after the last starts at the video's end. */
+  startOf(frame: number): number {
+    return this.#starts[clamp(frame, 0, this.frameCount)] / this.#timescale;
+  }
+}
+
+export function checkTime(seconds: unknown): void {
+  if (typeof seconds === 'number' && !Number.isNaN(seconds)) return;
+  const got = typeof seconds === 'string' ? `the text "${seconds}"` : String(seconds);
+  throw new FramewellError('bad-argument', `A time must be a number of seconds, not ${got}.`);
+}
+
+/** The mean rate of the frames near the median length, which evens out rounded timestamps. */
+function usualRate(starts: Float64Array, timescale: number): number {
+  // An edit list may cut the last frame short. The first ten thousand are evidence enough.
+  const count = clamp(starts.length - 2, 1, 10_000);
+  const lengths = starts.subarray(0, count).map((start, frame) => starts[frame + 1] - start);
+  const median = lengths.toSorted()[(count - 1) >> 1];
+  const usual = lengths.filter((length) => Math.abs(length - median) <= median * 0.4);
+  return (timescale * usual.length) / usual.reduce((sum, length) => sum + length);
+}

@@ -1,0 +1,191 @@
+import { expect } from 'chai';
+import { closing, expectCode, media, mediaBlob } from '../../test/support/checks.js';
+import { rejectionOf, shuffled, sleep, until, upTo } from '../../test/support/checks.js';
+import { BLUE, GREEN, GREY, RED } from '../../test/support/pictures.js';
+import { expectColours, numberOf, quadrantsOf } from '../../test/support/pictures.js';
+import { watching } from '../../test/support/watch.js';
+import { openVideo } from './open-video.js';
+import { configure } from './settings.js';
+import { usage } from './usage.js';
+
+const keep = closing();
+const watch = watching();
+const open = async (name) => keep(await openVideo(media(name)));
+
+async function expectFrames(video, frames) {
+  for (const n of frames) expect(await numberOf(video.frameAt(n / 30))).to.equal(n);
+}
+
+describe('the tuned path', () => {
+  it('decodes each frame once going forwards, copies none and holds at most three', async () => {
+    const watcher = watch();
+    await expectFrames(await open('plain.mp4'), upTo(90));
+    // The first call is a jump, which is flushed out and kept.
+    expect(await watcher.settled()).to.include({ decoded: 91, copies: 1, configured: 1 });
+    expect(watcher.mostLent).to.be.at.most(3);
+  });
+
+  it('leaves out unreferenced frames on the way to a far one', async () => {
+    const watcher = watch();
+    await expectFrames(await open('long-groups.mp4'), [280]);
+    // Of each I B B B P, the outer two B-frames are unreferenced.
+    expect((await watcher.settled()).decoded).to.be.within(141, 160);
+  });
+
+  it('carries on from a far frame instead of restarting', async () => {
+    const watcher = watch();
+    await expectFrames(await open('long-groups.mp4'), [200, 201, 202, 240]);
+    expect((await watcher.settled()).decoded).to.be.below(150);
+  });
+
+  it('decodes each group once going backwards, ahead of the calls', async () => {
+    const watcher = watch();
+    const video = await open('plain.mp4');
+    await expectFrames(video, [89, 88]);
+    await watcher.settled();
+    expect((await usage()).frames).to.equal(30);
+    await expectFrames(video, upTo(88).reverse());
+    expect((await watcher.settled()).decoded).to.be.at.most(90 + 15);
+  });
+
+  it('decodes nothing while scrubbing over frames that it has been through', async () => {
+    const watcher = watch();
+    const video = await open('plain.mp4');
+    const sweep = [...upTo(40), ...upTo(40).reverse()].map((n) => n + 20);
+    await expectFrames(video, [...sweep, ...sweep]);
+    const { decoded } = await watcher.settled();
+    await expectFrames(video, sweep);
+    expect(await watcher.settled()).to.include({ decoded });
+  });
+
+  it('drops work that nobody waits for', async () => {
+    const watcher = watch();
+    const video = await open('long-groups.mp4');
+    const stop = new AbortController();
+    const far = video.frameAt(599 / 30, { signal: stop.signal });
+    await Promise.resolve();
+    stop.abort();
+    expect(await rejectionOf(far)).to.equal(stop.signal.reason);
+    await expectFrames(video, [0]);
+    expect((await watcher.settled()).decoded).to.be.below(20);
+  });
+
+  it('keeps all open videos under one memory budget', async () => {
+    watch();
+    configure({ memory: 20e6 });
+    const videos = [await open('hd.mp4'), await open('hd.mp4')];
+    let most = 0;
+    for (const n of upTo(60).reverse()) {
+      for (const video of videos) await expectFrames(video, [n]);
+      most = Math.max(most, (await usage()).bytes);
+    }
+    expect(most).to.be.within(10e6, 20e6);
+    configure({ memory: 0 });
+    expect((await usage()).bytes).to.equal(0);
+    await expectFrames(videos[0], [5, 6, 7, 6, 5, 80]);
+  });
+
+  it('shares fewer decoders than there are videos', async () => {
+    const watcher = watch();
+    configure({ decoders: 2 });
+    const videos = await Promise.all(upTo(6).map(() => open('plain.mp4')));
+    await Promise.all(
+      videos.map((video, i) => expectFrames(video, i % 2 ? upTo(40) : shuffled(upTo(40)))),
+    );
+    expect((await watcher.settled()).mostDecoders).to.equal(2);
+  });
+});
+
+describe('a decoder that', () => {
+  it('stalls when four of its frames are held never has to be replaced', async () => {
+    const watcher = watch({ stallsAt: 4 });
+    const video = await open('plain.mp4');
+    const held = [];
+    for (const n of upTo(30)) held.push(await video.frameAt(n / 30));
+    held.push(...(await Promise.all(upTo(30).map((n) => video.frameAt(1 + n / 30)))));
+    await expectFrames(
+      video,
+      upTo(30).map((n) => n + 60),
+    );
+    expect(await Promise.all(held.map(numberOf))).to.eql(upTo(60));
+    expect(await watcher.settled()).to.include({ configured: 1 });
+    await expectFrames(video, [...upTo(90).reverse(), ...shuffled(upTo(90))]);
+  });
+
+  it('is taken away, idle or at work, is replaced', async () => {
+    const watcher = watch();
+    const video = await open('long-groups.mp4');
+    await expectFrames(video, [0, 1, 2]);
+    watcher.send({ reclaim: true });
+    await until(() => watcher.counts.decoders === 0);
+    await expectFrames(video, [3, 4, 5, 6, 7]);
+    for (const n of [290, 590, 280]) {
+      const frame = video.frameAt(n / 30);
+      await sleep(5);
+      watcher.send({ reclaim: true });
+      expect(await numberOf(frame)).to.equal(n);
+    }
+  });
+
+  it('stops answering is replaced', async () => {
+    const watcher = watch();
+    const video = await open('plain.mp4');
+    await expectFrames(video, [0]);
+    watcher.send({ freeze: true });
+    await watcher.settled();
+    await expectFrames(video, [50]);
+  });
+
+  it('gives frames with no format has them copied through a canvas', async () => {
+    const watcher = watch({ opaque: true });
+    await expectFrames(await open('plain.mp4'), upTo(40).reverse());
+    const frame = keep(await (await open('turned-90.mp4')).frameAt(0));
+    expect([frame.displayWidth, frame.displayHeight]).to.eql([240, 320]);
+    expectColours(quadrantsOf(frame), [BLUE, RED, GREY, GREEN], 9);
+    expect(await watcher.settled()).to.include({ copies: 0 });
+  });
+});
+
+describe('the worker', () => {
+  it('leaves no frame, decoder or worker open after 200 rounds of open, seek and close', async () => {
+    const watcher = watch();
+    const blob = await mediaBlob('plain.mp4');
+    async function round(n) {
+      const video = await openVideo(blob);
+      const first = (n * 37) % 80;
+      await expectFrames(video, n % 2 ? [first, first + 1] : [first + 1, first]);
+      const unanswered = video.frameAt(2.9).then(
+        (frame) => frame.close(),
+        () => {},
+      );
+      video.close();
+      await unanswered;
+    }
+    // While one video keeps the worker alive, its end hides nothing.
+    const anchor = await openVideo(blob);
+    for (const n of upTo(150)) await round(n);
+    expect(await watcher.settled()).to.include({ decoders: 0, frames: 0 });
+    anchor.close();
+    for (const n of upTo(50)) {
+      await round(n);
+      await until(() => watcher.workers.size === 0);
+    }
+    expect(watcher.openFrames).to.equal(0);
+    expect(await usage()).to.eql({ frames: 0, bytes: 0, decoders: 0 });
+  });
+
+  it('fails its videos when it crashes, and is started again for the next', async () => {
+    const watcher = watch();
+    const video = await open('plain.mp4');
+    watcher.send({ crash: true });
+    await until(() => watcher.workers.size === 0);
+    await expectCode(video.frameAt(1), 'worker-failed');
+    await expectFrames(await open('plain.mp4'), [30]);
+  });
+
+  it('says what to do when it cannot be loaded', async () => {
+    watch();
+    configure({ workerUrl: '/absent-worker.js' });
+    await expectCode(openVideo(media('plain.mp4')), 'worker-failed', /workerUrl/);
+  });
+});

@@ -1,0 +1,109 @@
+import { proxy, transfer, wrap, type Remote } from 'comlink';
+import source from 'worker:./decode/worker.ts';
+import { FramewellError } from '../errors.js';
+import { settle, toError } from '../outcome.js';
+import type { ByteSource } from './bytes/byte-source.js';
+import type { PageSide, WorkerSide } from './protocol.js';
+import { memoryFor, settings, settingsListeners } from './settings.js';
+
+export interface LaneReceiver {
+  /** The receiver closes the frame. */
+  receive(picture: number, frame: VideoFrame, copied: boolean): void;
+  fail(picture: number, error: FramewellError): void;
+}
+
+let lastId = 0;
+export const newId = (): number => ++lastId;
+
+/** The one decoding worker, which lives for as long as any video is open. */
+export class WorkerLink {
+  static current?: WorkerLink;
+
+  readonly remote: Remote<WorkerSide>;
+  /** Files that the page reads on the worker's behalf, by video. */
+  readonly sources = new Map<number, ByteSource>();
+  readonly lanes = new Map<number, LaneReceiver>();
+  readonly #worker: Worker;
+  readonly #ended = new AbortController();
+  #users = 0;
+
+  /** The caller releases it. */
+  static acquire(): WorkerLink {
+    const link = (WorkerLink.current ??= new WorkerLink());
+    link.#users++;
+    return link;
+  }
+
+  private constructor() {
+    this.#worker = startWorker();
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#stop(workerFailed(event.message));
+    };
+    this.remote = wrap<WorkerSide>(this.#worker);
+    void this.remote.connect(proxy(this.#pageSide()));
+    this.#sendLimits();
+    settingsListeners.add(this.#sendLimits);
+  }
+
+  /** Aborts when the worker is gone: with a coded error if it could not start or has crashed. */
+  get ended(): AbortSignal {
+    return this.#ended.signal;
+  }
+
+  /** Closes a video, and ends the worker if that was the last. */
+  release(video: number): void {
+    this.sources.delete(video);
+    // Waiting lets the worker close its decoders, and frames on their way arrive to be closed.
+    void this.remote.close(video).then(() => {
+      if (--this.#users === 0) this.#stop();
+    });
+  }
+
+  #stop(failure?: FramewellError): void {
+    this.#worker.terminate();
+    settingsListeners.delete(this.#sendLimits);
+    if (WorkerLink.current === this) WorkerLink.current = undefined;
+    this.#ended.abort(failure);
+  }
+
+  readonly #sendLimits = (): void => {
+    const limits = { decoders: settings.decoders, compressedBytes: memoryFor('compressed') };
+    void this.remote.setLimits(limits);
+  };
+
+  #pageSide(): PageSide {
+    return {
+      read: async (video, start, end) => {
+        const outcome = await settle(() => this.sources.get(video)!.read(start, end));
+        return 'value' in outcome ? transfer(outcome, [outcome.value.buffer]) : outcome;
+      },
+      frame: (lane, picture, frame, copied) => {
+        const receiver = this.lanes.get(lane);
+        if (receiver) receiver.receive(picture, frame, copied);
+        else frame.close();
+      },
+      failure: (lane, picture, failure) => this.lanes.get(lane)?.fail(picture, toError(failure)),
+    };
+  }
+}
+
+function startWorker(): Worker {
+  const options = { name: 'framewell decoder' };
+  const embedded = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  try {
+    return new Worker(settings.workerUrl ?? embedded, options);
+  } catch (error) {
+    throw workerFailed((error as Error).message);
+  } finally {
+    URL.revokeObjectURL(embedded);
+  }
+}
+
+function workerFailed(detail = 'it could not be loaded'): FramewellError {
+  return new FramewellError(
+    'worker-failed',
+    `The video worker failed (${detail}). If the page's Content-Security-Policy forbids workers ` +
+      'from a Blob, serve framewell/decode-worker.js and pass its address to configure({ workerUrl }).',
+  );
+}

@@ -1,0 +1,5 @@
+/** `worker:./x.ts` is that module and its imports as the text of one script. See scripts/workers.mjs. */
+declare module 'worker:*' {
+  const source: string;
+  export default source;
+}

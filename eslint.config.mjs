@@ -1,0 +1,48 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TESTS = '**/*.test.ts';
+const LAYERS = ['codec', 'runtime', 'components', 'demo', 'server', 'cli', 'test', 'bench'];
+
+/** Lets `folder` import from the `allowed` folders only, and from none of the banned `packages`. */
+function imports(folder, allowed, packages = []) {
+  const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
+  const patterns = [
+    ...banned.map((layer) => ({
+      regex: `^(\\.\\./)+${layer}/`,
+      allowTypeImports: layer === 'server',
+      message: 'Imports run demo → components → runtime → codec, and cli → server.',
+    })),
+    ...packages.map((regex) => ({ regex, message: `${folder}/ must not depend on this.` })),
+  ];
+  return {
+    files: [`${folder}/**/*.ts`],
+    ignores: [TESTS],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+export default defineConfig(
+  globalIgnores(['dist', '.cache']),
+  js.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node, ...globals.mocha } } },
+  {
+    files: ['**/*.ts'],
+    ignores: [TESTS, 'test/**', 'bench/**'],
+    extends: [ts.configs.recommendedTypeChecked, ts.configs.stylistic],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-empty-function': 'off',
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
+    },
+  },
+  { files: [TESTS, 'test/**/*.ts', 'bench/**/*.ts'], extends: [ts.configs.recommended] },
+  imports('codec', [], ['^lit', '^node:', '^framewell']),
+  imports('runtime', ['codec'], ['^lit', '^node:', '^framewell']),
+  imports('components', ['runtime', 'codec'], ['^node:', '^framewell']),
+  imports('demo', [], ['^node:']),
+);

@@ -1,0 +1,83 @@
+import { FramewellError } from '../../codec/errors.js';
+import { canvasTaken, paintOnto, placeLayers, type PlacedLayer } from './layers.js';
+import { TRANSPARENT, type Canvas, type Layer, type Renderer, type Rgba } from './renderer.js';
+import type { LayerSource, RendererOptions, Shader } from './renderer.js';
+
+/** Draws with a 2D context, for machines with no WebGPU adapter. */
+export class CanvasRenderer implements Renderer {
+  readonly kind = '2d';
+  readonly #context: OffscreenCanvasRenderingContext2D;
+  readonly #scratch = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
+  readonly #closed = new AbortController();
+
+  constructor(canvas: Canvas, options: RendererOptions) {
+    const context = (canvas as OffscreenCanvas).getContext('2d');
+    if (!context) throw canvasTaken();
+    this.#context = context;
+    const { signal } = this.#closed;
+    canvas.addEventListener('contextrestored', () => options.onRestored?.(), { signal });
+  }
+
+  draw(layers: readonly Layer[], background: Rgba = TRANSPARENT): boolean {
+    const context = this.#context;
+    if (this.#closed.signal.aborted || context.isContextLost()) return false;
+    const placed = placeLayers(layers, context.canvas);
+    if (placed.some((layer) => layer.shader)) throw noShaders();
+
+    context.reset();
+    if (background[3] > 0) {
+      context.fillStyle = cssColour(background);
+      context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+    }
+    for (const layer of placed) {
+      const { width, height } = layer;
+      context.resetTransform();
+      context.translate(layer.centreX, layer.centreY);
+      context.rotate(layer.rotation);
+      context.scale(Math.sign(width), Math.sign(height));
+      context.globalAlpha = layer.alpha;
+      context.drawImage(this.#tinted(layer), -width / 2, -height / 2, width, height);
+    }
+    return true;
+  }
+
+  compile(): Promise<Shader> {
+    return Promise.reject(noShaders());
+  }
+
+  close(): void {
+    this.#closed.abort();
+    this.#scratch.canvas.width = 0;
+  }
+
+  #tinted({ source, tint }: PlacedLayer): LayerSource {
+    if (tint.every((part) => part === 1)) return source;
+    const scratch = this.#scratch;
+    const { canvas } = scratch;
+    paintOnto(scratch, source);
+    // A blend mode is quick, but fills in whatever is transparent.
+    if (source instanceof VideoFrame && !source.format?.includes('A')) {
+      scratch.globalCompositeOperation = 'multiply';
+      scratch.fillStyle = cssColour([...tint, 1]);
+      scratch.fillRect(0, 0, canvas.width, canvas.height);
+    } else {
+      const image = scratch.getImageData(0, 0, canvas.width, canvas.height);
+      const factors = [...tint, 1];
+      for (let i = 0; i < image.data.length; i++) image.data[i] *= factors[i & 3];
+      scratch.putImageData(image, 0, 0);
+    }
+    return canvas;
+  }
+}
+
+function cssColour([red, green, blue, alpha]: Rgba): string {
+  return `rgb(${red * 255} ${green * 255} ${blue * 255} / ${alpha})`;
+}
+
+function noShaders(): FramewellError {
+  return new FramewellError(
+    'no-shaders',
+    'The 2D renderer has no custom shaders: they need WebGPU, which is missing or switched off ' +
+      "here. Check that renderer.kind is 'webgpu' before using one.",
+  );
+}

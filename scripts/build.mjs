@@ -1,0 +1,36 @@
+// Writes everything that the exports map names into dist/.
+
+import { execSync } from 'node:child_process';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { build } from 'esbuild';
+import { bundleWorker, embedWorkers, TARGET } from './workers.mjs';
+
+const ENTRIES = {
+  index: 'runtime/index.ts',
+  elements: 'components/index.ts',
+  'elements/video-tab': 'components/video-tab/index.ts',
+};
+const WORKERS = { 'decode-worker': 'codec/read/decode/worker.ts' };
+/** These are inside the workers' text, where a host's licence tools do not find them. */
+const EMBEDDED = ['mp4box', 'comlink'];
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: ENTRIES,
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  format: 'esm',
+  target: TARGET,
+  plugins: [embedWorkers],
+});
+for (const [name, path] of Object.entries(WORKERS)) {
+  await writeFile(`dist/${name}.js`, (await bundleWorker(path)).text);
+}
+const notices = EMBEDDED.map(
+  async (name) => `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`, 'utf8')}`,
+);
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', (await Promise.all(notices)).join('\n\n'));
+execSync('npx tsc -p tsconfig.build.json', { stdio: 'inherit' });

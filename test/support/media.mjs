@@ -1,0 +1,48 @@
+import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { RECIPES } from './recipes.mjs';
+
+/** Real files from other projects, which stay outside this one. Tests of them skip without it. */
+export const SHARED_MEDIA = resolve('../shared/media');
+
+/** Makes each file once, in a folder that goes out of use when one of the `sources` changes. */
+export function mediaMaker(recipes, sources) {
+  const hash = createHash('sha256');
+  for (const source of sources) hash.update(readFileSync(source));
+  const folder = resolve('.cache/media', hash.digest('hex').slice(0, 8));
+  mkdirSync(folder, { recursive: true });
+
+  const making = new Map();
+  async function make(name) {
+    const path = `${folder}/${name}`;
+    if (!existsSync(path) && Object.hasOwn(recipes, name)) {
+      const partial = `${folder}/${process.pid}-${name}`;
+      await recipes[name](partial, made);
+      renameSync(partial, path);
+    }
+    return path;
+  }
+  function made(name) {
+    if (!making.has(name)) making.set(name, make(name));
+    return making.get(name);
+  }
+  return made;
+}
+
+const made = mediaMaker(
+  {
+    ...RECIPES,
+    awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]),
+  },
+  ['test/support/recipes.mjs', 'test/support/ffmpeg.mjs'],
+);
+
+/** The path of `NAME` from the recipes, `shared/NAME` or `awkward/NAME`. It may not exist. */
+export async function mediaPath(name) {
+  if (name.startsWith('shared/')) return `${SHARED_MEDIA}/${basename(name)}`;
+  if (!name.startsWith('awkward/')) return made(basename(name));
+  return existsSync(SHARED_MEDIA) ? `${await made('awkward')}/${basename(name)}` : SHARED_MEDIA;
+}

@@ -1,0 +1,176 @@
+// The videos that tests make. Each recipe writes one file, and may start from another's.
+
+import { open, readFile, writeFile } from 'node:fs/promises';
+import { args, ffmpeg, ffprobe, numbered } from './ffmpeg.mjs';
+
+const X264 = args`-c:v libx264 -preset veryfast -sc_threshold 0 -b_strategy 0 -bf 3`;
+const VP9 = args`-c:v libvpx-vp9 -deadline realtime -cpu-used 8`;
+const AV1 = args`-c:v libaom-av1 -cpu-used 8 -usage realtime`;
+const FASTSTART = args`-movflags +faststart`;
+const tagged = (name) => args`-colorspace ${name} -color_primaries ${name} -color_trc ${name}`;
+
+/** A moving picture with its frame numbers, and a keyframe every 15 frames. */
+function film(
+  { width = 320, height = 180, rate = 30, frames = 90, filter = 'null' } = {},
+  ...options
+) {
+  const picture = `testsrc2=s=${width}x${height}:r=${rate}`;
+  const graph = `${numbered(picture, { width, height, rate, frames })},${filter}`;
+  return (out) => ffmpeg`-filter_complex ${graph} -g 15 -pix_fmt yuv420p ${options.flat()} ${out}`;
+}
+
+/** Red and green over blue and grey, none of them at the edge of the range. See `QUADRANTS`. */
+function quadrants(size, matrix, range, ...options) {
+  const part = (x, y) => `if(X*Y,128,if(eq(X,${x})*eq(Y,${y}),200,40))`;
+  const graph =
+    `color=s=2x2:d=0.2,format=gbrp,geq=i=n:r='${part(0, 0)}':g='${part(1, 0)}':b='${part(0, 1)}',` +
+    `scale=s=${size}:flags=neighbor,setsar=1,format=rgb24,` +
+    `scale=out_color_matrix=${matrix}:out_range=${range}:flags=accurate_rnd,format=yuv420p,` +
+    `setparams=colorspace=unknown:range=${range === 'pc' ? 'pc' : 'unknown'}`;
+  return (out) => ffmpeg`-filter_complex ${graph} ${options.flat()} ${out}`;
+}
+
+const remux =
+  (name, before, after = []) =>
+  async (out, made) =>
+    ffmpeg`${before} -i ${await made(name)} -c copy ${after} ${out}`;
+
+/** Changes a file's bytes. `box` gives the place of the first box of a type, after its header. */
+const patched = (name, patch) => async (out, made) => {
+  const path = await made(name);
+  const bytes = await readFile(path);
+  const box = (type) => bytes.indexOf(type, bytes.lastIndexOf('moov')) + 4;
+  await writeFile(out, (await patch(bytes, box, path)) ?? bytes);
+};
+
+const withoutSyncTable = (name) =>
+  patched(name, (bytes, box) => void bytes.write('free', box('stss') - 4));
+
+const withMatrix = (a, b, c, d) =>
+  patched('colours-709.mp4', (bytes, box) => {
+    [a, b, 0, c, d].forEach((value, i) =>
+      bytes.writeInt32BE(value << 16, box('tkhd') + 40 + 4 * i),
+    );
+  });
+
+/** Rewrites the data of one frame of `plain.mp4`, whose groups run I B B B P. */
+const withDamage = (frame, damage) =>
+  patched('plain.mp4', async (bytes, box, path) => {
+    const { packets } = await ffprobe`-show_packets ${path}`;
+    const { pos, size } = packets.sort((a, b) => a.pts - b.pts)[frame];
+    damage(bytes.subarray(Number(pos), Number(pos) + Number(size)));
+  });
+
+export const RECIPES = {
+  'plain.mp4': film({}, X264, FASTSTART),
+  'plain.mov': remux('plain.mp4', []),
+  'ntsc.mp4': film({ rate: '30000/1001' }, X264),
+  'hd.mp4': film({ width: 1280, height: 720 }, X264),
+  'long-groups.mp4': film({ frames: 620 }, X264, args`-g 300`),
+  'all-keyframes.mp4': film({}, X264, args`-g 1`),
+  'open-groups.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1`),
+  'open-groups-flat.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1:b-pyramid=none`),
+  'open-groups-cut.mp4': remux('open-groups.mp4', args`-ss 1.2`),
+  'intra-refresh.mp4': film({}, X264, args`-intra-refresh 1 -bf 0`),
+  'interlaced.mp4': film({ height: 192 }, X264, args`-flags +ilme+ildct`),
+  'vp9.mp4': film({}, VP9),
+  'av1.mp4': film({ frames: 45 }, AV1),
+  'variable-rate.mp4': film(
+    { filter: "setpts='(N+20*gt(N,10)+2*max(0,N-60))/30/TB'" },
+    X264,
+    args`-vsync vfr`,
+  ),
+  'trimmed.mp4': remux('plain.mp4', args`-ss 0.7`),
+  'starts-late.mp4': remux('plain.mp4', [], args`-output_ts_offset 10`),
+  'no-edit-list.mp4': remux('plain.mp4', [], args`-use_editlist 0`),
+  'negative-shifts.mp4': remux('plain.mp4', [], args`-movflags negative_cts_offsets`),
+  'fragments.mp4': remux('plain.mp4', [], args`-movflags frag_keyframe+empty_moov`),
+  'fragments-after-table.mp4': remux(
+    'with-sound.mp4',
+    [],
+    args`-movflags frag_keyframe+omit_tfhd_offset`,
+  ),
+  'fragments-dash.mp4': remux(
+    'with-sound.mp4',
+    [],
+    args`-movflags dash+frag_every_frame+delay_moov`,
+  ),
+  'no-sync-table.mp4': withoutSyncTable('plain.mp4'),
+  'no-sync-table-vp9.mp4': withoutSyncTable('vp9.mp4'),
+  'no-sync-table-av1.mp4': withoutSyncTable('av1.mp4'),
+  'with-sound.mp4': async (out, made) =>
+    ffmpeg`-f lavfi -i sine=d=3:r=48000 -i ${await made('plain.mp4')} -map 0 -map 1 -c:v copy ${out}`,
+  'still-first.mp4': async (out, made) =>
+    ffmpeg`-f lavfi -i color=s=640x480:d=0.04 -i ${await made('plain.mp4')} -map 0 -map 1
+      -c:v:0 libx264 -c:v:1 copy ${out}`,
+  // Frames 60 to 74, then 20 to 34.
+  'two-edits.mp4': patched('starts-late.mp4', (bytes, box) => {
+    const shift = bytes.readInt32BE(box('elst') + 24);
+    [60, 20].forEach((frame, edit) => {
+      bytes.writeUInt32BE(500, box('elst') + 8 + edit * 12);
+      bytes.writeInt32BE(shift + frame * 512, box('elst') + 12 + edit * 12);
+    });
+  }),
+
+  'colours-709.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709')),
+  'colours-601-hd.mp4': quadrants('1280x720', 'bt601', 'tv', X264, tagged('smpte170m')),
+  'colours-full.mp4': quadrants('320x240', 'bt709', 'pc', X264, tagged('bt709')),
+  'colours-full-untagged.mp4': quadrants('320x240', 'bt601', 'pc', X264),
+  'colours-untagged-sd.mp4': quadrants('640x480', 'bt601', 'tv', X264),
+  'colours-untagged-hd.mp4': quadrants('1280x720', 'bt709', 'tv', X264),
+  'colours-vp9.mp4': quadrants('320x240', 'bt709', 'pc', VP9, tagged('bt709')),
+  'colours-av1.mp4': quadrants('320x240', 'bt601', 'tv', AV1),
+  'colours-hdr.mp4': quadrants(
+    '320x240',
+    'bt2020',
+    'tv',
+    AV1,
+    args`-pix_fmt yuv420p10le -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084`,
+  ),
+  'turned-90.mp4': withMatrix(0, 1, -1, 0),
+  'turned-180.mp4': withMatrix(-1, 0, 0, -1),
+  'turned-270.mp4': withMatrix(0, -1, 1, 0),
+  'mirrored.mp4': withMatrix(-1, 0, 0, 1),
+  'upside-down.mp4': withMatrix(1, 0, 0, -1),
+  'transposed.mp4': withMatrix(0, 1, 1, 0),
+  'anti-transposed.mp4': withMatrix(0, -1, -1, 0),
+  'wide-pixels.mp4': remux('colours-709.mp4', [], args`-aspect 2`),
+  'tall-pixels-turned.mp4': remux('turned-90.mp4', [], args`-aspect 1`),
+  'wide-pixels-in-stream.mp4': patched('wide-sps.mp4', (bytes, box) => {
+    bytes.write('free', box('pasp') - 4);
+    bytes.writeUInt32BE(320 << 16, box('tkhd') + 76);
+  }),
+  'wide-sps.mp4': remux('colours-709.mp4', [], args`-bsf:v h264_metadata=sample_aspect_ratio=2/1`),
+
+  'zeroed-frame.mp4': withDamage(38, (data) => data.fill(0)),
+  'garbled-frame.mp4': withDamage(38, (data) => data.fill(0xff, 5)),
+  'garbled-b-frame.mp4': withDamage(35, (data) => data.fill(0xff, 5)),
+  'zeroed-keyframe.mp4': withDamage(30, (data) => data.fill(0)),
+  'cut-in-media.mp4': patched('plain.mp4', (bytes) => bytes.subarray(0, bytes.length / 2)),
+  'cut-in-index.mp4': patched('plain.mp4', (bytes) => bytes.subarray(0, 500)),
+  'cut-before-index.mp4': patched('plain.mov', (bytes) => bytes.subarray(0, bytes.length / 2)),
+  'cut-in-fragment.mp4': patched('fragments.mp4', (bytes) => bytes.subarray(0, bytes.length / 2)),
+  'empty.mp4': (out) => writeFile(out, ''),
+  'page.mp4': (out) => writeFile(out, '<!doctype html><title>Sign in</title>'),
+  'sound-only.mp4': (out) => ffmpeg`-f lavfi -i sine=d=1 ${out}`,
+  'mpeg4.mp4': film({ frames: 5 }, args`-c:v mpeg4`),
+  'prores.mov': film({ frames: 5 }, args`-c:v prores -pix_fmt yuv422p10le`),
+  'hevc.mp4': film(
+    { frames: 45 },
+    args`-c:v libx265 -preset ultrafast -x265-params log-level=none:temporal-layers=0`,
+  ),
+  'other.webm': film({ frames: 5 }, VP9),
+  'other.avi': remux('mpeg4.mp4', []),
+  'other.ts': remux('plain.mp4', []),
+
+  // Sparse: the media box grows by 2 GB of zeros, which the index comes after.
+  'two-gigabytes.mov': async (out, made) => {
+    const bytes = await readFile(await made('hd.mp4'));
+    const [mdat, moov] = [bytes.indexOf('mdat') - 4, bytes.lastIndexOf('moov') - 4];
+    bytes.writeUInt32BE(bytes.readUInt32BE(mdat) + 2 ** 31, mdat);
+    const file = await open(out, 'w');
+    await file.write(bytes, 0, moov, 0);
+    await file.write(bytes, moov, bytes.length - moov, moov + 2 ** 31);
+    await file.close();
+  },
+};

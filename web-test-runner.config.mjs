@@ -1,0 +1,65 @@
+import { writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { esbuildPlugin } from '@web/dev-server-esbuild';
+import { defaultReporter } from '@web/test-runner';
+import { chromeLauncher } from '@web/test-runner-chrome';
+import * as commands from '@web/test-runner-commands/plugins';
+import { launchOptions, WEBGPU_FLAGS } from './scripts/programs.mjs';
+import { bundleWorker, TARGET } from './scripts/workers.mjs';
+import { serveMedia } from './test/support/media-server.mjs';
+
+/** `worker:./x.ts` is the bundled worker's text, and `/x.ts?script` is that text as a script. */
+const workers = {
+  name: 'workers',
+  resolveImport: ({ source, context }) =>
+    source.startsWith('worker:')
+      ? `${posix.join(posix.dirname(context.path), source.slice('worker:'.length))}?text`
+      : undefined,
+  async serve({ path, query }) {
+    if (!('text' in query || 'script' in query)) return undefined;
+    const { text } = await bundleWorker(`.${path}`, { minify: false });
+    return { type: 'js', body: 'text' in query ? `export default ${JSON.stringify(text)}` : text };
+  },
+};
+
+/** One word per test, for the totals of `npm test`. */
+const words = {
+  stop({ sessions }) {
+    const testsIn = (suite) => (suite ? [...suite.tests, ...suite.suites.flatMap(testsIn)] : []);
+    const results = sessions
+      .flatMap((session) => testsIn(session.testResults))
+      .map((test) => (test.skipped ? 'skipped' : test.passed ? 'passed' : 'failed'));
+    if (process.env.TEST_REPORT) writeFileSync(process.env.TEST_REPORT, results.join('\n'));
+  },
+};
+
+const flags = [
+  '--autoplay-policy=no-user-gesture-required',
+  ...(process.env.WEBGPU ? WEBGPU_FLAGS : []),
+];
+
+export default {
+  nodeResolve: { browser: true },
+  // With more than one, pages are hidden and get no animation frames.
+  concurrency: 1,
+  testsFinishTimeout: 3_600_000,
+  testFramework: { config: { timeout: 60_000 } },
+  browsers: [chromeLauncher({ launchOptions: launchOptions(flags) })],
+  reporters: [defaultReporter({ reportTestProgress: false }), words],
+  filterBrowserLogs: ({ args }) => !/^Lit is in dev mode/.test(args[0]),
+  middleware: [
+    (context, next) => {
+      if (!context.path.startsWith('/media/')) return next();
+      context.respond = false;
+      return serveMedia(context.req, context.res);
+    },
+  ],
+  plugins: [
+    workers,
+    esbuildPlugin({ ts: true, target: TARGET }),
+    commands.sendKeysPlugin(),
+    commands.sendMousePlugin(),
+    commands.emulateMediaPlugin(),
+    commands.setViewportPlugin(),
+  ],
+};
