@@ -19,5 +19,8 @@ for (const name of chosen ? [chosen] : names) {
   if (!process.argv.includes('--write')) continue;
   const place = new RegExp(`(<!-- ${name} -->)[^]*?(<!-- /${name} -->)`);
   const docs = readFileSync(DOCS, 'utf8');
-  writeFileSync(DOCS, docs.replace(place, (_, open, close) => `${open}\n\n${tables}\n${close}`));
+  writeFileSync(
+    DOCS,
+    docs.replace(place, (_, open, close) => `${open}\n\n${tables}\n${close}`),
+  );
 }

@@ -2,7 +2,7 @@ import { withBrowser } from '../support/browser.mjs';
 import { median, table, verdict } from '../support/tables.mjs';
 import { benchVideo } from '../support/videos.mjs';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const TOLD = 'Mediabunny, told the times';
 const count = (length, at) => Array.from({ length }, (_, i) => at(i));
 
@@ -73,7 +73,12 @@ function judge({ name, faster, except }, { framewell, bare, ...peers }) {
     const measured = `${(framewell / bare).toFixed(2)}x of ${bare.toFixed(1)} ms`;
     return [name, 'at most 1.3x bare decoding', measured, verdict(framewell / bare <= 1.3)];
   }
-  const ratio = Math.min(...Object.keys(peers).filter((p) => p !== except).map((p) => peers[p])) / framewell;
+  const ratio =
+    Math.min(
+      ...Object.keys(peers)
+        .filter((p) => p !== except)
+        .map((p) => peers[p]),
+    ) / framewell;
   const target = `${faster}x faster than the best peer${except ? ' not told the times' : ''}`;
   return [name, target, `${ratio.toFixed(2)}x`, verdict(ratio >= faster)];
 }

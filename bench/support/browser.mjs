@@ -31,7 +31,11 @@ export async function withBrowser(entry, work, flags = []) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await puppeteer.launch(
-    launchOptions(['--autoplay-policy=no-user-gesture-required', '--js-flags=--expose-gc', ...flags]),
+    launchOptions([
+      '--autoplay-policy=no-user-gesture-required',
+      '--js-flags=--expose-gc',
+      ...flags,
+    ]),
   );
 
   /** Runs `use` on a new page. Its `call` runs one of the module's exports. */
@@ -55,14 +59,21 @@ export async function withBrowser(entry, work, flags = []) {
     const { processInfo } = await session.send('SystemInfo.getProcessInfo');
     const resident = ({ id }) => {
       const status = readFileSync(`/proc/${id}/status`, 'utf8');
-      return ['RssAnon', 'RssShmem'].reduce((sum, name) => sum + 1024 * status.match(`${name}:\\s*(\\d+)`)[1], 0);
+      return ['RssAnon', 'RssShmem'].reduce(
+        (sum, name) => sum + 1024 * status.match(`${name}:\\s*(\\d+)`)[1],
+        0,
+      );
     };
     if (process.platform !== 'linux') return NaN;
     return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(resident));
   }
 
   try {
-    return await work({ onPage, rendererMemory, call: (...args) => onPage((call) => call(...args)) });
+    return await work({
+      onPage,
+      rendererMemory,
+      call: (...args) => onPage((call) => call(...args)),
+    });
   } finally {
     await browser.close();
     server.close();

@@ -16,7 +16,12 @@ const repeated = (seconds) => async (out, made) =>
     -f lavfi -i ${`sine=r=48000:d=${seconds},tremolo=0.1:1`} -c:v copy -c:a aac -aac_coder fast -b:a 32k
     -movflags +faststart ${out}`;
 
-const card = numbered('testsrc=s=1920x1080:r=30', { width: 1920, height: 1080, rate: 30, frames: 300 });
+const card = numbered('testsrc=s=1920x1080:r=30', {
+  width: 1920,
+  height: 1080,
+  rate: 30,
+  frames: 300,
+});
 
 export const benchVideo = mediaMaker(
   {

@@ -12,10 +12,10 @@ async function inChromesPlayer(name) {
   return { size: [player.videoWidth, player.videoHeight], colours: quadrantsOf(player) };
 }
 
-/** A frame that the cache copied, and one that came straight from the decoder. */
+/** A frame straight from the decoder and, a step back, one that the cache copied. */
 async function framesOf(name) {
   const video = keep(await openVideo(media(name)));
-  const frames = [keep(await video.frameAt(0)), keep(await video.frameAt(0.08))];
+  const frames = [keep(await video.frameAt(0.08)), keep(await video.frameAt(0))];
   return { video, frames };
 }
 

@@ -30,7 +30,10 @@ export function configure(changes: Partial<Settings>): void {
   for (const listener of settingsListeners) listener();
 }
 
-/** The memory budget's two parts: compressed bytes in the worker, and frames on the page. */
+/**
+ * The memory budget's parts: compressed bytes in the worker, and frames on the page. The eighth
+ * that is left covers frames on their way, and freed ones that Chrome keeps for reuse.
+ */
 export function memoryFor(part: 'compressed' | 'frames'): number {
-  return settings.memory * (part === 'compressed' ? 1 / 16 : 15 / 16);
+  return settings.memory * (part === 'compressed' ? 1 / 16 : 13 / 16);
 }

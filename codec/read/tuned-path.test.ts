@@ -20,8 +20,8 @@ describe('the tuned path', () => {
   it('decodes each frame once going forwards, copies none and holds at most three', async () => {
     const watcher = watch();
     await expectFrames(await open('plain.mp4'), upTo(90));
-    // The first call is a jump, which is flushed out and kept.
-    expect(await watcher.settled()).to.include({ decoded: 91, copies: 1, configured: 1 });
+    // The first call is a jump, which is flushed out.
+    expect(await watcher.settled()).to.include({ decoded: 91, copies: 0, configured: 1 });
     expect(watcher.mostLent).to.be.at.most(3);
   });
 
@@ -43,7 +43,7 @@ describe('the tuned path', () => {
     const video = await open('plain.mp4');
     await expectFrames(video, [89, 88]);
     await watcher.settled();
-    expect((await usage()).frames).to.equal(30);
+    expect((await usage()).frames).to.equal(29);
     await expectFrames(video, upTo(88).reverse());
     expect((await watcher.settled()).decoded).to.be.at.most(90 + 15);
   });
@@ -56,6 +56,15 @@ describe('the tuned path', () => {
     const { decoded } = await watcher.settled();
     await expectFrames(video, sweep);
     expect(await watcher.settled()).to.include({ decoded });
+  });
+
+  it('keeps the frames that jumps return to', async () => {
+    const watcher = watch();
+    const video = await open('plain.mp4');
+    await expectFrames(video, [20, 70, 20, 70]);
+    const { decoded } = await watcher.settled();
+    await expectFrames(video, [20, 70, 20, 70]);
+    expect(await watcher.settled()).to.include({ decoded, copies: 2 });
   });
 
   it('drops work that nobody waits for', async () => {
@@ -139,7 +148,9 @@ describe('a decoder that', () => {
   it('gives frames with no format has them copied through a canvas', async () => {
     const watcher = watch({ opaque: true });
     await expectFrames(await open('plain.mp4'), upTo(40).reverse());
-    const frame = keep(await (await open('turned-90.mp4')).frameAt(0));
+    const turned = await open('turned-90.mp4');
+    keep(await turned.frameAt(0.16));
+    const frame = keep(await turned.frameAt(0));
     expect([frame.displayWidth, frame.displayHeight]).to.eql([240, 320]);
     expectColours(quadrantsOf(frame), [BLUE, RED, GREY, GREEN], 9);
     expect(await watcher.settled()).to.include({ copies: 0 });

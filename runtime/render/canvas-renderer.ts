@@ -7,7 +7,8 @@ import type { LayerSource, RendererOptions, Shader } from './renderer.js';
 export class CanvasRenderer implements Renderer {
   readonly kind = '2d';
   readonly #context: OffscreenCanvasRenderingContext2D;
-  readonly #scratch = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
+  // Kept on the GPU, where there is one: a canvas in memory converts video slightly differently.
+  readonly #scratch = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: false })!;
   readonly #closed = new AbortController();
 
   constructor(canvas: Canvas, options: RendererOptions) {

@@ -40,7 +40,7 @@ export class GpuPainter {
     const uploads = new Map<LayerSource, Upload>();
     for (const [slot, layer] of layers.entries()) {
       const { source, shader = PLAIN_SHADER } = layer;
-      const external = source instanceof VideoFrame && !isHdr(source);
+      const external = source instanceof VideoFrame && importsTruly(source);
       if (!external && !uploads.has(source)) uploads.set(source, this.#upload(source));
       const resources = [
         { buffer: this.#writeUniforms(slot, layerUniforms(layer, target)) },
@@ -139,15 +139,14 @@ export class GpuPainter {
       ? last.texture
       : this.#device.createTexture({ size, format: 'rgba8unorm', usage });
     this.#device.queue.copyExternalImageToTexture(
-      { source: source instanceof VideoFrame ? this.#toneMapped(source) : source },
+      { source: source instanceof VideoFrame ? this.#asCanvas(source) : source },
       { texture, premultipliedAlpha: true },
       size,
     );
     return { texture, version };
   }
 
-  /** WebGPU imports HDR without tone mapping. A 2D canvas shows it as Chrome's player does. */
-  #toneMapped(frame: VideoFrame): OffscreenCanvas {
+  #asCanvas(frame: VideoFrame): OffscreenCanvas {
     this.#scratch ??= new OffscreenCanvas(1, 1).getContext('2d')!;
     paintOnto(this.#scratch, frame);
     return this.#scratch.canvas;
@@ -161,6 +160,12 @@ export class GpuPainter {
   }
 }
 
-function isHdr({ colorSpace }: VideoFrame): boolean {
-  return ['pq', 'hlg'].includes(colorSpace.transfer ?? '');
+/**
+ * Unlike `drawImage`, WebGPU converts BT.601's primaries and does not tone-map HDR. Such frames
+ * go through a 2D canvas, so that they look the same however a host draws them.
+ */
+function importsTruly({ colorSpace: { primaries, transfer } }: VideoFrame): boolean {
+  return (
+    primaries === 'bt709' && transfer !== null && /^(bt709|smpte170m|iec61966-2-1)$/.test(transfer)
+  );
 }

@@ -10,11 +10,19 @@ export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
   return frame.format?.startsWith('I4') ? copyInMemory(frame, frame.format) : copyOnGpu(frame);
 }
 
+/**
+ * Copying twice, through this buffer into a frame from Chrome's own pool, is several times quicker
+ * than copying once into fresh memory, whose every page has to be mapped.
+ */
+let spare: ArrayBuffer | undefined;
+
 async function copyInMemory(frame: VideoFrame, format: VideoPixelFormat): Promise<VideoFrame> {
   const { width, height } = frame.visibleRect!;
   const { rotation, flip, displayWidth, displayHeight } = frame as VideoFrame & Orientation;
   const onItsSide = rotation % 180 !== 0;
-  const buffer = new ArrayBuffer(frame.allocationSize());
+  const size = frame.allocationSize();
+  const buffer = spare && spare.byteLength >= size ? spare : new ArrayBuffer(size);
+  spare = undefined;
   const init = {
     format,
     layout: await frame.copyTo(buffer),
@@ -26,8 +34,8 @@ async function copyInMemory(frame: VideoFrame, format: VideoPixelFormat): Promis
     flip,
     colorSpace: frame.colorSpace.toJSON(),
     timestamp: frame.timestamp,
-    transfer: [buffer],
   };
+  spare = buffer;
   return new VideoFrame(buffer, init);
 }
 

@@ -119,7 +119,8 @@ export class Lane implements Tenant {
     const step = nextStep(this.#track, this.#decoder?.position, wanted, ending);
     switch (step.do) {
       case 'start':
-        return this.#start(step.sample);
+      case 'leap':
+        return this.#start(step.sample, step.do === 'leap');
       case 'feed':
         return this.#decoder!.backlog < MAX_BACKLOG && this.#feed(wanted);
       case 'push':
@@ -137,16 +138,14 @@ export class Lane implements Tenant {
     }
   }
 
-  #start(sample: number): boolean {
+  #start(sample: number, leap: boolean): boolean {
     const bytes = this.#bytesOf(sample);
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
-    if (kind === 'key' || kind === 'open-key') {
-      this.#decoder ??= this.#createDecoder();
-      this.#decoder.start(sample, bytes, kind);
-    } else {
-      this.#track.sync[sample] = 0;
-    }
+    if (kind !== 'key' && kind !== 'open-key') this.#track.sync[sample] = 0;
+    else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, bytes, kind);
+    else if (kind === 'key') this.#decoder!.leap(sample, bytes);
+    else this.#decoder!.flush();
     return true;
   }
 

@@ -25,7 +25,10 @@ export type Ending =
   | 'flush';
 
 export type Step =
+  /** Drop what the decoder holds, and start on a keyframe. */
   | { do: 'start'; sample: number }
+  /** Go on at a keyframe elsewhere, which also brings out the wanted pictures inside. */
+  | { do: 'leap'; sample: number }
   /** Feed the next sample, which a wanted picture needs. */
   | { do: 'feed' }
   /** Feed the next sample only to make the decoder give up a picture that it holds back. */
@@ -62,7 +65,10 @@ export function nextStep(
     if (target !== undefined && leadsTo(track, position, target, start)) return { do: 'feed' };
     if (wanted.some((picture) => position.inside.has(picture))) {
       if (position.flushed) return { do: 'wait' };
-      return { do: target === undefined && staysWarm(track, position, ending) ? 'push' : 'flush' };
+      if (target === undefined)
+        return { do: staysWarm(track, position, ending) ? 'push' : 'flush' };
+      const sameFormat = track.description[start] === track.description[position.start];
+      return sameFormat ? { do: 'leap', sample: start } : { do: 'flush' };
     }
   }
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };

@@ -63,6 +63,13 @@ export class TrackDecoder {
     this.feed(bytes, 'key');
   }
 
+  /** Goes on at a closed group's keyframe without draining the decoder's threads. */
+  leap(sample: number, bytes: Uint8Array): void {
+    this.startedOpen = false;
+    Object.assign(this.#run!, { start: sample, floor: 0, next: sample });
+    this.feed(bytes, 'key');
+  }
+
   /** Decodes the next sample. */
   feed(data: Uint8Array, kind: SampleKind): void {
     const run = this.#run!;

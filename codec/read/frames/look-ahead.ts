@@ -7,6 +7,8 @@ export interface Travel {
   readonly direction: -1 | 0 | 1;
   /** Moves since the last one backwards. */
   readonly sinceBackward: number;
+  /** Where the last few jumps started from. */
+  readonly left: readonly number[];
 }
 
 /** The frames to have ready. */
@@ -21,12 +23,18 @@ export interface Plan {
   onward: boolean;
 }
 
-export const AT_REST: Travel = { frame: -Infinity, direction: 0, sinceBackward: Infinity };
+export const AT_REST: Travel = {
+  frame: -Infinity,
+  direction: 0,
+  sinceBackward: Infinity,
+  left: [],
+};
 
 /** A longer move is a jump, which says nothing about the next. */
 const LONGEST_STEP = 12;
 /** For this many moves after going backwards, a reader is taken to be scrubbing. */
 const SCRUB_MOVES = 60;
+const JUMPS_REMEMBERED = 16;
 const FRAMES_AHEAD = 2;
 const FRAMES_BEHIND = 10;
 const LONGEST_STRETCH = 120;
@@ -35,12 +43,17 @@ export function travelTo(travel: Travel, frame: number): Travel {
   const move = frame - travel.frame;
   if (move === 0) return travel;
   const direction = Math.abs(move) > LONGEST_STEP ? 0 : move > 0 ? 1 : -1;
-  return { frame, direction, sinceBackward: direction < 0 ? 0 : travel.sinceBackward + 1 };
+  return {
+    frame,
+    direction,
+    sinceBackward: direction < 0 ? 0 : travel.sinceBackward + 1,
+    left: direction === 0 ? [travel.frame, ...travel.left].slice(0, JUMPS_REMEMBERED) : travel.left,
+  };
 }
 
 /** Plans for a reader that may keep `room` frames of a video. */
 export function planFor(
-  { frame, direction, sinceBackward }: Travel,
+  { frame, direction, sinceBackward, left }: Travel,
   { frameCount, keyFrames }: { frameCount: number; keyFrames: Uint32Array },
   room: number,
 ): Plan {
@@ -48,7 +61,8 @@ export function planFor(
   if (direction > 0) last = Math.min(frame + FRAMES_AHEAD, frameCount - 1);
   if (direction < 0) last = reachBack(keyFrames, frame, room);
   const [, ...ahead] = span(frame, last);
-  const keep = room > 1 && (direction <= 0 || sinceBackward < SCRUB_MOVES);
+  // A copy costs a third of a decoded frame, so only a reader that comes back gets one.
+  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || left.includes(frame));
   return { need: [frame], ahead, keep, onward: direction > 0 };
 }
 

@@ -22,16 +22,15 @@ const TRANSFERS: Names = {
 /**
  * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override
  * it. WebCodecs takes all untagged video for BT.709, where Chrome's player takes it for BT.601
- * below 720 lines.
+ * below 720 lines. That concerns the matrix only: `drawImage` takes BT.601's primaries for BT.709's.
  */
 export function colourSpaceOf(tags: ColourTags, height: number): VideoColorSpaceInit {
   const matrix = MATRICES[tags.matrix ?? -1] ?? (height >= 720 ? 'bt709' : 'smpte170m');
-  const standard = matrix === 'smpte170m' || matrix === 'bt470bg' ? 'smpte170m' : 'bt709';
   // The DOM typings lack the wide-gamut and HDR names, which Chrome has.
   return {
     matrix,
-    primaries: PRIMARIES[tags.primaries ?? -1] ?? (matrix === 'bt2020-ncl' ? 'bt2020' : standard),
-    transfer: TRANSFERS[tags.transfer ?? -1] ?? standard,
+    primaries: PRIMARIES[tags.primaries ?? -1] ?? (matrix === 'bt2020-ncl' ? 'bt2020' : 'bt709'),
+    transfer: TRANSFERS[tags.transfer ?? -1] ?? 'bt709',
     fullRange: tags.fullRange ?? false,
   } as VideoColorSpaceInit;
 }
