@@ -1,0 +1,23 @@
+/** `0:01.500`, or `1:00:01.500` from an hour on. */
+export function formatTime(seconds: number, decimals = 3): string {
+  const units = Math.round(seconds * 10 ** decimals);
+  const whole = Math.floor(units / 10 ** decimals);
+  const pad = (value: number, digits = 2): string => String(value).padStart(digits, '0');
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const fraction = decimals > 0 ? `.${pad(units % 10 ** decimals, decimals)}` : '';
+  return `${hours > 0 ? `${hours}:${pad(minutes)}` : minutes}:${pad(whole % 60)}${fraction}`;
+}
+
+/** `1 minute 2.5 seconds`, for screen readers. */
+export function speakTime(seconds: number): string {
+  const ms = Math.round(seconds * 1000);
+  const parts = {
+    hour: Math.floor(ms / 3_600_000),
+    minute: Math.floor(ms / 60_000) % 60,
+    second: (ms % 60_000) / 1000,
+  };
+  const spoken = Object.entries(parts)
+    .filter(([, count]) => count > 0)
+    .map(([unit, count]) => `${count} ${unit}${count === 1 ? '' : 's'}`);
+  return spoken.join(' ') || '0 seconds';
+}
