@@ -22,6 +22,14 @@ const workers = {
   },
 };
 
+/** Lets the examples import the package by its name, and takes PixiJS's ready-made module. */
+const ALIASES = {
+  framewell: '/runtime/index.ts',
+  'framewell/three': '/runtime/engines/three.ts',
+  'framewell/pixi': '/runtime/engines/pixi.ts',
+  'pixi.js': '/node_modules/pixi.js/dist/pixi.mjs',
+};
+
 /** One word per test, for the totals of `npm test`. */
 const words = {
   stop({ sessions }) {
@@ -56,6 +64,7 @@ export default {
   ],
   plugins: [
     workers,
+    { name: 'aliases', resolveImport: ({ source }) => ALIASES[source] },
     esbuildPlugin({ ts: true, target: TARGET }),
     commands.sendKeysPlugin(),
     commands.sendMousePlugin(),

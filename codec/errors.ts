@@ -1,6 +1,7 @@
 /** Every code is stable, and is explained in docs/errors.md. */
 export type ErrorCode =
   | 'bad-argument'
+  | 'bad-asset'
   | 'closed'
   | 'cut-off'
   | 'damaged'
@@ -9,6 +10,8 @@ export type ErrorCode =
   | 'file-changed'
   | 'insecure-page'
   | 'network'
+  | 'no-clip'
+  | 'no-library'
   | 'no-picture'
   | 'no-shaders'
   | 'not-found'

@@ -8,3 +8,18 @@ export { createRenderer } from './render/create-renderer.js';
 export { fitInside } from './render/layers.js';
 export type { Layer, LayerSource, Renderer, RendererOptions } from './render/renderer.js';
 export type { Rgb, Rgba, Shader, ShaderParams } from './render/renderer.js';
+
+export { clipEnd, type Clip, type ClipId, type VideoAsset } from './asset/asset.js';
+export { addClip, moveClip, removeClip, renameClip, splitClip, trimClip } from './asset/clips.js';
+export { createAsset, type CreateAssetOptions } from './asset/create-asset.js';
+export { playToEnd, removeKey, setKey, timeOnCurve } from './asset/curve.js';
+export type { Curve, CurveKey, Ease } from './asset/curve.js';
+export { parseAsset } from './asset/parse-asset.js';
+
+export type { Locator, VideoLocation } from './library/locate.js';
+
+export type { PlaybackMode } from './playback/deck.js';
+export type { Announcement, DrivenPlayer } from './playback/driven-player.js';
+export type { FreePlayer } from './playback/free-player.js';
+export { Playback, type PlaybackOptions, type Readiness } from './playback/playback.js';
+export type { Player, PlayerOptions } from './playback/player.js';

@@ -7,6 +7,8 @@ import { bundleWorker, embedWorkers, TARGET } from './workers.mjs';
 
 const ENTRIES = {
   index: 'runtime/index.ts',
+  three: 'runtime/engines/three.ts',
+  pixi: 'runtime/engines/pixi.ts',
   elements: 'components/index.ts',
   'elements/video-tab': 'components/video-tab/index.ts',
 };

@@ -17,6 +17,6 @@ await demo.rebuild();
 const { port } = await demo.serve({
   servedir: 'demo',
   host: '127.0.0.1',
-  ...(process.env.PORT && { port: Number(process.env.PORT) || -1 }),
+  ...(process.env.PORT && { port: Number(process.env.PORT) }),
 });
 console.log(`The demo is at http://localhost:${port}/`);

@@ -55,7 +55,9 @@ if (inNode.length > 0) {
     '--test-reporter=spec --test-reporter-destination=stdout',
     `--test-reporter=./test/support/node-reporter.mjs --test-reporter-destination=${REPORT}`,
   ];
-  count(`node --import tsx --test --test-concurrency=1 ${reporters.join(' ')} ${inNode.join(' ')}`);
+  count(
+    `node --import tsx --test --test-concurrency=1 --test-timeout=${soak ? 3_600_000 : 300_000} ${reporters.join(' ')} ${inNode.join(' ')}`,
+  );
 }
 
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';

@@ -20,6 +20,14 @@ export interface Order {
   added: [picture: number, copy: boolean][];
   /** Whether later pictures are likely to be ordered next. */
   onward: boolean;
+  /** Whether the reader is on the move, and so has first claim to a decoder. */
+  playing: boolean;
+}
+
+/** Decoded sound. */
+export interface Pcm {
+  sampleRate: number;
+  channels: Float32Array<ArrayBuffer>[];
 }
 
 export interface WorkerLimits {
@@ -35,6 +43,12 @@ export interface WorkerSide {
   order(video: number, lane: number, order: Order): void;
   closeLane(video: number, lane: number): void;
   close(video: number): void;
+  sound(video: number, start: number, end: number): Promise<Outcome<Pcm>>;
+  /** The sound's loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
+  peaks(video: number, start: number, end: number, count: number): Promise<Outcome<Uint8Array>>;
+  /** The page closes the bitmap. */
+  thumbnail(video: number, picture: number, height: number): Promise<Outcome<ImageBitmap>>;
+  sleep(ms: number): Promise<void>;
   countDecoders(): number;
 }
 

@@ -1,11 +1,11 @@
 import { unlessAborted } from '../abort.js';
-import { frameCache } from './frames/frame-cache.js';
+import { cache } from './cache.js';
 import { WorkerLink } from './worker-link.js';
 
 /** What all open videos hold at the moment. */
 export interface Usage {
   frames: number;
-  /** The size of those frames. */
+  /** The size of those frames, and of decoded sound and thumbnails. */
   bytes: number;
   decoders: number;
 }
@@ -13,5 +13,5 @@ export interface Usage {
 export async function usage(): Promise<Usage> {
   const link = WorkerLink.current;
   const decoders = link && unlessAborted(link.remote.countDecoders(), link.ended).catch(() => 0);
-  return { decoders: (await decoders) ?? 0, frames: frameCache.size, bytes: frameCache.bytes };
+  return { decoders: (await decoders) ?? 0, frames: cache.frameCount, bytes: cache.bytes };
 }

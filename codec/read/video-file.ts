@@ -4,6 +4,7 @@ import { unwrap } from '../outcome.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
 import { FrameStore } from './frames/frame-store.js';
+import { SoundStore } from './sound/sound-store.js';
 import { Timeline } from './timeline.js';
 import { newId, WorkerLink } from './worker-link.js';
 
@@ -23,6 +24,7 @@ export interface VideoFile {
   readonly hasAudio: boolean;
   readonly timeline: Timeline;
   readonly store: FrameStore;
+  readonly sound: SoundStore;
   /** Aborts with a coded error when the file is closed or the worker is lost. */
   readonly closed: AbortSignal;
   close(): void;
@@ -51,12 +53,14 @@ export async function openFile(source: VideoSource, options: OpenOptions): Promi
     // Closed while the worker was still reading the index.
     if (closed.aborted) void link.remote.close(id);
     const store = new FrameStore(facts.width * facts.height);
-    closed.addEventListener('abort', () => store.clear());
+    const sound = new SoundStore(link, id);
+    closed.addEventListener('abort', () => [store, sound].forEach((kept) => kept.clear()));
     return {
       ...facts,
       id,
       link,
       store,
+      sound,
       closed,
       timeline: new Timeline(timeline),
       close: () => close(new FramewellError('closed', 'The video is closed. Open it again.')),

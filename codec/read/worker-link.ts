@@ -1,5 +1,6 @@
 import { proxy, transfer, wrap, type Remote } from 'comlink';
 import source from 'worker:./decode/worker.ts';
+import { unlessAborted } from '../abort.js';
 import { FramewellError } from '../errors.js';
 import { settle, toError } from '../outcome.js';
 import type { ByteSource } from './bytes/byte-source.js';
@@ -49,6 +50,11 @@ export class WorkerLink {
   /** Aborts when the worker is gone: with a coded error if it could not start or has crashed. */
   get ended(): AbortSignal {
     return this.#ended.signal;
+  }
+
+  /** A pause that a hidden page does not stretch. It also ends when the worker does. */
+  sleep(ms: number): Promise<void> {
+    return unlessAborted(this.remote.sleep(ms), this.ended).catch(() => {});
   }
 
   /** Closes a video, and ends the worker if that was the last. */

@@ -61,6 +61,16 @@ const withDamage = (frame, damage) =>
     damage(bytes.subarray(Number(pos), Number(pos) + Number(size)));
   });
 
+const TONE = '0.5*sin(2*PI*440*t)';
+const BLIPS = '0.5*lt(mod(t,1),0.05)*sin(2*PI*1000*t)';
+
+const sounding = (wave, options, seconds = 10) =>
+  film(
+    { frames: seconds * 30, filter: `null;aevalsrc='${wave}':s=48000:d=${seconds}` },
+    X264,
+    options,
+  );
+
 export const RECIPES = {
   'plain.mp4': film({}, X264, FASTSTART),
   'plain.mov': remux('plain.mp4', []),
@@ -111,6 +121,21 @@ export const RECIPES = {
       bytes.writeInt32BE(shift + frame * 512, box('elst') + 12 + edit * 12);
     });
   }),
+
+  // Ten seconds with a steady tone, and with a blip that starts on every second.
+  'tone.mp4': sounding(TONE, args`-c:a aac -b:a 192k`),
+  'blips.mp4': sounding(BLIPS, args`-c:a aac`),
+  'blips-44k.mov': sounding(BLIPS, args`-c:a aac -ar 44100 -ac 2`),
+  'blips-opus.mp4': sounding(BLIPS, args`-c:a libopus`),
+  'blips-mp3.mp4': sounding(BLIPS, args`-c:a libmp3lame`),
+  'blips-flac.mp4': sounding(BLIPS, args`-c:a flac -strict experimental`),
+  'blips-surround.mp4': sounding(BLIPS, args`-c:a aac -ac 6`),
+  'blips-pcm.mov': sounding(BLIPS, args`-c:a pcm_s16le`),
+  'blips-trimmed.mp4': remux('blips.mp4', args`-ss 1.2`),
+  'blips-late.mp4': async (out, made) =>
+    ffmpeg`-i ${await made('blips.mp4')} -itsoffset 0.5 -i ${await made('blips-flac.mp4')} -map 0:v -map 1:a -c copy -strict experimental ${out}`,
+  'blips-fragments.mp4': remux('blips.mp4', [], args`-movflags frag_keyframe+delay_moov`),
+  'blips-ten-minutes.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast`, 610),
 
   'colours-709.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709')),
   'colours-601-hd.mp4': quadrants('1280x720', 'bt601', 'tv', X264, tagged('smpte170m')),

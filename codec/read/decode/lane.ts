@@ -36,6 +36,7 @@ export class Lane implements Tenant {
   /** Pictures still to deliver, the most urgent first, and whether each is to be copied. */
   #wanted = new Map<number, boolean>();
   #onward = false;
+  #playing = false;
   /** Pictures that came out just before they are likely to be ordered. */
   readonly #early = new Map<number, VideoFrame>();
   #decoder?: TrackDecoder;
@@ -55,18 +56,19 @@ export class Lane implements Tenant {
   }
 
   get playing(): boolean {
-    return this.#onward && performance.now() - this.#orderedAt < TURN_MS;
+    return this.#playing && performance.now() - this.#orderedAt < TURN_MS;
   }
 
   get canYield(): boolean {
     return this.#wanted.size === 0 || performance.now() - this.#turnStartedAt > TURN_MS;
   }
 
-  order({ pictures, added, onward }: Order): void {
+  order({ pictures, added, onward, playing }: Order): void {
     // A picture that is neither new nor still wanted here is already on its way to the reader.
     const copies = new Map([...this.#wanted, ...added]);
     this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
     this.#onward = onward;
+    this.#playing = playing;
     this.#orderedAt = performance.now();
     for (const [picture, frame] of this.#early) {
       if (!this.#wanted.has(picture)) continue;

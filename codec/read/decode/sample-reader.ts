@@ -18,14 +18,14 @@ const MIN_BLOCK_BYTES = 32 * 1024;
 const MAX_BLOCK_BYTES = 2 * 1024 * 1024;
 
 /** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
-export function splitIntoBlocks({ count, offset, size, sync }: Layout): Uint32Array {
+function splitIntoBlocks({ count, offset, size, sync }: Layout, maxBytes: number): Uint32Array {
   const firsts = [0];
   for (let sample = 1; sample < count; sample++) {
     const start = offset[firsts[firsts.length - 1]];
     const previousEnd = offset[sample - 1] + size[sample - 1];
     const ends =
       offset[sample] < previousEnd ||
-      offset[sample] + size[sample] - start > MAX_BLOCK_BYTES ||
+      offset[sample] + size[sample] - start > maxBytes ||
       (sync[sample] === 1 && previousEnd - start >= MIN_BLOCK_BYTES);
     if (ends) firsts.push(sample);
   }
@@ -39,11 +39,11 @@ export class SampleReader {
   readonly #cache: BlockCache;
   readonly #firsts: Uint32Array;
 
-  constructor(source: ByteSource, layout: Layout, cache: BlockCache) {
+  constructor(source: ByteSource, layout: Layout, cache: BlockCache, maxBytes = MAX_BLOCK_BYTES) {
     this.#source = source;
     this.#layout = layout;
     this.#cache = cache;
-    this.#firsts = splitIntoBlocks(layout);
+    this.#firsts = splitIntoBlocks(layout, maxBytes);
   }
 
   async blockAt(sample: number): Promise<Block> {

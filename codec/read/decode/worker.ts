@@ -1,51 +1,27 @@
 import { expose, transfer, type Remote } from 'comlink';
-import { settle, toFailure, unwrap } from '../../outcome.js';
+import { settle, toFailure, unwrap, type Outcome } from '../../outcome.js';
 import { blobSource, type ByteSource } from '../bytes/byte-source.js';
-import { unsupportedCodec } from '../mp4/picture-format.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
-import { readIndex } from '../mp4/read-index.js';
-import type { Description, PageSide, WorkerSide } from '../protocol.js';
+import type { PageSide, WorkerSide } from '../protocol.js';
 import { BlockCache } from './block-cache.js';
 import { DecoderPool } from './decoder-pool.js';
-import { Lane } from './lane.js';
-import { SampleReader } from './sample-reader.js';
+import { OpenFile } from './open-file.js';
 
-interface OpenFile {
-  source: ByteSource;
-  track: PictureTrack;
-  reader: SampleReader;
-  lanes: Map<number, Lane>;
-}
-
-const pool = new DecoderPool();
-const blocks = new BlockCache();
+const budgets = { pool: new DecoderPool(), blocks: new BlockCache() };
 const files = new Map<number, OpenFile>();
 let page: Remote<PageSide>;
 
-async function open(video: number, file: Blob | number): Promise<Description> {
-  const source: ByteSource =
-    typeof file === 'number'
-      ? { size: file, read: async (start, end) => unwrap(await page.read(video, start, end)) }
-      : blobSource(file);
-  const { track, timeline, hasAudio } = await readIndex(source);
-  for (const { config } of track.formats) {
-    const support = await VideoDecoder.isConfigSupported(config).catch(() => undefined);
-    if (!support?.supported) throw unsupportedCodec(config.codec);
-  }
-  const reader = new SampleReader(source, track, blocks);
-  files.set(video, { source, track, reader, lanes: new Map() });
-  const { width, height } = track.formats[track.description[track.sampleOf[timeline.pictures[0]]]];
-  return { width, height, hasAudio, timeline };
+function sourceOf(video: number, file: Blob | number): ByteSource {
+  if (typeof file !== 'number') return blobSource(file);
+  return { size: file, read: async (start, end) => unwrap(await page.read(video, start, end)) };
 }
 
-function openLane({ track, reader, lanes }: OpenFile, id: number): Lane {
-  const lane = new Lane(track, reader, pool, {
-    frame: (picture, frame, copied) =>
-      void page.frame(id, picture, transfer(frame, [frame]), copied),
-    failure: (picture, error) => void page.failure(id, picture, toFailure(error)),
-  });
-  lanes.set(id, lane);
-  return lane;
+/** Settles `work`, and hands the `parts` of its result over instead of copying them. */
+async function handOver<T>(
+  work: () => Promise<T>,
+  parts: (value: T) => Transferable[],
+): Promise<Outcome<T>> {
+  const outcome = await settle(work);
+  return 'value' in outcome ? transfer(outcome, parts(outcome.value)) : outcome;
 }
 
 expose({
@@ -53,26 +29,39 @@ expose({
     page = pageSide as Remote<PageSide>;
   },
   setLimits({ decoders, compressedBytes }) {
-    blocks.limit = compressedBytes;
-    pool.limit = decoders;
-    pool.rotate();
+    budgets.blocks.limit = compressedBytes;
+    budgets.pool.limit = decoders;
+    budgets.pool.rotate();
   },
-  open: (video, file) => settle(() => open(video, file)),
-  order(video, lane, order) {
-    const file = files.get(video);
-    if (file) (file.lanes.get(lane) ?? openLane(file, lane)).order(order);
-  },
-  closeLane(video, lane) {
-    const lanes = files.get(video)?.lanes;
-    lanes?.get(lane)?.close();
-    lanes?.delete(lane);
-  },
+  open: (video, file) =>
+    settle(async () => {
+      const opened = await OpenFile.open(sourceOf(video, file), budgets);
+      files.set(video, opened);
+      return opened.description;
+    }),
+  order: (video, lane, order) =>
+    files.get(video)?.order(lane, order, {
+      frame: (picture, frame, copied) =>
+        void page.frame(lane, picture, transfer(frame, [frame]), copied),
+      failure: (picture, error) => void page.failure(lane, picture, toFailure(error)),
+    }),
+  closeLane: (video, lane) => files.get(video)?.closeLane(lane),
   close(video) {
-    const file = files.get(video);
-    if (!file) return;
-    for (const lane of file.lanes.values()) lane.close();
-    blocks.forget(file.source);
+    files.get(video)?.close();
     files.delete(video);
   },
-  countDecoders: () => pool.size,
+  sound: (video, start, end) =>
+    handOver(
+      () => files.get(video)!.sound.read(start, end),
+      ({ channels }) => channels.map(({ buffer }) => buffer),
+    ),
+  peaks: (video, start, end, count) =>
+    settle(() => files.get(video)!.sound.peaks(start, end, count)),
+  thumbnail: (video, picture, height) =>
+    handOver(
+      () => files.get(video)!.thumbnail(picture, height),
+      (bitmap) => [bitmap],
+    ),
+  sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+  countDecoders: () => budgets.pool.size,
 } satisfies WorkerSide);

@@ -2,7 +2,7 @@ import type { FramewellError } from '../../errors.js';
 import type { Order } from '../protocol.js';
 import type { VideoFile } from '../video-file.js';
 import { newId, type LaneReceiver } from '../worker-link.js';
-import { frameCache } from './frame-cache.js';
+import { cache } from '../cache.js';
 import { isOutstanding, type FrameReader, type Loan } from './frame-store.js';
 import type { Plan } from './look-ahead.js';
 
@@ -39,11 +39,11 @@ export class Cursor implements FrameReader, LaneReceiver {
     for (const other of cursors) {
       if (other !== this) neededByOthers += other.#needed.size * other.#file.store.frameBytes;
     }
-    return Math.floor(frameCache.shareFor(this.#id, neededByOthers) / this.#file.store.frameBytes);
+    return Math.floor(cache.shareFor(this.#id, neededByOthers) / this.#file.store.frameBytes);
   }
 
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
-  follow({ need, ahead, keep, onward }: Plan): void {
+  follow({ need, ahead, keep, onward, playing }: Plan): void {
     const { store, timeline, link, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
@@ -65,12 +65,16 @@ export class Cursor implements FrameReader, LaneReceiver {
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
     const same = pictures.length === before.length && pictures.every((p, i) => p === before[i]);
-    if (!same) void link.remote.order(id, this.#id, { pictures, added, onward });
+    if (!same) void link.remote.order(id, this.#id, { pictures, added, onward, playing });
   }
 
   /** Of the plan's needed frames only these still are, so the others may leave the cache. */
   narrowTo(frames: number[]): void {
     this.#needed = new Set(frames.map((frame) => this.#file.timeline.pictures[frame]));
+  }
+
+  has(frame: number): boolean {
+    return this.#file.store.has(this.#file.timeline.pictures[frame]);
   }
 
   /** A frame, if it is there. The caller closes it. */

@@ -77,7 +77,7 @@ export class FrameRequests {
 
     const plan =
       this.#travel === AT_REST || sweep.length > BATCH
-        ? { need: [], ahead: [], keep: false, onward: false }
+        ? { need: [], ahead: [], keep: false, onward: false, playing: false }
         : planFor(this.#travel, this.#file.timeline, this.#cursor.claimRoom());
     this.#cursor.follow({ ...plan, need: this.#batch, ahead: [...plan.need, ...plan.ahead] });
     this.#answer();

@@ -1,4 +1,4 @@
-import { frameCache, type CachedFrame } from './frame-cache.js';
+import { cache, type Cached } from '../cache.js';
 
 /** What the store asks of those who read from it. */
 export interface FrameReader {
@@ -19,7 +19,7 @@ export class FrameStore {
   readonly readers = new Set<FrameReader>();
   /** What a cached frame costs. A guess, until one has been seen. */
   frameBytes: number;
-  readonly #entries = new Map<number, CachedFrame>();
+  readonly #entries = new Map<number, Required<Cached>>();
   readonly #loans = new Map<number, Loan>();
 
   constructor(pixels: number) {
@@ -33,23 +33,23 @@ export class FrameStore {
   /** Takes a frame over. One that is on `loan` from a decoder stays only while it is wanted. */
   add(picture: number, frame: VideoFrame, loan?: Loan): void {
     if (this.has(picture) || (loan && !this.#isWanted(picture))) return frame.close();
-    const entry: CachedFrame = {
+    const entry: Required<Cached> = {
       frame,
       bytes: frame.format ? frame.allocationSize() : frame.codedWidth * frame.codedHeight * 4,
       isNeeded: () => this.readers.values().some((reader) => reader.needs(picture)),
       drop: () => {
         this.#entries.delete(picture);
         this.#loans.delete(picture);
-        frameCache.remove(entry);
+        cache.remove(entry);
         frame.close();
       },
     };
     this.#entries.set(picture, entry);
     if (loan) this.#loans.set(picture, loan);
     else this.frameBytes = entry.bytes;
-    frameCache.use(entry);
+    cache.use(entry);
     for (const reader of [...this.readers]) reader.notice(picture);
-    frameCache.trim();
+    cache.trim();
   }
 
   /** A new handle on a stored picture. The caller closes it. */
@@ -66,12 +66,12 @@ export class FrameStore {
   retain(pictures: number[]): void {
     for (const picture of pictures.toReversed()) {
       const entry = this.#entries.get(picture);
-      if (entry) frameCache.use(entry);
+      if (entry) cache.use(entry);
     }
     for (const picture of this.#loans.keys()) {
       if (!this.#isWanted(picture)) this.#entries.get(picture)?.drop();
     }
-    frameCache.trim();
+    cache.trim();
   }
 
   clear(): void {

@@ -7,11 +7,23 @@ const planAfter = (frames, room = 80) => planFor(frames.reduce(travelTo, AT_REST
 
 describe('looking ahead', () => {
   it('prepares nothing after a jump', () => {
-    expect(planAfter([10, 200])).to.eql({ need: [200], ahead: [], keep: false, onward: false });
+    expect(planAfter([10, 200])).to.eql({
+      need: [200],
+      ahead: [],
+      keep: false,
+      onward: false,
+      playing: false,
+    });
   });
 
   it('prepares two frames going forwards, and none past the end', () => {
-    expect(planAfter([10, 11])).to.eql({ need: [11], ahead: [12, 13], keep: false, onward: true });
+    expect(planAfter([10, 11])).to.eql({
+      need: [11],
+      ahead: [12, 13],
+      keep: false,
+      onward: true,
+      playing: true,
+    });
     expect(planAfter([297, 298]).ahead).to.eql([299]);
   });
 

@@ -21,6 +21,8 @@ export interface Plan {
   keep: boolean;
   /** Whether the reader is heading forwards. */
   onward: boolean;
+  /** Whether it is on the move, and so has first claim to a decoder. */
+  playing: boolean;
 }
 
 export const AT_REST: Travel = {
@@ -63,7 +65,7 @@ export function planFor(
   const [, ...ahead] = span(frame, last);
   // A copy costs a third of a decoded frame, so only a reader that comes back gets one.
   const keep = room > 1 && (sinceBackward < SCRUB_MOVES || left.includes(frame));
-  return { need: [frame], ahead, keep, onward: direction > 0 };
+  return { need: [frame], ahead, keep, onward: direction > 0, playing: direction !== 0 };
 }
 
 /**

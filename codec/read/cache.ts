@@ -1,45 +1,45 @@
-import { memoryFor, settingsListeners } from '../settings.js';
+import { memoryFor, settingsListeners } from './settings.js';
 
-/** A decoded picture of one video. */
-export interface CachedFrame {
-  readonly frame: VideoFrame;
+/** Something decoded: a picture, a thumbnail or a piece of sound. */
+export interface Cached {
+  readonly frame?: VideoFrame;
   readonly bytes: number;
   /** Whether someone is waiting for it or showing it. */
   isNeeded(): boolean;
-  /** Takes it out of its video's store and out of this cache. */
+  /** Takes it out of its owner's hands and out of this cache. */
   drop(): void;
 }
 
 /** How long a reader keeps its share of the room after it last asked for one. */
 const CLAIM_MS = 1000;
 
-/** Keeps the frames of all open videos under one budget, dropping the least recently used. */
-class FrameCache {
+/** Keeps what has been decoded from all open videos under one budget, dropping the least recently used. */
+class Cache {
   #bytes = 0;
   /** The least recently used comes first. */
-  readonly #frames = new Set<CachedFrame>();
+  readonly #entries = new Set<Cached>();
   readonly #claims = new Map<number, number>();
 
   get bytes(): number {
     return this.#bytes;
   }
 
-  get size(): number {
-    return this.#frames.size;
+  get frameCount(): number {
+    return [...this.#entries].filter((cached) => cached.frame).length;
   }
 
-  /** Adds a frame, or marks it as just used. */
-  use(cached: CachedFrame): void {
-    if (!this.#frames.delete(cached)) this.#bytes += cached.bytes;
-    this.#frames.add(cached);
+  /** Adds an entry, or marks it as just used. */
+  use(cached: Cached): void {
+    if (!this.#entries.delete(cached)) this.#bytes += cached.bytes;
+    this.#entries.add(cached);
   }
 
-  remove(cached: CachedFrame): void {
-    if (this.#frames.delete(cached)) this.#bytes -= cached.bytes;
+  remove(cached: Cached): void {
+    if (this.#entries.delete(cached)) this.#bytes -= cached.bytes;
   }
 
   trim(): void {
-    for (const cached of this.#frames) {
+    for (const cached of this.#entries) {
       if (this.#bytes <= memoryFor('frames')) return;
       if (!cached.isNeeded()) cached.drop();
     }
@@ -54,5 +54,5 @@ class FrameCache {
   }
 }
 
-export const frameCache = new FrameCache();
-settingsListeners.add(() => frameCache.trim());
+export const cache = new Cache();
+settingsListeners.add(() => cache.trim());

@@ -1,0 +1,147 @@
+import { FramewellError, messageOf } from '../../errors.js';
+import { lastAtMost } from '../../numbers.js';
+import type { ByteSource } from '../bytes/byte-source.js';
+import type { BlockCache } from '../decode/block-cache.js';
+import { SampleReader, type Block } from '../decode/sample-reader.js';
+import { CONVERT } from '../mp4/faults.js';
+import type { SoundTrack } from '../mp4/sound-track.js';
+import type { Pcm } from '../protocol.js';
+
+/** Packets overlap, so the first few after a seek decode wrongly. Opus needs the most, 80 ms. */
+const PRE_ROLL = 0.1;
+/** Packets that are this close to following on do so: many files round their times. */
+const JITTER = 0.02;
+/** Sound lies between the pictures, so a block of it brings those along. */
+const BLOCK_BYTES = 512 * 1024;
+
+/** Decodes any stretch of a file's sound, on the clock of its pictures. */
+export class SoundReader {
+  readonly #track: SoundTrack;
+  readonly #reader: SampleReader;
+  readonly #origin: number;
+
+  /** `origin` is when the first frame starts on the file's clock. */
+  constructor(source: ByteSource, track: SoundTrack, origin: number, cache: BlockCache) {
+    this.#track = track;
+    this.#origin = origin;
+    const layout = { ...track.samples, sync: new Uint8Array() };
+    this.#reader = new SampleReader(source, layout, cache, BLOCK_BYTES);
+  }
+
+  /** The sound from `start` up to `end`, in seconds. It has no channels if all of that is silence. */
+  async read(start: number, end: number): Promise<Pcm> {
+    const { timescale, edits, config } = this.#track;
+    const pcm: Pcm = { sampleRate: config.sampleRate, channels: [] };
+    for (const edit of edits) {
+      /** Track time less video time. */
+      const shift = (edit.from - edit.at) / timescale + this.#origin;
+      const from = Math.max(start + shift, edit.from / timescale);
+      const to = Math.min(end + shift, edit.to / timescale);
+      if (from >= to) continue;
+
+      await this.#decode(from, to, (data, time) => {
+        if (pcm.channels.length === 0) {
+          pcm.sampleRate = data.sampleRate;
+          const length = Math.round((end - start) * data.sampleRate);
+          pcm.channels = Array.from(
+            { length: data.numberOfChannels },
+            () => new Float32Array(length),
+          );
+        }
+        const place = (trackTime: number): number =>
+          Math.round((trackTime - shift - start) * pcm.sampleRate);
+        copyInto(pcm.channels, data, place(time), place(from), place(to));
+      });
+    }
+    return pcm;
+  }
+
+  /** The loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
+  async peaks(start: number, end: number, count: number): Promise<Uint8Array> {
+    const peaks = new Uint8Array(count);
+    for (const samples of (await this.read(start, end)).channels) {
+      const partsPerSample = count / samples.length;
+      for (let i = 0; i < samples.length; i++) {
+        const part = Math.floor(i * partsPerSample);
+        peaks[part] = Math.max(peaks[part], Math.min(255, Math.abs(samples[i]) * 255));
+      }
+    }
+    return peaks;
+  }
+
+  /** Decodes the packets that cover a stretch of the track. `use` gets each one's own time. */
+  async #decode(
+    from: number,
+    to: number,
+    use: (data: AudioData, time: number) => void,
+  ): Promise<void> {
+    const { samples, timescale, config } = this.#track;
+    const first = Math.max(0, lastAtMost(samples.time, (from - PRE_ROLL) * timescale));
+    const last = lastAtMost(samples.time, to * timescale);
+    const chunks = [];
+    let block: Block | undefined;
+    for (let n = first; n <= last; n++) {
+      if (!block?.bytesOf(n)) block = await this.#reader.blockAt(n);
+      const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
+      chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data: block.bytesOf(n)! }));
+    }
+
+    const outputs: AudioData[] = [];
+    let failure: unknown;
+    const decoder = new AudioDecoder({
+      output: (data) => outputs.push(data),
+      error: (error) => (failure = error),
+    });
+    try {
+      decoder.configure(config);
+      for (const chunk of chunks) decoder.decode(chunk);
+      await decoder.flush();
+      // The decoder's own timestamps run on across a gap. Counted from the end, since a packet
+      // whose data began before the first may give nothing.
+      let time = -Infinity;
+      for (const [i, data] of outputs.entries()) {
+        const stated = samples.time[last + 1 - outputs.length + i] / timescale;
+        if (Math.abs(stated - time) > JITTER) time = stated;
+        use(data, time);
+        time += data.numberOfFrames / data.sampleRate;
+      }
+    } catch (thrown) {
+      if ((failure as Error | undefined)?.name === 'NotSupportedError')
+        throw unsupportedSound(config.codec);
+      throw new FramewellError(
+        'damaged',
+        `The sound is damaged here (${messageOf(failure ?? thrown)}).`,
+      );
+    } finally {
+      for (const data of outputs) data.close();
+      if (decoder.state !== 'closed') decoder.close();
+    }
+  }
+}
+
+export function unsupportedSound(codec: string): FramewellError {
+  const message = `The video's sound is in a format (${codec}) that this browser cannot decode. ${CONVERT}`;
+  return new FramewellError('unsupported-codec', message);
+}
+
+/** Copies the part of `data`, which begins at `at`, that falls from `from` up to `to`. */
+function copyInto(
+  channels: Float32Array[],
+  data: AudioData,
+  at: number,
+  from: number,
+  to: number,
+): void {
+  const start = Math.max(at, from);
+  const frameCount = Math.min(at + data.numberOfFrames, to, channels[0].length) - start;
+  if (frameCount <= 0) return;
+  for (const [channel, target] of channels.entries()) {
+    const planeIndex = Math.min(channel, data.numberOfChannels - 1);
+    data.copyTo(target.subarray(start), {
+      format: 'f32-planar',
+      planeIndex,
+      frameOffset: start - at,
+      frameCount,
+    });
+  }
+}

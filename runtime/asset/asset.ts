@@ -1,0 +1,61 @@
+import { FramewellError } from '../../codec/errors.js';
+
+export type ClipId = string;
+
+/** A named stretch of a video, from `start` up to but not including `end`. */
+export interface Clip {
+  readonly id: ClipId;
+  readonly name: string;
+  /** In seconds, to the millisecond. */
+  readonly start: number;
+  /** 0 means the end of the video. */
+  readonly end: number;
+}
+
+/** A project's record of a video. Plain JSON, changed only by functions that return a new one. */
+export interface VideoAsset {
+  readonly version: 1;
+  readonly id: string;
+  readonly name: string;
+  /** A URL, or `library:<id>`. Never a `blob:` URL. */
+  readonly src: string;
+  readonly width: number;
+  readonly height: number;
+  readonly duration: number;
+  readonly frameRate: number;
+  readonly hasAudio: boolean;
+  /** From 0 to 1. */
+  readonly volume: number;
+  readonly loop: boolean;
+  readonly clips: readonly Clip[];
+}
+
+export type VideoFacts = Pick<
+  VideoAsset,
+  'width' | 'height' | 'duration' | 'frameRate' | 'hasAudio'
+>;
+
+export function newAsset(src: string, name: string, facts: VideoFacts): VideoAsset {
+  const { width, height, duration, frameRate, hasAudio } = facts;
+  const video = { width, height, duration, frameRate, hasAudio };
+  return { version: 1, id: newId(), name, src, ...video, volume: 1, loop: true, clips: [] };
+}
+
+/** Random, so that a clip made later never takes the place of one that was removed. */
+export function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+}
+
+export function findClip(asset: VideoAsset, id: ClipId): Clip {
+  const clip = asset.clips.find((other) => other.id === id);
+  if (clip) return clip;
+  throw new FramewellError(
+    'no-clip',
+    `"${asset.name}" has no clip ${id}. It may have been removed.`,
+  );
+}
+
+/** Where a clip ends, with 0 spelled out. */
+export function clipEnd(asset: Pick<VideoAsset, 'duration'>, clip: Pick<Clip, 'end'>): number {
+  return clip.end === 0 ? asset.duration : clip.end;
+}

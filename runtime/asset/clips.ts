@@ -1,0 +1,100 @@
+import { FramewellError } from '../../codec/errors.js';
+import { clamp } from '../../codec/numbers.js';
+import { checkTime } from '../../codec/read/timeline.js';
+import { clipEnd, findClip, newId, type Clip, type ClipId, type VideoAsset } from './asset.js';
+import { fitEdges, holdsAFrame, toMilliseconds, unrounded, type Edges } from './edges.js';
+
+/** Adds a clip at the end of `clips`. It covers the whole video unless given edges, in any order. */
+export function addClip(asset: VideoAsset, clip: Partial<Clip> = {}): VideoAsset {
+  const { start = 0, end = 0 } = clip;
+  [start, end].forEach(checkTime);
+  const [from, to] = [start, clipEnd(asset, { end })].sort((a, b) => a - b);
+  const edges = fitEdges(asset, { start: from, end: to }, 'end');
+  return { ...asset, clips: [...asset.clips, { ...identify(asset, clip), ...edges }] };
+}
+
+export function renameClip(asset: VideoAsset, id: ClipId, name: string): VideoAsset {
+  return changeClip(asset, findClip(asset, id), { name: checkedText('name', name) });
+}
+
+/** Moves a clip by `seconds`, keeping its length and staying inside the video. */
+export function moveClip(asset: VideoAsset, id: ClipId, seconds: number): VideoAsset {
+  checkTime(seconds);
+  const clip = findClip(asset, id);
+  // From the frames' own times, or rounding would add up over many moves.
+  const start = unrounded(asset, clip.start);
+  const end = clip.end === 0 ? asset.duration : unrounded(asset, clip.end);
+  const shift = clamp(seconds, -start, asset.duration - end);
+  return changeClip(
+    asset,
+    clip,
+    fitEdges(asset, { start: start + shift, end: end + shift }, 'end'),
+  );
+}
+
+/** Moves one edge or both. An edge stops at the video's ends, and a frame from the other edge. */
+export function trimClip(asset: VideoAsset, id: ClipId, edges: Partial<Edges>): VideoAsset {
+  const clip = findClip(asset, id);
+  const { start = clip.start, end = clip.end } = edges;
+  [start, end].forEach(checkTime);
+  const yielding = edges.end === undefined ? 'start' : 'end';
+  return changeClip(
+    asset,
+    clip,
+    fitEdges(asset, { start, end: clipEnd(asset, { end }) }, yielding),
+  );
+}
+
+/** Splits a clip at a time in the video. The first part keeps the id; the second follows it in `clips`. */
+export function splitClip(
+  asset: VideoAsset,
+  id: ClipId,
+  seconds: number,
+  second: Partial<Pick<Clip, 'id' | 'name'>> = {},
+): VideoAsset {
+  checkTime(seconds);
+  const clip = findClip(asset, id);
+  const at = toMilliseconds(seconds);
+  if (!holdsAFrame(asset, clip.start, at) || !holdsAFrame(asset, at, clipEnd(asset, clip))) {
+    const message = `"${clip.name}" cannot be split at ${at} s: each part needs at least a frame.`;
+    throw new FramewellError('bad-argument', message);
+  }
+  const parts = [
+    { ...clip, end: at },
+    { ...clip, ...identify(asset, second), start: at },
+  ];
+  return { ...asset, clips: asset.clips.flatMap((other) => (other === clip ? parts : other)) };
+}
+
+export function removeClip(asset: VideoAsset, id: ClipId): VideoAsset {
+  const clip = findClip(asset, id);
+  return { ...asset, clips: asset.clips.filter((other) => other !== clip) };
+}
+
+/** The first of `name(1)`, `name(2)`, … that no clip has. */
+export function unusedName(asset: VideoAsset, name: (count: number) => string): string {
+  const taken = new Set(asset.clips.map((clip) => clip.name));
+  let count = 1;
+  while (count <= taken.size && taken.has(name(count))) count++;
+  return name(count);
+}
+
+/** An edit that changes nothing returns the same asset, so that it need not become an undo step. */
+function changeClip(asset: VideoAsset, clip: Clip, change: Partial<Clip>): VideoAsset {
+  if (Object.entries(change).every(([key, value]) => clip[key as keyof Clip] === value))
+    return asset;
+  return { ...asset, clips: asset.clips.with(asset.clips.indexOf(clip), { ...clip, ...change }) };
+}
+
+function identify(asset: VideoAsset, given: Partial<Clip>): Pick<Clip, 'id' | 'name'> {
+  const { id = newId(), name = unusedName(asset, (count) => `Clip ${count}`) } = given;
+  if (id === '' || asset.clips.some((clip) => clip.id === id)) {
+    throw new FramewellError('bad-argument', `The clip id "${id}" is empty or already taken.`);
+  }
+  return { id: checkedText('id', id), name: checkedText('name', name) };
+}
+
+function checkedText(field: string, value: unknown): string {
+  if (typeof value === 'string') return value;
+  throw new FramewellError('bad-argument', `A clip's ${field} must be text.`);
+}

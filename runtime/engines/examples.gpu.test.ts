@@ -1,0 +1,76 @@
+import { expect } from 'chai';
+import { closing, media, nextDraw } from '../../test/support/checks.js';
+import { assetOf } from '../../test/support/hosting.js';
+import {
+  BLUE,
+  expectColours,
+  GREEN,
+  GREY,
+  numberDrawnIn,
+  pixelsOf,
+} from '../../test/support/pictures.js';
+import { QUADRANTS, quadrantsOf, RED } from '../../test/support/pictures.js';
+import { createAsset, Playback } from '../index.js';
+
+const keep = closing();
+
+for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'pixi']) {
+  describe(`the ${host} example`, () => {
+    async function start(asset) {
+      const { default: show } = await import(`/docs/examples/${host}.js`);
+      const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
+      const playback = keep(new Playback());
+      const player = playback.player(asset);
+      const drawPlayer = await show(player, canvas);
+      await player.ready();
+      const draw = () => (playback.update(), drawPlayer(), canvas);
+      return { player, draw };
+    }
+
+    it('shows each exact frame, and nothing while there is none', async () => {
+      const { player, draw } = await start(await assetOf('plain.mp4'));
+      for (const frame of [0, 1, 2, 30, 29]) {
+        player.time = frame / 30;
+        await player.ready();
+        expect(numberDrawnIn(draw())).to.equal(frame);
+      }
+      player.clip = 'b';
+      expect(pixelsOf(draw())(100, 100)[3]).to.equal(0);
+      await player.ready();
+      expect(numberDrawnIn(draw())).to.equal(79);
+      player.close();
+      expect(pixelsOf(draw())(100, 100)[3]).to.equal(0);
+    });
+
+    it('is upright and in its colours', async () => {
+      const turned = [BLUE, RED, GREY, GREEN];
+      const cases = {
+        'colours-709': QUADRANTS,
+        'wide-pixels': QUADRANTS,
+        'turned-90': turned,
+        'tall-pixels-turned': turned,
+      };
+      for (const [name, colours] of Object.entries(cases)) {
+        const { draw } = await start(await createAsset(media(`${name}.mp4`)));
+        expectColours(quadrantsOf(draw()), colours, 9);
+      }
+    });
+
+    if (!['webgl', 'three', 'pixi'].includes(host)) return;
+    it('uploads only when the frame changes', async () => {
+      const { player, draw } = await start(await assetOf('plain.mp4'));
+      const gl = draw().getContext('webgl2');
+      let uploads = 0;
+      for (const name of ['texImage2D', 'texSubImage2D']) {
+        const upload = gl[name];
+        gl[name] = (...args) => (uploads++, upload.apply(gl, args));
+      }
+      for (const time of [0, 0.01, 0.02, 0.04, 0.05, 0.06]) {
+        player.time = time;
+        await Promise.all([player.ready(), nextDraw()]);
+        draw();
+      }
+      expect(uploads).to.equal(1);
+    });
+  });
+}

@@ -1,0 +1,64 @@
+import { FramewellError, messageOf } from '../../codec/errors.js';
+import { openFile, type VideoFile } from '../../codec/read/video-file.js';
+import { libraryIdOf, locate, type Locator } from './locate.js';
+
+export interface Lease {
+  /** Rejects with a coded error. */
+  readonly opening: Promise<VideoFile>;
+  /** The file, if it was open already. */
+  readonly file?: VideoFile;
+  release(): void;
+}
+
+interface Entry {
+  src: string;
+  library?: Locator;
+  opening: Promise<VideoFile>;
+  file?: VideoFile;
+  users: number;
+  stop: AbortController;
+}
+
+const entries = new Set<Entry>();
+
+/** Opens an asset's `src` once for all players and elements on the page. Release it once. */
+export function leaseFile(src: string, from?: Locator): Lease {
+  const library = libraryIdOf(src) === undefined ? undefined : from;
+  const known = entries.values().find((other) => other.src === src && other.library === library);
+  const entry = known ?? open(src, library);
+  entry.users++;
+  return {
+    opening: entry.opening,
+    file: entry.file,
+    release() {
+      if (--entry.users === 0) entry.stop.abort();
+    },
+  };
+}
+
+function open(src: string, library?: Locator): Entry {
+  const stop = new AbortController();
+  // The next lease tries afresh.
+  const forget = (): boolean => entries.delete(entry);
+  stop.signal.addEventListener('abort', forget);
+
+  async function opening(): Promise<VideoFile> {
+    try {
+      const location = await locate(src, library);
+      const file = await openFile(location.source, { ...location, signal: stop.signal });
+      file.closed.addEventListener('abort', forget);
+      stop.signal.addEventListener('abort', () => file.close());
+      if (stop.signal.aborted) file.close();
+      return (entry.file = file);
+    } catch (cause) {
+      forget();
+      if (cause instanceof FramewellError) throw cause;
+      const message = `The library cannot give ${src}: ${messageOf(cause)}`;
+      throw new FramewellError('not-found', message, { cause });
+    }
+  }
+
+  const entry: Entry = { src, library, users: 0, stop, opening: opening() };
+  entries.add(entry);
+  return entry;
+}

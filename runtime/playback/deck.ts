@@ -1,0 +1,220 @@
+import type { FramewellError } from '../../codec/errors.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
+import { clipEnd, findClip, type ClipId, type VideoAsset } from '../asset/asset.js';
+import { leaseFile, type Lease } from '../library/open-files.js';
+import type { Locator } from '../library/locate.js';
+import type { Loans } from './loans.js';
+import type { Motion } from './pace.js';
+import { Reel } from './reel.js';
+import type { Speaker } from './sound/speaker.js';
+import { Voice } from './sound/voice.js';
+import { Stretch } from './stretch.js';
+
+export type PlaybackMode = 'play' | 'paused' | 'preview';
+
+/** What all players of one `Playback` share. */
+export interface Stage {
+  readonly library?: Locator;
+  readonly loans: Loans;
+  readonly speaker: Speaker;
+  /** How long a player without its picture asks the host to hold its view, in seconds. */
+  readonly hold: number;
+  mode: PlaybackMode;
+}
+
+/** What is to be played. */
+export interface Programme {
+  asset: VideoAsset;
+  clip: ClipId | null;
+  loop: boolean;
+}
+
+/** Where it stands at this moment. */
+export interface Moment {
+  time: number;
+  motion: Motion;
+  statedRate?: number;
+  /** No other picture than the right one may show now. */
+  cut: boolean;
+  volume: number;
+  output: AudioNode | null;
+}
+
+/** Plays one clip of one video, picture and sound, at whatever times it is told. */
+export class Deck {
+  readonly #stage: Stage;
+  readonly #changed: () => void;
+  #programme!: Programme;
+  #lease?: Lease;
+  #unloaded = new AbortController();
+  #loaded?: { file: VideoFile; reel: Reel; voice?: Voice };
+  #stretch?: Stretch;
+  #assetOutput?: AudioNode;
+  #announced: { clip: ClipId | null; time: number; rate: number; videoTimes?: number[] }[] = [];
+  #blankSince?: number = performance.now();
+  #fileError?: FramewellError;
+  #clipError?: FramewellError;
+  /** The picture goes on without it. */
+  soundError?: FramewellError;
+
+  /** `changed` asks for another call of `play`. */
+  constructor(stage: Stage, programme: Programme, changed: () => void) {
+    this.#stage = stage;
+    this.#changed = changed;
+    this.load(programme);
+  }
+
+  /** Undefined until the video is open, and while the clip is missing. */
+  get stretch(): Stretch | undefined {
+    return this.#stretch;
+  }
+
+  get reel(): Reel | undefined {
+    return this.#stretch && this.#loaded?.reel;
+  }
+
+  get file(): VideoFile | undefined {
+    return this.#loaded?.file;
+  }
+
+  /** Why there is no exact picture, and will be none. */
+  get error(): FramewellError | undefined {
+    return this.#clipError ?? this.#fileError ?? this.reel?.failure;
+  }
+
+  get waiting(): boolean {
+    const waited = performance.now() - (this.#blankSince ?? -Infinity);
+    return !this.error && waited < this.#stage.hold * 1000;
+  }
+
+  /** The clip's length: from the asset until the video is open, then from its frames. */
+  get duration(): number {
+    const { asset, clip: id } = this.#programme;
+    const clip = asset.clips.find((other) => other.id === id) ?? { start: 0, end: 0 };
+    return this.#stretch?.duration ?? clipEnd(asset, clip) - clip.start;
+  }
+
+  load(programme: Programme): void {
+    const before = this.#programme as Programme | undefined;
+    this.#programme = programme;
+    if (before?.asset !== programme.asset) {
+      this.#assetOutput = undefined;
+      for (const cut of this.#announced) cut.videoTimes = undefined;
+    }
+    if (before?.asset.src !== programme.asset.src) {
+      this.close();
+      this.#open(programme.asset.src);
+    }
+    this.#resolve();
+  }
+
+  play({ time, motion, statedRate, cut, volume, output }: Moment): void {
+    if (!this.#loaded || !this.#stretch) return;
+    const { reel, voice } = this.#loaded;
+    const stretch = this.#stretch;
+    if (cut) voice?.stop();
+    reel.show({ stretch, time, rate: motion.rate, statedRate }, cut, !this.waiting);
+    if (reel.frameIndex !== null) this.#blankSince = undefined;
+    else if (cut || this.#blankSince === undefined) this.#blankSince = performance.now();
+    this.#prepareAnnounced();
+
+    const { asset } = this.#programme;
+    voice?.perform({
+      stretch,
+      motion,
+      output: () => output ?? (this.#assetOutput ??= this.#stage.speaker.outputFor(asset)),
+      level: asset.volume * volume,
+      announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
+    });
+  }
+
+  /** Drops the sound that is scheduled, because time will not go on as it was going. */
+  interrupt(): void {
+    this.#loaded?.voice?.stop();
+  }
+
+  /** Takes effect at the next `play`. */
+  announce(clip: ClipId | null, time: number, rate: number): void {
+    if (clip !== null) findClip(this.#programme.asset, clip);
+    const others = this.#announced.filter((cut) => cut.clip !== clip || cut.time !== time);
+    this.#announced = [...others.slice(-1), { clip, time, rate }];
+  }
+
+  close(): void {
+    this.#unload();
+    this.#lease?.release();
+    this.#lease = undefined;
+  }
+
+  #open(src: string): void {
+    const lease = (this.#lease = leaseFile(src, this.#stage.library));
+    this.#fileError = this.soundError = undefined;
+    const fail = (error: FramewellError): void => {
+      if (this.#lease !== lease) return;
+      this.#unload();
+      this.#fileError = error;
+      this.#changed();
+    };
+    const use = (file: VideoFile): void => {
+      if (this.#lease !== lease) return;
+      const reel = new Reel(file, this.#stage.loans, this.#changed);
+      this.#loaded = { file, reel, voice: file.hasAudio ? this.#createVoice(file) : undefined };
+      const lost = (): void => fail(file.closed.reason as FramewellError);
+      file.closed.addEventListener('abort', lost, { signal: this.#unloaded.signal });
+    };
+    if (lease.file) return use(lease.file);
+    lease.opening.then((file) => {
+      use(file);
+      this.#resolve();
+      this.#changed();
+    }, fail);
+  }
+
+  #unload(): void {
+    this.#unloaded.abort();
+    this.#unloaded = new AbortController();
+    this.#loaded?.reel.close();
+    this.#loaded?.voice?.close();
+    this.#loaded = this.#stretch = undefined;
+  }
+
+  #createVoice(file: VideoFile): Voice {
+    return new Voice(file.sound, this.#stage.speaker, {
+      notice: ({ failure }) => {
+        this.soundError ??= failure;
+        this.#changed();
+      },
+    });
+  }
+
+  #resolve(): void {
+    const before = this.#stretch;
+    this.#clipError = this.#stretch = undefined;
+    try {
+      this.#stretch = this.#stretchOf(this.#programme.clip);
+    } catch (error) {
+      this.#clipError = error as FramewellError;
+    }
+    const same = (['first', 'last', 'loop'] as const).every(
+      (key) => before?.[key] === this.#stretch?.[key],
+    );
+    if (!same) this.interrupt();
+  }
+
+  #stretchOf(id: ClipId | null): Stretch | undefined {
+    const { asset, loop } = this.#programme;
+    const clip = id === null ? undefined : findClip(asset, id);
+    return this.#loaded && new Stretch(this.#loaded.file.timeline, clip, loop);
+  }
+
+  #prepareAnnounced(): void {
+    for (const cut of this.#announced) {
+      const exists =
+        cut.clip === null || this.#programme.asset.clips.some(({ id }) => id === cut.clip);
+      if (cut.videoTimes || !exists) continue;
+      const stretch = this.#stretchOf(cut.clip)!;
+      this.#loaded!.reel.announce(stretch, cut.time, cut.rate);
+      cut.videoTimes = [cut.time, cut.time + 0.2].map((time) => stretch.videoTime(time));
+    }
+  }
+}

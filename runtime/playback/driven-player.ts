@@ -1,0 +1,91 @@
+import { checkTime } from '../../codec/read/timeline.js';
+import type { ClipId, VideoAsset } from '../asset/asset.js';
+import { Deck, type Stage } from './deck.js';
+import { Pace, type Motion } from './pace.js';
+import { checkedRate, Player, type PlayerOptions } from './player.js';
+
+/** A cut that is to come. */
+export interface Announcement {
+  /** The player's present clip by default, and null for the whole video. */
+  clip?: ClipId | null;
+  /** Seconds into that clip. 0 by default. */
+  time?: number;
+  /** Negative if it will play backwards from there. */
+  rate?: number;
+}
+
+/** Shows whatever time the host names. */
+export class DrivenPlayer extends Player {
+  readonly clock = 'driven';
+  readonly #stage: Stage;
+  readonly #deck: Deck;
+  readonly #pace = new Pace();
+  #time = 0;
+  #rate: number | null = null;
+  /** As they were when the state last settled. */
+  #last: Pick<Player, 'asset' | 'clip' | 'active'>;
+
+  /** @internal */
+  constructor(stage: Stage, asset: VideoAsset, options: PlayerOptions, onClose: () => void) {
+    super(asset, options, onClose);
+    const { clip, active } = this;
+    this.#stage = stage;
+    this.#last = { asset, clip, active };
+    this.#deck = new Deck(stage, { asset, clip, loop: asset.loop }, () => this.changed());
+  }
+
+  get time(): number {
+    return this.#time;
+  }
+  set time(seconds: number) {
+    checkTime(seconds);
+    this.#time = seconds;
+    this.changed();
+  }
+
+  /**
+   * The rate that the host will move `time` at, if it knows. It never moves the player. It lets a
+   * start be decoded for and heard at that rate, before there are steps to read it from.
+   */
+  get rate(): number | null {
+    return this.#rate;
+  }
+  set rate(rate: number | null | undefined) {
+    this.#rate = rate === null || rate === undefined ? null : checkedRate(rate);
+    this.changed();
+  }
+
+  /** Announces a cut, so that its picture and sound are ready. The last two are kept. */
+  prepare({ clip = this.clip, time = 0, rate = 1 }: Announcement): void {
+    checkTime(time);
+    this.settled()?.announce(clip, time, checkedRate(rate));
+    this.changed();
+  }
+
+  /** @internal */
+  protected settle(): Deck {
+    const { asset, clip, active, time, volume, output } = this;
+    const last = this.#last;
+    this.#last = { asset, clip, active };
+    if (asset !== last.asset || clip !== last.clip)
+      this.#deck.load({ asset, clip, loop: asset.loop });
+
+    const now = performance.now() / 1000;
+    const cut = clip !== last.clip || (active && !last.active);
+    if (cut && active) this.#pace.start(now, time);
+    else this.#pace.step(now, time);
+
+    const statedRate = this.#rate ?? undefined;
+    const moving = this.#pace.motionAt(now, statedRate);
+    const motion: Motion = active
+      ? { ...moving, audible: moving.audible && this.#stage.mode !== 'paused' }
+      : { time, rate: 0, audible: false, lasts: 0 };
+    this.#deck.play({ time, motion, statedRate, cut, volume, output });
+    return this.#deck;
+  }
+
+  /** @internal */
+  protected release(): void {
+    this.#deck.close();
+  }
+}

@@ -1,0 +1,86 @@
+import { checkTime } from '../../codec/read/timeline.js';
+import type { VideoAsset } from '../asset/asset.js';
+import type { Deck } from './deck.js';
+import type { FreeRun } from './free-run.js';
+import { checkedRate, Player, type PlayerOptions } from './player.js';
+
+/** Runs in real time. Free players of the same clip and output share one clock and its controls. */
+export class FreePlayer extends Player {
+  readonly clock = 'free';
+  readonly #runFor: (player: Player) => FreeRun;
+  #run?: FreeRun;
+  #wornAsset?: VideoAsset;
+
+  /** @internal */
+  constructor(
+    runFor: (player: Player) => FreeRun,
+    asset: VideoAsset,
+    options: PlayerOptions,
+    onClose: () => void,
+  ) {
+    super(asset, options, onClose);
+    this.#runFor = runFor;
+  }
+
+  get time(): number {
+    return this.#current()?.time ?? 0;
+  }
+  set time(seconds: number) {
+    this.seek(seconds);
+  }
+
+  /** Times real time. Negative plays backwards. */
+  get rate(): number {
+    return this.#current()?.rate ?? 1;
+  }
+  set rate(rate: number) {
+    if (checkedRate(rate) !== this.rate) this.#current()?.change({ rate });
+  }
+
+  get paused(): boolean {
+    return this.#current()?.paused ?? true;
+  }
+
+  /** Whether it has stopped at its end, which it does only without loop. */
+  get ended(): boolean {
+    return this.#current()?.ended ?? false;
+  }
+
+  /** Goes on, or starts over if it has ended. */
+  play(): void {
+    if (this.ended) this.#current()?.restart();
+    else if (this.paused) this.#current()?.change({ paused: false });
+  }
+
+  pause(): void {
+    this.#current()?.change({ paused: true });
+  }
+
+  seek(seconds: number): void {
+    checkTime(seconds);
+    this.#current()?.change({ time: seconds });
+  }
+
+  #current(): FreeRun | undefined {
+    return this.settled() && this.#run;
+  }
+
+  /** @internal */
+  protected settle(): Deck {
+    const run = this.#runFor(this);
+    if (run !== this.#run) {
+      run.join(this);
+      this.release();
+      this.#run = run;
+    }
+    // Of the wearers' copies of the asset, the one that was given last counts.
+    run.settle(this.asset === this.#wornAsset ? undefined : this.asset);
+    this.#wornAsset = this.asset;
+    return run.deck;
+  }
+
+  /** @internal */
+  protected release(): void {
+    this.#run?.leave(this);
+  }
+}

@@ -1,0 +1,59 @@
+import { Cursor } from '../../codec/read/frames/cursor.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
+import { playAhead, type Heading } from './play-ahead.js';
+import type { Stretch } from './stretch.js';
+
+/** How far past cached frames a decoder is sent ahead, in seconds. */
+const PRIMING = 2;
+
+/** A place in a clip with a decoder at it: where a player is, or where it is about to cut to. */
+export class Head {
+  readonly cursor: Cursor;
+  readonly #file: VideoFile;
+  #heading?: Heading;
+  #reach = 0;
+  /** The first frame past those that were cached when it came here. */
+  #primer?: number;
+
+  constructor(file: VideoFile, changed: () => void) {
+    this.#file = file;
+    this.cursor = new Cursor(file, changed);
+  }
+
+  get frame(): number | undefined {
+    return this.#heading?.frame;
+  }
+
+  /** Whether a frame is this head's own, or one that it has been decoding ahead to. */
+  leadsTo(frame: number): boolean {
+    return (
+      this.#heading !== undefined && (frame - this.#heading.frame) * (frame - this.#reach) <= 0
+    );
+  }
+
+  /** Moves the head. `overdue` is an earlier frame that is still to be finished first. */
+  aim(heading: Heading, stretch: Stretch, overdue?: number): void {
+    const plan = playAhead(heading, stretch, this.#file.timeline, this.cursor.claimRoom());
+    const carriesOn = this.leadsTo(heading.frame) && heading.direction === this.#heading?.direction;
+    this.#heading = heading;
+    this.#reach = plan.ahead.at(-1) ?? heading.frame;
+
+    // Cached frames need no decoder, which would then be found cold in the middle of a group.
+    if (!carriesOn) this.#primer = plan.onward ? this.#firstMissing(stretch) : undefined;
+    if (this.#primer !== undefined && this.#primer > this.#reach) plan.ahead.push(this.#primer);
+    if (overdue !== undefined) plan.need.unshift(overdue);
+    this.cursor.follow(plan);
+  }
+
+  close(): void {
+    this.cursor.close();
+  }
+
+  #firstMissing({ last }: Stretch): number | undefined {
+    const horizon = Math.min(last, this.#reach + PRIMING * this.#file.timeline.frameRate);
+    for (let frame = this.#reach; frame <= horizon; frame++) {
+      if (!this.cursor.has(frame)) return frame;
+    }
+    return undefined;
+  }
+}

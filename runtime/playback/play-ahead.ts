@@ -1,0 +1,45 @@
+import { clamp, span } from '../../codec/numbers.js';
+import { reachBack, type Plan } from '../../codec/read/frames/look-ahead.js';
+import type { Stretch } from './stretch.js';
+
+/** Where a player stands and how it is moving. */
+export interface Heading {
+  frame: number;
+  direction: 1 | -1;
+  /** Times real time. 0 for a player that waits. */
+  speed: number;
+  /** Whether it has gone backwards lately. */
+  scrubbing: boolean;
+}
+
+interface Video {
+  frameRate: number;
+  keyFrames: Uint32Array;
+}
+
+/** How far ahead forward play is decoded: enough to ride out a keyframe on a busy machine. */
+const SECONDS_AHEAD = 0.15;
+const MOST_AHEAD = 24;
+
+/** The frames to have ready for a player that may keep `room` of them. */
+export function playAhead(heading: Heading, stretch: Stretch, video: Video, room: number): Plan {
+  const { frame, direction, speed, scrubbing } = heading;
+  const playing = speed > 0;
+  let last;
+  if (direction < 0) {
+    last = Math.max(stretch.first, reachBack(video.keyFrames, frame, room));
+  } else {
+    const count = clamp(Math.ceil(video.frameRate * (speed || 1) * SECONDS_AHEAD), 2, MOST_AHEAD);
+    last = Math.min(stretch.last, frame + clamp(room - 1, playing ? 2 : 0, count));
+  }
+  // Slow motion may be about to turn round, and has the time to copy what it passes.
+  const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);
+  const shortLoop = stretch.loop && stretch.last - stretch.first < Math.min(room / 2, MOST_AHEAD);
+  return {
+    need: [frame],
+    ahead: span(frame, last).slice(1),
+    keep: room > 1 && (mayReturn || shortLoop),
+    onward: direction > 0 && last > frame,
+    playing,
+  };
+}

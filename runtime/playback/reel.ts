@@ -1,0 +1,184 @@
+import type { FramewellError } from '../../codec/errors.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
+import { Head } from './head.js';
+import type { Loans } from './loans.js';
+import type { Heading } from './play-ahead.js';
+import type { Stretch } from './stretch.js';
+
+/** What a player asks of its reel. */
+export interface Cue {
+  stretch: Stretch;
+  time: number;
+  /** 0 while it stands or is switched off. */
+  rate: number;
+  /** The way it will go when it moves, if the host has said. */
+  statedRate?: number;
+}
+
+/** How long before a loop's end its start is decoded, in seconds. */
+const LOOP_NOTICE = 2;
+const MOST_ANNOUNCED = 2;
+/** After this long with no new picture, one is finished even if time has moved past it. */
+const STARVING_MS = 100;
+const SCRUB_MS = 2000;
+const LONGEST_STEP = 12;
+
+/** A player's picture: which frame it shows, and the heads that fetch the next ones. */
+export class Reel {
+  readonly #file: VideoFile;
+  readonly #loans: Loans;
+  readonly #changed: () => void;
+  #head: Head;
+  #loopHead?: Head;
+  #announced: Head[] = [];
+  #shown?: { frame: VideoFrame; index: number; lent: boolean };
+  #target = -1;
+  #direction: 1 | -1 = 1;
+  #backwardAt = -Infinity;
+  #aimedFor = '';
+  #lateSince?: number;
+  #overdue?: number;
+
+  /** `changed` asks for another call of `show`, because a frame has come or failed. */
+  constructor(file: VideoFile, loans: Loans, changed: () => void) {
+    this.#file = file;
+    this.#loans = loans;
+    this.#changed = changed;
+    this.#head = new Head(file, changed);
+  }
+
+  get frameIndex(): number | null {
+    return this.#shown?.index ?? null;
+  }
+
+  get exact(): boolean {
+    return this.frameIndex === this.#target;
+  }
+
+  /** Why the exact frame will not come. */
+  get failure(): FramewellError | undefined {
+    return this.#head.cursor.failureOf(this.#target);
+  }
+
+  /** The frame on show, which then stays open until the host's next update. */
+  lend(): VideoFrame | null {
+    if (this.#shown) this.#shown.lent = true;
+    return this.#shown?.frame ?? null;
+  }
+
+  /**
+   * Shows the cue's frame if it is there, and decodes towards it and beyond.
+   * After a `cut` no other frame will do. Without a picture, a late one does only if `impatient`.
+   */
+  show(cue: Cue, cut: boolean, impatient: boolean): void {
+    const now = performance.now();
+    const target = cue.stretch.frameAt(cue.time);
+    const strayed = [this.frameIndex, this.#overdue].some(
+      (n) => typeof n === 'number' && !cue.stretch.holds(n),
+    );
+    if (cut || strayed) {
+      if (this.frameIndex !== target) this.#replace(undefined);
+      this.#overdue = this.#lateSince = undefined;
+    }
+    this.#steer(cue, target, cut, now);
+    this.#target = target;
+
+    if (this.exact || this.#take(target)) {
+      this.#overdue = this.#lateSince = undefined;
+    } else {
+      // A long scrub, or a machine too slow for the video, would otherwise never show anything.
+      const overdue = this.#overdue;
+      if (overdue !== undefined && (this.#take(overdue) || this.#head.cursor.failureOf(overdue))) {
+        this.#overdue = undefined;
+      }
+      const starving = now - (this.#lateSince ??= now) > STARVING_MS;
+      if (starving && (this.#shown || impatient)) this.#overdue ??= target;
+    }
+    this.#aim(cue, now);
+  }
+
+  /** Decodes the first frames of a cut that is to come. */
+  announce(stretch: Stretch, time: number, rate: number): void {
+    const frame = stretch.frameAt(time);
+    if (this.#announced.some((head) => head.frame === frame)) return;
+    const head = new Head(this.#file, this.#changed);
+    head.aim(waitingAt(frame, rate), stretch);
+    if (this.#announced.push(head) > MOST_ANNOUNCED) this.#announced.shift()!.close();
+  }
+
+  /** Orders failed frames again at the next `show`. */
+  retry(): void {
+    this.#head.cursor.forgetFailures();
+    this.#aimedFor = '';
+  }
+
+  close(): void {
+    this.#replace(undefined);
+    for (const head of [this.#head, this.#loopHead, ...this.#announced]) head?.close();
+  }
+
+  /** Settles the direction, and hands over to a head that is waiting at the target. */
+  #steer({ rate, statedRate }: Cue, target: number, cut: boolean, now: number): void {
+    const move = target - this.#target;
+    const step = !cut && this.#target >= 0 && move !== 0 && Math.abs(move) <= LONGEST_STEP;
+    const waiting = [...this.#announced, this.#loopHead].find((head) => head?.leadsTo(target));
+    if (waiting && (cut || (move !== 0 && !this.#head.leadsTo(target)))) {
+      this.#head.close();
+      this.#head = waiting;
+      this.#announced = this.#announced.filter((head) => head !== waiting);
+      if (this.#loopHead === waiting) this.#loopHead = undefined;
+      this.#overdue = undefined;
+    } else if (step && !(rate > 0.5 && move < -1)) {
+      this.#direction = move < 0 ? -1 : 1;
+      if (move < 0) this.#backwardAt = now;
+      return;
+    }
+    if (move !== 0 || cut || statedRate) this.#direction = (rate || statedRate || 1) < 0 ? -1 : 1;
+  }
+
+  #aim({ stretch, time, rate }: Cue, now: number): void {
+    const heading = {
+      frame: this.#target,
+      direction: this.#direction,
+      speed: Math.ceil(Math.abs(rate) * 4) / 4,
+      scrubbing: now - this.#backwardAt < SCRUB_MS,
+    };
+    const wraps = stretch.loop && stretch.lapAt(time + rate * LOOP_NOTICE) !== stretch.lapAt(time);
+    // Most draws change nothing.
+    const aimedFor = [
+      ...Object.values(heading),
+      stretch.first,
+      stretch.last,
+      wraps,
+      this.#overdue,
+    ].join();
+    if (aimedFor === this.#aimedFor) return;
+    this.#aimedFor = aimedFor;
+    this.#head.aim(heading, stretch, this.#overdue);
+
+    const lapStart = rate < 0 ? stretch.last : stretch.first;
+    if (wraps && this.#loopHead?.frame !== lapStart) {
+      this.#loopHead ??= new Head(this.#file, this.#changed);
+      this.#loopHead.aim(waitingAt(lapStart, rate), stretch);
+    } else if (!wraps && rate !== 0) {
+      this.#loopHead?.close();
+      this.#loopHead = undefined;
+    }
+  }
+
+  #take(index: number): boolean {
+    const frame = this.#head.cursor.take(index);
+    if (frame) this.#replace({ frame, index, lent: false });
+    return frame !== undefined;
+  }
+
+  #replace(shown: { frame: VideoFrame; index: number; lent: boolean } | undefined): void {
+    if (this.#shown?.lent) this.#loans.add(this.#shown.frame);
+    else this.#shown?.frame.close();
+    this.#shown = shown;
+  }
+}
+
+function waitingAt(frame: number, rate: number): Heading {
+  return { frame, direction: rate < 0 ? -1 : 1, speed: 0, scrubbing: false };
+}

@@ -1,0 +1,148 @@
+import { expect } from 'chai';
+import { closing, media, sleep, until } from '../../../test/support/checks.js';
+import { assetOf, drawFor, listeningBus } from '../../../test/support/hosting.js';
+import { onsetsIn, peakOf, soundDelays } from '../../../test/support/hosting.js';
+import { unwrap } from '../../../codec/outcome.js';
+import { openFile } from '../../../codec/read/video-file.js';
+import { Playback } from '../playback.js';
+
+const keep = closing();
+
+describe("decoded sound lies on the picture's clock, to a quarter of a millisecond", () => {
+  const blipAt = { 'blips-trimmed.mp4': 2.8, 'blips-late.mp4': 2.5 };
+  const names =
+    'blips.mp4 blips-44k.mov blips-opus.mp4 blips-mp3.mp4 blips-flac.mp4 blips-surround.mp4 blips-fragments.mp4';
+  for (const name of [...names.split(' '), ...Object.keys(blipAt)]) {
+    it(`in ${name}`, async () => {
+      const file = keep(await openFile(media(name), {}));
+      for (const start of [0.25, 2.25]) {
+        const { channels, sampleRate } = unwrap(
+          await file.link.remote.sound(file.id, start, start + 0.9),
+        );
+        const onsets = onsetsIn(channels[channels.length > 2 ? 2 : 0], sampleRate);
+        expect(onsets).to.have.length(1);
+        expect(start + onsets[0]).to.be.closeTo((blipAt[name] ?? 3) - 2.25 + start, 0.00025);
+      }
+    });
+  }
+});
+
+describe("a player's sound", () => {
+  let bus;
+  let playback;
+  let tone;
+  const now = () => bus.context.currentTime;
+  before(async () => (tone = await assetOf('tone.mp4')));
+  beforeEach(async () => {
+    bus = keep(await listeningBus());
+    playback = keep(new Playback({ output: () => bus.node }));
+  });
+
+  async function ready(asset, options) {
+    const player = playback.player(asset, options);
+    await player.ready();
+    await sleep(150);
+    return player;
+  }
+  /** What is heard in the last 0.3 s of driving a player at a rate. */
+  async function heardAt(player, rate, seconds = 1.2) {
+    const from = player.time;
+    await drawFor(playback, seconds, (elapsed) => (player.time = from + elapsed * rate));
+    return bus.between(now() - 0.3);
+  }
+  const pitchOf = (samples) => {
+    const rises = [...samples.keys()].filter((i) => samples[i - 1] < 0 && samples[i] >= 0);
+    return ((rises.length - 1) * 48_000) / (rises.at(-1) - rises[0]);
+  };
+
+  it('is heard near 1x, its pitch following the speed, and is silent otherwise', async () => {
+    const player = await ready(tone);
+    for (const rate of [1, 1.08, 0.92]) {
+      expect(pitchOf(await heardAt(player, rate, 2)), `${rate}x`).to.be.closeTo(440 * rate, 8);
+    }
+    for (const rate of [0, 0.5, 2, -1])
+      expect(peakOf(await heardAt(player, rate, 0.9)), `${rate}x`).to.be.below(0.001);
+  });
+
+  it('stays within 20 ms of the picture', async () => {
+    const delays = await soundDelays(playback, await ready(await assetOf('blips.mp4')), bus, 5);
+    expect(delays).to.have.length(5);
+    for (const delay of delays) expect(delay).to.be.within(-0.02, 0.02);
+  });
+
+  it('does not click at starts, stops, jumps, corrections, volume changes or loop points', async () => {
+    const player = await ready(tone, { clip: 'a' });
+    await heardAt(player, 1, 1);
+    player.time += 5.11;
+    await heardAt(player, 1.07, 0.6);
+    player.volume = 0.3;
+    await heardAt(player, 0.95, 0.4);
+    await sleep(200);
+    player.clip = 'b';
+    player.volume = 1;
+    await heardAt(player, 1, 0.3);
+    player.close();
+    const samples = await bus.between(0, now() + 0.2);
+    // The tone's own steepest step is 0.5 × 2π × 440 / 48000 = 0.029.
+    expect(peakOf(samples.slice(1).map((value, i) => value - samples[i]))).to.be.within(
+      0.025,
+      0.036,
+    );
+    expect(peakOf(samples.subarray(-4800))).to.be.below(0.001);
+  });
+
+  it("has no dip under a game's fixed steps", async () => {
+    const player = await ready(tone);
+    await drawFor(playback, 2, (elapsed) => (player.time = Math.floor(elapsed * 50) / 50));
+    const samples = await bus.between(now() - 1.7);
+    for (let at = 0; at + 120 < samples.length; at += 120)
+      expect(peakOf(samples.subarray(at, at + 120))).to.be.above(0.45);
+  });
+
+  it("is heard from a cut's first frame, and not while switched off", async () => {
+    const player = await ready(tone, { clip: 'b', active: false });
+    expect(peakOf(await heardAt(player, 1, 0.4))).to.equal(0);
+    await sleep(150);
+    player.active = true;
+    const cutAt = now();
+    await heardAt(player, 1, 0.2);
+    expect(onsetsIn(await bus.between(cutAt))[0]).to.be.below(1 / 30);
+  });
+
+  it("has the asset's volume times its own, on the output that it names", async () => {
+    const other = keep(await listeningBus());
+    const player = await ready({ ...tone, volume: 0.5 }, { volume: 0.4 });
+    expect(peakOf(await heardAt(player, 1, 0.6))).to.be.closeTo(0.1, 0.005);
+    player.output = other.node;
+    expect(peakOf(await heardAt(player, 1, 0.6))).to.be.below(0.001);
+    expect(peakOf(await other.between(0))).to.be.closeTo(0.1, 0.005);
+  });
+
+  it('is heard once for two free wearers, and not in preview, where a driven player is', async () => {
+    const [player] = [await ready(tone, { clock: 'free' }), await ready(tone, { clock: 'free' })];
+    await sleep(400);
+    expect(peakOf(await bus.between(now() - 0.2))).to.be.closeTo(0.5, 0.02);
+    playback.mode = 'preview';
+    expect(peakOf(await bus.between(now() + 0.05, now() + 0.3))).to.be.below(0.001);
+    expect(player.time).to.be.above(0.5);
+    expect(peakOf(await heardAt(await ready(tone), 1, 0.5))).to.be.closeTo(0.5, 0.02);
+  });
+
+  it('leaves the picture running while its context is not, and says so', async () => {
+    await bus.context.suspend();
+    const changes = [];
+    playback.addEventListener('soundblockedchange', () => changes.push(playback.soundBlocked));
+    const player = await ready(tone, { clock: 'free' });
+    await until(() => player.frameIndex > 20);
+    await bus.context.resume();
+    await until(() => changes.length === 2);
+    expect(changes).to.eql([true, false]);
+    expect(peakOf(await bus.between(0, now() + 0.2))).to.be.above(0.4);
+  });
+
+  it('is reported when its format is unknown, and the picture goes on', async () => {
+    const player = await ready(await assetOf('blips-pcm.mov'), { clock: 'free' });
+    await until(() => player.frameIndex > 5);
+    expect(player.error).to.include({ code: 'unsupported-codec' });
+  });
+});
