@@ -21,3 +21,13 @@ export function speakTime(seconds: number): string {
     .map(([unit, count]) => `${count} ${unit}${count === 1 ? '' : 's'}`);
   return spoken.join(' ') || '0 seconds';
 }
+
+/** Reads `1.5`, `1,5`, `0:01.5` or `1:00:01.5` as seconds. */
+export function parseTime(text: string): number | undefined {
+  const parts = text.trim().replace(/\s*s$/i, '').replace(',', '.').split(':');
+  const seconds = parts.pop()!;
+  const wellFormed =
+    /^(\d+\.?\d*|\.\d+)$/.test(seconds) && parts.every((part) => /^\d+$/.test(part));
+  if (!wellFormed || parts.length > 2) return undefined;
+  return [...parts, seconds].reduce((total, part) => total * 60 + Number(part), 0);
+}

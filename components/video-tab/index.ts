@@ -4,6 +4,9 @@ import { VideoTab } from './video-tab.js';
 define('video-tab', VideoTab);
 
 export { VideoTab };
+export type { AssetChange } from './edits.js';
+export type { VideoTabStrings } from './strings.js';
+export type { VideoTabEventMap } from './video-tab.js';
 
 declare global {
   interface HTMLElementTagNameMap {

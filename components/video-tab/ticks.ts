@@ -15,16 +15,20 @@ const STEPS = [
 const LABEL_PIXELS = 72;
 
 /** The ruler's marks for the times from `start` to `end`, shown across `width` pixels. */
-export function ticksFor(start: number, end: number, width: number): Tick[] {
+export function ticksFor(
+  start: number,
+  end: number,
+  width: number,
+  inSeconds: (text: string) => string,
+): Tick[] {
   if (!(width > 0 && end > start)) return [];
   const shortest = ((end - start) * LABEL_PIXELS) / width;
   const [step, parts] = STEPS.find(([seconds]) => seconds >= shortest) ?? [shortest, 1];
   const decimals = step >= 1 ? 0 : step >= 0.1 ? 1 : 2;
   const label = (time: number): string =>
-    end < 60 ? `${time.toFixed(decimals)} s` : formatTime(time, decimals);
+    end < 60 ? inSeconds(time.toFixed(decimals)) : formatTime(time, decimals);
 
   const ticks = [];
-  // From the label before the start, whose text reaches into view.
   for (let n = Math.floor(start / step) * parts; (n * step) / parts <= end; n++) {
     const time = (n * step) / parts;
     ticks.push({ time, label: n % parts === 0 ? label(time) : undefined });

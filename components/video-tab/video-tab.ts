@@ -1,129 +1,204 @@
-import { html, LitElement, nothing, svg, type PropertyValues, type TemplateResult } from 'lit';
-import { property, state } from 'lit/decorators.js';
-import { messageOf } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
-import { openVideo, type Video, type VideoSource } from '../../runtime/index.js';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { FramewellError } from '../../codec/errors.js';
+import { checkTime } from '../../codec/read/timeline.js';
+import type { VideoSource } from '../../codec/read/video-file.js';
+import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
+import type { Locator } from '../../runtime/library/locate.js';
+import { controls } from '../foundation/controls.js';
+import { containFieldEvents } from '../foundation/emit.js';
 import { theme } from '../foundation/theme.js';
-import { formatTime, speakTime } from '../foundation/time-text.js';
+import type { AssetChange } from './edits.js';
+import { fieldsView } from './fields-view.js';
+import { actionFor } from './keys.js';
+import { noticeView } from './notice-view.js';
 import { Screen } from './screen.js';
+import { Session } from './session.js';
+import { STRINGS, type VideoTabStrings } from './strings.js';
 import { styles } from './styles.js';
-import { ticksFor } from './ticks.js';
+import { spokenClip, timelineView } from './timeline-view.js';
+import { toolbarView } from './toolbar-view.js';
 
-/** Shows a video and lets the user go to any frame of it. */
+export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | 'input' | 'load'> {
+  /** One finished edit, and so one undo step. */
+  change: CustomEvent<AssetChange>;
+  /** The live value of a drag. */
+  input: CustomEvent<AssetChange>;
+  pick: CustomEvent<{ clip: ClipId | null }>;
+  timechange: CustomEvent<{ time: number }>;
+  load: CustomEvent<{ asset: VideoAsset }>;
+  loaderror: CustomEvent<FramewellError>;
+}
+
+/** A clip editor for one video. See docs/video-tab.md. */
 export class VideoTab extends LitElement {
-  static override styles = [theme, styles];
-  static override shadowRootOptions = { ...LitElement.shadowRootOptions, delegatesFocus: true };
+  static override styles = [theme, controls, styles];
 
-  /** A URL or, as a property, also a Blob. */
-  @property() accessor src: VideoSource | undefined;
+  declare addEventListener: HTMLElement['addEventListener'] &
+    (<Type extends keyof VideoTabEventMap>(
+      type: Type,
+      listener: (event: VideoTabEventMap[Type]) => void,
+      options?: AddEventListenerOptions | boolean,
+    ) => void);
 
-  @state() private accessor video: Video | undefined;
-  @state() private accessor frame = 0;
-  @state() private accessor problem = '';
+  /** Resolves a `library:<id>`. */
+  @property({ attribute: false }) accessor library: Locator | undefined;
+  /** The host's master, where the sound goes. */
+  @property({ attribute: false }) accessor output: AudioNode | null = null;
+  @property({ type: Boolean, attribute: 'hide-fields' }) accessor hideFields = false;
+  /** Words to use in place of the English ones. */
+  @property({ attribute: false }) accessor strings: Partial<VideoTabStrings> = {};
 
+  #words = STRINGS;
   readonly #screen = new Screen(this);
-  #session?: AbortController;
+  readonly #session = new Session(this, () => this.#words, this.#screen);
+  readonly #resizes = new ResizeObserver(([{ contentRect }]) => {
+    const { editor } = this.#session;
+    if (editor) editor.viewport.width = contentRect.width;
+    this.requestUpdate();
+  });
+  #timeline?: Element | null;
+  #hadFocus = false;
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    if (this.hasUpdated) void this.#open();
+  /** A URL, a `library:<id>` or a Blob. The tab then keeps its own asset and undo history. */
+  @property()
+  set src(source: VideoSource | null | undefined) {
+    this.#session.setSource(source || undefined);
+  }
+  get src(): VideoSource | undefined {
+    return this.#session.source;
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#session?.abort();
+  /** The asset as last edited. Once the host sets it, the host owns it and the undo history. */
+  @property({ attribute: false })
+  set asset(asset: VideoAsset | null | undefined) {
+    this.#session.setAsset(asset ?? undefined);
+  }
+  get asset(): VideoAsset | undefined {
+    return this.#session.edits?.committed;
   }
 
-  protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('src')) void this.#open();
+  /** The picked clip's id, or null for the whole video. */
+  @property({ attribute: false })
+  set clip(id: ClipId | null | undefined) {
+    this.#session.setPicked(id ?? null);
+  }
+  get clip(): ClipId | null {
+    return this.#session.picked;
+  }
+
+  /** The playhead: when the frame on show starts. */
+  @property({ attribute: false })
+  set time(seconds: number) {
+    checkTime(seconds);
+    this.#session.setTime(seconds);
+  }
+  get time(): number {
+    return this.#session.time;
+  }
+
+  get playing(): boolean {
+    return Boolean(this.#session.editor?.transport.rate);
+  }
+
+  play(): void {
+    this.#session.editor?.play();
+  }
+
+  stop(): void {
+    this.#session.editor?.stop();
+  }
+
+  /** Gives the tab the keyboard. */
+  override focus(options?: FocusOptions): void {
+    if (this.isConnected && !this.hasUpdated) this.performUpdate();
+    const find = (selector: string): HTMLElement | null | undefined =>
+      this.shadowRoot?.querySelector(selector);
+    (find('[part=ruler]') ?? find('.frame'))?.focus(options);
+  }
+
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    containFieldEvents(root);
+    return root;
+  }
+
+  protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
+    if (changed.has('strings')) this.#words = { ...STRINGS, ...this.strings };
+    this.#hadFocus = Boolean(this.shadowRoot?.activeElement);
+    this.#session.follow(this.library, this.output);
   }
 
   protected override render(): TemplateResult {
+    const session = this.#session;
+    const { editor, gestures, problem } = session;
+    const strings = this.#words;
     return html`
-      <div class="stage">
-        ${this.#screen.canvas} ${this.problem ? html`<p role="alert">${this.problem}</p>` : nothing}
+      <div class="frame" tabindex="-1" @keydown=${this.#keydown} @mousedown=${this.#mousedown}>
+        <div part="stage">
+          <div
+            class="picture"
+            role="img"
+            ?hidden=${!editor}
+            aria-label=${strings.picture(this.asset?.name ?? '')}
+          >
+            ${this.#screen.canvas}
+          </div>
+          ${editor ? nothing : noticeView(session.state, strings, () => session.reopen())}
+          ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
+        </div>
+        ${
+          editor && gestures
+            ? keyed(
+                editor,
+                html`
+                  ${toolbarView(editor, () => void session.download())}
+                  ${timelineView(editor, gestures)}
+                  ${this.hideFields ? nothing : fieldsView(editor)}
+                  <div class="unseen" role="status">
+                    ${gestures.dragging ? nothing : editor.picked ? spokenClip(editor, editor.picked) : strings.wholeVideo}
+                  </div>
+                `,
+              )
+            : nothing
+        }
       </div>
-      ${this.video ? this.#renderRuler(this.video) : nothing}
     `;
   }
 
-  #renderRuler(video: Video): TemplateResult {
-    const time = video.timeOf(this.frame);
-    const x = (seconds: number): string => `${(100 * seconds) / video.duration}%`;
-    return html`
-      <p class="readout">${formatTime(time)} · frame ${this.frame}</p>
-      <svg
-        role="slider"
-        tabindex="0"
-        aria-label="Playhead"
-        aria-valuemin="0"
-        aria-valuemax=${video.duration}
-        aria-valuenow=${time}
-        aria-valuetext=${speakTime(time)}
-        @pointerdown=${this.#point}
-        @pointermove=${this.#point}
-        @keydown=${this.#step}
-      >
-        ${ticksFor(0, video.duration, this.clientWidth).map(
-          ({ time, label }) => svg`
-            <line x1=${x(time)} x2=${x(time)} y1=${label ? 8 : 28} y2="100%" />
-            <text x=${x(time)} dx="4" y="18">${label}</text>`,
-        )}
-        <line class="playhead" x1=${x(time)} x2=${x(time)} y2="100%" />
-      </svg>
-    `;
-  }
-
-  async #open(): Promise<void> {
-    this.#session?.abort();
-    const { signal } = (this.#session = new AbortController());
-    this.video = undefined;
-    this.problem = '';
-    this.#screen.show(null);
-    if (!this.src || !this.isConnected) return;
-    try {
-      const video = await openVideo(this.src, { signal });
-      signal.addEventListener('abort', () => video.close());
-      this.video = video;
-      void this.#goTo(0);
-    } catch (error) {
-      if (!signal.aborted) this.problem = messageOf(error);
+  protected override updated(): void {
+    const timeline = this.renderRoot.querySelector('[part=timeline]');
+    if (timeline !== this.#timeline) {
+      this.#resizes.disconnect();
+      if (timeline) this.#resizes.observe(timeline);
+      this.#timeline = timeline;
     }
+    // The focus may have been on something that an edit removed or disabled.
+    const focused = this.shadowRoot!.activeElement;
+    const lost =
+      !focused || focused.matches(':disabled') || (timeline && focused.matches('.frame'));
+    if (this.#hadFocus && lost) this.focus({ preventScroll: true });
   }
 
-  #point(event: PointerEvent): void {
-    const ruler = event.currentTarget as Element;
-    if (event.type === 'pointerdown' && event.button === 0) ruler.setPointerCapture(event.pointerId);
-    if (!this.video || !ruler.hasPointerCapture(event.pointerId)) return;
-    const { left, width } = ruler.getBoundingClientRect();
-    void this.#goTo(this.video.frameIndexAt(((event.clientX - left) / width) * this.video.duration));
-  }
-
-  #step(event: KeyboardEvent): void {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step) return;
+  #keydown(event: KeyboardEvent): void {
+    const { editor, gestures } = this.#session;
+    if (!editor || !gestures) return;
+    const action = actionFor(event, editor);
+    if (gestures.dragging) {
+      // Any other edit would be lost when the drag ends.
+      if (event.key === 'Escape') gestures.cancel();
+      else if (!action) return;
+    } else if (action) action();
+    else return;
     event.preventDefault();
-    void this.#goTo(this.frame + step);
+    event.stopPropagation();
   }
 
-  #fetchingFrom?: Video;
-
-  /** One frame is fetched at a time, and then the newest that was asked for meanwhile. */
-  async #goTo(frame: number): Promise<void> {
-    const video = this.video!;
-    this.frame = clamp(frame, 0, video.frameCount - 1);
-    if (this.#fetchingFrom === video) return;
-    this.#fetchingFrom = video;
-    for (let shown; this.video === video && shown !== this.frame; ) {
-      shown = this.frame;
-      const result = await video.frameAt(video.timeOf(shown)).catch(messageOf);
-      const picture = typeof result === 'string' ? null : result;
-      if (this.video === video && this.isConnected) {
-        this.#screen.show(picture);
-        this.problem = typeof result === 'string' ? result : '';
-      }
-      picture?.close();
-    }
-    if (this.#fetchingFrom === video) this.#fetchingFrom = undefined;
+  /** A click leaves the focus where Space plays and the arrows step, unless it is on a control for them. */
+  #mousedown(event: MouseEvent): void {
+    if ((event.target as Element).closest('label, [data-side], [part=notice]')) return;
+    event.preventDefault();
+    this.focus({ preventScroll: true });
   }
 }

@@ -1,0 +1,124 @@
+import { css } from 'lit';
+
+/** Buttons, fields and notices. */
+export const controls = css`
+  .icon {
+    width: 20px;
+    height: 20px;
+    fill: none;
+    stroke: currentColor;
+    stroke-width: 1.5;
+    stroke-linecap: round;
+    stroke-linejoin: round;
+  }
+  .icon.play,
+  .icon.stop,
+  .icon.previous,
+  .icon.next {
+    fill: currentColor;
+  }
+
+  button {
+    display: inline-grid;
+    place-items: center;
+    min-width: 30px;
+    height: 30px;
+    padding: 0;
+    border: 0;
+    border-radius: 6px;
+    background: none;
+    color: inherit;
+    font: inherit;
+    cursor: pointer;
+  }
+  button:hover:enabled {
+    background: var(--line);
+  }
+  button:disabled {
+    opacity: 0.35;
+    cursor: default;
+  }
+  button.primary,
+  button.primary:hover:enabled {
+    background: var(--accent);
+    color: var(--on-accent);
+    outline-offset: 2px;
+  }
+  button.worded {
+    padding: 0 14px;
+  }
+
+  input {
+    margin: 0;
+    color: inherit;
+    font: inherit;
+    accent-color: var(--accent);
+  }
+  input[type='text'] {
+    min-width: 0;
+    height: 28px;
+    padding: 0 8px;
+    border: 1px solid var(--line);
+    border-radius: 6px;
+    background: var(--well);
+  }
+  input:disabled {
+    opacity: 0.5;
+  }
+  input[aria-invalid='true'] {
+    border-color: var(--danger);
+    outline-color: var(--danger);
+  }
+
+  .notice {
+    display: grid;
+    gap: 6px;
+    justify-items: center;
+    max-width: 420px;
+    padding: 16px;
+    color: var(--muted);
+    text-align: center;
+    overflow-wrap: anywhere;
+  }
+  .notice .icon {
+    width: 36px;
+    height: 36px;
+    stroke-width: 1;
+  }
+  .notice .icon.warning {
+    color: var(--danger);
+  }
+  .notice strong {
+    color: var(--text);
+    font-size: 1.1em;
+  }
+  .notice p {
+    margin: 0;
+  }
+
+  .spinner {
+    width: 28px;
+    height: 28px;
+    border: 2px solid var(--line);
+    border-top-color: var(--accent);
+    border-radius: 50%;
+  }
+  @media (prefers-reduced-motion: no-preference) {
+    .spinner {
+      animation: spin 0.9s linear infinite;
+    }
+  }
+  @keyframes spin {
+    to {
+      rotate: 1turn;
+    }
+  }
+
+  .unseen {
+    position: absolute;
+    width: 1px;
+    height: 1px;
+    overflow: hidden;
+    clip-path: inset(50%);
+  }
+`;

@@ -1,0 +1,75 @@
+// What each kind of drag does with the time under the pointer.
+
+import { newId, type Clip } from '../../runtime/asset/asset.js';
+import type { Editor } from './editor.js';
+import { edgesOf, movedTo, nearestEdge, withEdge, type Side } from './frame-edits.js';
+
+export interface Drag {
+  move(time: number): void;
+  finish(): void;
+  cancel(): void;
+}
+
+export function scrub(editor: Editor): Drag {
+  const before = editor.transport.frame;
+  return {
+    move: (time) => editor.goTo(editor.timeline.frameAt(time)),
+    finish: () => {},
+    cancel: () => editor.goTo(before),
+  };
+}
+
+export function spanClip(editor: Editor, from: number): Drag {
+  const { timeline, edits, strings } = editor;
+  const id = newId();
+  const anchor = nearestEdge(timeline, from);
+  const drag = editing(editor, strings.addClip, (time) => {
+    const edge = nearestEdge(timeline, time);
+    edits.preview(
+      edge === anchor ? edits.committed : editor.withNewClip(id, anchor, edge),
+      strings.addClip,
+    );
+    editor.showEdge(id, edge < anchor ? 'start' : 'end');
+  });
+  return {
+    ...drag,
+    finish() {
+      drag.finish();
+      if (editor.asset.clips.some((clip) => clip.id === id)) editor.pick(id);
+    },
+  };
+}
+
+export function trimEdge(editor: Editor, clip: Clip, side: Side, from: number): Drag {
+  const { timeline, edits, strings } = editor;
+  // The handle keeps its place under the pointer.
+  const grip = from - timeline.startOf(edgesOf(timeline, clip)[side]);
+  return editing(editor, strings.trimClip, (time) => {
+    const edge = nearestEdge(timeline, time - grip);
+    edits.preview(withEdge(timeline, edits.committed, clip, side, edge), strings.trimClip);
+    editor.showEdge(clip.id, side);
+  });
+}
+
+export function moveBand(editor: Editor, clip: Clip, from: number): Drag {
+  const { timeline, edits, strings } = editor;
+  const grip = from - clip.start;
+  return editing(editor, strings.moveClip, (time) => {
+    const edge = nearestEdge(timeline, time - grip);
+    edits.preview(movedTo(timeline, edits.committed, clip, edge), strings.moveClip);
+    editor.showEdge(clip.id, 'start');
+  });
+}
+
+function editing(editor: Editor, label: string, move: Drag['move']): Drag {
+  const { edits } = editor;
+  const before = editor.transport.frame;
+  return {
+    move,
+    finish: () => edits.commit(edits.current, label),
+    cancel() {
+      edits.cancel(label);
+      editor.goTo(before);
+    },
+  };
+}

@@ -1,0 +1,216 @@
+import type { Timeline } from '../../codec/read/timeline.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
+import {
+  findClip,
+  newId,
+  type Clip,
+  type ClipId,
+  type VideoAsset,
+} from '../../runtime/asset/asset.js';
+import { addClip, removeClip, trimClip, unusedName } from '../../runtime/asset/clips.js';
+import type { Locator } from '../../runtime/library/locate.js';
+import type { Edits } from './edits.js';
+import { edgesOf, movedTo, withEdge, type Side } from './frame-edits.js';
+import { inOrder } from './rows.js';
+import type { VideoTabStrings } from './strings.js';
+import { Track } from './track.js';
+import { Transport } from './transport.js';
+import { Viewport } from './viewport.js';
+
+/** What the editor needs of its element. */
+export interface EditorHost {
+  edits(): Edits;
+  strings(): VideoTabStrings;
+  output(): AudioNode | null;
+  picked(): ClipId | null;
+  /** The user has picked a clip. */
+  pick(clip: ClipId | null): void;
+  /** The user, or a play, has moved the playhead. */
+  moved(): void;
+  picture(frame: VideoFrame | null): void;
+  changed(): void;
+}
+
+const FASTEST_SHUTTLE = 8;
+
+/** All that a user can do with an open video. Keys, pointer, toolbar and fields all come here. */
+export class Editor {
+  readonly timeline: Timeline;
+  readonly transport: Transport;
+  readonly viewport: Viewport;
+  readonly track: Track;
+  readonly #host: EditorHost;
+
+  constructor(file: VideoFile, library: Locator | undefined, host: EditorHost) {
+    const changed = (): void => host.changed();
+    this.#host = host;
+    this.timeline = file.timeline;
+    this.viewport = new Viewport(file.timeline, changed);
+    this.track = new Track(file, () => !this.transport.busy, changed);
+    this.transport = new Transport(this.asset, file.timeline, library, {
+      changed,
+      picture: (frame) => host.picture(frame),
+      moved: () => {
+        this.viewport.reveal(this.time);
+        host.moved();
+      },
+    });
+  }
+
+  get edits(): Edits {
+    return this.#host.edits();
+  }
+
+  get strings(): VideoTabStrings {
+    return this.#host.strings();
+  }
+
+  get asset(): VideoAsset {
+    return this.edits.current;
+  }
+
+  get picked(): Clip | undefined {
+    return this.asset.clips.find(({ id }) => id === this.#host.picked());
+  }
+
+  /** When the playhead's frame starts. */
+  get time(): number {
+    return this.timeline.startOf(this.transport.frame);
+  }
+
+  pick(id: ClipId | null): void {
+    if (id === this.#host.picked()) return;
+    this.stop();
+    this.#host.pick(id);
+  }
+
+  /** Picks the next clip or the one before. The whole video lies between the last and the first. */
+  pickNeighbour(step: 1 | -1): void {
+    const choices = [undefined, ...inOrder(this.asset)];
+    const clip = choices.at((choices.indexOf(this.picked) + step) % choices.length);
+    this.pick(clip?.id ?? null);
+    if (clip) this.jumpTo(edgesOf(this.timeline, clip).start);
+  }
+
+  /** Stops a play and shows a frame. */
+  goTo(frame: number): void {
+    const before = this.transport.frame;
+    this.transport.goTo(frame);
+    if (this.transport.frame !== before) this.#host.moved();
+  }
+
+  /** The same, and brings it into view. */
+  jumpTo(frame: number): void {
+    this.goTo(frame);
+    this.viewport.reveal(this.time);
+  }
+
+  /** Shows the frame just inside an edge of a clip. */
+  showEdge(id: ClipId, side: Side): void {
+    const clip = this.asset.clips.find((other) => other.id === id);
+    if (clip) this.goTo(edgesOf(this.timeline, clip)[side] - (side === 'end' ? 1 : 0));
+  }
+
+  play(rate = 1): void {
+    this.transport.play(this.asset, this.picked?.id ?? null, rate, this.#host.output());
+  }
+
+  stop(): void {
+    if (this.transport.rate !== 0) this.goTo(this.transport.frame);
+  }
+
+  togglePlay(): void {
+    if (this.transport.rate === 0) this.play();
+    else this.stop();
+  }
+
+  /** Plays in a direction, and twice as fast each time that it already does. */
+  shuttle(direction: 1 | -1): void {
+    const speed = this.transport.rate * direction;
+    this.play(direction * (speed > 0 ? Math.min(FASTEST_SHUTTLE, speed * 2) : 1));
+  }
+
+  /** The committed asset with a new clip between two edges. */
+  withNewClip(id: ClipId, from: number, to: number): VideoAsset {
+    const { committed } = this.edits;
+    const [start, end] = [Math.min(from, to), Math.max(from, to)].map((edge) =>
+      this.timeline.startOf(edge),
+    );
+    return addClip(committed, {
+      id,
+      name: unusedName(committed, this.strings.newClip),
+      start,
+      end,
+    });
+  }
+
+  /** Puts an edge of the picked clip round the playhead's frame, or makes a clip from there. */
+  mark(side: Side): void {
+    const { picked, timeline } = this;
+    const edge = this.transport.frame + (side === 'end' ? 1 : 0);
+    if (!picked) {
+      const id = newId();
+      this.edits.commit(
+        this.withNewClip(id, edge, side === 'end' ? 0 : timeline.frameCount),
+        this.strings.addClip,
+      );
+      return this.#host.pick(id);
+    }
+    // An edge that passes the other sends that one to the video's end.
+    const { start, end } = edgesOf(timeline, picked);
+    const passes = side === 'start' ? edge >= end : edge <= start;
+    const roomy = passes
+      ? trimClip(this.asset, picked.id, side === 'start' ? { end: 0 } : { start: 0 })
+      : this.asset;
+    this.edits.commit(
+      withEdge(timeline, roomy, findClip(roomy, picked.id), side, edge),
+      this.strings.trimClip,
+    );
+  }
+
+  setEdge(side: Side, edge: number): void {
+    const { picked } = this;
+    if (!picked) return;
+    this.edits.commit(
+      withEdge(this.timeline, this.asset, picked, side, edge),
+      this.strings.trimClip,
+    );
+    this.showEdge(picked.id, side);
+    this.viewport.reveal(this.time);
+  }
+
+  moveClipTo(edge: number): void {
+    const { picked } = this;
+    if (!picked) return;
+    this.edits.commit(movedTo(this.timeline, this.asset, picked, edge), this.strings.moveClip);
+    this.showEdge(picked.id, 'start');
+    this.viewport.reveal(this.time);
+  }
+
+  removePicked(): void {
+    const { picked } = this;
+    if (!picked) return;
+    this.pick(null);
+    this.edits.commit(removeClip(this.asset, picked.id), this.strings.remove);
+  }
+
+  undo(): void {
+    this.edits.undo(this.strings.undone);
+  }
+
+  redo(): void {
+    this.edits.redo(this.strings.redone);
+  }
+
+  /** Zooms a step about the playhead, or about the middle if that is out of view. */
+  zoom(factor: number): void {
+    const { viewport } = this;
+    const x = viewport.xOf(this.time);
+    viewport.zoom(factor, x >= 0 && x <= viewport.width ? x : viewport.width / 2, true);
+  }
+
+  close(): void {
+    this.track.close();
+    this.transport.close();
+  }
+}

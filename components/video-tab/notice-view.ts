@@ -1,0 +1,32 @@
+import { html, type TemplateResult } from 'lit';
+import type { FramewellError } from '../../codec/errors.js';
+import { icon } from '../foundation/icons.js';
+import type { VideoTabStrings } from './strings.js';
+
+/** What stands in place of the picture while no video is open. */
+export function noticeView(
+  state: 'empty' | 'loading' | FramewellError,
+  strings: VideoTabStrings,
+  retry: () => void,
+): TemplateResult {
+  if (state === 'loading') {
+    return html`<div part="notice" class="notice loading" role="status">
+      <div class="spinner"></div>
+      <p>${strings.loading}</p>
+    </div>`;
+  }
+  if (state === 'empty') {
+    return html`<div part="notice" class="notice">
+      ${icon('film')}<strong>${strings.emptyTitle}</strong>
+      <p>${strings.emptyText}</p>
+    </div>`;
+  }
+  const mayPass = ['network', 'refused', 'not-found', 'worker-failed'].includes(state.code);
+  return html`<div part="notice" class="notice" role="alert">
+    ${icon('warning')}<strong>${strings.errorTitle}</strong>
+    <p>${strings.errorText(state)}</p>
+    <button part="button" class="primary worded" ?hidden=${!mayPass} @click=${retry}>
+      ${strings.retry}
+    </button>
+  </div>`;
+}

@@ -1,0 +1,221 @@
+import type { ReactiveController, ReactiveElement } from 'lit';
+import type { FramewellError } from '../../codec/errors.js';
+import type { VideoFile, VideoSource } from '../../codec/read/video-file.js';
+import { newAsset, type ClipId, type VideoAsset } from '../../runtime/asset/asset.js';
+import { nameOfFile } from '../../runtime/asset/create-asset.js';
+import { locate, type Locator } from '../../runtime/library/locate.js';
+import { leaseFile } from '../../runtime/library/open-files.js';
+import { download } from '../foundation/download.js';
+import { emit } from '../foundation/emit.js';
+import { addressOf, originalAt, type Address } from './address.js';
+import { Editor } from './editor.js';
+import { Edits } from './edits.js';
+import { Gestures } from './gestures.js';
+import type { Screen } from './screen.js';
+import type { VideoTabStrings } from './strings.js';
+
+/**
+ * Keeps the video that the host has named open for as long as the tab is in the page. The asset,
+ * its history, the pick and the playhead outlast that.
+ */
+export class Session implements ReactiveController {
+  source?: VideoSource;
+  edits?: Edits;
+  editor?: Editor;
+  gestures?: Gestures;
+  /** What stands in for the editor while there is none. */
+  state: 'empty' | 'loading' | FramewellError = 'empty';
+  readonly #element: ReactiveElement;
+  readonly #strings: () => VideoTabStrings;
+  readonly #screen: Screen;
+  /** Where `source` is. A host's asset that names the same place uses it too. */
+  #own?: Address;
+  #open?: Address & { stop: AbortController };
+  #output: AudioNode | null = null;
+  #picked: ClipId | null = null;
+  #time = 0;
+  #downloadError?: FramewellError;
+
+  constructor(element: ReactiveElement, strings: () => VideoTabStrings, screen: Screen) {
+    this.#element = element;
+    this.#strings = strings;
+    this.#screen = screen;
+    element.addController(this);
+  }
+
+  get picked(): ClipId | null {
+    const gone = this.edits && !this.edits.current.clips.some(({ id }) => id === this.#picked);
+    return gone ? null : this.#picked;
+  }
+
+  get time(): number {
+    return this.editor?.time ?? this.#time;
+  }
+
+  /** A fault that leaves the editor usable. */
+  get problem(): FramewellError | undefined {
+    return this.editor?.transport.error ?? this.#downloadError;
+  }
+
+  setSource(source: VideoSource | undefined): void {
+    if (source === this.source) return;
+    this.source = source;
+    this.#own = (source && addressOf(source)) || undefined;
+    if (source || this.edits?.ownsHistory) this.#replace(undefined);
+  }
+
+  setAsset(asset: VideoAsset | undefined): void {
+    const { edits } = this;
+    if (
+      asset
+        ? edits?.isEcho(asset) && (!edits.ownsHistory || this.gestures?.dragging)
+        : edits?.ownsHistory
+    )
+      return;
+    this.#replace(asset && this.#editsOf(asset, false));
+  }
+
+  setPicked(id: ClipId | null): void {
+    if (id === this.picked) return;
+    this.gestures?.cancel();
+    this.#picked = id;
+    this.editor?.transport.goTo(this.editor.transport.frame);
+  }
+
+  setTime(seconds: number): void {
+    this.#time = seconds;
+    const { editor } = this;
+    const frame = editor?.timeline.frameAt(seconds);
+    // A host may hand the playhead straight back, which must not stop a play.
+    if (!editor || frame === editor.transport.frame) return;
+    editor.transport.goTo(frame!);
+    editor.viewport.reveal(editor.time);
+  }
+
+  /** Opens, swaps or keeps the video, as the element's properties now ask. */
+  follow(library: Locator | undefined, output: AudioNode | null): void {
+    this.#output = output;
+    const src = this.#element.isConnected
+      ? (this.edits?.committed.src ?? this.#own?.src)
+      : undefined;
+    const from = (src === this.#own?.src && this.#own?.library) || library;
+    if (src !== this.#open?.src || (src && from !== this.#open?.library)) {
+      this.#close();
+      if (src) void this.#load({ src, library: from });
+    }
+    this.editor?.transport.update(this.editor.asset, output);
+  }
+
+  reopen(): void {
+    this.#close();
+    this.#element.requestUpdate();
+  }
+
+  async download(): Promise<void> {
+    this.#downloadError = undefined;
+    try {
+      await download(await originalAt(this.#open!), this.edits!.current.name);
+    } catch (error) {
+      this.#downloadError = error as FramewellError;
+    }
+    this.#element.requestUpdate();
+  }
+
+  hostConnected(): void {
+    this.#element.requestUpdate();
+  }
+
+  /** By the next update, an element that was only moved is back. */
+  hostDisconnected(): void {
+    this.gestures?.cancel();
+    this.#element.requestUpdate();
+  }
+
+  #replace(edits: Edits | undefined): void {
+    const before = this.edits?.committed;
+    this.gestures?.abandon();
+    if (before && (edits?.committed.id !== before.id || edits.committed.src !== before.src)) {
+      this.#close();
+      this.#picked = null;
+      this.#time = 0;
+    }
+    this.edits = edits;
+    this.#element.requestUpdate();
+  }
+
+  #editsOf(asset: VideoAsset, ownsHistory: boolean): Edits {
+    return new Edits(asset, ownsHistory, (type, change) => {
+      const { picked } = this;
+      this.#element.requestUpdate();
+      emit(this.#element, type, change);
+      // An undo can take the picked clip away.
+      if (type === 'change' && picked === null && this.#picked !== null) this.#pick(null);
+    });
+  }
+
+  async #load(address: Address): Promise<void> {
+    const stop = new AbortController();
+    const { signal } = stop;
+    const lease = leaseFile(address.src, address.library);
+    signal.addEventListener('abort', () => lease.release());
+    this.#open = { ...address, stop };
+    this.state = 'loading';
+    try {
+      const naming = this.edits ? undefined : locate(address.src, address.library);
+      const [file, location] = await Promise.all([lease.opening, naming]);
+      if (signal.aborted) return;
+      file.closed.addEventListener('abort', () => this.#fail(file.closed.reason), { signal });
+      const { duration, frameRate } = file.timeline;
+      const facts = { ...file, duration, frameRate };
+      this.edits ??= this.#editsOf(newAsset(address.src, nameOfFile(location?.name), facts), true);
+      this.#startEditing(file, address.library);
+      emit(this.#element, 'load', { asset: this.edits.committed });
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error);
+    }
+  }
+
+  #startEditing(file: VideoFile, library: Locator | undefined): void {
+    const editor: Editor = new Editor(file, library, {
+      edits: () => this.edits!,
+      strings: this.#strings,
+      output: () => this.#output,
+      picked: () => this.picked,
+      pick: (clip) => this.#pick(clip),
+      moved: () => emit(this.#element, 'timechange', { time: editor.time }),
+      picture: (frame) => this.editor === editor && this.#screen.show(frame),
+      changed: () => this.#element.requestUpdate(),
+    });
+    this.editor = editor;
+    this.gestures = new Gestures(editor);
+    editor.transport.goTo(file.timeline.frameAt(this.#time));
+  }
+
+  #pick(clip: ClipId | null): void {
+    this.#picked = clip;
+    this.#element.requestUpdate();
+    emit(this.#element, 'pick', { clip });
+  }
+
+  #fail(error: unknown): void {
+    this.#stopEditing();
+    this.state = error as FramewellError;
+    this.#element.requestUpdate();
+    emit(this.#element, 'loaderror', error);
+  }
+
+  #stopEditing(): void {
+    this.#time = this.time;
+    this.gestures?.abandon();
+    this.editor?.close();
+    this.editor = this.gestures = this.#downloadError = undefined;
+    this.#screen.show(null);
+  }
+
+  #close(): void {
+    this.#stopEditing();
+    this.#open?.stop.abort();
+    this.#open = undefined;
+    this.state = 'empty';
+  }
+}

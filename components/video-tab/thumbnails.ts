@@ -1,0 +1,120 @@
+import { lastAtMost } from '../../codec/numbers.js';
+import { cache, type Cached } from '../../codec/read/cache.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
+import type { View } from './viewport.js';
+
+interface Thumbnail extends Cached {
+  /** Undefined where the frame has failed. */
+  bitmap?: ImageBitmap;
+}
+
+const MOST_KEPT = 200;
+
+/** Paints a row of small pictures, and fetches those that it lacked. */
+export class Thumbnails {
+  readonly #file: VideoFile;
+  readonly #kept = new Map<number, Thumbnail>();
+  #visible: number[] = [];
+  #height = 0;
+  #closed = false;
+
+  constructor(file: VideoFile) {
+    this.#file = file;
+  }
+
+  paint(context: CanvasRenderingContext2D, { start, span }: View): void {
+    const { width, height } = context.canvas;
+    const { timeline } = this.#file;
+    if (height !== this.#height) this.#clear();
+    this.#height = height;
+    this.#visible = [];
+    if (width * height === 0) return;
+
+    // Slots last a power of two of frames, so they stay in place under a pan and halve under a zoom.
+    const natural = (height * Math.max(0.75, this.#file.width / this.#file.height) * span) / width;
+    const slot =
+      2 ** Math.max(0, Math.round(Math.log2(natural * timeline.frameRate))) / timeline.frameRate;
+    const xOf = (time: number): number => Math.round(((time - start) / span) * width);
+    for (let n = Math.floor(start / slot); n * slot < start + span; n++) {
+      const frame = this.#frameFor(n * slot, slot);
+      this.#visible.push(frame);
+      // Until its own has come, a slot keeps the picture that it had before the zoom.
+      const coarser = [2, 4, 8].map((times) =>
+        this.#frameFor(Math.floor(n / times) * times * slot, times * slot),
+      );
+      const { bitmap } =
+        [frame, ...coarser].map((index) => this.#kept.get(index)).find(Boolean) ?? {};
+      if (bitmap) cover(context, bitmap, xOf(n * slot), xOf((n + 1) * slot) - xOf(n * slot) - 1);
+    }
+  }
+
+  /** Fetches one picture that the last painting lacked. Returns false if there was none. */
+  async fetchOne(): Promise<boolean> {
+    const frame = this.#visible.find((index) => !this.#kept.has(index));
+    if (frame === undefined) return false;
+    const { link, id, timeline } = this.#file;
+    const outcome = await link.remote.thumbnail(id, timeline.pictures[frame], this.#height);
+    const bitmap = 'value' in outcome ? outcome.value : undefined;
+    const thumbnail: Thumbnail = {
+      bitmap,
+      bytes: bitmap ? bitmap.width * bitmap.height * 4 : 0,
+      isNeeded: () => this.#visible.includes(frame),
+      drop: () => {
+        this.#kept.delete(frame);
+        cache.remove(thumbnail);
+        bitmap?.close();
+      },
+    };
+    this.#kept.set(frame, thumbnail);
+    cache.use(thumbnail);
+    if (this.#closed) this.#clear();
+    if (this.#kept.size > MOST_KEPT)
+      this.#kept
+        .values()
+        .find((other) => !other.isNeeded())
+        ?.drop();
+    cache.trim();
+    return true;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#visible = [];
+    this.#clear();
+  }
+
+  /** The slot's first keyframe, which costs one decode, or else its first frame. */
+  #frameFor(start: number, length: number): number {
+    const { timeline } = this.#file;
+    const first = timeline.frameAt(start);
+    const key = timeline.keyFrames.at(lastAtMost(timeline.keyFrames, first - 1) + 1);
+    return key !== undefined && key < timeline.frameAt(start + length) ? key : first;
+  }
+
+  #clear(): void {
+    for (const thumbnail of this.#kept.values()) thumbnail.drop();
+  }
+}
+
+/** Fills a slot with the middle of a picture. */
+function cover(
+  context: CanvasRenderingContext2D,
+  bitmap: ImageBitmap,
+  x: number,
+  width: number,
+): void {
+  const { height } = context.canvas;
+  const scale = Math.max(width / bitmap.width, height / bitmap.height);
+  const [across, down] = [width / scale, height / scale];
+  context.drawImage(
+    bitmap,
+    (bitmap.width - across) / 2,
+    (bitmap.height - down) / 2,
+    across,
+    down,
+    x,
+    0,
+    width,
+    height,
+  );
+}
