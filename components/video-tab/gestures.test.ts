@@ -58,6 +58,14 @@ describe('a click', () => {
     expect(user.events.map(({ clip }) => clip).join('')).to.equal('dbcdbc');
   });
 
+  it('picks a clip out of a crowd of narrow bands', async () => {
+    const whole = { ...(await assetOf('long-groups.mp4')), clips: [] };
+    const add = (all, n) => addClip(all, { id: `${n}`, start: n / 5, end: (n + 1) / 5 });
+    const user = await open({ asset: [...Array(100).keys()].reduce(add, whole) });
+    await user.click(user.at('strip', 8.1));
+    expect(user.part('band picked').dataset.clip).to.equal('40');
+  });
+
   it('in the ruler shows that moment and stops a play', async () => {
     const user = await open({ asset });
     await user.click(user.button('Play'));

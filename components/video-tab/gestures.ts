@@ -8,6 +8,8 @@ interface Place {
   zone?: 'ruler' | 'strip' | 'track';
   clip?: ClipId;
   side?: Side;
+  /** Present on the bands that are too narrow to be elements of their own. */
+  crowd?: '';
 }
 
 interface Press {
@@ -119,7 +121,7 @@ export class Gestures {
     const editor = this.#editor;
     const { asset, picked } = editor;
     if (place.side && picked) return editor.showEdge(picked.id, place.side);
-    if (place.zone === 'strip') return editor.pick(place.clip ?? null);
+    if (place.zone === 'strip' && place.crowd === undefined) return editor.pick(place.clip ?? null);
     // Where clips overlap, each click goes on to the next.
     const under = asset.clips.filter((clip) => clip.start <= time && time < clipEnd(asset, clip));
     const next = under.findIndex((clip) => clip === picked) + 1;

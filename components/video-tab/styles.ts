@@ -176,6 +176,15 @@ export const styles = css`
     font-size: 12px;
     cursor: pointer;
   }
+  .crowd {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+    fill: color-mix(in srgb, var(--accent) 26%, var(--surface));
+  }
+  .crowd path {
+    cursor: pointer;
+  }
   [part~='band'] span {
     padding: 0 7px;
     overflow: hidden;

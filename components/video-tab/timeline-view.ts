@@ -17,6 +17,8 @@ const THINNEST_ROW = 6;
 const STRIP_PIXELS = 4 * ROW_PIXELS;
 /** A narrower band has no room for its name. */
 const NAMED_PIXELS = 20;
+/** With more bands in view, laying each out would take too long, and narrow ones become one shape. */
+const MOST_BANDS = 60;
 
 export function timelineView(editor: Editor, gestures: Gestures): TemplateResult {
   const { viewport, track, strings, asset, picked, timeline, transport } = editor;
@@ -103,25 +105,37 @@ function stripView(editor: Editor): TemplateResult {
   const height = clamp(STRIP_PIXELS / rows, THINNEST_ROW, ROW_PIXELS);
   const shownRows = Math.min(rows, STRIP_PIXELS / THINNEST_ROW);
 
+  const topOf = (clip: Clip): number => ((rowOf.get(clip.id) ?? 0) % shownRows) * height + 2;
+  const widthOf = (clip: Clip): number =>
+    viewport.xOf(clipEnd(asset, clip)) - viewport.xOf(clip.start);
+  const isChosen = (clip: Clip): boolean => clip === picked || !rowOf.has(clip.id);
+
   const band = (clip: Clip): TemplateResult => {
     const end = clipEnd(asset, clip);
-    const top = ((rowOf.get(clip.id) ?? 0) % shownRows) * height;
-    const named = viewport.xOf(end) - viewport.xOf(clip.start) >= NAMED_PIXELS && height >= 16;
-    const chosen = clip === picked || !rowOf.has(clip.id);
+    const named = widthOf(clip) >= NAMED_PIXELS && height >= 16;
     return html`<div
-      part=${chosen ? 'band picked' : 'band'}
+      part=${isChosen(clip) ? 'band picked' : 'band'}
       id=${clip === picked ? 'picked' : nothing}
       role="option"
       data-clip=${clip.id}
       title=${clip.name}
       aria-selected=${clip === picked}
       aria-label=${guard([clip, strings], () => spokenClip(editor, clip))}
-      .style=${`${boxOf(editor, clip.start, end, 3)};top:${top + 2}px;height:${height - 2}px`}
+      .style=${`${boxOf(editor, clip.start, end, 3)};top:${topOf(clip)}px;height:${height - 2}px`}
     >
       ${named ? html`<span>${clip.name}</span>` : nothing}
     </div>`;
   };
   const shown = inOrder(asset).filter((clip) => clip === picked || isInView(editor, clip));
+  const { bands = [], crowd = [] } = Object.groupBy(shown, (clip) =>
+    shown.length <= MOST_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS
+      ? 'bands'
+      : 'crowd',
+  );
+  const crowdShape = crowd.map((clip) => {
+    const width = Math.max(1, widthOf(clip)).toFixed(1);
+    return `M${viewport.xOf(clip.start).toFixed(1)} ${topOf(clip)}h${width}v${height - 2}h-${width}z`;
+  });
   return html`
     <div
       part="strip"
@@ -133,7 +147,8 @@ function stripView(editor: Editor): TemplateResult {
       aria-activedescendant=${picked ? 'picked' : nothing}
       .style=${`height:${shownRows * height + 2}px`}
     >
-      ${repeat(shown, (clip) => clip.id, band)}
+      <svg class="crowd" aria-hidden="true"><path data-crowd d=${crowdShape.join('')} /></svg>
+      ${repeat(bands, (clip) => clip.id, band)}
     </div>
   `;
 }

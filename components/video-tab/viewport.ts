@@ -77,6 +77,7 @@ export class Viewport {
       if (left > 0) this.#glide = requestAnimationFrame(step);
       this.#changed();
     };
-    step();
+    if (moves) this.#glide = requestAnimationFrame(step);
+    else step();
   }
 }

@@ -47,11 +47,11 @@ export class Pace {
 
     const waited = now - last.now;
     const moved = time - last.time;
-    const before = this.motionAt(now);
     // Out of a still, the host's last draw was not when time last changed.
     const fast =
       Math.abs(moved) > JUMP_RATE * (waited >= STILL ? 1 / 30 : Math.max(waited, 1 / 60));
-    const proven = before.audible && now - this.#startedAt >= TRUST;
+    const before = fast ? this.motionAt(now) : undefined;
+    const proven = before?.audible === true && now - this.#startedAt >= TRUST;
     if (fast && !(proven && Math.abs(time - before.time) <= CATCH_UP)) {
       // After a long frame, time that has kept up with the clock is no jump.
       this.#restart({ now, time }, proven || (waited < WINDOW && isAudibleRate(moved / waited)));
@@ -59,7 +59,8 @@ export class Pace {
       this.#restart({ now, time }, true);
       this.#backwards = moved < 0;
     } else {
-      this.#steps = [...this.#steps.filter((step) => now - step.now <= WINDOW), { now, time }];
+      this.#steps.push({ now, time });
+      while (now - this.#steps[0].now > WINDOW) this.#steps.shift();
       this.#backwards = moved < 0;
     }
   }
@@ -94,14 +95,24 @@ export class Pace {
 
 /** The least-squares line through the steps, and how far its slope may be out. */
 function fitLine(steps: Step[]): { centre: Step; slope: number; doubt: number } {
-  const sum = (term: (step: Step) => number): number =>
-    steps.reduce((total, step) => total + term(step), 0);
-  const centre = { now: sum((s) => s.now) / steps.length, time: sum((s) => s.time) / steps.length };
-  const spread = sum((s) => (s.now - centre.now) ** 2);
-  if (spread === 0) return { centre, slope: 1, doubt: Infinity };
-  const slope = sum((s) => (s.now - centre.now) * (s.time - centre.time)) / spread;
-  const scatter = sum((s) => (s.time - centre.time - slope * (s.now - centre.now)) ** 2);
-  const standardError = Math.sqrt(scatter / Math.max(1, steps.length - 2) / spread);
+  const [first] = steps;
+  const count = steps.length;
+  let [x, y, xx, xy, yy] = [0, 0, 0, 0, 0];
+  for (const step of steps) {
+    const across = step.now - first.now;
+    const up = step.time - first.time;
+    x += across;
+    y += up;
+    xx += across * across;
+    xy += across * up;
+    yy += up * up;
+  }
+  const centre = { now: first.now + x / count, time: first.time + y / count };
+  const spread = xx - (x * x) / count;
+  if (spread <= 0) return { centre, slope: 1, doubt: Infinity };
+  const slope = (xy - (x * y) / count) / spread;
+  const scatter = Math.max(0, yy - (y * y) / count - slope * slope * spread);
+  const standardError = Math.sqrt(scatter / Math.max(1, count - 2) / spread);
   // Few steps can line up by chance.
-  return { centre, slope, doubt: standardError * (3 + 20 / steps.length) };
+  return { centre, slope, doubt: standardError * (3 + 20 / count) };
 }

@@ -30,7 +30,10 @@ export function playAhead(heading: Heading, stretch: Stretch, video: Video, room
     last = Math.max(stretch.first, reachBack(video.keyFrames, frame, room));
   } else {
     const count = clamp(Math.ceil(video.frameRate * (speed || 1) * SECONDS_AHEAD), 2, MOST_AHEAD);
-    last = Math.min(stretch.last, frame + clamp(room - 1, playing ? 2 : 0, count));
+    // A message to the worker is most of what a draw costs, so the reach grows a few frames at once.
+    const batch = playing ? count >> 1 : 1;
+    const reach = Math.ceil((frame + count) / batch) * batch;
+    last = Math.min(stretch.last, frame + clamp(room - 1, playing ? 2 : 0, reach - frame));
   }
   // Slow motion may be about to turn round, and has the time to copy what it passes.
   const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);

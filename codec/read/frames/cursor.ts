@@ -54,6 +54,9 @@ export class Cursor implements FrameReader, LaneReceiver {
     }
 
     const pictures = [...this.#wanted].filter((p) => !store.has(p) && !this.#failures.has(p));
+    const before = [...this.#ordered.keys()];
+    if (pictures.length === before.length && pictures.every((p, i) => p === before[i])) return;
+
     const kept = new Map([...this.#ordered].filter(([picture]) => this.#wanted.has(picture)));
     this.#loans = this.#loans.filter(isOutstanding);
     let loans = this.#loans.length + [...kept.values()].filter((copy) => !copy).length;
@@ -61,11 +64,9 @@ export class Cursor implements FrameReader, LaneReceiver {
       .filter((picture) => !kept.has(picture))
       .map((picture) => [picture, keep || loans++ >= MAX_LOANS]);
 
-    const before = [...this.#ordered.keys()];
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
-    const same = pictures.length === before.length && pictures.every((p, i) => p === before[i]);
-    if (!same) void link.remote.order(id, this.#id, { pictures, added, onward, playing });
+    void link.remote.order(id, this.#id, { pictures, added, onward, playing });
   }
 
   /** Of the plan's needed frames only these still are, so the others may leave the cache. */

@@ -3,7 +3,7 @@ import type { SoundStore } from '../../../codec/read/sound/sound-store.js';
 import type { Stretch } from '../stretch.js';
 
 /** In seconds of sound. With its fade, a grain fits into the overlap of a piece. */
-const GRAIN = 0.06;
+const GRAIN = 0.08;
 const FADE = 0.004;
 /** An error is worked off over this many seconds, by bending the rate at most this far. */
 const CORRECTION_TIME = 0.4;
