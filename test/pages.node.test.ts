@@ -96,6 +96,10 @@ describe('in a real page', () => {
       [1, 3],
     );
 
+    await page.type('video-tab >>> [name=name]', 'Mine: ');
+    await page.touchscreen.tap(x(9), y);
+    assert.match(await page.evaluate('tab.asset.clips[1].name'), /Mine:/);
+
     const { width } = await band();
     const fingers = [
       await page.touchscreen.touchStart(x(4), y),
@@ -146,7 +150,9 @@ describe('in a real page', () => {
   it("the manual's examples run", async () => {
     const pages = [
       'README.md',
-      ...['frames', 'renderer', 'assets', 'players', 'video-tab'].map((name) => `docs/${name}.md`),
+      ...['frames', 'renderer', 'assets', 'players', 'video-tab', 'libraries'].map(
+        (name) => `docs/${name}.md`,
+      ),
     ];
     const examples = pages.flatMap((path) => [
       ...readFileSync(path, 'utf8').matchAll(/```js\n([^]*?)```/g),

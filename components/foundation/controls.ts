@@ -54,7 +54,7 @@ export const controls = css`
     font: inherit;
     accent-color: var(--accent);
   }
-  input[type='text'] {
+  input:is([type='text'], [type='search']) {
     min-width: 0;
     height: 28px;
     padding: 0 8px;

@@ -9,3 +9,11 @@ export function containFieldEvents(root: EventTarget): void {
     root.addEventListener(type, (event) => event.stopPropagation());
   }
 }
+
+/** `addEventListener` or `removeEventListener`, typed by an element's own events. */
+export type Listen<Events> = (<Type extends keyof Events>(
+  type: Type,
+  listener: (event: Events[Type]) => void,
+  options?: AddEventListenerOptions | boolean,
+) => void) &
+  HTMLElement['addEventListener'];

@@ -10,6 +10,7 @@ export interface AssetChange {
 const MOST_STEPS = 500;
 /** A host's store may hand back a copy, and a few moves late. */
 const MOST_ECHOES = 30;
+const LATEST_ECHO_MS = 1000;
 
 /** The asset under edit: its committed value, its live one during a drag, and its history. */
 export class Edits {
@@ -20,6 +21,8 @@ export class Edits {
   #live?: VideoAsset;
   /** The live values of the present drag. */
   #emitted: VideoAsset[] = [];
+  #unanswered: { asset: VideoAsset; at: number }[] = [];
+  #hostAnswers = false;
   #past: AssetChange[] = [];
   #future: AssetChange[] = [];
 
@@ -43,6 +46,10 @@ export class Edits {
     return this.#live ?? this.#committed;
   }
 
+  get previewing(): boolean {
+    return this.#live !== undefined;
+  }
+
   get canUndo(): boolean {
     return this.#past.length > 0;
   }
@@ -53,21 +60,33 @@ export class Edits {
 
   /** Whether the host is only handing back what it was given. */
   isEcho(asset: VideoAsset): boolean {
-    const known = [this.#committed, ...this.#emitted];
+    const answered = this.#unanswered.findIndex((sent) => same(sent.asset, asset));
+    const sent = this.#unanswered.splice(0, answered + 1).at(-1);
+    if (same(asset, this.#committed)) {
+      this.#hostAnswers ||= sent !== undefined;
+      return true;
+    }
+    // From a host that does not hand edits back, an earlier one is an undo.
+    const late = this.#hostAnswers && sent && performance.now() - sent.at < LATEST_ECHO_MS;
     return (
-      known.includes(asset) ||
-      known
-        .slice(-MOST_ECHOES)
-        .concat(this.#committed)
-        .some((other) => same(other, asset))
+      late ||
+      this.#emitted.includes(asset) ||
+      this.#emitted.slice(-MOST_ECHOES).some((other) => same(other, asset))
     );
+  }
+
+  /** Takes another value from the host. */
+  replace(asset: VideoAsset): void {
+    this.#committed = asset;
+    this.#unanswered = [];
+    this.#endDrag();
   }
 
   preview(after: VideoAsset, label: string): void {
     if (same(after, this.current)) return;
     this.#live = after;
     this.#emitted.push(after);
-    this.#emit('input', { before: this.#committed, after, label });
+    this.#send('input', { before: this.#committed, after, label });
   }
 
   /** Goes back to the committed value, and tells a host that has been following the live one. */
@@ -101,7 +120,15 @@ export class Edits {
   #apply(change: AssetChange): void {
     this.#committed = change.after;
     this.#endDrag();
-    this.#emit('change', { ...change });
+    this.#send('change', { ...change });
+  }
+
+  #send(type: 'input' | 'change', change: AssetChange): void {
+    if (change.after !== change.before) {
+      const sent = { asset: change.after, at: performance.now() };
+      this.#unanswered = [...this.#unanswered.slice(1 - MOST_ECHOES), sent];
+    }
+    this.#emit(type, change);
   }
 
   #endDrag(): void {

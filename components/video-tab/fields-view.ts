@@ -16,6 +16,21 @@ export function fieldsView(editor: Editor): TemplateResult {
     volume: inputOf(event).valueAsNumber,
   });
 
+  // A slider that is let go where it began fires no `change`.
+  function settleVolume(event: Event): void {
+    if (edits.previewing) edits.commit(volumeIn(event), strings.changeVolume);
+  }
+
+  function cancelVolume(event: KeyboardEvent): void {
+    if (event.key !== 'Escape' || !edits.previewing) return;
+    event.stopPropagation();
+    edits.cancel(strings.changeVolume);
+    // Disabling a slider is the one way to end its drag.
+    const slider = inputOf(event);
+    slider.disabled = true;
+    slider.disabled = false;
+  }
+
   function rename(text: string): string {
     const clip = editor.picked;
     if (clip && text.trim())
@@ -99,7 +114,9 @@ export function fieldsView(editor: Editor): TemplateResult {
           .value=${live(String(asset.volume))}
           ?disabled=${!asset.hasAudio}
           @input=${(event: Event) => edits.preview(volumeIn(event), strings.changeVolume)}
-          @change=${(event: Event) => edits.commit(volumeIn(event), strings.changeVolume)}
+          @change=${settleVolume}
+          @pointerup=${settleVolume}
+          @keydown=${cancelVolume}
         />
       </label>
       <label>

@@ -77,6 +77,20 @@ describe('the keyboard', () => {
     ]);
   });
 
+  it('loses no edit to a host that hands each back late, and still takes its undo', async () => {
+    const user = await focused({ asset, clip: 'a' });
+    user.tab.addEventListener('change', ({ detail }) =>
+      setTimeout(() => (user.tab.asset = detail.after), 100),
+    );
+    await user.press('Alt+ArrowRight');
+    await sleep(200);
+    for (let i = 0; i < 9; i++) await user.press('Alt+ArrowRight').then(() => sleep(30));
+    await sleep(200);
+    expect(user.edges()[0]).to.eql([20, 30]);
+    user.tab.asset = user.events.findLast(({ type }) => type === 'change').before;
+    expect(user.edges()[0]).to.eql([19, 29]);
+  });
+
   it('picks each clip in turn, and the whole video with Esc', async () => {
     const user = await focused({ asset });
     await user.press('ArrowDown', 'ArrowDown');
@@ -191,6 +205,16 @@ describe('the fields', () => {
     await user.click(user.at(user.band('a')));
     expect(user.tab.asset.clips.map(({ name }) => name)).to.eql(['Clip 1', 'Clip 2x']);
     expect(user.find('[name=name]').value).to.equal('Clip 1');
+  });
+
+  it('take back a volume drag on Esc', async () => {
+    const user = await open({ src: media('with-sound.mp4') });
+    const [x, y] = user.at(user.find('[name=volume]'));
+    await user.hold([x + 30, y], [x, y]);
+    await user.press('Escape');
+    await user.move([x - 20, y]);
+    await user.release();
+    expect([user.labels(), user.find('[name=volume]').value]).to.eql([[], '1']);
   });
 
   it('change the volume in one step per drag, and loop', async () => {

@@ -3,6 +3,7 @@ import type { FramewellError } from '../../codec/errors.js';
 import type { VideoFile, VideoSource } from '../../codec/read/video-file.js';
 import { newAsset, type ClipId, type VideoAsset } from '../../runtime/asset/asset.js';
 import { nameOfFile } from '../../runtime/asset/create-asset.js';
+import { parseAsset } from '../../runtime/asset/parse-asset.js';
 import { locate, type Locator } from '../../runtime/library/locate.js';
 import { leaseFile } from '../../runtime/library/open-files.js';
 import { download } from '../foundation/download.js';
@@ -34,6 +35,9 @@ export class Session implements ReactiveController {
   #output: AudioNode | null = null;
   #picked: ClipId | null = null;
   #time = 0;
+  /** Set in this turn, and so meant for an asset that is set after them too. */
+  readonly #justSet = new Set<'clip' | 'time'>();
+  #playOnLoad = false;
   #downloadError?: FramewellError;
 
   constructor(element: ReactiveElement, strings: () => VideoTabStrings, screen: Screen) {
@@ -64,25 +68,32 @@ export class Session implements ReactiveController {
     if (source || this.edits?.ownsHistory) this.#replace(undefined);
   }
 
-  setAsset(asset: VideoAsset | undefined): void {
+  setAsset(given: VideoAsset | undefined): void {
     const { edits } = this;
-    if (
-      asset
-        ? edits?.isEcho(asset) && (!edits.ownsHistory || this.gestures?.dragging)
-        : edits?.ownsHistory
-    )
-      return;
-    this.#replace(asset && this.#editsOf(asset, false));
+    if (!given) return edits?.ownsHistory ? undefined : this.#replace(undefined);
+    if (edits?.isEcho(given) && (!edits.ownsHistory || edits.previewing)) return;
+    // The host's own object, where that is complete, so that it comes back as `before`.
+    const parsed = parseAsset(given);
+    const asset = Object.keys(parsed).length === Object.keys(given).length ? given : parsed;
+    this.#replace(asset);
   }
 
   setPicked(id: ClipId | null): void {
+    this.#noteSet('clip');
     if (id === this.picked) return;
     this.gestures?.cancel();
     this.#picked = id;
     this.editor?.transport.goTo(this.editor.transport.frame);
   }
 
+  setPlaying(playing: boolean): void {
+    this.#playOnLoad = playing && !this.editor;
+    if (playing) this.editor?.play();
+    else this.editor?.stop();
+  }
+
   setTime(seconds: number): void {
+    this.#noteSet('time');
     this.#time = seconds;
     const { editor } = this;
     const frame = editor?.timeline.frameAt(seconds);
@@ -131,16 +142,24 @@ export class Session implements ReactiveController {
     this.#element.requestUpdate();
   }
 
-  #replace(edits: Edits | undefined): void {
-    const before = this.edits?.committed;
+  #replace(asset: VideoAsset | undefined): void {
+    const { edits } = this;
+    const before = edits?.committed;
     this.gestures?.abandon();
-    if (before && (edits?.committed.id !== before.id || edits.committed.src !== before.src)) {
+    if (before && (asset?.id !== before.id || asset.src !== before.src)) {
+      const time = this.#justSet.has('time') ? this.#time : 0;
       this.#close();
-      this.#picked = null;
-      this.#time = 0;
+      this.#time = time;
+      if (!this.#justSet.has('clip')) this.#picked = null;
     }
-    this.edits = edits;
+    if (asset && edits && !edits.ownsHistory) edits.replace(asset);
+    else this.edits = asset && this.#editsOf(asset, false);
     this.#element.requestUpdate();
+  }
+
+  #noteSet(property: 'clip' | 'time'): void {
+    this.#justSet.add(property);
+    queueMicrotask(() => this.#justSet.clear());
   }
 
   #editsOf(asset: VideoAsset, ownsHistory: boolean): Edits {
@@ -189,6 +208,7 @@ export class Session implements ReactiveController {
     this.editor = editor;
     this.gestures = new Gestures(editor);
     editor.transport.goTo(file.timeline.frameAt(this.#time));
+    if (this.#playOnLoad) this.setPlaying(true);
   }
 
   #pick(clip: ClipId | null): void {

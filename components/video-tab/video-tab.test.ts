@@ -28,6 +28,14 @@ describe('<video-tab>', () => {
     expect([user.events, user.tab.time, user.part('band picked').title]).to.eql([[], 4, 'Clip 2']);
   });
 
+  it('takes its properties in any order, and refuses what is not an asset', async () => {
+    const user = await open({ src: media('plain.mp4') });
+    Object.assign(user.tab, { clip: 'b', time: 4, asset });
+    await user.shows(120);
+    expect(user.tab.clip).to.equal('b');
+    expect(() => (user.tab.asset = Promise.resolve(asset))).to.throw(/version/);
+  });
+
   it('shows the last of several videos set in a row', async () => {
     const user = await open({ src: media('plain.mp4') });
     for (const name of ['absent.mp4', 'hd.mp4', 'trimmed.mp4']) {

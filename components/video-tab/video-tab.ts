@@ -7,7 +7,7 @@ import type { VideoSource } from '../../codec/read/video-file.js';
 import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
 import type { Locator } from '../../runtime/library/locate.js';
 import { controls } from '../foundation/controls.js';
-import { containFieldEvents } from '../foundation/emit.js';
+import { containFieldEvents, type Listen } from '../foundation/emit.js';
 import { theme } from '../foundation/theme.js';
 import type { AssetChange } from './edits.js';
 import { fieldsView } from './fields-view.js';
@@ -35,12 +35,8 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
 export class VideoTab extends LitElement {
   static override styles = [theme, controls, styles];
 
-  declare addEventListener: HTMLElement['addEventListener'] &
-    (<Type extends keyof VideoTabEventMap>(
-      type: Type,
-      listener: (event: VideoTabEventMap[Type]) => void,
-      options?: AddEventListenerOptions | boolean,
-    ) => void);
+  declare addEventListener: Listen<VideoTabEventMap>;
+  declare removeEventListener: Listen<VideoTabEventMap>;
 
   /** Resolves a `library:<id>`. */
   @property({ attribute: false }) accessor library: Locator | undefined;
@@ -103,11 +99,11 @@ export class VideoTab extends LitElement {
   }
 
   play(): void {
-    this.#session.editor?.play();
+    this.#session.setPlaying(true);
   }
 
   stop(): void {
-    this.#session.editor?.stop();
+    this.#session.setPlaying(false);
   }
 
   /** Gives the tab the keyboard. */
@@ -135,7 +131,13 @@ export class VideoTab extends LitElement {
     const { editor, gestures, problem } = session;
     const strings = this.#words;
     return html`
-      <div class="frame" tabindex="-1" @keydown=${this.#keydown} @mousedown=${this.#mousedown}>
+      <div
+        class="frame"
+        tabindex="-1"
+        @keydown=${this.#keydown}
+        @pointerdown=${this.#press}
+        @mousedown=${this.#press}
+      >
         <div part="stage">
           <div
             class="picture"
@@ -196,9 +198,11 @@ export class VideoTab extends LitElement {
   }
 
   /** A click leaves the focus where Space plays and the arrows step, unless it is on a control for them. */
-  #mousedown(event: MouseEvent): void {
-    if ((event.target as Element).closest('label, [data-side], [part=notice]')) return;
-    event.preventDefault();
-    this.focus({ preventScroll: true });
+  #press(event: MouseEvent): void {
+    const target = event.target as Element;
+    if (target.closest('label, [part=notice]')) return;
+    if (event.type === 'mousedown') event.preventDefault();
+    // Already at pointerdown, so that a field gives up its text before a finger picks another clip.
+    else (target.closest<HTMLElement>('[data-side]') ?? this).focus({ preventScroll: true });
   }
 }

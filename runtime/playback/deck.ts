@@ -1,4 +1,4 @@
-import type { FramewellError } from '../../codec/errors.js';
+import { FramewellError, messageOf } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { clipEnd, findClip, type ClipId, type VideoAsset } from '../asset/asset.js';
 import { leaseFile, type Lease } from '../library/open-files.js';
@@ -109,23 +109,42 @@ export class Deck {
   }
 
   play({ time, motion, statedRate, cut, volume, output }: Moment): void {
+    if (cut) this.#blankSince = performance.now();
     if (!this.#loaded || !this.#stretch) return;
     const { reel, voice } = this.#loaded;
     const stretch = this.#stretch;
     if (cut) voice?.stop();
     reel.show({ stretch, time, rate: motion.rate, statedRate }, cut, !this.waiting);
     if (reel.frameIndex !== null) this.#blankSince = undefined;
-    else if (cut || this.#blankSince === undefined) this.#blankSince = performance.now();
+    else this.#blankSince ??= performance.now();
     this.#prepareAnnounced();
 
     const { asset } = this.#programme;
-    voice?.perform({
-      stretch,
-      motion,
-      output: () => output ?? (this.#assetOutput ??= this.#stage.speaker.outputFor(asset)),
-      level: asset.volume * volume,
-      announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
-    });
+    try {
+      voice?.perform({
+        stretch,
+        motion,
+        output: () => output ?? (this.#assetOutput ??= this.#stage.speaker.outputFor(asset)),
+        level: asset.volume * volume,
+        announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
+      });
+    } catch (cause) {
+      // The host's `output` has thrown, or given something that is not a node.
+      this.soundError ??= new FramewellError(
+        'bad-argument',
+        `The sound has no output: ${messageOf(cause)}`,
+        { cause },
+      );
+    }
+  }
+
+  /** Tries again what has failed, at the next `play`. */
+  retry(): void {
+    this.reel?.retry();
+    if (!this.#fileError) return;
+    this.close();
+    this.#open(this.#programme.asset.src);
+    this.#resolve();
   }
 
   /** Drops the sound that is scheduled, because time will not go on as it was going. */

@@ -123,6 +123,26 @@ describe('a driven player', () => {
     expect(slow).to.include({ waiting: false, frame: null });
   });
 
+  it('waits anew when it is switched on, and opens again after a failure', async () => {
+    const first = Promise.withResolvers();
+    const answers = [first.promise, { source: asset.src }];
+    playback = keep(silentPlayback({ hold: 0.05, library: { locate: () => answers.shift() } }));
+    const player = playback.player({ ...asset, src: 'library:a' }, { active: false });
+    await sleep(100);
+    player.active = true;
+    expect(player.waiting).to.equal(true);
+    first.reject(new Error('offline'));
+    await until(() => player.error);
+    expect(await shownAt(player, [1])).to.eql([30]);
+  });
+
+  it("shows its picture when the host's output fails", async () => {
+    playback = keep(silentPlayback({ output: () => expect.fail('no bus') }));
+    const player = await readyPlayer(await assetOf('with-sound.mp4'));
+    expect(player.error.message).to.include('no bus');
+    await expectCode(() => (player.output = {}), 'bad-argument');
+  });
+
   it('has its picture at once when switched on', async () => {
     const player = playback.player(asset, { clip: 'b', active: false });
     player.time = 0.5;

@@ -56,7 +56,7 @@ export class DrivenPlayer extends Player {
   }
 
   /** Announces a cut, so that its picture and sound are ready. The last two are kept. */
-  prepare({ clip = this.clip, time = 0, rate = 1 }: Announcement): void {
+  prepare({ clip = this.clip, time = 0, rate = 1 }: Announcement = {}): void {
     checkTime(time);
     this.settled()?.announce(clip, time, checkedRate(rate));
     this.changed();

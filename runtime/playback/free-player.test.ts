@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { closing, sleep, until } from '../../test/support/checks.js';
 import { assetOf, drawFor, silentPlayback } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
-import { usage } from '../index.js';
+import { trimClip, usage } from '../index.js';
 
 const keep = closing();
 let playback;
@@ -92,6 +92,26 @@ describe('a free player', () => {
       expect(await free()).to.include({ time: 0, frameIndex: 0 });
     });
   }
+
+  it('offers no old picture when it takes over a clock and seeks', async () => {
+    (await free()).close();
+    const player = playback.player(asset, { clock: 'free' });
+    player.seek(2.5);
+    expect(player.frame).to.equal(null);
+    await player.ready();
+    expect(player.frameIndex).to.equal(75);
+  });
+
+  it('keeps its controls on another output, and an edit when an older asset joins', async () => {
+    const player = await free({ clip: 'b' });
+    Object.assign(player, { rate: 2, time: 0.5 }).pause();
+    const { time } = player;
+    player.output = new OfflineAudioContext(1, 1, 48_000).destination;
+    expect(player).to.include({ rate: 2, paused: true, time });
+    playback.setAsset(trimClip(asset, 'b', { start: 2 }));
+    await free({ clip: 'b', output: player.output });
+    expect(player.duration).to.be.closeTo(2 / 3, 1e-9);
+  });
 
   it('holds while paused, loops in preview, and restarts on going from there to play', async () => {
     const player = await free({ clip: 'a' }, { loop: false });

@@ -2,7 +2,7 @@ import { checkTime } from '../../codec/read/timeline.js';
 import type { VideoAsset } from '../asset/asset.js';
 import type { Deck } from './deck.js';
 import type { FreeRun } from './free-run.js';
-import { checkedRate, Player, type PlayerOptions } from './player.js';
+import { checkedRate, INSIDE, Player, type PlayerOptions } from './player.js';
 
 /** Runs in real time. Free players of the same clip and output share one clock and its controls. */
 export class FreePlayer extends Player {
@@ -61,6 +61,25 @@ export class FreePlayer extends Player {
     this.#current()?.change({ time: seconds });
   }
 
+  #moveTo(run: FreeRun): void {
+    const before = this.#run;
+    const alone = run.isEmpty;
+    run.join(this);
+    this.release();
+    this.#run = run;
+    this.#wornAsset = undefined;
+    // An older copy of the asset must not undo an edit for the other wearers.
+    if (!alone) this[INSIDE].setAsset(run.asset);
+    else if (before) {
+      const rerouted = before.clip === run.clip && before.output !== run.output;
+      run.change({
+        rate: before.rate,
+        paused: before.paused,
+        ...(rerouted && { time: before.time }),
+      });
+    }
+  }
+
   #current(): FreeRun | undefined {
     return this.settled() && this.#run;
   }
@@ -68,12 +87,7 @@ export class FreePlayer extends Player {
   /** @internal */
   protected settle(): Deck {
     const run = this.#runFor(this);
-    if (run !== this.#run) {
-      run.join(this);
-      this.release();
-      this.#run = run;
-    }
-    // Of the wearers' copies of the asset, the one that was given last counts.
+    if (run !== this.#run) this.#moveTo(run);
     run.settle(this.asset === this.#wornAsset ? undefined : this.asset);
     this.#wornAsset = this.asset;
     return run.deck;

@@ -29,6 +29,7 @@ export class FreeRun {
   #loop: boolean;
   #closed = false;
   #cut = false;
+  #stale = false;
   #beating = false;
   #grace?: ReturnType<typeof setTimeout>;
   #worn = false;
@@ -47,7 +48,14 @@ export class FreeRun {
     return asset.id === this.asset.id && clip === this.clip && output === this.output;
   }
 
+  get isEmpty(): boolean {
+    return this.#wearers.size === 0;
+  }
+
   join(player: Player): void {
+    // The picture that an unworn run holds is no "frame before" to a seek that follows at once.
+    this.#stale = !this.#wearers.values().some((wearer) => wearer.active);
+    queueMicrotask(() => (this.#stale = false));
     this.#wearers.add(player);
   }
 
@@ -84,6 +92,8 @@ export class FreeRun {
       const wraps = this.#loop && changes.time >= duration && changes.time < Infinity;
       this.time = wraps ? changes.time % duration : clamp(changes.time, 0, duration);
       this.ended = false;
+      this.#movedAt = undefined;
+      this.#cut ||= this.#stale;
     }
     this.#laps = 0;
     this.deck.interrupt();
@@ -132,7 +142,7 @@ export class FreeRun {
       });
       this.#cut = false;
     };
-    // The clock waits for the first picture, or a slow start would lose the clip's beginning.
+    // After a start or a seek the clock waits for the picture, or it would run past the first few.
     const underway =
       wants && this.#movedAt !== undefined && !this.#cut && this.deck.stretch !== undefined;
     play(underway);

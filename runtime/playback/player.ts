@@ -68,7 +68,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
     this.#asset = asset;
     this.#clip = options.clip ?? null;
     this.#active = options.active ?? true;
-    this.#output = options.output ?? null;
+    this.#output = checkedOutput(options.output);
     this.#volume = checkedVolume(options.volume ?? 1);
     this.#onClose = onClose;
     this.changed();
@@ -114,7 +114,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
     return this.#output;
   }
   set output(output: AudioNode | null | undefined) {
-    this.#output = output ?? null;
+    this.#output = checkedOutput(output);
     this.changed();
   }
 
@@ -155,7 +155,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
     if (this.exact) return Promise.resolve();
     const waiter = Promise.withResolvers<void>();
     this.#waiters.push(waiter);
-    this.settled()?.reel?.retry();
+    this.settled()?.retry();
     this.changed();
     return waiter.promise;
   }
@@ -221,6 +221,14 @@ export abstract class Player extends Emitter<PlayerEvents> {
 function checkedVolume(volume: number): number {
   if (Number.isFinite(volume)) return clamp(volume, 0, 1);
   throw new FramewellError('bad-argument', `A volume is a number from 0 to 1, not ${volume}.`);
+}
+
+function checkedOutput(output: AudioNode | null | undefined): AudioNode | null {
+  if (!output || 'connect' in output) return output ?? null;
+  throw new FramewellError(
+    'bad-argument',
+    'An output is an AudioNode, such as context.destination.',
+  );
 }
 
 export function checkedRate(rate: number): number {

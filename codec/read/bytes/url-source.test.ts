@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { closing, expectCode, fc, media, mediaBlob } from '../../../test/support/checks.js';
 import { numberOf } from '../../../test/support/pictures.js';
 import { openVideo } from '../open-video.js';
+import { configure } from '../settings.js';
 import { urlSource } from './url-source.js';
 
 const keep = closing();
@@ -63,6 +64,24 @@ describe('a video at a URL', () => {
     await expectCode(video.frameAt(2), 'network', /offline/);
     online = true;
     expect(await numberOf(video.frameAt(2))).to.equal(60);
+  });
+
+  it('lets neither its next seek nor another video wait for a read that hangs', async () => {
+    let hang = false;
+    const slow = (url, init) => (hang ? new Promise(() => {}) : fetch(url, init));
+    const video = keep(await openVideo(media('hd.mp4'), { fetch: slow }));
+    const other = keep(await openVideo(media('plain.mp4')));
+    keep({ close: () => configure({ decoders: 12 }) });
+    configure({ decoders: 1 });
+    const stop = new AbortController();
+    hang = true;
+    let hung = true;
+    video.frameAt(1, { signal: stop.signal }).catch(() => {});
+    setTimeout(() => (hung = false), 9000);
+    expect(await numberOf(other.frameAt(1))).to.equal(30);
+    hang = false;
+    stop.abort();
+    expect([await numberOf(video.frameAt(2)), hung]).to.eql([60, true]);
   });
 
   it('notices that the file was replaced', async () => {

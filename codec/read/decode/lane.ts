@@ -1,11 +1,11 @@
 import { FramewellError, messageOf } from '../../errors.js';
-import type { Bytes } from '../bytes/byte-source.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 import type { Order } from '../protocol.js';
 import { copyFrame } from './copy-frame.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { nextStep, type Ending } from './next-step.js';
-import type { Block, SampleReader } from './sample-reader.js';
+import type { SampleReader } from './sample-reader.js';
+import { SampleWindow } from './sample-window.js';
 import { TrackDecoder } from './track-decoder.js';
 
 export interface LaneOutput {
@@ -29,7 +29,7 @@ const TURN_MS = 500;
  */
 export class Lane implements Tenant {
   readonly #track: PictureTrack;
-  readonly #reader: SampleReader;
+  readonly #window: SampleWindow;
   readonly #pool: DecoderPool;
   readonly #output: LaneOutput;
 
@@ -40,8 +40,6 @@ export class Lane implements Tenant {
   /** Pictures that came out just before they are likely to be ordered. */
   readonly #early = new Map<number, VideoFrame>();
   #decoder?: TrackDecoder;
-  #block?: Block;
-  #loading = false;
   /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
   #suspect?: number;
   #watchdog?: ReturnType<typeof setTimeout>;
@@ -50,7 +48,10 @@ export class Lane implements Tenant {
 
   constructor(track: PictureTrack, reader: SampleReader, pool: DecoderPool, output: LaneOutput) {
     this.#track = track;
-    this.#reader = reader;
+    this.#window = new SampleWindow(reader, {
+      loaded: () => this.#work(),
+      failed: (error) => this.#readFailed(error),
+    });
     this.#pool = pool;
     this.#output = output;
   }
@@ -60,7 +61,8 @@ export class Lane implements Tenant {
   }
 
   get canYield(): boolean {
-    return this.#wanted.size === 0 || performance.now() - this.#turnStartedAt > TURN_MS;
+    const longest = Math.max(performance.now() - this.#turnStartedAt, this.#window.waited ?? 0);
+    return this.#wanted.size === 0 || longest >= TURN_MS;
   }
 
   order({ pictures, added, onward, playing }: Order): void {
@@ -85,8 +87,10 @@ export class Lane implements Tenant {
   evict(): void {
     this.#dropDecoder();
     this.#pool.leave(this);
-    this.#block = undefined;
-    this.#work();
+    clearTimeout(this.#watchdog);
+    if (this.#wanted.size === 0) this.#window.clear();
+    // One that waits for bytes queues again when they have come.
+    else if (this.#window.waited === undefined) this.#work();
   }
 
   close(): void {
@@ -105,7 +109,9 @@ export class Lane implements Tenant {
       } catch (error) {
         return this.#recover(error);
       }
-      if (this.#wanted.size > 0 && !this.#loading) {
+      if (this.#window.waited !== undefined) {
+        this.#watchdog = setTimeout(() => this.#pool.rotate(), TURN_MS + 1);
+      } else if (this.#wanted.size > 0) {
         const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
         this.#watchdog = setTimeout(() => this.#recover(stalled()), patience);
       }
@@ -141,7 +147,7 @@ export class Lane implements Tenant {
   }
 
   #start(sample: number, leap: boolean): boolean {
-    const bytes = this.#bytesOf(sample);
+    const bytes = this.#window.bytesOf(sample, this.#onward);
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
     if (kind !== 'key' && kind !== 'open-key') this.#track.sync[sample] = 0;
@@ -154,7 +160,7 @@ export class Lane implements Tenant {
   #feed(wanted: number[]): boolean {
     const decoder = this.#decoder!;
     const { next, floor } = decoder.position!;
-    const bytes = this.#bytesOf(next);
+    const bytes = this.#window.bytesOf(next, this.#onward);
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[next]].classify(bytes);
     if (kind === 'damaged') throw damaged('its data is garbled');
@@ -171,30 +177,11 @@ export class Lane implements Tenant {
     return true;
   }
 
-  /** A sample's bytes if they are at hand. If not, work goes on once they are. */
-  #bytesOf(sample: number): Bytes | undefined {
-    const bytes = this.#block?.bytesOf(sample);
-    if (bytes || this.#loading) return bytes;
-    this.#loading = true;
-    this.#reader.blockAt(sample).then(
-      (block) => {
-        this.#loading = false;
-        this.#block = block;
-        if (this.#onward && block.end < this.#track.count) {
-          // Whoever needs that block will meet the failure again.
-          this.#reader.blockAt(block.end).catch(() => {});
-        }
-        this.#work();
-      },
-      (error: unknown) => {
-        this.#loading = false;
-        // A reader that cannot get at one part of the file would wait in vain for the others.
-        if (this.#suspect === undefined) return this.#recover(error);
-        this.#fail([...this.#wanted.keys()], error);
-        this.#work();
-      },
-    );
-    return undefined;
+  #readFailed(error: unknown): void {
+    if (this.#suspect === undefined) return this.#recover(error);
+    // A reader that cannot get at one part of the file would wait in vain for the others.
+    this.#fail([...this.#wanted.keys()], error);
+    this.#work();
   }
 
   #createDecoder(): TrackDecoder {

@@ -46,9 +46,18 @@ export class SampleReader {
     this.#firsts = splitIntoBlocks(layout, maxBytes);
   }
 
+  blockNumberOf(sample: number): number {
+    return lastAtMost(this.#firsts, sample);
+  }
+
+  prefetch(sample: number): void {
+    // Whoever needs that block will meet the failure again.
+    if (sample < this.#layout.count) this.blockAt(sample).catch(() => {});
+  }
+
   async blockAt(sample: number): Promise<Block> {
     const { offset, size } = this.#layout;
-    const block = lastAtMost(this.#firsts, sample);
+    const block = this.blockNumberOf(sample);
     const [first, end] = this.#firsts.subarray(block, block + 2);
     const start = offset[first];
     const bytes = await this.#cache.read(this.#source, start, offset[end - 1] + size[end - 1]);
