@@ -11,7 +11,8 @@ function imports(folder, allowed, packages = []) {
   const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
   const patterns = [
     ...banned.map((layer) => ({
-      regex: `^(\\.\\./)+${layer}/`,
+      // All layers share the one error class.
+      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors)'}`,
       allowTypeImports: layer === 'server',
       message: 'Imports run demo → components → runtime → codec, and cli → server.',
     })),
@@ -44,5 +45,7 @@ export default defineConfig(
   imports('codec', [], ['^lit', '^node:', '^framewell']),
   imports('runtime', ['codec'], ['^lit', '^node:', '^framewell']),
   imports('components', ['runtime', 'codec'], ['^node:', '^framewell']),
+  imports('server', [], ['^lit', '^framewell']),
+  imports('cli', ['server'], ['^lit', '^framewell']),
   imports('demo', [], ['^node:']),
 );

@@ -6,6 +6,7 @@ import { chromeLauncher } from '@web/test-runner-chrome';
 import * as commands from '@web/test-runner-commands/plugins';
 import { launchOptions, WEBGPU_FLAGS } from './scripts/programs.mjs';
 import { bundleWorker, TARGET } from './scripts/workers.mjs';
+import { videoServerCommand } from './test/support/video-server-command.mjs';
 import { serveMedia } from './test/support/media-server.mjs';
 
 /** `worker:./x.ts` is the bundled worker's text, and `/x.ts?script` is that text as a script. */
@@ -66,6 +67,7 @@ export default {
     workers,
     { name: 'aliases', resolveImport: ({ source }) => ALIASES[source] },
     esbuildPlugin({ ts: true, target: TARGET }),
+    videoServerCommand(),
     commands.sendKeysPlugin(),
     commands.sendMousePlugin(),
     commands.emulateMediaPlugin(),

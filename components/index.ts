@@ -1,1 +1,2 @@
 export * from './video-tab/index.js';
+export * from './video-picker/index.js';

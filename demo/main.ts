@@ -1,31 +1,24 @@
-import type { Locator } from 'framewell';
 import 'framewell/elements';
 import { CurveEditor } from './curve-editor.js';
 import { Sprites } from './sprites.js';
 
+/** Where `npm start` has mounted the conversion server, if it found ffmpeg. */
+declare const SERVER: string | null;
+
 const find = <Type extends Element = HTMLInputElement>(selector: string): Type =>
   document.querySelector(selector)!;
 const tab = document.querySelector('video-tab')!;
+const picker = document.querySelector('video-picker')!;
 
-/** The user's files, for as long as the page is open. */
-const files: File[] = [];
-const library: Locator = {
-  locate: (id) => Promise.resolve({ source: files[Number(id)], name: files[Number(id)].name }),
-};
-const sprites = new Sprites(find('#sprites'), new CurveEditor(find('#curve')), library);
+picker.server = SERVER;
+find('#where').textContent = SERVER
+  ? 'Drop any video on the page. The server converts it.'
+  : 'Drop an MP4 or MOV on the page. It is kept in this browser.';
+tab.library = picker.library;
+picker.addEventListener('asset', ({ detail }) => (tab.src = detail.asset.src));
 
-function open(chosen: FileList | null | undefined): void {
-  if (chosen?.length) tab.src = `library:${files.push(chosen[0]) - 1}`;
-}
-
-tab.library = library;
+const sprites = new Sprites(find('#sprites'), new CurveEditor(find('#curve')), picker.library);
 for (const type of ['load', 'change', 'pick']) {
   tab.addEventListener(type, () => tab.asset && sprites.wear(tab.asset, tab.clip));
 }
 find('#heard').addEventListener('change', () => (sprites.heard = find('#heard').checked));
-find('#file').addEventListener('change', () => open(find('#file').files));
-document.addEventListener('dragover', (event) => event.preventDefault());
-document.addEventListener('drop', (event) => {
-  event.preventDefault();
-  open(event.dataTransfer?.files);
-});

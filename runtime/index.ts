@@ -16,7 +16,11 @@ export { playToEnd, removeKey, setKey, timeOnCurve } from './asset/curve.js';
 export type { Curve, CurveKey, Ease } from './asset/curve.js';
 export { parseAsset } from './asset/parse-asset.js';
 
+export { BrowserLibrary } from './library/browser-library.js';
+export type { AddOptions, Library, PageRequest, VideoPage } from './library/library.js';
+export type { VideoInfo, VideoRecord, VideoState } from './library/library.js';
 export type { Locator, VideoLocation } from './library/locate.js';
+export { ServerLibrary, type ServerLibraryOptions } from './library/server-library.js';
 
 export type { PlaybackMode } from './playback/deck.js';
 export type { Announcement, DrivenPlayer } from './playback/driven-player.js';

@@ -7,9 +7,12 @@ import { bundleWorker, embedWorkers, TARGET } from './workers.mjs';
 
 const ENTRIES = {
   index: 'runtime/index.ts',
+  server: 'server/index.ts',
+  cli: 'cli/main.ts',
   three: 'runtime/engines/three.ts',
   pixi: 'runtime/engines/pixi.ts',
   elements: 'components/index.ts',
+  'elements/video-picker': 'components/video-picker/index.ts',
   'elements/video-tab': 'components/video-tab/index.ts',
 };
 const WORKERS = { 'decode-worker': 'codec/read/decode/worker.ts' };

@@ -1,22 +1,52 @@
-// Serves the demo, and builds it afresh whenever the page is loaded.
+// Serves the demo, built afresh on every load, and beside it the conversion server if it can run.
 
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { context } from 'esbuild';
+import sirv from 'sirv';
+import { register } from 'tsx/esm/api';
 import { embedWorkers, TARGET } from './workers.mjs';
+
+const { PORT, DATA = 'framewell-data' } = process.env;
+
+register();
+const { createVideoServer } = await import('../server/index.ts');
+let videos;
+try {
+  videos = createVideoServer({ data: DATA, basePath: '/api' });
+} catch (error) {
+  if (error.code !== 'no-ffmpeg') throw error;
+}
 
 const demo = await context({
   entryPoints: ['demo/main.ts'],
-  outdir: 'demo/build',
   bundle: true,
-  sourcemap: true,
+  sourcemap: 'inline',
   format: 'esm',
   target: TARGET,
   write: false,
+  define: { SERVER: JSON.stringify(videos ? '/api' : null) },
   plugins: [embedWorkers],
 });
 await demo.rebuild();
-const { port } = await demo.serve({
-  servedir: 'demo',
-  host: '127.0.0.1',
-  ...(process.env.PORT && { port: Number(process.env.PORT) }),
+
+const files = sirv('demo', { dev: true });
+const server = createServer({ requestTimeout: 0 }, (request, response) => {
+  if (videos && request.url.startsWith('/api/')) return videos(request, response);
+  if (request.url !== '/build/main.js') return files(request, response);
+  demo.rebuild().then(
+    ({ outputFiles }) =>
+      response.setHeader('Content-Type', 'text/javascript').end(outputFiles[0].text),
+    () => response.writeHead(500).end(),
+  );
 });
-console.log(`The demo is at http://localhost:${port}/`);
+// The same port each time keeps the browser's library, which belongs to the origin.
+const listen = (port) => once(server.listen(port, '127.0.0.1'), 'listening');
+await listen(Number(PORT ?? 8000)).catch((error) => (PORT ? Promise.reject(error) : listen(0)));
+
+console.log(
+  `The demo is at http://localhost:${server.address().port}/\n` +
+    (videos
+      ? `Videos are converted by the server, and kept in ${DATA}.`
+      : 'ffmpeg was not found, so videos are kept in the browser and not converted.'),
+);

@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { ensurePrograms } from './programs.mjs';
 
-const FOLDERS = ['codec', 'runtime', 'components', 'test'];
+const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'test'];
 const REPORT = '.cache/report.txt';
 
 const soak = process.argv.includes('--soak');

@@ -16,8 +16,13 @@ describe('the demo', () => {
   let server;
   let url;
   before(async () => {
-    server = spawn(process.execPath, ['scripts/start.mjs'], { env: { ...process.env, PORT: '0' } });
-    [url] = /http\S+/.exec(await once(server.stdout, 'data'));
+    // With no ffmpeg to be found, videos are kept in the browser as they are.
+    server = spawn(process.execPath, ['scripts/start.mjs'], {
+      env: { ...process.env, PORT: '0', PATH: '' },
+    });
+    const said = String(await once(server.stdout, 'data'));
+    assert.match(said, /in the browser/);
+    [url] = /http\S+/.exec(said);
   });
   after(() => server.kill());
 
@@ -37,7 +42,7 @@ describe('the demo', () => {
   it("scrubs a real file both ways, and draws ffmpeg's own frames", { skip }, async () => {
     const expected = await decodedFrames(BUNNY);
     const page = await chrome.open(url);
-    await (await page.$('#file')).uploadFile(BUNNY);
+    await (await page.$('video-picker >>> [type=file]')).uploadFile(BUNNY);
     await page.waitForFunction(
       `(window.tab = document.querySelector('video-tab')).asset?.duration === 4`,
     );

@@ -9,7 +9,7 @@ import { serveMedia } from '../../test/support/media-server.mjs';
 import { benchVideo } from './videos.mjs';
 
 /** Serves the module `entry` and the benchmark videos to a browser, for as long as `work` runs. */
-export async function withBrowser(entry, work, flags = []) {
+export async function withBrowser(entry, work, pathOf = benchVideo) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -21,7 +21,7 @@ export async function withBrowser(entry, work, flags = []) {
     plugins: [embedWorkers],
   });
   const server = createServer((request, response) => {
-    if (request.url.startsWith('/media/')) return serveMedia(request, response, benchVideo);
+    if (request.url.startsWith('/media/')) return serveMedia(request, response, pathOf);
     const script = request.url === '/bench.js';
     response.setHeader('Content-Type', script ? 'text/javascript' : 'text/html');
     // Isolation gives the page a precise clock.
@@ -31,11 +31,7 @@ export async function withBrowser(entry, work, flags = []) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await puppeteer.launch(
-    launchOptions([
-      '--autoplay-policy=no-user-gesture-required',
-      '--js-flags=--expose-gc',
-      ...flags,
-    ]),
+    launchOptions(['--autoplay-policy=no-user-gesture-required', ,]),
   );
 
   /** Runs `use` on a new page. Its `call` runs one of the module's exports. */

@@ -30,6 +30,8 @@ export const benchVideo = mediaMaker(
     '720p.mp4': grainy(1280, 720, 15),
     'plain-1080p.mp4': (out) =>
       ffmpeg`-filter_complex ${card} ${args`-c:v libx264 -preset veryfast -crf 30 -g 15 -pix_fmt yuv420p`} ${out}`,
+    '30-seconds.mp4': async (out, made) =>
+      ffmpeg`-stream_loop 2 -i ${await made('720p.mp4')} -s 640x360 -preset ultrafast -crf 18 ${out}`,
     '6-minutes.mp4': repeated(360),
     '1-hour.mp4': repeated(3600),
   },

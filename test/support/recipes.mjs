@@ -76,6 +76,12 @@ export const RECIPES = {
   'plain.mov': remux('plain.mp4', []),
   'ntsc.mp4': film({ rate: '30000/1001' }, X264),
   'hd.mp4': film({ width: 1280, height: 720 }, X264),
+  // Takes many seconds to convert.
+  'slow.mp4': film(
+    { width: 1280, height: 720, frames: 600 },
+    X264,
+    args`-preset ultrafast -crf 40`,
+  ),
   'long-groups.mp4': film({ frames: 620 }, X264, args`-g 300`),
   'all-keyframes.mp4': film({}, X264, args`-g 1`),
   'open-groups.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1`),

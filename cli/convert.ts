@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Command } from 'commander';
+import { convert } from '../server/convert/convert.js';
+import { checkFfmpeg } from '../server/convert/ffmpeg.js';
+import { limitsWith } from '../server/limits.js';
+import { interruption, wholeNumber } from './options.js';
+
+interface Options {
+  output: string;
+  overwrite?: boolean;
+  threads?: number;
+}
+
+const BAR_WIDTH = 30;
+
+export const convertCommand = new Command('convert')
+  .description('convert one video')
+  .argument('<video>')
+  .requiredOption('-o, --output <file>', 'the MP4 to write')
+  .option('--overwrite', 'replace that file if it exists')
+  .option('--threads <number>', '(default: all cores but one)', wholeNumber)
+  .action(convertFile);
+
+async function convertFile(source: string, { output, overwrite, threads }: Options): Promise<void> {
+  const absent = [source, dirname(output)].find((path) => !existsSync(path));
+  if (absent) throw new Error(`${absent} does not exist.`);
+  if (resolve(source) === resolve(output))
+    throw new Error('The output must be another file than the video.');
+  if (existsSync(output) && !overwrite)
+    throw new Error(`${output} exists. Add --overwrite to replace it.`);
+  checkFfmpeg();
+
+  const target = `${output}.${process.pid}.partial`;
+  const limits = limitsWith({ pixels: Infinity, seconds: Infinity });
+  try {
+    const info = await convert({
+      source,
+      target,
+      limits,
+      threads,
+      signal: interruption(),
+      onProgress: drawBar,
+    });
+    await rename(target, output);
+    drawBar(1);
+    const rate = Number(info.frameRate.toFixed(3));
+    const facts = `${info.width}×${info.height}, ${info.duration.toFixed(2)} s, ${rate} fps`;
+    console.log(`${output}: ${facts}${info.copied ? ', copied as it was' : ''}`);
+  } finally {
+    await rm(target, { force: true });
+  }
+}
+
+let drawn = -1;
+
+/** In a log, where a line cannot be redrawn, there is one for each tenth. */
+function drawBar(part: number): void {
+  const { isTTY } = process.stderr;
+  const step = Math.floor(part * (isTTY ? 100 : 10));
+  if (step === drawn) return;
+  drawn = step;
+  const bar = '█'.repeat(part * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
+  process.stderr.write(
+    `${bar} ${String(Math.floor(part * 100)).padStart(3)}%${isTTY && part < 1 ? '\r' : '\n'}`,
+  );
+}

@@ -1,0 +1,25 @@
+import { InvalidArgumentError } from 'commander';
+
+export function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+/** `500MB`, `2GB` or a number of bytes. */
+export function byteCount(text: string): number {
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([kmgt])?b?$/i.exec(text) ?? [];
+  if (count) return Number(count) * 1024 ** (unit ? 'kmgt'.indexOf(unit.toLowerCase()) + 1 : 0);
+  throw new InvalidArgumentError('It must be a size such as 500MB.');
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** Aborts at Ctrl-C, or when the process is asked to end. */
+export function interruption(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => stop.abort(new Error('Stopped.')));
+  return stop.signal;
+}

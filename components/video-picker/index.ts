@@ -1,0 +1,14 @@
+import { define } from '../foundation/define.js';
+import { VideoPicker } from './video-picker.js';
+
+define('video-picker', VideoPicker);
+
+export { VideoPicker };
+export type { VideoPickerStrings } from './strings.js';
+export type { VideoPickerEventMap } from './video-picker.js';
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'video-picker': VideoPicker;
+  }
+}

@@ -1,0 +1,120 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { VideoRecord } from '../../runtime/library/library.js';
+import { icon } from '../foundation/icons.js';
+import { isOnItsWay } from './listing.js';
+import type { VideoPickerStrings } from './strings.js';
+import type { Upload, Uploads } from './uploads.js';
+
+export interface VideoRow {
+  video: VideoRecord;
+  poster?: HTMLCanvasElement;
+  confirming: boolean;
+  use: () => void;
+  convert: () => void;
+  download: () => void;
+  /** Opens or closes the question whether to delete. */
+  ask: (open: boolean) => void;
+  remove: () => void;
+}
+
+type Action = 'use' | 'convert' | 'retry' | 'download' | 'remove' | 'cancel' | 'dismiss';
+
+function buttonFor(strings: VideoPickerStrings, name: string) {
+  return (action: Action, onClick: () => void, look = 'worded outlined'): TemplateResult => html`
+    <button
+      part="button"
+      class="${look} ${action}"
+      aria-label=${strings.actionOn(strings[action], name)}
+      title=${look ? nothing : strings[action]}
+      @click=${onClick}
+    >
+      ${look ? strings[action] : icon(action as 'download' | 'remove')}
+    </button>
+  `;
+}
+
+interface Content {
+  id?: string;
+  name: string;
+  picture: unknown;
+  status: string;
+  alarming: boolean;
+  progress?: number;
+  actions: unknown;
+}
+
+function rowView({
+  id,
+  name,
+  picture,
+  status,
+  alarming,
+  progress,
+  actions,
+}: Content): TemplateResult {
+  return html`<li part="row" data-id=${id ?? nothing}>
+    <div part="poster" aria-hidden="true">${picture}</div>
+    <div class="text">
+      <bdi part="name" title=${name}>${name}</bdi>
+      <span part="status" class=${alarming ? 'alarming' : ''}>${status}</span>
+      ${progress === undefined ? nothing : html`<progress aria-label=${name} value=${progress}></progress>`}
+    </div>
+    <div class="actions">${actions}</div>
+  </li>`;
+}
+
+export function videoRowView(row: VideoRow, strings: VideoPickerStrings): TemplateResult {
+  const { id, name, state, progress, error, info } = row.video;
+  const button = buttonFor(strings, name);
+  const statuses = {
+    ready: info ? strings.facts(info) : '',
+    waiting: strings.waiting,
+    converting: strings.converting(progress),
+    kept: strings.kept,
+    failed: strings.failed(error ?? ''),
+  };
+  const main: Partial<Record<typeof state, TemplateResult>> = {
+    ready: button('use', row.use),
+    kept: button('convert', row.convert),
+    failed: button('retry', row.convert),
+  };
+  const question = html`<div class="actions" role="group" aria-label=${strings.confirmRemove}>
+    ${button('remove', row.remove, 'worded dangerous')} ${button('cancel', () => row.ask(false))}
+  </div>`;
+  return rowView({
+    id,
+    name,
+    picture: row.poster ?? icon(state === 'failed' ? 'warning' : 'film'),
+    status: row.confirming ? strings.confirmRemove : statuses[state],
+    alarming: row.confirming || state === 'failed',
+    progress: isOnItsWay(row.video) ? progress : undefined,
+    actions: row.confirming
+      ? question
+      : html`${main[state]} ${button('download', row.download, '')}
+        ${button('remove', () => row.ask(true), '')}`,
+  });
+}
+
+export function uploadRowView(
+  upload: Upload,
+  uploads: Uploads,
+  strings: VideoPickerStrings,
+): TemplateResult {
+  const { file, error, progress } = upload;
+  const button = buttonFor(strings, file.name);
+  const remove = (): void => uploads.remove(upload);
+  return rowView({
+    name: file.name,
+    picture: icon(error ? 'warning' : 'upload'),
+    status: error
+      ? strings.errorText(error)
+      : progress === undefined
+        ? strings.waiting
+        : strings.uploading(progress),
+    alarming: error !== undefined,
+    progress: error ? undefined : (progress ?? 0),
+    actions: error
+      ? [button('retry', () => uploads.retry(upload)), button('dismiss', remove)]
+      : button('cancel', remove),
+  });
+}

@@ -1,0 +1,277 @@
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { FramewellError } from '../../codec/errors.js';
+import { newAsset, type VideoAsset } from '../../runtime/asset/asset.js';
+import { nameOfFile } from '../../runtime/asset/create-asset.js';
+import { BrowserLibrary } from '../../runtime/library/browser-library.js';
+import type { Library, VideoRecord } from '../../runtime/library/library.js';
+import { librarySrc } from '../../runtime/library/locate.js';
+import { ServerLibrary } from '../../runtime/library/server-library.js';
+import { controls } from '../foundation/controls.js';
+import { download } from '../foundation/download.js';
+import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
+import { icon } from '../foundation/icons.js';
+import { theme } from '../foundation/theme.js';
+import { acceptDrops } from './drops.js';
+import { Listing } from './listing.js';
+import { Posters } from './posters.js';
+import { uploadRowView, videoRowView } from './rows-view.js';
+import { STRINGS, type VideoPickerStrings } from './strings.js';
+import { styles } from './styles.js';
+import { Uploads } from './uploads.js';
+
+export interface VideoPickerEventMap extends HTMLElementEventMap {
+  /** The user chose a video, or one that was uploaded here is ready. */
+  asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord; uploaded: boolean }>;
+  videodelete: CustomEvent<{ video: VideoRecord }>;
+}
+
+/** All that the picker holds for one library. */
+interface Contents {
+  library: Library;
+  listing: Listing;
+  uploads: Uploads;
+  posters: Posters;
+}
+
+/** Lists a library's videos, takes new ones, and hands the host an asset. See docs/libraries.md. */
+export class VideoPicker extends LitElement {
+  static override styles = [theme, controls, styles];
+
+  declare addEventListener: Listen<VideoPickerEventMap>;
+  declare removeEventListener: Listen<VideoPickerEventMap>;
+
+  /** The path before a server's `/videos`. Without it, videos are kept in the browser. */
+  @property() accessor server: string | null = null;
+  /** Another place that takes dropped files: an element, or a selector for one. */
+  @property({ attribute: 'drop-target' }) accessor dropTarget: EventTarget | string | null = null;
+  /** Words to use in place of the English ones. */
+  @property({ attribute: false }) accessor strings: Partial<VideoPickerStrings> = {};
+
+  @state() private accessor confirming: string | undefined;
+  @state() private accessor hovering = false;
+  @state() private accessor announcement = '';
+  /** Why the user's last action failed. */
+  @state() private accessor actionError: FramewellError | undefined;
+
+  #given?: Library;
+  #own?: { server: string | null; library: Library };
+  #contents?: Contents;
+  #drops?: AbortController;
+
+  /** The host's library if it has set one, and otherwise the one that `server` stands for. */
+  @property({ attribute: false })
+  set library(library: Library | null | undefined) {
+    this.#given = library ?? undefined;
+  }
+  get library(): Library {
+    const server = this.server ?? null;
+    if (this.#own?.server !== server) {
+      this.#own = {
+        server,
+        library: server === null ? new BrowserLibrary() : new ServerLibrary(server),
+      };
+    }
+    return this.#given ?? this.#own.library;
+  }
+
+  /** Adds files as if the user had chosen them. */
+  upload(files: Iterable<File>): void {
+    this.#current().uploads.add(files);
+  }
+
+  /** Lists the library again, after something else has changed it. */
+  refresh(): Promise<void> {
+    return this.#current().listing.refresh();
+  }
+
+  override focus(options?: FocusOptions): void {
+    this.shadowRoot?.querySelector('input')?.focus(options);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#contents?.listing.start();
+    this.requestUpdate();
+  }
+
+  /** Uploads go on, and their assets are handed over once the picker is back in the page. */
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#contents?.listing.stop();
+    this.#drops?.abort();
+    this.#drops = undefined;
+  }
+
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    containFieldEvents(root);
+    return root;
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!this.isConnected || (this.#drops && !changed.has('dropTarget'))) return;
+    this.#drops?.abort();
+    const { signal } = (this.#drops = new AbortController());
+    const { dropTarget } = this;
+    const named =
+      typeof dropTarget === 'string'
+        ? (this.getRootNode() as Document).querySelector(dropTarget)
+        : dropTarget;
+    const listener = {
+      hover: (over: boolean) => (this.hovering = over),
+      drop: (files: File[]) => this.upload(files),
+    };
+    for (const target of named ? [this, named] : [this]) acceptDrops(target, listener, signal);
+  }
+
+  protected override render(): TemplateResult {
+    const strings = { ...STRINGS, ...this.strings };
+    const { listing, uploads, posters } = this.#current();
+    const { videos = [], search } = listing;
+    const error = listing.error ?? this.actionError;
+    const chooser = (): HTMLInputElement => this.renderRoot.querySelector('[type=file]')!;
+    const chosen = (): void => {
+      this.upload(chooser().files!);
+      chooser().value = '';
+    };
+    posters.keepOnly(new Set(videos.map(({ id }) => id)));
+
+    return html`
+      <div class="frame" @keydown=${this.#keydown}>
+        <div part="toolbar">
+          <input
+            type="search"
+            aria-label=${strings.search}
+            placeholder=${strings.search}
+            .value=${search}
+            @input=${(event: Event) => listing.find((event.target as HTMLInputElement).value)}
+          />
+          <button part="button" class="primary worded upload" @click=${() => chooser().click()}>
+            ${icon('upload')} ${strings.upload}
+          </button>
+          <input type="file" multiple hidden @change=${chosen} />
+        </div>
+        ${error ? html`<p part="problem" role="alert">${strings.errorText(error)}</p>` : nothing}
+        <div class="scroller">
+          <ul part="list" aria-label=${strings.videos}>
+            ${repeat(
+              uploads.list,
+              (upload) => upload,
+              (upload) => uploadRowView(upload, uploads, strings),
+            )}
+            ${repeat(
+              videos,
+              ({ id }) => id,
+              (video) => this.#renderVideo(video, strings),
+            )}
+          </ul>
+          ${
+            listing.hasMore
+              ? html`<button
+                  part="button"
+                  class="worded outlined more"
+                  @click=${() => listing.showMore()}
+                >
+                  ${strings.more}
+                </button>`
+              : nothing
+          }
+          ${videos.length + uploads.list.length === 0 && !listing.error ? noticeView(listing, strings) : nothing}
+        </div>
+        <div part="drop" ?hidden=${!this.hovering}>${strings.drop}</div>
+        <div class="unseen" role="status">${this.announcement}</div>
+      </div>
+    `;
+  }
+
+  #renderVideo(video: VideoRecord, strings: VideoPickerStrings): TemplateResult {
+    const { library, posters } = this.#current();
+    const { id, name } = video;
+    const row = {
+      video,
+      poster: video.state === 'ready' ? posters.of(id) : undefined,
+      confirming: this.confirming === id,
+      use: () => this.#handOver(video, false),
+      convert: () => void this.#attempt(() => library.convert(id)),
+      download: () => void this.#attempt(async () => download(await library.original(id), name)),
+      ask: (open: boolean) => void this.#ask(id, open),
+      remove: () => {
+        this.confirming = undefined;
+        this.focus();
+        void this.#attempt(() =>
+          library.remove(id).then(() => emit(this, 'videodelete', { video })),
+        );
+      },
+    };
+    return videoRowView(row, strings);
+  }
+
+  #current(): Contents {
+    const { library } = this;
+    if (this.#contents?.library === library) return this.#contents;
+    this.#contents?.listing.stop();
+    const changed = (): void => this.requestUpdate();
+    const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
+    const uploads = new Uploads(library, changed, ({ id }) => {
+      listing.watch(id);
+      return listing.refresh();
+    });
+    if (this.isConnected) listing.start();
+    return (this.#contents = { library, listing, uploads, posters: new Posters(library) });
+  }
+
+  #arrived(video: VideoRecord): void {
+    const strings = { ...STRINGS, ...this.strings };
+    this.announcement = (video.info ? strings.announceReady : strings.announceFailed)(video.name);
+    this.#handOver(video, true);
+  }
+
+  #handOver(video: VideoRecord, uploaded: boolean): void {
+    if (!video.info) return;
+    const asset = newAsset(librarySrc(video.id), nameOfFile(video.name), video.info);
+    emit(this, 'asset', { asset, video, uploaded });
+  }
+
+  /** The focus goes to the safe answer, and back to where it came from. */
+  async #ask(id: string, open: boolean): Promise<void> {
+    this.confirming = open ? id : undefined;
+    await this.updateComplete;
+    const button = `[data-id="${CSS.escape(id)}"] button.${open ? 'cancel' : 'remove'}`;
+    this.renderRoot.querySelector<HTMLElement>(button)?.focus();
+  }
+
+  async #attempt(action: () => Promise<unknown>): Promise<void> {
+    this.actionError = undefined;
+    // The listing reports a lost server, and also knows when it is back.
+    const error = await action().then(
+      () => undefined,
+      (thrown: FramewellError) => thrown,
+    );
+    await this.refresh();
+    if (!this.#current().listing.error) this.actionError = error;
+  }
+
+  #keydown(event: KeyboardEvent): void {
+    if (event.key !== 'Escape' || this.confirming === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    void this.#ask(this.confirming, false);
+  }
+}
+
+function noticeView({ videos, search }: Listing, strings: VideoPickerStrings): TemplateResult {
+  const empty = html`${icon('film')}<strong>${strings.emptyTitle}</strong>
+    <p>${strings.emptyText}</p>`;
+  return html`<div part="notice" class="notice">
+    ${
+      !videos
+        ? html`<div class="spinner"></div>
+            ${strings.loading}`
+        : search
+          ? strings.noMatch
+          : empty
+    }
+  </div>`;
+}

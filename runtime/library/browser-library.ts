@@ -1,0 +1,200 @@
+import { createStore, del, get, set, values, type UseStore } from 'idb-keyval';
+import { FramewellError, messageOf } from '../../codec/errors.js';
+import { describeVideo, type Description } from './describe-video.js';
+import { nameFor, type AddOptions, type Library } from './library.js';
+import type { PageRequest, VideoPage, VideoRecord } from './library.js';
+import type { VideoLocation } from './locate.js';
+
+/** A record as it is stored. */
+interface Entry extends Partial<Description> {
+  version: 1;
+  id: string;
+  name: string;
+  size: number;
+  /** In milliseconds. It orders the list. */
+  added: number;
+  error?: string;
+}
+
+const PIECE_BYTES = 8 * 1024 * 1024;
+
+/**
+ * Videos kept in this browser, with no server: files in OPFS, records in IndexedDB. It converts
+ * nothing, so a video is ready if `openVideo` opens it, and has failed if not.
+ */
+export class BrowserLibrary implements Library {
+  readonly #name: string;
+  readonly #records: UseStore;
+
+  /** Libraries with different names are separate. */
+  constructor(name = 'default') {
+    this.#name = `framewell-library-${encodeURIComponent(name)}`;
+    this.#records = createStore(this.#name, 'videos');
+  }
+
+  async list({ search = '', cursor, limit = 50 }: PageRequest = {}): Promise<VideoPage> {
+    const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
+    const placeOf = ({ added, id }: Entry): string => `${added}-${id}`;
+    const entries = (await values<Entry>(this.#records))
+      .filter(
+        (entry) => fold(entry.name).includes(fold(search)) && (!cursor || placeOf(entry) < cursor),
+      )
+      .sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1));
+    const next = entries.length > limit ? placeOf(entries[limit - 1]) : null;
+    return { videos: entries.slice(0, limit).map(recordOf), next };
+  }
+
+  async get(id: string): Promise<VideoRecord> {
+    return recordOf(await this.#entry(id));
+  }
+
+  async add(file: Blob, options: AddOptions = {}): Promise<VideoRecord> {
+    const { convert = true, onProgress, signal } = options;
+    if (file.size === 0) throw new FramewellError('empty-file', 'The file is empty.');
+    if (!isSecureContext) {
+      throw new FramewellError(
+        'insecure-page',
+        'Videos can only be kept on a secure page. Use https or localhost.',
+      );
+    }
+    const hashes: ArrayBuffer[] = [];
+    await eachPiece(file, signal, async (piece, part) => {
+      hashes.push(await crypto.subtle.digest('SHA-256', await piece.arrayBuffer()));
+      onProgress?.(part / 2);
+    });
+    // WebCrypto cannot hash a stream, so the id is the hash of the pieces' hashes.
+    const digest = await crypto.subtle.digest('SHA-256', await new Blob(hashes).arrayBuffer());
+    const id = Array.from(new Uint8Array(digest), (byte) =>
+      byte.toString(16).padStart(2, '0'),
+    ).join('');
+
+    await this.#exclusively(id, async () => {
+      if (await get(id, this.#records)) return;
+      await this.#write(id, file, options);
+      const entry: Entry = {
+        version: 1,
+        id,
+        name: nameFor(file, options),
+        size: file.size,
+        added: Date.now(),
+      };
+      await set(id, entry, this.#records);
+    });
+    onProgress?.(1);
+    // Asks the browser not to clear the library when it runs short of room.
+    void navigator.storage.persist?.();
+    return convert ? this.convert(id) : this.get(id);
+  }
+
+  convert(id: string): Promise<VideoRecord> {
+    return this.#exclusively(id, async () => {
+      const entry = await this.#entry(id);
+      if (entry.info) return recordOf(entry);
+      const outcome = await describeVideo(await this.#file(id)).catch((error: unknown) => ({
+        error: messageOf(error),
+      }));
+      const described = { ...entry, error: undefined, ...outcome };
+      await set(id, described, this.#records);
+      return recordOf(described);
+    });
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#exclusively(id, async () => {
+      await this.#entry(id);
+      await del(id, this.#records);
+      await (await this.#folder()).removeEntry(id);
+    });
+  }
+
+  async poster(id: string): Promise<Blob> {
+    return (await this.#ready(id)).poster;
+  }
+
+  async locate(id: string): Promise<VideoLocation> {
+    await this.#ready(id);
+    return this.original(id);
+  }
+
+  async original(id: string): Promise<VideoLocation> {
+    const { name } = await this.#entry(id);
+    return { source: await this.#file(id), name };
+  }
+
+  async #entry(id: string): Promise<Entry> {
+    const entry = await get<Entry>(id, this.#records);
+    if (entry) return entry;
+    throw new FramewellError(
+      'not-found',
+      'There is no such video in this browser. It may have been deleted.',
+    );
+  }
+
+  async #ready(id: string): Promise<Description> {
+    const { info, poster, name, error } = await this.#entry(id);
+    if (info && poster) return { info, poster };
+    throw new FramewellError('not-ready', error ?? `"${name}" is not ready: it is kept.`);
+  }
+
+  async #folder(): Promise<FileSystemDirectoryHandle> {
+    return (await navigator.storage.getDirectory()).getDirectoryHandle(this.#name, {
+      create: true,
+    });
+  }
+
+  async #file(id: string): Promise<File> {
+    return (await (await this.#folder()).getFileHandle(id)).getFile();
+  }
+
+  /** The file appears whole or not at all. */
+  async #write(id: string, file: Blob, { signal, onProgress }: AddOptions): Promise<void> {
+    const folder = await this.#folder();
+    const target = await (await folder.getFileHandle(id, { create: true })).createWritable();
+    try {
+      await eachPiece(file, signal, (piece, part) =>
+        target.write(piece).then(() => onProgress?.(0.5 + part / 2)),
+      );
+      await target.close();
+    } catch (error) {
+      await target.abort().catch(() => {});
+      await folder.removeEntry(id);
+      if ((error as Error).name !== 'QuotaExceededError') throw error;
+      throw new FramewellError(
+        'disk-full',
+        'The browser has no room for the video. Delete some first.',
+      );
+    }
+  }
+
+  /** Other tabs share the library. */
+  #exclusively<T>(id: string, work: () => Promise<T>): Promise<T> {
+    return navigator.locks.request(`${this.#name}/${id}`, work);
+  }
+}
+
+async function eachPiece(
+  file: Blob,
+  signal: AbortSignal | undefined,
+  use: (piece: Blob, partDone: number) => Promise<void>,
+): Promise<void> {
+  for (let start = 0; start < file.size; start += PIECE_BYTES) {
+    await use(
+      file.slice(start, start + PIECE_BYTES),
+      Math.min(1, (start + PIECE_BYTES) / file.size),
+    );
+    signal?.throwIfAborted();
+  }
+}
+
+function recordOf({ id, name, size, info, error }: Entry): VideoRecord {
+  const state = info ? 'ready' : error ? 'failed' : 'kept';
+  return {
+    id,
+    name,
+    state,
+    progress: info ? 1 : 0,
+    error: error ?? null,
+    info: info ?? null,
+    size,
+  };
+}

@@ -1,0 +1,32 @@
+import { unwrap } from '../../codec/outcome.js';
+import { openFile } from '../../codec/read/video-file.js';
+import type { VideoInfo } from './library.js';
+
+export interface Description {
+  info: VideoInfo;
+  poster: Blob;
+}
+
+const POSTER_SIDE = 640;
+
+/** A video's facts, and a poster from a tenth of the way in, to pass a fade. */
+export async function describeVideo(video: Blob): Promise<Description> {
+  const file = await openFile(video, {});
+  try {
+    const { width, height, hasAudio, timeline, link, id } = file;
+    const { duration, frameRate, pictures } = timeline;
+    const posterHeight = Math.ceil(height * Math.min(1, POSTER_SIDE / Math.max(width, height)));
+    const posterAt = (time: number): Promise<ImageBitmap> =>
+      link.remote
+        .thumbnail(id, pictures[timeline.frameAt(time)], posterHeight)
+        .then((outcome) => unwrap(outcome));
+    // Damage at that one place does not make the video unusable.
+    const bitmap = await posterAt(duration / 10).catch(() => posterAt(0));
+    const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+    canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+    const poster = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.9 });
+    return { info: { width, height, duration, frameRate, hasAudio }, poster };
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,127 @@
+import { executeServerCommand } from '@web/test-runner-commands';
+import { expect } from 'chai';
+import {
+  closing,
+  expectCode,
+  mediaBlob,
+  rejectionOf,
+  sleep,
+  until,
+} from '../../test/support/checks.js';
+import { expectColours, numberDrawnIn, quadrantsOf } from '../../test/support/pictures.js';
+import { BrowserLibrary, createAsset, openVideo, Playback, ServerLibrary } from '../index.js';
+
+const keep = closing();
+
+/** Each gives a function that opens one new library, as often as a reloaded page would. */
+const LIBRARIES = {
+  'in the browser': () => {
+    const name = crypto.randomUUID();
+    return () => new BrowserLibrary(name);
+  },
+  'on a server, behind authentication': async () => {
+    const url = await executeServerCommand('video-server', 'start');
+    const headers = { 'x-user': crypto.randomUUID() };
+    return () => new ServerLibrary(url, { headers: async () => headers });
+  },
+};
+
+for (const [where, opener] of Object.entries(LIBRARIES)) {
+  describe(`a library ${where}`, () => {
+    let open;
+    let library;
+    beforeEach(async () => (library = (open = await opener())()));
+
+    async function settled({ id }) {
+      await until(async () => /ready|failed/.test((await library.get(id)).state));
+      return library.get(id);
+    }
+    const add = async (name, options) =>
+      library.add(new File([await mediaBlob(name)], name), options);
+    const bytesAt = async ({ source, fetch }) =>
+      (source instanceof Blob ? source : await fetch(source, {})).bytes();
+
+    it('takes a video, which then plays as an asset after a reload', async () => {
+      const progress = [];
+      const { id, ...video } = await settled(
+        await add('plain.mov', { onProgress: (part) => progress.push(part) }),
+      );
+      const info = { width: 320, height: 180, duration: 3, frameRate: 30, hasAudio: false };
+      expect(video).to.deep.include({
+        name: 'plain.mov',
+        state: 'ready',
+        progress: 1,
+        error: null,
+        info,
+      });
+      expect(progress.at(-1)).to.equal(1);
+
+      const asset = await createAsset(`library:${id}`, { library: open() });
+      const player = Object.assign(keep(new Playback({ library: open() })).player(asset), {
+        time: 2,
+      });
+      await player.ready();
+      expect([asset.name, numberDrawnIn(player.frame)]).to.eql(['plain', 60]);
+      expect(await bytesAt(await library.original(id))).to.eql(
+        await (await mediaBlob('plain.mov')).bytes(),
+      );
+    });
+
+    it('gives a poster in the colours of the video', async () => {
+      const { id } = await settled(await add('colours-untagged-sd.mp4'));
+      const location = await library.locate(id);
+      const frame = keep(await keep(await openVideo(location.source, location)).frameAt(0));
+      // With no GPU, Chrome's own conversion of BT.709 video is off by several levels in blue.
+      const noBlue = (source) => quadrantsOf(source).map((colour) => colour.slice(0, 2));
+      expectColours(noBlue(await createImageBitmap(await library.poster(id))), noBlue(frame), 3);
+    });
+
+    it('keeps one copy of the same bytes', async () => {
+      const [a, b] = await Promise.all([add('colours-709.mp4'), add('colours-709.mp4')]);
+      expect((await library.list()).videos.map(({ id }) => id))
+        .to.eql([a.id])
+        .and.eql([b.id]);
+    });
+
+    it('only keeps a video until it is asked to convert it', async () => {
+      const { id, state } = await add('colours-709.mp4', { convert: false });
+      expect(state).to.equal('kept');
+      await expectCode(library.locate(id), 'not-ready');
+      expect(await settled(await library.convert(id))).to.include({ state: 'ready' });
+    });
+
+    it('says why a video failed, and refuses an empty file', async () => {
+      const { id, state, error } = await settled(await add('sound-only.mp4'));
+      expect([state, /picture/.test(error)]).to.eql(['failed', true]);
+      await expectCode(library.poster(id), 'not-ready', /picture/);
+      await expectCode(add('empty.mp4'), 'empty-file');
+    });
+
+    it('lists the newest first, in pages, and searches', async () => {
+      for (const name of ['One', 'Two', 'Three'])
+        await library.add(new Blob([name]), { name, convert: false }).then(() => sleep(2));
+      const names = ({ videos }) => videos.map(({ name }) => name).join();
+      const first = await library.list({ limit: 2 });
+      const second = await library.list({ limit: 2, cursor: first.next });
+      expect([names(first), names(second), second.next]).to.eql(['Three,Two', 'One', null]);
+      expect(names(await library.list({ search: 'o' }))).to.equal('Two,One');
+    });
+
+    it('deletes', async () => {
+      const { id } = await add('colours-709.mp4');
+      await library.remove(id);
+      for (const method of ['get', 'remove', 'convert', 'locate', 'original', 'poster']) {
+        await expectCode(library[method](id), 'not-found');
+      }
+    });
+
+    it('keeps nothing of a cancelled upload', async () => {
+      const stop = new AbortController();
+      const options = { signal: stop.signal, onProgress: () => stop.abort() };
+      expect(await rejectionOf(library.add(new Blob([new Uint8Array(150e6)]), options))).to.equal(
+        stop.signal.reason,
+      );
+      expect((await library.list()).videos).to.eql([]);
+    });
+  });
+}

@@ -1,0 +1,99 @@
+import { input } from './ffmpeg.js';
+import { alphaDecoder, pictureFilters, soundFilters } from './filters.js';
+import { GROUP_FRAMES, type Plan } from './plan.js';
+import type { Headers } from './probe.js';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/**
+ * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the long, fixed runs of B-frames,
+ * so a jump decodes at most four frames.
+ */
+export const ENCODER = words(`
+  -c:v libx264 -preset fast -crf 20 -profile:v high
+  -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
+  -bf 6 -b_strategy 0 -b-pyramid none`);
+
+const TAGS = words('-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709');
+/** Location, device and dates are all dropped. */
+const CONTAINER = words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4');
+
+export interface Files {
+  source: string;
+  target: string;
+}
+
+/** The arguments that turn a source into the one format. */
+export function normaliseArguments(
+  headers: Headers,
+  plan: Plan,
+  files: Files,
+  threads: number,
+): string[] {
+  const { picture, start } = headers;
+  const sound = plan.info.hasAudio ? headers.sound : undefined;
+  const streams = [picture, sound].flatMap((stream) =>
+    stream ? ['-map', `0:${stream.index}`] : [],
+  );
+  const output = [...CONTAINER, '-y', `file:${files.target}`];
+  if (plan.conforms)
+    return ['-copyts', ...input(files.source), ...streams, '-c', 'copy', ...output];
+
+  const cores = ['-threads', String(threads)];
+  const decoder = alphaDecoder(picture);
+  return [
+    ...['-filter_threads', String(threads), ...cores],
+    ...(decoder ? [`-c:${picture.index}`, decoder] : []),
+    ...['-itsoffset', (start - plan.origin).toFixed(6), ...input(files.source), ...streams],
+    // A constant rate also holds the first picture back to time 0.
+    ...[
+      '-vf',
+      pictureFilters(picture, plan),
+      '-fps_mode',
+      'cfr',
+      '-r',
+      plan.rate.join('/'),
+      ...ENCODER,
+      ...TAGS,
+      ...cores,
+    ],
+    ...(sound
+      ? [
+          '-af',
+          soundFilters(sound, plan),
+          '-c:a',
+          'aac',
+          '-b:a',
+          sound.channels === 1 ? '96k' : '160k',
+        ]
+      : []),
+    ...['-max_muxing_queue_size', '9999', ...output],
+  ];
+}
+
+const POSTER_SIDE = 640;
+
+/** The arguments that take a poster from a converted video, a tenth of the way in to pass a fade. */
+export function posterArguments({ info, frames }: Plan, files: Files): string[] {
+  const keyframe = Math.floor(frames / 10 / GROUP_FRAMES) * GROUP_FRAMES;
+  const scale = Math.min(1, POSTER_SIDE / Math.max(info.width, info.height));
+  const size = [info.width, info.height].map((length) => Math.ceil(length * scale)).join(':');
+  // A JPEG is always read as full-range BT.601.
+  const filters = `scale=${size}:in_color_matrix=bt709:in_range=tv:flags=area+accurate_rnd+full_chroma_int,format=gbrp,scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
+  return [
+    ...[
+      '-threads',
+      '1',
+      '-noaccurate_seek',
+      '-ss',
+      ((keyframe + 0.5) / info.frameRate).toFixed(6),
+      ...input(files.source),
+    ],
+    ...[
+      '-vf',
+      filters,
+      ...words('-frames:v 1 -q:v 3 -c:v mjpeg -f rawvideo -y'),
+      `file:${files.target}`,
+    ],
+  ];
+}

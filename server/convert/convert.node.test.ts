@@ -1,0 +1,258 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, it } from 'node:test';
+import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
+import { mediaPath, SHARED_MEDIA } from '../../test/support/media.mjs';
+import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
+import { newFolder } from '../../test/support/server.mjs';
+import { limitsWith } from '../limits.js';
+import { convert } from './convert.js';
+
+const near = (actual, expected, within, what = '') =>
+  assert.ok(
+    Math.abs(actual - expected) <= within,
+    `${what} is ${actual}, not ${expected} ± ${within}`,
+  );
+
+async function attempt(source, limits) {
+  const folder = newFolder();
+  const files = { target: `${folder}/out.mp4`, poster: `${folder}/poster.jpg` };
+  return {
+    ...files,
+    info: await convert({ source, ...files, limits: limitsWith(limits), threads: 2 }),
+  };
+}
+
+/** Converts, and has ffprobe confirm the one format and what the conversion reported. */
+async function converted(source) {
+  const result = await attempt(source);
+  const { info, target } = result;
+  const { streams, packets } =
+    await ffprobe`-show_streams -show_entries packet=stream_index,pts_time,flags ${target}`;
+  const [picture, sound, extra] = streams;
+  const { codec_name, pix_fmt, color_range, color_space, color_primaries, color_transfer } =
+    picture;
+  assert.equal(
+    [codec_name, pix_fmt, color_range, color_space, color_primaries, color_transfer].join(),
+    'h264,yuv420p,tv,bt709,bt709,bt709',
+  );
+  assert.deepEqual(
+    [picture.width, picture.height, picture.side_data_list, extra],
+    [info.width, info.height, undefined, undefined],
+  );
+  assert.equal(picture.sample_aspect_ratio ?? '1:1', '1:1');
+  assert.equal(sound?.codec_name === 'aac' && sound.channels <= 2, info.hasAudio);
+  const pictures = packets.filter((packet) => packet.stream_index === 0);
+  assert.ok(pictures.every(({ flags }, n) => flags.startsWith('K') === (n % 15 === 0)));
+  const times = pictures.map((packet) => Number(packet.pts_time)).sort((a, b) => a - b);
+  times.forEach((time, n) => near(time, n / info.frameRate, 1e-4, `frame ${n}`));
+  near(times.length / info.frameRate, info.duration, 1e-6, 'the length');
+  const bytes = readFileSync(target);
+  assert.ok(bytes.indexOf('moov') < bytes.indexOf('mdat'));
+  return result;
+}
+
+/** Each frame's four quadrants, read as BT.709 or, for a poster, as a JPEG is. */
+async function quadrantsIn(path) {
+  const matrix = path.endsWith('.jpg') ? 'bt601' : 'bt709';
+  const filter = `scale=in_color_matrix=${matrix}:flags=accurate_rnd+full_chroma_int,format=gbrp,scale=2:2:flags=neighbor,format=rgb24`;
+  const bytes = [...(await ffmpeg`-i ${path} -an -vf ${filter} -f rawvideo -`)];
+  return Array.from({ length: bytes.length / 12 }, (_, n) => bytes.slice(n * 12, n * 12 + 12));
+}
+const nearColours = (actual, expected, levels) =>
+  expected.flat().forEach((value, i) => near(actual[i], value, levels, `${actual} at ${i}`));
+
+async function firstSoundIn(path) {
+  const bytes = await ffmpeg`-i ${path} -vn -ac 1 -ar 48000 -f s8 -`;
+  return Int8Array.from(bytes).findIndex((value) => Math.abs(value) > 8) / 48_000;
+}
+
+async function made(name, write) {
+  const path = `${newFolder()}/${name}`;
+  await write(path);
+  return path;
+}
+
+describe('converting', () => {
+  const looks = {
+    'colours-601-hd': QUADRANTS,
+    'colours-full': QUADRANTS,
+    'colours-full-untagged': QUADRANTS,
+    'colours-untagged-sd': QUADRANTS,
+    'colours-untagged-hd': QUADRANTS,
+    'turned-270': [GREEN, GREY, RED, BLUE],
+    mirrored: [GREEN, RED, GREY, BLUE],
+    'upside-down': [BLUE, GREY, RED, GREEN],
+    transposed: [RED, BLUE, GREEN, GREY],
+    'tall-pixels-turned': [BLUE, RED, GREY, GREEN],
+  };
+  for (const [name, colours] of Object.entries(looks)) {
+    it(`shows ${name}.mp4 upright and in its colours, in the poster too`, async () => {
+      const { target, poster } = await converted(await mediaPath(`${name}.mp4`));
+      const [first] = await quadrantsIn(target);
+      nearColours(first, colours, 3);
+      nearColours((await quadrantsIn(poster))[0], first, 3);
+    });
+  }
+
+  it('keeps each frame once, at a rate of 30000/1001', async () => {
+    const { target, info } = await converted(await mediaPath('ntsc.mp4'));
+    assert.equal(info.frameRate, 30_000 / 1001);
+    const bars =
+      await ffmpeg`-i ${target} -vf crop=iw:2:0:4,scale=20:1:flags=neighbor,format=gray -f rawvideo -`;
+    const numbers = Array.from({ length: 90 }, (_, n) =>
+      bars.subarray(n * 20, n * 20 + 20).reduce((sum, bar, bit) => sum + (bar > 128) * 2 ** bit, 0),
+    );
+    assert.deepEqual(numbers, [...numbers.keys()]);
+  });
+
+  it("tone-maps HDR's reference white to near white, and keeps grey grey", async () => {
+    // 58 % is 203 nits on the PQ curve, and 38 % is 26 nits.
+    const source = await made(
+      'pq.mkv',
+      (path) =>
+        ffmpeg`-f lavfi -i ${"color=s=64x64:d=0.2,format=yuv420p10le,geq='64+876*if(gt(X,32),0.38,0.58)':512:512"}
+        -c:v ffv1 -color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 ${path}`,
+    );
+    const [[white, , , red, green, blue]] = await quadrantsIn((await converted(source)).target);
+    near(white, 220, 20, 'white');
+    nearColours([red, green, blue], [100, 100, 100], 5);
+  });
+
+  for (const [name, codec] of Object.entries({ 'a.mov': 'qtrle', 'a.webm': 'libvpx-vp9' })) {
+    it(`puts alpha on black, from ${codec}`, async () => {
+      const source = await made(
+        name,
+        (path) =>
+          ffmpeg`-f lavfi -i color=white@0.5:s=64x64:d=0.2,format=rgba -c:v ${codec} ${path}`,
+      );
+      nearColours((await quadrantsIn((await converted(source)).target))[0], [128, 128, 128], 3);
+    });
+  }
+
+  for (const [shift, seconds, blip] of [
+    [1, 4, 0],
+    [0.25, 3, 0.75],
+    [-1, 4, 1],
+  ]) {
+    it(`lasts ${seconds} s and stays in sync when the picture starts ${shift} s after the sound`, async () => {
+      const [picture, sound] = await Promise.all(['plain.mp4', 'blips-flac.mp4'].map(mediaPath));
+      const source = await made(
+        'a.mkv',
+        (path) =>
+          ffmpeg`-itsoffset ${2 + shift} -i ${picture} -itsoffset 2 -i ${sound} -map 0:v -map 1:a -c:v copy
+          -af atrim=end_sample=144000 -c:a flac -copyts ${path}`,
+      );
+      const { target, info } = await converted(source);
+      near(info.duration, seconds, 0.1, 'the length');
+      near(await firstSoundIn(target), blip, 0.005, 'the first blip');
+    });
+  }
+
+  it('joins a broadcast stream whose clock starts again', async () => {
+    const part = readFileSync(await mediaPath('other.ts'));
+    const { info } = await converted(
+      await made('joined', (path) => writeFileSync(path, Buffer.concat([part, part]))),
+    );
+    near(info.duration, 6, 0.1, 'the length');
+  });
+
+  it('copies a file that conforms, and drops its location either way', async () => {
+    const first = await converted(await mediaPath('with-sound.mp4'));
+    for (const [from, copied] of [
+      [first.target, true],
+      [await mediaPath('plain.mp4'), false],
+    ]) {
+      const source = await made(
+        'a.mp4',
+        (path) =>
+          ffmpeg`-i ${from} -c copy -metadata location=+48.8577+002.2950/ -metadata:s:v handler_name=Secret -metadata title=Secret ${path}`,
+      );
+      const { target, info } = await converted(source);
+      assert.equal(info.copied, copied);
+      assert.doesNotMatch(
+        JSON.stringify(await ffprobe`-show_format -show_streams ${target}`),
+        /48\.8577|Secret/,
+      );
+      if (copied) assert.deepEqual(await decodedFrames(target), await decodedFrames(from));
+    }
+  });
+
+  it('refuses a playlist and a concat list that name another file', async () => {
+    const other = await mediaPath('other.ts');
+    const lists = [
+      `#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\n${other}\n#EXT-X-ENDLIST\n`,
+      "ffconcat version 1.0\nfile 'b.ts'\n",
+    ];
+    for (const text of lists) {
+      const source = await made('a.mp4', (path) => writeFileSync(path, text));
+      writeFileSync(source.replace('a.mp4', 'b.ts'), readFileSync(other));
+      await assert.rejects(attempt(source), { code: 'unsupported-container' });
+    }
+  });
+
+  it('names the cause of a refusal', async () => {
+    const refusals = [
+      ['sound-only.mp4', /no picture/],
+      ['cut-before-index.mp4', /cut off/],
+      ['page.mp4', /not a video/],
+      ['plain.mp4', /320×180/, { pixels: 1000 }],
+      ['plain.mp4', /lasts 3 s/, { seconds: 2 }],
+    ];
+    for (const [name, message, limits] of refusals)
+      await assert.rejects(attempt(await mediaPath(name), limits), { message });
+  });
+});
+
+describe(
+  'real files',
+  { skip: !existsSync(SHARED_MEDIA) && '../shared/media is absent' },
+  async () => {
+    const indexOf = async (folder) =>
+      JSON.parse(readFileSync(await mediaPath(`${folder}/index.json`), 'utf8'));
+
+    for (const { file, expect } of await indexOf('shared')) {
+      it(`${file} ${expect.ok ? 'converts as expected' : 'is refused'}`, async () => {
+        const source = await mediaPath(`shared/${file}`);
+        if (!expect.ok) return assert.rejects(attempt(source), { code: 'no-picture' });
+        const { info } = await converted(source);
+        const scale = Math.min(1, 3840 / Math.max(expect.width, expect.height));
+        near(info.width, expect.width * scale, 1, 'the width');
+        near(info.height, expect.height * scale, 1, 'the height');
+        // That one's sound starts a second early, and the first picture is held for it.
+        near(
+          info.duration,
+          file === 'edit-list-late-picture.mp4' ? 10 : expect.seconds,
+          1 / expect.fps,
+          'the length',
+        );
+        near(info.frameRate, expect.fps, 0.1, 'the rate');
+        assert.equal(info.hasAudio, expect.sound);
+      });
+    }
+
+    for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
+      it(`${file} is upright, in its colours and in sync`, async () => {
+        const { target, info } = await converted(await mediaPath(`awkward/${file}`));
+        near(info.width, width, 1, 'the width');
+        near(info.height, height, 1, 'the height');
+        near(info.duration, seconds, 1 / info.frameRate, 'the length');
+        assert.equal(info.hasAudio, sound);
+        const frames = await quadrantsIn(target);
+        for (const frame of [frames[0], frames.at(-1)])
+          nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
+        const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
+        near(flash / info.frameRate, 1, 0.002, 'the flash');
+        if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
+
+        const luma =
+          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
+        near(luma[0], 235, 1, 'white');
+        assert.ok(
+          luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
+          'a frame is combed',
+        );
+      });
+    }
+  },
+);

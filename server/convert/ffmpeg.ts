@@ -1,0 +1,62 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { FramewellError } from '../../codec/errors.js';
+
+type Program = 'ffmpeg' | 'ffprobe';
+
+/**
+ * Containers that hold their own media. Playlists and concat lists are not among them: they would
+ * have ffmpeg read other files. Plain sound is, so that it can be refused for what it is.
+ */
+const FORMATS =
+  `aac,ac3,aiff,amr,apng,asf,avi,caf,dv,flac,flv,gif,h264,hevc,ivf,m4v,matroska,mov,mp3,
+  mpeg,mpegts,mpegvideo,mxf,nut,obu,ogg,rm,wav,wtv,yuv4mpegpipe`.replace(/\s/g, '');
+
+/** The arguments that open one file, and let it open nothing else. */
+export function input(path: string): string[] {
+  return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS, '-i', `file:${path}`];
+}
+
+/** A run that ended badly. Its message is the end of what the program complained of. */
+export class ProgramError extends Error {}
+
+/** Runs a program to its end, even when aborted, so that the caller can then remove its files. */
+export async function run(
+  program: Program,
+  args: string[],
+  signal: AbortSignal | undefined,
+  onLine: (line: string) => void = () => {},
+): Promise<void> {
+  signal?.throwIfAborted();
+  const child = spawn(program, ['-v', 'error', ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const kill = (): boolean => child.kill('SIGKILL');
+  signal?.addEventListener('abort', kill);
+  let complaints = '';
+  child.stderr
+    .setEncoding('utf8')
+    .on('data', (text: string) => (complaints = (complaints + text).slice(-4000)));
+  createInterface(child.stdout).on('line', onLine);
+  try {
+    const [status, killedBy] = (await once(child, 'close')) as [number | null, string | null];
+    signal?.throwIfAborted();
+    // ffmpeg 5 reports success when the disk fills up while it finishes the file.
+    if (status !== 0 || /No space left|Error writing trailer/.test(complaints)) {
+      throw new ProgramError(killedBy ? `${program} was ended by ${killedBy}` : complaints.trim());
+    }
+  } finally {
+    signal?.removeEventListener('abort', kill);
+  }
+}
+
+export function checkFfmpeg(): void {
+  const missing = ['ffmpeg', 'ffprobe'].find(
+    (program) => spawnSync(program, ['-version']).status !== 0,
+  );
+  if (!missing) return;
+  throw new FramewellError(
+    'no-ffmpeg',
+    `${missing} was not found on the PATH. Install it with "sudo apt install ffmpeg" (Debian, ` +
+      'Ubuntu), "brew install ffmpeg" (macOS) or "winget install ffmpeg" (Windows).',
+  );
+}

@@ -1,0 +1,59 @@
+/** Frames per second, as a fraction. */
+export type Rate = readonly [frames: number, seconds: number];
+
+export const perSecond = ([frames, seconds]: Rate): number => frames / seconds;
+
+const USUAL: Rate[] = [
+  ...[10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 90, 100, 120].map((fps): Rate => [fps, 1]),
+  ...[24, 30, 60, 120].map((fps): Rate => [fps * 1000, 1001]),
+];
+const [SLOWEST, FASTEST] = [0.5, 120];
+/** Many containers round their times to milliseconds. */
+const ROUNDING = 0.0015;
+
+/**
+ * The constant rate for frames that start at the ascending `times`. A steady source keeps its own,
+ * and any other gets the nearest usual one. `tick` is the resolution of its clock.
+ */
+export function chooseRate(
+  times: number[],
+  declared: Rate,
+  tick: number,
+): { rate: Rate; steady: boolean } {
+  const gaps = times
+    .slice(1)
+    .map((time, i) => time - times[i])
+    .filter((gap) => gap > 0)
+    .sort((a, b) => a - b);
+  const sane = (rate: Rate): boolean => perSecond(rate) >= SLOWEST && perSecond(rate) <= FASTEST;
+  if (gaps.length === 0) return { rate: sane(declared) ? declared : [30, 1], steady: true };
+
+  const slack = Math.min(Math.max(ROUNDING, tick), gaps[0] / 4);
+  const fits = (rate: Rate): boolean =>
+    times.every((time, n) => Math.abs(time - times[0] - n / perSecond(rate)) <= slack);
+  const mean = (times.length - 1) / (times.at(-1)! - times[0]);
+  const measured = [1, 10, 1000, 100_000].map((seconds): Rate => [
+    Math.round(mean * seconds),
+    seconds,
+  ]);
+  const usual = nearestUsual(mean);
+  // A declared rate that is a hair from a usual one is that one, rounded by a container.
+  const rounded = Math.abs(perSecond(declared) / perSecond(usual) - 1) < 0.0002;
+  const own = [...(rounded ? [] : [declared]), usual, declared, ...measured].find(
+    (rate) => sane(rate) && fits(rate),
+  );
+  if (own) return { rate: own, steady: true };
+
+  // By the quicker gaps, so that a screen capture which mostly stands still keeps its motion.
+  const quick = gaps[gaps.length >> 2];
+  const typical = gaps.filter((gap) => gap > quick / 2 && gap < quick * 1.9);
+  return {
+    rate: nearestUsual(typical.length / typical.reduce((sum, gap) => sum + gap)),
+    steady: false,
+  };
+}
+
+function nearestUsual(fps: number): Rate {
+  const distance = (rate: Rate): number => Math.abs(Math.log(perSecond(rate) / fps));
+  return USUAL.reduce((best, rate) => (distance(rate) < distance(best) ? rate : best));
+}

@@ -1,0 +1,136 @@
+import { FramewellError } from '../../codec/errors.js';
+import type { Limits } from '../limits.js';
+import type { VideoInfo } from '../record.js';
+import { chooseRate, perSecond, type Rate } from './frame-rate.js';
+import { fraction, type Packet, type Probe, type Stream } from './probe.js';
+
+export const GROUP_FRAMES = 15;
+const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
+/** Sound that runs further than this past either end of the picture has the picture held for it. */
+const OVERHANG = 0.5;
+/** A browser's recording gives each frame a millisecond, for want of knowing better. */
+const UNKNOWN_LENGTH = 0.0015;
+
+/** What a source will become. */
+export interface Plan {
+  info: VideoInfo;
+  rate: Rate;
+  frames: number;
+  /** The source's time that becomes 0. */
+  origin: number;
+  /** The source's width over its height, as displayed. */
+  shape: number;
+  /** Whether it is in the one format already. */
+  conforms: boolean;
+}
+
+export function checkPixels({ width, height }: Stream, { pixels }: Limits): void {
+  if (width * height <= pixels) return;
+  const message = `The picture is ${width}×${height}, above the limit of ${pixels.toLocaleString('en')} pixels.`;
+  throw new FramewellError('too-large', message);
+}
+
+export function planConversion(probe: Probe, limits: Limits): Plan {
+  const { picture, pictures, sounds } = probe;
+  const firstKey = Math.max(
+    0,
+    pictures.findIndex(({ key }) => key),
+  );
+  const shown = pictures
+    .slice(firstKey)
+    .filter(({ hidden }) => !hidden)
+    .sort((a, b) => a.time - b.time);
+  if (shown.length === 0)
+    throw new FramewellError('no-picture', 'The file has no picture that can be shown.');
+
+  const times = shown.map(({ time }) => time);
+  const declared = picture.r_frame_rate.split('/').map(Number) as [number, number];
+  const { rate, steady } = chooseRate(times, declared, fraction(picture.time_base));
+  const frame = 1 / perSecond(rate);
+  const last = shown.at(-1)!;
+  const seen = {
+    start: times[0],
+    end: last.time + (last.duration > UNKNOWN_LENGTH ? last.duration : frame),
+  };
+  const heard = spanOf(sounds.filter(({ hidden }) => !hidden));
+
+  const origin = heard && heard.start < seen.start - OVERHANG ? heard.start : seen.start;
+  const end = heard && heard.end > seen.end + OVERHANG ? heard.end : seen.end;
+  if (end - origin > limits.seconds) {
+    const message = `The video lasts ${Math.round(end - origin)} s, above the limit of ${limits.seconds} s.`;
+    throw new FramewellError('too-large', message);
+  }
+  const frames = Math.max(1, Math.round((end - origin) / frame));
+
+  const displayed = displayedSize(picture);
+  const size = outputSize(displayed);
+  const info = {
+    ...size,
+    duration: frames * frame,
+    frameRate: perSecond(rate),
+    hasAudio: heard !== undefined,
+  };
+  const untouched =
+    steady && frames === pictures.length && Math.abs(seen.start) < 0.001 && origin === seen.start;
+  const conforms =
+    untouched &&
+    size.width === picture.width &&
+    size.height === picture.height &&
+    isInFormat(probe, frame);
+  return { info, rate, frames, origin, shape: displayed.width / displayed.height, conforms };
+}
+
+function spanOf(packets: Packet[]): { start: number; end: number } | undefined {
+  if (packets.length === 0) return undefined;
+  return {
+    start: packets[0].time,
+    end: packets.reduce((end, { time, duration }) => Math.max(end, time + duration), -Infinity),
+  };
+}
+
+type Size = Pick<VideoInfo, 'width' | 'height'>;
+
+/** Upright, with pixels made square by stretching, as Chrome shows it. */
+export function displayedSize(stream: Stream): Size {
+  const aspect = fraction(stream.sample_aspect_ratio) || 1;
+  const width = stream.width * Math.max(1, aspect);
+  const height = stream.height / Math.min(1, aspect);
+  const rotation =
+    stream.side_data_list?.find((data) => data.rotation !== undefined)?.rotation ?? 0;
+  return Math.abs(Math.round(rotation)) % 180 === 90
+    ? { width: height, height: width }
+    : { width, height };
+}
+
+export function outputSize({ width, height }: Size): Size {
+  const scale = Math.min(
+    1,
+    LONGEST_SIDE / Math.max(width, height),
+    SHORTEST_SIDE / Math.min(width, height),
+  );
+  const even = (length: number): number => Math.max(2, Math.round(length * scale) & ~1);
+  return { width: even(width), height: even(height) };
+}
+
+function isInFormat({ format, picture, sound, pictures }: Probe, frame: number): boolean {
+  const tags = [picture.color_space, picture.color_primaries, picture.color_transfer];
+  // In a closed group, each picture is shown no earlier than its keyframe.
+  const grouped = pictures.every(
+    ({ key, time, hidden }, n) =>
+      !hidden &&
+      key === (n % GROUP_FRAMES === 0) &&
+      time >= pictures[n - (n % GROUP_FRAMES)].time &&
+      Math.abs(time - Math.round(time / frame) * frame) < 1e-5,
+  );
+  return (
+    format.startsWith('mov') &&
+    picture.codec_name === 'h264' &&
+    picture.pix_fmt === 'yuv420p' &&
+    picture.color_range === 'tv' &&
+    picture.field_order === 'progressive' &&
+    picture.side_data_list === undefined &&
+    tags.every((tag) => tag === 'bt709') &&
+    grouped &&
+    (!sound || (sound.codec_name === 'aac' && sound.channels! <= 2))
+  );
+}

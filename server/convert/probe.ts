@@ -1,0 +1,160 @@
+import { FramewellError } from '../../codec/errors.js';
+import { input, ProgramError, run } from './ffmpeg.js';
+
+/** A stream as ffprobe describes it. */
+export interface Stream {
+  index: number;
+  codec_type: string;
+  codec_name?: string;
+  time_base: string;
+  disposition: Partial<Record<string, number>>;
+  tags?: Partial<Record<string, string>>;
+  nb_frames?: string;
+
+  width: number;
+  height: number;
+  pix_fmt?: string;
+  sample_aspect_ratio?: string;
+  r_frame_rate: string;
+  field_order?: string;
+  color_range?: string;
+  color_space?: string;
+  color_transfer?: string;
+  color_primaries?: string;
+  side_data_list?: { rotation?: number }[];
+
+  channels?: number;
+  sample_rate?: string;
+}
+
+export interface Headers {
+  format: string;
+  /** Where ffmpeg will put time 0. */
+  start: number;
+  picture: Stream;
+  sound?: Stream;
+}
+
+/** In seconds, and in the order that they are stored. */
+export interface Packet {
+  time: number;
+  duration: number;
+  key: boolean;
+  /** An edit list hides it. */
+  hidden: boolean;
+}
+
+export interface Probe extends Headers {
+  pictures: Packet[];
+  sounds: Packet[];
+}
+
+export function fraction(text = ''): number {
+  const [above, below] = text.split(/[/:]/).map(Number);
+  return above / below || 0;
+}
+
+export async function readHeaders(path: string, signal?: AbortSignal): Promise<Headers> {
+  let json = '';
+  await run(
+    'ffprobe',
+    ['-of', 'json', '-show_streams', '-show_format', ...input(path)],
+    signal,
+    (line) => (json += line),
+  ).catch((error: unknown) => {
+    throw error instanceof ProgramError ? unreadable(error.message) : error;
+  });
+  const { streams, format } = JSON.parse(json) as {
+    streams: Stream[];
+    format: { format_name: string; start_time?: string };
+  };
+
+  // Left to itself, ffmpeg takes the largest picture, which may be a cover or a motion photo's still.
+  const rank = (stream: Stream): number =>
+    (stream.nb_frames === '1' ? 0 : 2) + (stream.disposition.default ?? 0);
+  const ranked = streams
+    .filter(({ disposition }) => !disposition.attached_pic && !disposition.timed_thumbnails)
+    .sort((a, b) => rank(b) - rank(a));
+  const picture = ranked.find((stream) => stream.codec_type === 'video');
+  if (!picture)
+    throw new FramewellError('no-picture', 'The file has no picture, only sound or other data.');
+  if (!picture.codec_name || !picture.pix_fmt || !picture.width) {
+    throw new FramewellError(
+      'unsupported-codec',
+      'The picture is damaged, or in a format that ffmpeg cannot decode.',
+    );
+  }
+  const sounds = ranked.filter((stream) => stream.codec_type === 'audio' && stream.channels !== 0);
+  const sound = sounds.find((stream) => stream.codec_name);
+  if (sounds.length > 0 && !sound) {
+    throw new FramewellError(
+      'unsupported-codec',
+      'The sound is in a format that ffmpeg cannot decode.',
+    );
+  }
+  return { format: format.format_name, start: Number(format.start_time ?? 0), picture, sound };
+}
+
+/** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
+export async function readPackets(
+  path: string,
+  headers: Headers,
+  signal?: AbortSignal,
+): Promise<Probe> {
+  const { picture, sound } = headers;
+  const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
+  const [pictures, sounds] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
+  const entries = ['-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts,dts,duration,flags'];
+  await run('ffprobe', [...entries, ...input(path)], signal, (line) => {
+    const [index, pts, dts, duration, flags] = line.split(',');
+    const list =
+      flags && { [picture.index]: pictures, [sound?.index ?? -1]: sounds }[Number(index)];
+    if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
+  }).catch((error: unknown) => {
+    throw error instanceof ProgramError ? unreadable(error.message) : error;
+  });
+  return { ...headers, pictures: pictures.packets, sounds: sounds.packets };
+}
+
+class PacketList {
+  readonly packets: Packet[] = [];
+  readonly #tick: number;
+  readonly #usual: number;
+  readonly #clockJumps: boolean;
+  #shift = 0;
+  #expected?: number;
+
+  constructor(stream: Stream | undefined, clockJumps: boolean) {
+    this.#tick = fraction(stream?.time_base);
+    this.#usual = 1 / (fraction(stream?.r_frame_rate) || Infinity);
+    this.#clockJumps = clockJumps;
+  }
+
+  /** In ticks, and NaN where the file does not say. */
+  add(pts: number, dts: number, ticks: number, flags: string): void {
+    const duration = ticks * this.#tick || 0;
+    const stated = (Number.isNaN(dts) ? pts : dts) * this.#tick;
+    // Broadcast streams that were joined restart their clock, and ffmpeg closes such gaps.
+    const jump = stated + this.#shift - (this.#expected ?? NaN);
+    if (this.#clockJumps && (jump > 10 || jump < -0.5)) this.#shift -= jump;
+    const decodedAt = Number.isNaN(stated) ? (this.#expected ?? 0) : stated + this.#shift;
+    this.#expected = decodedAt + (duration || this.#usual);
+    const time = Number.isNaN(pts) ? decodedAt : pts * this.#tick + this.#shift;
+    this.packets.push({ time, duration, key: flags.includes('K'), hidden: flags.includes('D') });
+  }
+}
+
+function unreadable(complaints: string): FramewellError {
+  if (complaints.includes('moov atom not found')) {
+    return new FramewellError(
+      'cut-off',
+      'The file has no index: it is cut off, or is not a video.',
+    );
+  }
+  return new FramewellError(
+    'unsupported-container',
+    complaints.includes('not on whitelist')
+      ? 'The file is a playlist, an image or something else that is not a video.'
+      : 'The file is not a video, or is too damaged to read.',
+  );
+}

@@ -1,0 +1,100 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { isIP } from 'node:net';
+import { FramewellError } from '../../codec/errors.js';
+
+type User = string | null | undefined;
+
+export interface AccessOptions {
+  /** A secret that clients send as `Authorization: Bearer …`. All who have it share one library. */
+  token?: string;
+  /** Names the user who made a request, or refuses with null. Each user has a library of their own. */
+  authenticate?: (request: IncomingMessage) => User | Promise<User>;
+  /** Other sites whose pages may use the server, such as `https://editor.example`. */
+  allowedOrigins?: string[];
+  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. */
+  allowedHosts?: string[];
+}
+
+export function isLoopback(address: string): boolean {
+  return /^(localhost|(::ffff:)?127\.\d+\.\d+\.\d+|\[?::1\]?)$/.test(address);
+}
+
+const refused = (message: string): FramewellError => new FramewellError('refused', message);
+
+function parseUrl(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
+export function checkAccessOptions({ token, allowedOrigins = [] }: AccessOptions): void {
+  if (token === '') throw new FramewellError('bad-argument', 'The token is empty.');
+  const wrong = allowedOrigins.find((origin) => !parseUrl(origin)?.host);
+  if (wrong === undefined) return;
+  throw new FramewellError(
+    'bad-argument',
+    `"${wrong}" is not an origin such as https://editor.example.`,
+  );
+}
+
+/** Refuses requests that another site's page made, and lets an allowed one's read the answer. */
+export function checkSite(
+  request: IncomingMessage,
+  response: ServerResponse,
+  options: AccessOptions,
+): void {
+  const { allowedOrigins = [], allowedHosts = [] } = options;
+  const { host = '', origin, 'sec-fetch-site': site } = request.headers;
+
+  // A page can have its own name resolve to this machine, and would then count as the same origin.
+  const hostname = parseUrl(`http://${host}`)?.hostname ?? '';
+  const named = allowedHosts.some((name) => parseUrl(`http://${name}`)?.hostname === hostname);
+  if (!named && hostname !== 'localhost' && !isIP(hostname.replace(/^\[|\]$/g, ''))) {
+    throw refused(
+      'The server does not answer to this host name. Add it to allowedHosts (--allow-host).',
+    );
+  }
+
+  if (
+    origin !== undefined &&
+    allowedOrigins.some((allowed) => new URL(allowed).origin === origin)
+  ) {
+    response.setHeader('Access-Control-Allow-Origin', origin);
+    response.setHeader('Access-Control-Allow-Credentials', 'true');
+    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, Content-Disposition, ETag');
+    return;
+  }
+  // The browser's own word holds behind a proxy that rewrites Host. A tag or a link sends no Origin.
+  const ours = site
+    ? site === 'same-origin' || site === 'none'
+    : !origin || parseUrl(origin)?.host === host;
+  if (!ours)
+    throw refused(
+      'Pages of this origin may not use the server. Add it to allowedOrigins (--allow-origin).',
+    );
+}
+
+/** Who is asking: '' where all share one library, and undefined for a stranger. */
+export async function identify(
+  request: IncomingMessage,
+  { token, authenticate }: AccessOptions,
+): Promise<string | undefined> {
+  if (token !== undefined) {
+    const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+    const sent = /^Bearer (.*)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+    if (!timingSafeEqual(digest(sent), digest(token))) return undefined;
+  }
+  if (authenticate) {
+    const user: unknown = await authenticate(request);
+    // Anything else, such as a user object, would put all users into one folder.
+    if (user && typeof user !== 'string')
+      throw new TypeError("authenticate must return the user's id as a string.");
+    return (user as User) || undefined;
+  }
+  const relayed = 'x-forwarded-for' in request.headers || 'forwarded' in request.headers;
+  if (token === undefined && (relayed || !isLoopback(request.socket.remoteAddress ?? ''))) {
+    throw refused(
+      'Without a token or an authenticate function, the server answers only its own machine.',
+    );
+  }
+  return '';
+}
