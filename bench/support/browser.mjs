@@ -31,7 +31,7 @@ export async function withBrowser(entry, work, pathOf = benchVideo) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await puppeteer.launch(
-    launchOptions(['--autoplay-policy=no-user-gesture-required', ,]),
+    launchOptions(['--autoplay-policy=no-user-gesture-required']),
   );
 
   /** Runs `use` on a new page. Its `call` runs one of the module's exports. */

@@ -14,8 +14,24 @@ export const theme = css`
     --line: color-mix(in srgb, var(--text) 16%, var(--surface));
     --well: color-mix(in srgb, var(--text) 5%, var(--surface));
 
+    display: block;
+    min-width: 0;
+    container-type: inline-size;
+    border-radius: var(--radius);
     color: var(--text);
     font: var(--framewell-font, 13px / 1.4 system-ui, sans-serif);
+  }
+
+  .frame {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    height: 100%;
+    overflow: clip;
+    border: 1px solid var(--line);
+    border-radius: inherit;
+    outline: none;
+    background: var(--surface);
   }
 
   :host([hidden]),

@@ -2,21 +2,7 @@ import { css } from 'lit';
 
 export const styles = css`
   :host {
-    display: block;
     height: 420px;
-    min-width: 0;
-    container-type: inline-size;
-    border-radius: var(--radius);
-  }
-  .frame {
-    position: relative;
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-    overflow: clip;
-    border: 1px solid var(--line);
-    border-radius: inherit;
-    background: var(--surface);
   }
 
   [part='toolbar'] {

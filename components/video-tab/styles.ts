@@ -3,23 +3,7 @@ import { css } from 'lit';
 export const styles = css`
   :host {
     --playhead: var(--framewell-playhead, light-dark(#e0362c, #ff6b5e));
-    display: block;
     height: 520px;
-    min-width: 0;
-    container-type: inline-size;
-    border-radius: var(--radius);
-  }
-
-  .frame {
-    position: relative;
-    display: flex;
-    flex-direction: column;
-    height: 100%;
-    overflow: clip;
-    border: 1px solid var(--line);
-    border-radius: inherit;
-    outline: none;
-    background: var(--surface);
   }
 
   [part='stage'] {

@@ -6,13 +6,13 @@ import type { Headers } from './probe.js';
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /**
- * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the long, fixed runs of B-frames,
- * so a jump decodes at most four frames.
+ * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the fixed runs of B-frames, so a
+ * jump decodes at most five frames. Without psychovisual tuning they cost few bytes more.
  */
 export const ENCODER = words(`
-  -c:v libx264 -preset fast -crf 20 -profile:v high
+  -c:v libx264 -preset fast -crf 21 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
-  -bf 6 -b_strategy 0 -b-pyramid none`);
+  -bf 4 -b_strategy 0 -b-pyramid none`);
 
 const TAGS = words('-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709');
 /** Location, device and dates are all dropped. */

@@ -9,7 +9,7 @@ const FADE = 0.004;
 const CORRECTION_TIME = 0.4;
 const MOST_BEND = 0.03;
 /** Errors up to this are left alone, so that steady play runs at exactly its rate. */
-const LEEWAY = 0.005;
+const LEEWAY = 0.002;
 
 /** The player's time that should be heard at each time of the audio context. */
 export interface Course {
