@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
@@ -83,13 +84,17 @@ describe('framewell serve', () => {
     let server = await spawnServer(t, data);
     const [slow, next] = [await server.add('slow.mp4'), await server.add('other.avi')];
     for (let kills = 0; kills < 3; kills++) {
-      await server.reaches(slow.id, 'converting');
+      await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
       assert.equal((await server.call(`/${slow.id}/video`)).status, 409);
       await server.kill();
       server = await spawnServer(t, data);
     }
     assert.match((await server.reaches(slow.id, 'failed')).error, /stopped 3 times/);
     await server.reaches(next.id, 'ready');
+    await until(
+      () => !execSync('ps -eww -o args', { encoding: 'utf8' }).includes(`${slow.id}/source`),
+      2000,
+    );
   });
 
   it('refuses an upload that the disk has no room for, and goes on', async (t) => {

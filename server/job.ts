@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { FramewellError, messageOf } from '../codec/errors.js';
 import { convert } from './convert/convert.js';
 import type { Limits } from './limits.js';
+import { noteWorker } from './store/data-folder.js';
 import { FILES, type FolderStore, type Key } from './store/folder-store.js';
 import type { StoredVideo } from './store/shelf.js';
 
@@ -49,6 +50,7 @@ export async function runJob(
       const { copied, ...info } = await convert({
         ...{ source: store.pathOf(key, 'source'), target, poster, limits, threads },
         signal: AbortSignal.any([stop, timeUp]),
+        onStart: (pid) => noteWorker(folder, pid),
         onProgress: (part) => (running.progress = part),
       });
       const convertedSize = await store.attach(key, [target, poster]);

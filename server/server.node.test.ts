@@ -148,6 +148,9 @@ describe('the server', () => {
       statuses.push(await statusOf(server.post(body, 'convert=0')));
     }
     assert.deepEqual([statuses, leftovers(server.data)], [[413, 413, 400, 201, 413, 201], []]);
+    const sameSize = [Buffer.alloc(900), Buffer.alloc(900, 1)];
+    for (const [i, body] of sameSize.entries())
+      assert.equal(await statusOf(server.post(body, 'convert=0')), [200, 413][i]);
     assert.match((await (await server.post('x')).json()).error, /limit of 1.5 kB. Delete/);
   });
 

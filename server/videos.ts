@@ -50,9 +50,11 @@ export class Videos {
     const { owner, name, convert } = upload;
     const shelf = this.store.shelf(owner);
     let reserved = 0;
+    // A file that is here already needs no room, but only its hash will tell.
+    const maybeKnown = shelf.all.some(({ size }) => size === upload.length);
     const reserve = (bytes: number): void => {
       if (bytes <= reserved) return;
-      this.#checkRoom(bytes, shelf.bytes - reserved);
+      this.#checkRoom(bytes, shelf.bytes - reserved - (maybeKnown && reserved === 0 ? bytes : 0));
       shelf.arrivingBytes += bytes - reserved;
       reserved = bytes;
     };
@@ -66,6 +68,7 @@ export class Videos {
         return this.store.exclusively(key, async () => {
           const known = this.store.get(key);
           if (known) return { video: convert ? await this.#enqueue(known) : known, isNew: false };
+          this.#checkRoom(size, maybeKnown ? shelf.bytes - reserved : 0);
           const added = this.store.now();
           const video: StoredVideo = {
             ...{

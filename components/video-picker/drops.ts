@@ -3,16 +3,18 @@ export interface DropListener {
   drop(files: File[]): void;
 }
 
-/** Takes the files that are dropped on `target`, until `signal` aborts. Other drags are left alone. */
+/** Takes the files that are dropped on `target`, or on a `selector` in it, until `signal` aborts. */
 export function acceptDrops(
   target: EventTarget,
   listener: DropListener,
   signal: AbortSignal,
+  selector?: string,
 ): void {
   function handle(event: Event): void {
     const { dataTransfer, type, defaultPrevented } = event as DragEvent;
     // One target may lie inside another.
     if (!dataTransfer?.types.includes('Files') || defaultPrevented) return;
+    if (selector && !(event.target as Element).closest(selector)) return;
     event.preventDefault();
     listener.hover(type === 'dragover');
     if (type === 'drop') listener.drop([...dataTransfer.files]);

@@ -22,16 +22,18 @@ export class Listing {
   search = '';
   /** Why the library cannot be listed. */
   error?: FramewellError;
-  readonly #library: Library;
+  library: Library;
   readonly #listener: ListingListener;
   readonly #watched = new Set<string>();
+  /** Watched videos that failed, which are watched again if they are tried again. */
+  readonly #failed = new Set<string>();
   #pages = 1;
   #round = 0;
   #timer?: ReturnType<typeof setTimeout>;
   #running = false;
 
   constructor(library: Library, listener: ListingListener) {
-    this.#library = library;
+    this.library = library;
     this.#listener = listener;
   }
 
@@ -75,9 +77,16 @@ export class Listing {
       );
       if (round !== this.#round) return;
       Object.assign(this, { videos, hasMore, error: undefined });
+      for (const video of videos) {
+        if (video.state !== 'failed' && this.#failed.delete(video.id) && !ids.includes(video.id)) {
+          this.#watched.add(video.id);
+          watched.push(video);
+        }
+      }
       for (const video of watched) {
-        if (video && !isOnItsWay(video) && this.#watched.delete(video.id))
-          this.#listener.arrived(video);
+        if (!video || isOnItsWay(video) || !this.#watched.delete(video.id)) continue;
+        if (video.state === 'failed') this.#failed.add(video.id);
+        this.#listener.arrived(video);
       }
     } catch (error) {
       if (round !== this.#round) return;
@@ -96,7 +105,7 @@ export class Listing {
     const videos = [];
     let cursor: string | undefined;
     for (let page = 0; page < this.#pages && (page === 0 || cursor); page++) {
-      const { videos: found, next } = await this.#library.list({
+      const { videos: found, next } = await this.library.list({
         search: this.search.trim(),
         cursor,
         limit: PAGE,
@@ -108,7 +117,7 @@ export class Listing {
   }
 
   #get(id: string): Promise<VideoRecord | undefined> {
-    return this.#library.get(id).catch((error: FramewellError) => {
+    return this.library.get(id).catch((error: FramewellError) => {
       if (error.code !== 'not-found') throw error;
       this.#watched.delete(id);
       return undefined;

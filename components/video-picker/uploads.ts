@@ -15,17 +15,21 @@ const AT_ONCE = 2;
 /** The files on their way into a library. One that fails stays listed until it is dismissed. */
 export class Uploads {
   list: Upload[] = [];
-  readonly #library: Library;
+  /** Where uploads go that have not begun yet. */
+  library: Library;
+  /** What has been added since the list was last empty, in which one file may stand twice. */
+  readonly #batch = new Set<string>();
   readonly #changed: () => void;
   readonly #added: (video: VideoRecord) => Promise<void>;
 
   constructor(library: Library, changed: () => void, added: (video: VideoRecord) => Promise<void>) {
-    this.#library = library;
+    this.library = library;
     this.#changed = changed;
     this.#added = added;
   }
 
   add(files: Iterable<File>): void {
+    if (this.list.every(({ error }) => error)) this.#batch.clear();
     this.list.push(...Array.from(files, (file) => ({ file, stop: new AbortController() })));
     this.#next();
   }
@@ -57,9 +61,8 @@ export class Uploads {
     };
     onProgress(0);
     try {
-      await this.#added(
-        await this.#library.add(upload.file, { onProgress, signal: upload.stop.signal }),
-      );
+      const video = await this.library.add(upload.file, { onProgress, signal: upload.stop.signal });
+      if (this.#batch.size < this.#batch.add(video.id).size) await this.#added(video);
       this.remove(upload);
     } catch (error) {
       upload.error = error as FramewellError;

@@ -1,6 +1,6 @@
 import { emulateMedia, executeServerCommand, sendKeys, sendMouse } from '@web/test-runner-commands';
 import { expect } from 'chai';
-import { BrowserLibrary, ServerLibrary } from '../../runtime/index.js';
+import { BrowserLibrary, configure, ServerLibrary } from '../../runtime/index.js';
 import { closing, mediaBlob, sleep, until } from '../../test/support/checks.js';
 import { pixelsOf } from '../../test/support/pictures.js';
 import { tabs } from '../../test/support/tab.js';
@@ -96,6 +96,28 @@ describe('<video-picker>', () => {
     await click('button.dangerous');
     await until(() => texts('notice')[0]?.startsWith('No video has'));
     expect((await library.list()).videos.map(({ name }) => name)).to.eql(['ntsc.mp4']);
+  });
+
+  it('hands over once what was dropped twice, failed at first, and changed its client on the way', async () => {
+    const name = crypto.randomUUID();
+    const failing = new BrowserLibrary(name);
+    const { picker, assets, texts, click } = await open({ library: failing, dropTarget: '#later' });
+    const file = await fileOf('plain.mp4');
+    const later = document.body.appendChild(
+      Object.assign(document.createElement('div'), { id: 'later' }),
+    );
+    keep({ close: () => configure({ workerUrl: undefined }) });
+    configure({ workerUrl: '/absent-worker.js' });
+    drop(later, file, file, file);
+    picker.library = new BrowserLibrary(name);
+    await until(() => texts('status').length === 1 && texts('status')[0].includes('worker'));
+    configure({ workerUrl: undefined });
+    await click('button.retry');
+    await until(() => assets.length > 0);
+    picker.upload([await fileOf('ntsc.mp4'), await fileOf('ntsc.mp4'), await fileOf('ntsc.mp4')]);
+    await until(() => texts('name').length === 2 && assets.length > 1);
+    await sleep(200);
+    expect(assets.map(({ asset }) => asset.name)).to.eql(['plain', 'ntsc']);
   });
 
   it('cancels an upload', async () => {

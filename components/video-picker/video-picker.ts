@@ -115,15 +115,15 @@ export class VideoPicker extends LitElement {
     this.#drops?.abort();
     const { signal } = (this.#drops = new AbortController());
     const { dropTarget } = this;
-    const named =
-      typeof dropTarget === 'string'
-        ? (this.getRootNode() as Document).querySelector(dropTarget)
-        : dropTarget;
+
     const listener = {
       hover: (over: boolean) => (this.hovering = over),
       drop: (files: File[]) => this.upload(files),
     };
-    for (const target of named ? [this, named] : [this]) acceptDrops(target, listener, signal);
+    acceptDrops(this, listener, signal);
+    if (typeof dropTarget === 'string')
+      acceptDrops(this.getRootNode(), listener, signal, dropTarget);
+    else if (dropTarget) acceptDrops(dropTarget, listener, signal);
   }
 
   protected override render(): TemplateResult {
@@ -211,7 +211,14 @@ export class VideoPicker extends LitElement {
   #current(): Contents {
     const { library } = this;
     if (this.#contents?.library === library) return this.#contents;
-    this.#contents?.listing.stop();
+    if (this.#contents) {
+      // It may be a new client of the same library, so what is on its way stays on show.
+      const { listing, uploads } = this.#contents;
+      listing.library = uploads.library = library;
+      listing.videos = undefined;
+      void listing.refresh();
+      return (this.#contents = { library, listing, uploads, posters: new Posters(library) });
+    }
     const changed = (): void => this.requestUpdate();
     const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
     const uploads = new Uploads(library, changed, ({ id }) => {

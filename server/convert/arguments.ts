@@ -48,7 +48,7 @@ export function normaliseArguments(
     // A constant rate also holds the first picture back to time 0.
     ...[
       '-vf',
-      pictureFilters(picture, plan),
+      pictureFilters(headers, plan),
       '-fps_mode',
       'cfr',
       '-r',

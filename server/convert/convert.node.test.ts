@@ -95,16 +95,30 @@ describe('converting', () => {
     });
   }
 
-  it('keeps each frame once, at a rate of 30000/1001', async () => {
-    const { target, info } = await converted(await mediaPath('ntsc.mp4'));
-    assert.equal(info.frameRate, 30_000 / 1001);
-    const bars =
-      await ffmpeg`-i ${target} -vf crop=iw:2:0:4,scale=20:1:flags=neighbor,format=gray -f rawvideo -`;
-    const numbers = Array.from({ length: 90 }, (_, n) =>
-      bars.subarray(n * 20, n * 20 + 20).reduce((sum, bar, bit) => sum + (bar > 128) * 2 ** bit, 0),
-    );
-    assert.deepEqual(numbers, [...numbers.keys()]);
-  });
+  const codings = {
+    'a.mp4': '-c copy',
+    'a.avi': '-c:v libx264',
+    'b.avi': '-c:v mpeg4 -bf 2',
+    'a.vob': '-bf 2 -s 160x128 -q:v 20',
+    'a.m2v': '-bf 2',
+    'a.h264': '-c copy',
+  };
+  for (const [name, coding] of Object.entries(codings))
+    it(`keeps each frame of ${name} once, at 30000/1001`, async () => {
+      const film = await mediaPath('ntsc.mp4');
+      const { target, info } = await converted(
+        await made(name, (path) => ffmpeg`-i ${film} ${coding.split(' ')} ${path}`),
+      );
+      assert.equal(info.frameRate, 30_000 / 1001);
+      const bars =
+        await ffmpeg`-i ${target} -vf crop=iw:2:0:4,scale=20:1:flags=neighbor,format=gray -f rawvideo -`;
+      const numbers = Array.from({ length: 90 }, (_, n) =>
+        bars
+          .subarray(n * 20, n * 20 + 20)
+          .reduce((sum, bar, bit) => sum + (bar > 128) * 2 ** bit, 0),
+      );
+      assert.deepEqual(numbers, [...numbers.keys()]);
+    });
 
   it("tone-maps HDR's reference white to near white, and keeps grey grey", async () => {
     // 58 % is 203 nits on the PQ curve, and 38 % is 26 nits.
@@ -146,6 +160,20 @@ describe('converting', () => {
       const { target, info } = await converted(source);
       near(info.duration, seconds, 0.1, 'the length');
       near(await firstSoundIn(target), blip, 0.005, 'the first blip');
+    });
+  }
+
+  for (const coding of ['-c:v rawvideo -pix_fmt uyvy422', '-c:v huffyuv']) {
+    it(`removes interlacing from ${coding}`, async () => {
+      const fields =
+        "color=s=64x64:r=50:d=0.4,format=yuv422p,geq='if(gt(N,4),235,16)':128:128,interlace=lowpass=off";
+      const source = await made(
+        'a.mov',
+        (path) => ffmpeg`-f lavfi -i ${fields} ${coding.split(' ')} -field_order tt ${path}`,
+      );
+      const rows =
+        await ffmpeg`-i ${(await converted(source)).target} -vf crop=2:8:20:20,format=gray -f rawvideo -`;
+      assert.ok(rows.every((value, i) => Math.abs(value - rows[i & ~15]) < 8));
     });
   }
 

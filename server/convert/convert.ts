@@ -15,11 +15,13 @@ export interface Conversion extends Files {
   threads?: number;
   signal?: AbortSignal;
   onProgress?: (part: number) => void;
+  /** Names the process that does the long work. */
+  onStart?: (pid: number) => void;
 }
 
 /** Turns any video into the one format. If it fails, the caller removes what was written. */
 export async function convert(conversion: Conversion): Promise<VideoInfo & { copied: boolean }> {
-  const { source, target, poster, limits, signal, onProgress } = conversion;
+  const { source, target, poster, limits, signal, onProgress, onStart } = conversion;
   const { threads = Math.max(1, availableParallelism() - 1) } = conversion;
   const headers = await readHeaders(source, signal);
   checkPixels(headers.picture, limits);
@@ -39,11 +41,17 @@ export async function convert(conversion: Conversion): Promise<VideoInfo & { cop
       ...guard,
       ...normaliseArguments(headers, plan, conversion, threads),
     ];
-    await run('ffmpeg', args, signal, (line) => {
-      const [name, value] = line.split('=');
-      if (name === 'frame') written = Number(value);
-      if (name === 'progress') onProgress?.(Math.min(0.99, written / plan.frames));
-    });
+    await run(
+      'ffmpeg',
+      args,
+      signal,
+      (line) => {
+        const [name, value] = line.split('=');
+        if (name === 'frame') written = Number(value);
+        if (name === 'progress') onProgress?.(Math.min(0.99, written / plan.frames));
+      },
+      onStart,
+    );
     if (!plan.conforms && written !== plan.frames)
       throw new ProgramError('its pictures could not be decoded');
     if (poster)

@@ -27,9 +27,11 @@ export async function run(
   args: string[],
   signal: AbortSignal | undefined,
   onLine: (line: string) => void = () => {},
+  onStart?: (pid: number) => void,
 ): Promise<void> {
   signal?.throwIfAborted();
   const child = spawn(program, ['-v', 'error', ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  if (child.pid) onStart?.(child.pid);
   const kill = (): boolean => child.kill('SIGKILL');
   signal?.addEventListener('abort', kill);
   let complaints = '';

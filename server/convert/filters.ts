@@ -1,8 +1,8 @@
-// ffmpeg builds its filters anew when a picture changes size in the middle of a file, so none of
-// them may count frames or remember the first: each goes by timestamps alone.
+// ffmpeg builds its filters anew when a picture changes size in the middle of a file, so each must
+// give the right times when it starts afresh from there.
 
 import type { Plan } from './plan.js';
-import type { Stream } from './probe.js';
+import type { Headers, Stream } from './probe.js';
 
 const MATRICES: Partial<Record<string, string>> = {
   bt709: 'bt709',
@@ -24,14 +24,12 @@ export function alphaDecoder({ codec_name, tags }: Stream): string | undefined {
 }
 
 /** ffmpeg has already turned and mirrored the picture by the time these run. */
-export function pictureFilters(stream: Stream, plan: Plan): string {
-  const { info, rate, frames } = plan;
-  const progressive =
-    stream.field_order === 'progressive' ||
-    !/^yuvj?4\d\dp/.test(stream.pix_fmt!) ||
-    stream.height < 16;
+export function pictureFilters({ picture: stream, format }: Headers, plan: Plan): string {
+  const { info, rate, frames, counted, delay } = plan;
+  const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
   return [
-    ...(progressive ? [] : ['bwdif=mode=send_frame:deint=interlaced']),
+    ...deinterlacing(stream, format),
+    `setpts=${stamp}-${delay.toFixed(6)}/TB`,
     `fps=${rate.join('/')}:eof_action=pass`,
     ...sizeAndColour(stream, plan),
     'format=yuv420p',
@@ -40,9 +38,23 @@ export function pictureFilters(stream: Stream, plan: Plan): string {
     'setparams=field_mode=prog:range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709',
     `tpad=stop_mode=clone:stop=${frames}`,
     // After `fps`, a timestamp is a frame's number.
-    `trim=end_pts=${frames}`,
+    `trim=start_pts=0:end_pts=${frames}`,
     'sidedata=delete',
   ].join(',');
+}
+
+function deinterlacing(stream: Stream, format: string): string[] {
+  const { field_order: order = 'unknown', codec_name: codec = '', pix_fmt: pixels = '' } = stream;
+  const stated = /^[tb]{2}$/.test(order);
+  // A broadcast can turn interlaced at any point.
+  const possible =
+    (order === 'unknown' || format.startsWith('mpeg')) && /^yuvj?4\d\dp/.test(pixels);
+  if (!(stated || possible) || stream.height < 16) return [];
+  const marksFrames = !stated || /^(h264|hevc|mpeg\dvideo|mpeg4|vc1)$/.test(codec);
+  const which = marksFrames
+    ? 'deint=interlaced'
+    : `parity=${order === 'tt' || order === 'tb' ? 'tff' : 'bff'}:deint=all`;
+  return [`bwdif=mode=send_frame:${which}`];
 }
 
 function sizeAndColour(stream: Stream, { info: { width, height }, shape }: Plan): string[] {

@@ -45,12 +45,24 @@ export function chooseRate(
   if (own) return { rate: own, steady: true };
 
   // By the quicker gaps, so that a screen capture which mostly stands still keeps its motion.
-  const quick = gaps[gaps.length >> 2];
+  const quick = Math.min(gaps[gaps.length >> 2], quickestSustained(times));
   const typical = gaps.filter((gap) => gap > quick / 2 && gap < quick * 1.9);
   return {
     rate: nearestUsual(typical.length / typical.reduce((sum, gap) => sum + gap)),
     steady: false,
   };
+}
+
+/** The shortest gap that a run of frames keeps to. A burst that no camera could make is a hiccup. */
+function quickestSustained(times: number[]): number {
+  const RUN = 6;
+  let quickest = Infinity;
+  for (let end = RUN; end < times.length; end++) {
+    let longest = 0;
+    for (let n = end - RUN; n < end; n++) longest = Math.max(longest, times[n + 1] - times[n]);
+    if (longest > 1 / 250) quickest = Math.min(quickest, longest);
+  }
+  return quickest;
 }
 
 function nearestUsual(fps: number): Rate {

@@ -18,6 +18,10 @@ export interface Plan {
   frames: number;
   /** The source's time that becomes 0. */
   origin: number;
+  /** How much later than their packets say the decoder stamps the pictures. */
+  delay: number;
+  /** Whether pictures are timed by counting them, because the file leaves many unstamped. */
+  counted: boolean;
   /** The source's width over its height, as displayed. */
   shape: number;
   /** Whether it is in the one format already. */
@@ -43,14 +47,19 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   if (shown.length === 0)
     throw new FramewellError('no-picture', 'The file has no picture that can be shown.');
 
-  const times = shown.map(({ time }) => time);
   const declared = picture.r_frame_rate.split('/').map(Number) as [number, number];
+  // AVI stamps no picture and MPEG's program streams only some, and ffmpeg's guesses repeat and skip.
+  const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
+  const counted = shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
+  const times = shown.map(({ time }, n) =>
+    counted ? shown[0].time + n / perSecond(declared) : time,
+  );
   const { rate, steady } = chooseRate(times, declared, fraction(picture.time_base));
   const frame = 1 / perSecond(rate);
   const last = shown.at(-1)!;
   const seen = {
     start: times[0],
-    end: last.time + (last.duration > UNKNOWN_LENGTH ? last.duration : frame),
+    end: times.at(-1)! + (last.duration > UNKNOWN_LENGTH ? last.duration : frame),
   };
   const heard = spanOf(sounds.filter(({ hidden }) => !hidden));
 
@@ -77,7 +86,13 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
     size.width === picture.width &&
     size.height === picture.height &&
     isInFormat(probe, frame);
-  return { info, rate, frames, origin, shape: displayed.width / displayed.height, conforms };
+  // A bare H.264 or HEVC stream has no times at all, and ffmpeg numbers its pictures from 0.
+  const delay =
+    pictures[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
+      ? 0
+      : (picture.has_b_frames ?? 0) * frame;
+  const shape = displayed.width / displayed.height;
+  return { info, rate, frames, origin, delay, counted, shape, conforms };
 }
 
 function spanOf(packets: Packet[]): { start: number; end: number } | undefined {

@@ -17,6 +17,8 @@ export interface Stream {
   sample_aspect_ratio?: string;
   r_frame_rate: string;
   field_order?: string;
+  /** How many frames the decoder holds back. */
+  has_b_frames?: number;
   color_range?: string;
   color_space?: string;
   color_transfer?: string;
@@ -39,6 +41,8 @@ export interface Headers {
 export interface Packet {
   time: number;
   duration: number;
+  /** False where the file states no time to show it, and `time` is when it is decoded. */
+  stamped: boolean;
   key: boolean;
   /** An edit list hides it. */
   hidden: boolean;
@@ -140,7 +144,13 @@ class PacketList {
     const decodedAt = Number.isNaN(stated) ? (this.#expected ?? 0) : stated + this.#shift;
     this.#expected = decodedAt + (duration || this.#usual);
     const time = Number.isNaN(pts) ? decodedAt : pts * this.#tick + this.#shift;
-    this.packets.push({ time, duration, key: flags.includes('K'), hidden: flags.includes('D') });
+    this.packets.push({
+      time,
+      duration,
+      stamped: !Number.isNaN(pts),
+      key: flags.includes('K'),
+      hidden: flags.includes('D'),
+    });
   }
 }
 

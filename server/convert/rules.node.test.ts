@@ -53,7 +53,7 @@ describe('the frame rate', () => {
       ).rate,
       [120, 1],
     );
-    const capture = [...upTo(30).map((n) => n / 60), ...upTo(40).map((n) => n + 1)];
+    const capture = [...upTo(10).map((n) => n / 60), ...upTo(40).map((n) => n + 1)];
     assert.deepEqual(chooseRate(capture, [1, 1], 1e-5).rate, [60, 1]);
   });
 });

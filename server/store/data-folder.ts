@@ -1,10 +1,14 @@
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync, existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FramewellError } from '../../codec/errors.js';
 
 const VERSION = 1;
 /** Named so that nobody else's files are ever found in it. */
 export const SCRATCH = 'framewell-scratch';
+
+const WORKER = 'ffmpeg.pid';
 
 const heldHere = new Set<string>();
 
@@ -36,11 +40,28 @@ export function claimDataFolder(folder: string): () => void {
   if (!stated) writeFileSync(marker, JSON.stringify({ version }), { flush: true });
 
   mkdirSync(scratch, { recursive: true });
-  for (const name of readdirSync(scratch))
+  for (const name of readdirSync(scratch)) {
+    endWorker(join(scratch, name));
     rmSync(join(scratch, name), { recursive: true, force: true });
+  }
   return () => {
     if (heldHere.delete(folder)) rmSync(lock, { force: true });
   };
+}
+
+/** Notes which process is writing into a scratch folder: it would outlive a killed server. */
+export function noteWorker(folder: string, pid: number): void {
+  // On a full disk the conversion is about to fail as well.
+  writeFile(join(folder, WORKER), String(pid)).catch(() => {});
+}
+
+function endWorker(folder: string): void {
+  const note = join(folder, WORKER);
+  const pid = existsSync(note) ? Number(readFileSync(note, 'utf8')) : 0;
+  if (!isRunning(pid)) return;
+  // The number may have gone to another program since.
+  const command = spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' });
+  if (command.stdout?.includes(folder) && isRunning(pid)) process.kill(pid, 'SIGKILL');
 }
 
 function isRunning(pid: number): boolean {
