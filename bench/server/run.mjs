@@ -72,7 +72,9 @@ async function overhead() {
     times.bare.push(await timed(() => ffmpeg`${args}`));
     await withServer(newFolder(), async (server) => {
       const { id } = await (await server.post(readFileSync(source))).json();
-      times.served.push(await timed(() => server.reaches(id, 'ready')));
+      // Its log line follows the change to ready. Polling would take time from the conversion.
+      times.served.push(await timed(() => once(server.child.stdout, 'data')));
+      if ((await server.json(`/${id}`)).state !== 'ready') throw new Error(server.child.text);
     });
   }
   const [bare, served] = Object.values(times).map((list) => median(list) / 1000);

@@ -7,12 +7,13 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /**
  * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the fixed runs of B-frames, so a
- * jump decodes at most five frames. Without psychovisual tuning they cost few bytes more.
+ * jump decodes at most five frames. Less psychovisual tuning wins back the bytes that they cost.
  */
 export const ENCODER = words(`
-  -c:v libx264 -preset fast -crf 21 -psy 0 -profile:v high
+  -c:v libx264 -preset medium -crf 20 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
-  -bf 4 -b_strategy 0 -b-pyramid none`);
+  -bf 4 -b_strategy 0 -b-pyramid none
+  -tune fastdecode -aq-strength 0.5`);
 
 const TAGS = words('-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709');
 /** Location, device and dates are all dropped. */
