@@ -13,7 +13,7 @@ export const ENCODER = words(`
   -c:v libx264 -preset medium -crf 20 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
   -bf 4 -b_strategy 0 -b-pyramid none
-  -tune fastdecode -aq-strength 0.5`);
+  -coder cavlc -x264-params no-deblock=1:weightp=0:aq-strength=0.5`);
 
 const TAGS = words('-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709');
 /** Location, device and dates are all dropped. */
