@@ -1,5 +1,7 @@
 import { ImageSource, Texture, type Renderer } from 'pixi.js';
+import type { Orientation } from '../../codec/read/mp4/orientation.js';
 import type { Player } from '../playback/player.js';
+import { paintOnto } from '../render/layers.js';
 
 /** A PixiJS texture that follows a player. It is transparent while the player has no picture. */
 export class PlayerTexture extends Texture<ImageSource> {
@@ -13,11 +15,25 @@ export class PlayerTexture extends Texture<ImageSource> {
     this.player = player;
 
     const { source } = this;
+    let shown: VideoFrame | null = null;
+    let scratch: OffscreenCanvasRenderingContext2D | undefined;
+    // PixiJS states the size of an upload, which comes out blank for a frame that is both turned
+    // and stretched.
+    function uploadable(frame: VideoFrame): VideoFrame | OffscreenCanvas {
+      const { rotation, flip, displayWidth, displayHeight } = frame as VideoFrame & Orientation;
+      const { width, height } = frame.visibleRect!;
+      const stretched = displayWidth * displayHeight !== width * height;
+      if (!stretched || (rotation === 0 && !flip)) return frame;
+      scratch ??= new OffscreenCanvas(1, 1).getContext('2d')!;
+      paintOnto(scratch, frame);
+      return scratch.canvas;
+    }
     const follower = {
       prerender(): void {
-        const picture = player.frame ?? blank;
-        if (picture === source.resource) return;
-        source.resource = picture;
+        const { frame } = player;
+        if (frame === shown) return;
+        shown = frame;
+        source.resource = frame ? uploadable(frame) : blank;
         source.update();
       },
     };
