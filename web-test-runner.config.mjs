@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { defaultReporter } from '@web/test-runner';
@@ -9,16 +9,18 @@ import { bundleWorker, TARGET } from './scripts/workers.mjs';
 import { videoServerCommand } from './test/support/video-server-command.mjs';
 import { serveMedia } from './test/support/media-server.mjs';
 
-/** `worker:./x.ts` is the bundled worker's text, and `/x.ts?script` is that text as a script. */
+/** Serves what scripts/workers.mjs embeds. `/x.ts?script` is a bundled worker as a script. */
 const workers = {
   name: 'workers',
   resolveImport: ({ source, context }) =>
-    source.startsWith('worker:')
-      ? `${posix.join(posix.dirname(context.path), source.slice('worker:'.length))}?text`
+    /^(worker|text):/.test(source)
+      ? `${posix.join(posix.dirname(context.path), source.split(':')[1])}?text`
       : undefined,
   async serve({ path, query }) {
     if (!('text' in query || 'script' in query)) return undefined;
-    const { text } = await bundleWorker(`.${path}`, { minify: false });
+    const text = path.endsWith('.ts')
+      ? (await bundleWorker(`.${path}`, { minify: false })).text
+      : readFileSync(`.${path}`, 'utf8');
     return { type: 'js', body: 'text' in query ? `export default ${JSON.stringify(text)}` : text };
   },
 };

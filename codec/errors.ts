@@ -1,7 +1,9 @@
 /** Every code is stable, and is explained in docs/errors.md. */
 export type ErrorCode =
+  | 'already-recording'
   | 'bad-argument'
   | 'bad-asset'
+  | 'capture-failed'
   | 'closed'
   | 'conversion-failed'
   | 'cut-off'
@@ -10,6 +12,7 @@ export type ErrorCode =
   | 'decoder-failed'
   | 'disk-full'
   | 'empty-file'
+  | 'encoder-failed'
   | 'file-changed'
   | 'insecure-page'
   | 'network'
@@ -24,6 +27,7 @@ export type ErrorCode =
   | 'renderer-failed'
   | 'server-failed'
   | 'shader-failed'
+  | 'storage-failed'
   | 'too-large'
   | 'unsupported-browser'
   | 'unsupported-codec'

@@ -1,2 +1,3 @@
 export * from './video-tab/index.js';
 export * from './video-picker/index.js';
+export * from './video-recorder/index.js';

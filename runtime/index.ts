@@ -1,11 +1,11 @@
 export { FramewellError, type ErrorCode } from '../codec/errors.js';
 export { openVideo, type Video } from '../codec/read/open-video.js';
-export { configure, type Settings } from '../codec/read/settings.js';
+export { configure, type Settings } from '../codec/settings.js';
+export { fitInside, type Size } from '../codec/size.js';
 export { usage, type Usage } from '../codec/read/usage.js';
 export type { OpenOptions, VideoSource } from '../codec/read/video-file.js';
 
 export { createRenderer } from './render/create-renderer.js';
-export { fitInside } from './render/layers.js';
 export type { Layer, LayerSource, Renderer, RendererOptions } from './render/renderer.js';
 export type { Rgb, Rgba, Shader, ShaderParams } from './render/renderer.js';
 
@@ -27,3 +27,10 @@ export type { Announcement, DrivenPlayer } from './playback/driven-player.js';
 export type { FreePlayer } from './playback/free-player.js';
 export { Playback, type PlaybackOptions, type Readiness } from './playback/playback.js';
 export type { Player, PlayerOptions } from './playback/player.js';
+
+export type { StoredTake } from '../codec/write/store/take-folder.js';
+export { cssCursor, type CursorName } from './record/cursors.js';
+export { record, type RecordOptions, type RecordSource } from './record/record.js';
+export { recoverTakes } from './record/recover-takes.js';
+export type { Resolution } from './record/take-size.js';
+export type { Take, TakeFormat, TakeResult, TakeWarning } from './record/take.js';

@@ -1,9 +1,9 @@
 // Writes everything that the exports map names into dist/.
 
 import { execSync } from 'node:child_process';
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
-import { bundleWorker, embedWorkers, TARGET } from './workers.mjs';
+import { bundleWorker, embedWorkers, TARGET, WORKERS } from './workers.mjs';
 
 const ENTRIES = {
   index: 'runtime/index.ts',
@@ -13,11 +13,11 @@ const ENTRIES = {
   pixi: 'runtime/engines/pixi.ts',
   elements: 'components/index.ts',
   'elements/video-picker': 'components/video-picker/index.ts',
+  'elements/video-recorder': 'components/video-recorder/index.ts',
   'elements/video-tab': 'components/video-tab/index.ts',
 };
-const WORKERS = { 'decode-worker': 'codec/read/decode/worker.ts' };
 /** These are inside the workers' text, where a host's licence tools do not find them. */
-const EMBEDDED = ['mp4box', 'comlink'];
+const EMBEDDED = ['mp4box', 'comlink', 'mediabunny'];
 
 await rm('dist', { recursive: true, force: true });
 await build({
@@ -34,8 +34,11 @@ await build({
 for (const [name, path] of Object.entries(WORKERS)) {
   await writeFile(`dist/${name}.js`, (await bundleWorker(path)).text);
 }
-const notices = EMBEDDED.map(
-  async (name) => `${name}\n\n${await readFile(`node_modules/${name}/LICENSE`, 'utf8')}`,
-);
+await cp('runtime/record/cursors', 'dist/cursors', { recursive: true });
+const notices = EMBEDDED.map(async (name) => {
+  const read = (file) => readFile(`node_modules/${name}/${file}`, 'utf8');
+  const { version } = JSON.parse(await read('package.json'));
+  return `${name} ${version}, unchanged. Its source is the npm package of that name.\n\n${await read('LICENSE')}`;
+});
 await writeFile('dist/THIRD-PARTY-NOTICES.txt', (await Promise.all(notices)).join('\n\n'));
 execSync('npx tsc -p tsconfig.build.json', { stdio: 'inherit' });

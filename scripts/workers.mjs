@@ -1,10 +1,16 @@
 // `import source from 'worker:./x.ts'` gives that worker as the text of one script. The kit starts
-// it from a Blob, so that a host's bundler needs no set-up.
+// it from a Blob, so that a host's bundler needs no set-up. `text:./x.svg` gives a file's text.
 
+import { readFile } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 export const TARGET = 'es2022';
+
+export const WORKERS = {
+  'decode-worker': 'codec/read/decode/worker.ts',
+  'write-worker': 'codec/write/worker.ts',
+};
 
 export async function bundleWorker(path, { minify = true } = {}) {
   const { outputFiles, metafile } = await build({
@@ -24,9 +30,13 @@ export async function bundleWorker(path, { minify = true } = {}) {
 export const embedWorkers = {
   name: 'embed-workers',
   setup(bundler) {
-    bundler.onResolve({ filter: /^worker:/ }, ({ path, resolveDir }) => ({
-      path: relative('.', resolve(resolveDir, path.slice('worker:'.length))),
-      namespace: 'worker',
+    bundler.onResolve({ filter: /^(worker|text):/ }, ({ path: name, resolveDir }) => {
+      const [namespace, path] = name.split(':');
+      return { namespace, path: relative('.', resolve(resolveDir, path)) };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => ({
+      contents: await readFile(path),
+      loader: 'text',
     }));
     bundler.onLoad({ filter: /./, namespace: 'worker' }, async ({ path }) => {
       const { text, inputs } = await bundleWorker(path);

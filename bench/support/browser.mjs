@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import puppeteer from 'puppeteer-core';
 import { launchOptions } from '../../scripts/programs.mjs';
 import { embedWorkers, TARGET } from '../../scripts/workers.mjs';
+import { saveUpload } from '../../test/support/folders.mjs';
 import { serveMedia } from '../../test/support/media-server.mjs';
 import { benchVideo } from './videos.mjs';
 
@@ -22,6 +23,7 @@ export async function withBrowser(entry, work, pathOf = benchVideo) {
   });
   const server = createServer((request, response) => {
     if (request.url.startsWith('/media/')) return serveMedia(request, response, pathOf);
+    if (request.method === 'PUT') return saveUpload(request, response);
     const script = request.url === '/bench.js';
     response.setHeader('Content-Type', script ? 'text/javascript' : 'text/html');
     // Isolation gives the page a precise clock.
@@ -34,10 +36,10 @@ export async function withBrowser(entry, work, pathOf = benchVideo) {
     launchOptions(['--autoplay-policy=no-user-gesture-required']),
   );
 
-  /** Runs `use` on a new page. Its `call` runs one of the module's exports. */
-  async function onPage(use) {
-    const context = await browser.createBrowserContext();
-    const page = await context.newPage();
+  /** Runs `use` on a new page. Its `call` runs one of the module's exports. A page with a context of its own keeps its storage in memory, unlike one that is `onDisk`. */
+  async function onPage(use, { onDisk = false } = {}) {
+    const context = onDisk ? undefined : await browser.createBrowserContext();
+    const page = await (context ?? browser).newPage();
     page.on('pageerror', (error) => console.error(error));
     await page.goto(`http://localhost:${server.address().port}/`);
     const call = (name, ...args) =>
@@ -45,7 +47,7 @@ export async function withBrowser(entry, work, pathOf = benchVideo) {
     try {
       return await use(call, page);
     } finally {
-      await context.close();
+      await (context ?? page).close();
     }
   }
 

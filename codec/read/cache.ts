@@ -1,4 +1,4 @@
-import { memoryFor, settingsListeners } from './settings.js';
+import { memoryFor, settingsListeners } from '../settings.js';
 
 /** Something decoded: a picture, a thumbnail or a piece of sound. */
 export interface Cached {

@@ -5,7 +5,7 @@ import { BLUE, GREEN, GREY, RED } from '../../test/support/pictures.js';
 import { expectColours, numberOf, quadrantsOf } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
 import { openVideo } from './open-video.js';
-import { configure } from './settings.js';
+import { configure } from '../settings.js';
 import { usage } from './usage.js';
 
 const keep = closing();

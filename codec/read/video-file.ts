@@ -1,4 +1,5 @@
 import { unlessAborted } from '../abort.js';
+import { checkBrowser } from '../check-browser.js';
 import { FramewellError } from '../errors.js';
 import { unwrap } from '../outcome.js';
 import type { RequestOptions } from './bytes/request.js';
@@ -32,7 +33,7 @@ export interface VideoFile {
 
 /** The caller closes the file. */
 export async function openFile(source: VideoSource, options: OpenOptions): Promise<VideoFile> {
-  checkBrowser();
+  checkBrowser('decode');
   const blobOrUrl = resolve(source);
   options.signal?.throwIfAborted();
 
@@ -73,19 +74,6 @@ export async function openFile(source: VideoSource, options: OpenOptions): Promi
   } catch (error) {
     close(error);
     throw error;
-  }
-}
-
-function checkBrowser(): void {
-  if (globalThis.isSecureContext === false) {
-    const message =
-      'Video can only be decoded on a secure page. Serve it over https or from localhost.';
-    throw new FramewellError('insecure-page', message);
-  }
-  if (!('VideoDecoder' in globalThis)) {
-    const message =
-      'This browser cannot decode video frame by frame (WebCodecs). Use a current Chrome.';
-    throw new FramewellError('unsupported-browser', message);
   }
 }
 

@@ -1,11 +1,12 @@
 import { proxy, transfer, wrap, type Remote } from 'comlink';
 import source from 'worker:./decode/worker.ts';
 import { unlessAborted } from '../abort.js';
-import { FramewellError } from '../errors.js';
+import type { FramewellError } from '../errors.js';
 import { settle, toError } from '../outcome.js';
+import { startWorker } from '../start-worker.js';
 import type { ByteSource } from './bytes/byte-source.js';
 import type { PageSide, WorkerSide } from './protocol.js';
-import { memoryFor, settings, settingsListeners } from './settings.js';
+import { memoryFor, settings, settingsListeners } from '../settings.js';
 
 export interface LaneReceiver {
   /** The receiver closes the frame. */
@@ -36,11 +37,7 @@ export class WorkerLink {
   }
 
   private constructor() {
-    this.#worker = startWorker();
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      this.#stop(workerFailed(event.message));
-    };
+    this.#worker = startWorker('decode', source, (error) => this.#stop(error));
     this.remote = wrap<WorkerSide>(this.#worker);
     void this.remote.connect(proxy(this.#pageSide()));
     this.#sendLimits();
@@ -92,24 +89,4 @@ export class WorkerLink {
       failure: (lane, picture, failure) => this.lanes.get(lane)?.fail(picture, toError(failure)),
     };
   }
-}
-
-function startWorker(): Worker {
-  const options = { name: 'framewell decoder' };
-  const embedded = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  try {
-    return new Worker(settings.workerUrl ?? embedded, options);
-  } catch (error) {
-    throw workerFailed((error as Error).message);
-  } finally {
-    URL.revokeObjectURL(embedded);
-  }
-}
-
-function workerFailed(detail = 'it could not be loaded'): FramewellError {
-  return new FramewellError(
-    'worker-failed',
-    `The video worker failed (${detail}). If the page's Content-Security-Policy forbids workers ` +
-      'from a Blob, serve framewell/decode-worker.js and pass its address to configure({ workerUrl }).',
-  );
 }

@@ -12,6 +12,8 @@ export const controls = css`
     stroke-linejoin: round;
   }
   .icon.play,
+  .icon.pause,
+  .icon.record,
   .icon.stop,
   .icon.previous,
   .icon.next {
@@ -47,14 +49,26 @@ export const controls = css`
   button.worded {
     padding: 0 14px;
   }
+  button.outlined {
+    border: 1px solid var(--line);
+    white-space: nowrap;
+  }
+  button.dangerous,
+  button.dangerous:hover:enabled {
+    background: var(--danger);
+    color: var(--on-accent);
+    outline-offset: 2px;
+  }
 
-  input {
+  input,
+  select {
     margin: 0;
     color: inherit;
     font: inherit;
     accent-color: var(--accent);
   }
-  input:is([type='text'], [type='search']) {
+  input:is([type='text'], [type='search'], [type='number']),
+  select {
     min-width: 0;
     height: 28px;
     padding: 0 8px;
@@ -68,6 +82,20 @@ export const controls = css`
   input[aria-invalid='true'] {
     border-color: var(--danger);
     outline-color: var(--danger);
+  }
+
+  progress {
+    width: 100%;
+    height: 4px;
+    overflow: clip;
+    border-radius: 2px;
+    appearance: none;
+  }
+  ::-webkit-progress-bar {
+    background: var(--line);
+  }
+  ::-webkit-progress-value {
+    background: var(--accent);
   }
 
   .notice {

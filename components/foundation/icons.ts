@@ -4,6 +4,8 @@ import { html, type TemplateResult } from 'lit';
 const PATHS = {
   play: 'M6.5 4.2v11.6L16 10z',
   stop: 'M5.5 5.5h9v9h-9z',
+  pause: 'M6 5h2v10H6zM12 5h2v10h-2z',
+  record: 'M10 5.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9',
   previous: 'M5.5 5v10M14.5 5.5v9L8.5 10z',
   next: 'M14.5 5v10M5.5 5.5v9l6-4.5z',
   setStart: 'M8 4H4.5v12H8M9 10h7m-3-3 3 3-3 3',

@@ -31,3 +31,6 @@ export function parseTime(text: string): number | undefined {
   if (!wellFormed || parts.length > 2) return undefined;
   return [...parts, seconds].reduce((total, part) => total * 60 + Number(part), 0);
 }
+
+/** Never 100 % before it is. */
+export const formatPercent = (part: number): string => `${Math.floor(part * 100)} %`;

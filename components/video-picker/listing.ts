@@ -1,12 +1,9 @@
 import type { FramewellError } from '../../codec/errors.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay, type Library, type VideoRecord } from '../../runtime/library/library.js';
 
 const PAGE = 50;
 const REFRESH_MS = 1000;
 const RETRY_MS = 2000;
-
-export const isOnItsWay = ({ state }: VideoRecord): boolean =>
-  state === 'waiting' || state === 'converting';
 
 export interface ListingListener {
   changed(): void;

@@ -1,7 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay, type VideoRecord } from '../../runtime/library/library.js';
 import { icon } from '../foundation/icons.js';
-import { isOnItsWay } from './listing.js';
 import type { VideoPickerStrings } from './strings.js';
 import type { Upload, Uploads } from './uploads.js';
 

@@ -1,8 +1,6 @@
 import type { FramewellError } from '../../codec/errors.js';
 import type { VideoInfo } from '../../runtime/library/library.js';
-import { formatTime } from '../foundation/time-text.js';
-
-const percent = (part: number): string => `${Math.floor(part * 100)} %`;
+import { formatPercent, formatTime } from '../foundation/time-text.js';
 
 /** Every word that the picker shows or speaks. */
 export const STRINGS = {
@@ -27,9 +25,9 @@ export const STRINGS = {
       `${Number(frameRate.toFixed(2))} fps`,
       hasAudio ? 'with sound' : 'no sound',
     ].join(' · '),
-  uploading: (part: number) => `Uploading ${percent(part)}`,
+  uploading: (part: number) => `Uploading ${formatPercent(part)}`,
   waiting: 'Waiting',
-  converting: (part: number) => `Converting ${percent(part)}`,
+  converting: (part: number) => `Converting ${formatPercent(part)}`,
   kept: 'Kept, not converted',
   failed: (reason: string) => reason,
   announceReady: (name: string) => `${name} is ready`,

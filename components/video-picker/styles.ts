@@ -20,16 +20,6 @@ export const styles = css`
     gap: 5px;
     padding-left: 10px;
   }
-  button.outlined {
-    border: 1px solid var(--line);
-    white-space: nowrap;
-  }
-  button.dangerous,
-  button.dangerous:hover:enabled {
-    background: var(--danger);
-    color: var(--on-accent);
-    outline-offset: 2px;
-  }
   [part='problem'] {
     margin: 0;
     padding: 8px 12px;
@@ -100,20 +90,6 @@ export const styles = css`
   .actions {
     display: flex;
     gap: 4px;
-  }
-
-  progress {
-    width: 100%;
-    height: 4px;
-    overflow: clip;
-    border-radius: 2px;
-    appearance: none;
-  }
-  ::-webkit-progress-bar {
-    background: var(--line);
-  }
-  ::-webkit-progress-value {
-    background: var(--accent);
   }
 
   [part='drop'] {

@@ -2,11 +2,10 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { FramewellError } from '../../codec/errors.js';
-import { newAsset, type VideoAsset } from '../../runtime/asset/asset.js';
-import { nameOfFile } from '../../runtime/asset/create-asset.js';
+import type { VideoAsset } from '../../runtime/asset/asset.js';
+import { assetOfVideo } from '../../runtime/asset/create-asset.js';
 import { BrowserLibrary } from '../../runtime/library/browser-library.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { librarySrc } from '../../runtime/library/locate.js';
 import { ServerLibrary } from '../../runtime/library/server-library.js';
 import { controls } from '../foundation/controls.js';
 import { download } from '../foundation/download.js';
@@ -236,9 +235,8 @@ export class VideoPicker extends LitElement {
   }
 
   #handOver(video: VideoRecord, uploaded: boolean): void {
-    if (!video.info) return;
-    const asset = newAsset(librarySrc(video.id), nameOfFile(video.name), video.info);
-    emit(this, 'asset', { asset, video, uploaded });
+    const asset = assetOfVideo(video);
+    if (asset) emit(this, 'asset', { asset, video, uploaded });
   }
 
   /** The focus goes to the safe answer, and back to where it came from. */

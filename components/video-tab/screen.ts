@@ -1,6 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { createRenderer } from '../../runtime/render/create-renderer.js';
-import { fitInside } from '../../runtime/render/layers.js';
+import { fitInside } from '../../codec/size.js';
 import type { Renderer } from '../../runtime/render/renderer.js';
 
 /** A canvas that shows one frame, fitted and at the device's own pixels. */

@@ -1,6 +1,7 @@
 import { FramewellError } from '../../codec/errors.js';
 import { openVideo } from '../../codec/read/open-video.js';
-import { locate, type Locator } from '../library/locate.js';
+import type { VideoRecord } from '../library/library.js';
+import { librarySrc, locate, type Locator } from '../library/locate.js';
 import { newAsset, type VideoAsset } from './asset.js';
 
 export interface CreateAssetOptions {
@@ -28,6 +29,11 @@ export async function createAsset(
   const video = await openVideo(location.source, { ...location, signal });
   video.close();
   return newAsset(address, name ?? nameOfFile(location.name), video);
+}
+
+/** A new asset for a library's video, or undefined unless that is ready. */
+export function assetOfVideo({ id, name, info }: VideoRecord): VideoAsset | undefined {
+  return info ? newAsset(librarySrc(id), nameOfFile(name), info) : undefined;
 }
 
 export function nameOfFile(fileName = ''): string {

@@ -36,3 +36,6 @@ export interface Library extends Locator {
 export function nameFor(file: Blob, { name }: AddOptions): string {
   return name || (file instanceof File && file.name) || 'video';
 }
+
+export const isOnItsWay = ({ state }: VideoRecord): boolean =>
+  state === 'waiting' || state === 'converting';

@@ -79,6 +79,11 @@ export class Playback extends Emitter<PlaybackEvents> {
     return this.#stage.speaker.blocked;
   }
 
+  /** Whether any player is `waiting` for its picture. */
+  get waiting(): boolean {
+    return this.#players.values().some((player) => player.waiting);
+  }
+
   /** The caller closes the player, or this `Playback`. */
   player(asset: VideoAsset, options: PlayerOptions & { clock: 'free' }): FreePlayer;
   player(asset: VideoAsset, options?: PlayerOptions & { clock?: 'driven' }): DrivenPlayer;

@@ -1,5 +1,6 @@
 import { FramewellError } from '../../codec/errors.js';
-import type { PlacedLayer, Size } from './layers.js';
+import type { Size } from '../../codec/size.js';
+import type { PlacedLayer } from './layers.js';
 import type { Shader } from './renderer.js';
 
 export type TextureKind = 'external' | 'plain';

@@ -1,11 +1,7 @@
 import { FramewellError } from '../../codec/errors.js';
 import { clamp } from '../../codec/numbers.js';
+import type { Size } from '../../codec/size.js';
 import type { Canvas, Layer, LayerSource, Rgb } from './renderer.js';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** A layer with its defaults filled in. */
 export interface PlacedLayer extends Size, Pick<Layer, 'shader' | 'params'> {
@@ -38,14 +34,6 @@ export function sizeOf(source: LayerSource): Size {
   if ('displayWidth' in source) return { width: source.displayWidth, height: source.displayHeight };
   if ('naturalWidth' in source) return { width: source.naturalWidth, height: source.naturalHeight };
   return { width: source.width, height: source.height };
-}
-
-/** The largest box of a picture's shape that fits, centred, inside `area`. */
-export function fitInside(picture: Size, area: Size): Size & { x: number; y: number } {
-  const scale = Math.min(area.width / picture.width, area.height / picture.height);
-  const width = Math.round(picture.width * scale);
-  const height = Math.round(picture.height * scale);
-  return { x: (area.width - width) >> 1, y: (area.height - height) >> 1, width, height };
 }
 
 /** A scratch canvas that holds `source` at its own size. */

@@ -72,6 +72,8 @@ const sounding = (wave, options, seconds = 10) =>
   );
 
 export const RECIPES = {
+  'silence-then-tone.aac': (out) =>
+    ffmpeg`-f lavfi -i ${'aevalsrc=if(gt(t\\,0.5)\\,0.8*sin(6000*t)):c=stereo:s=48000:d=1'} ${out}`,
   'plain.mp4': film({}, X264, FASTSTART),
   'plain.mov': remux('plain.mp4', []),
   'ntsc.mp4': film({ rate: '30000/1001' }, X264),

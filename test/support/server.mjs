@@ -1,18 +1,15 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createVideoServer } from '../../server/index.js';
+import { newFolder } from './folders.mjs';
 import { mediaPath } from './media.mjs';
 
-const root = mkdtempSync(join(tmpdir(), 'framewell-'));
-process.on('exit', () => rmSync(root, { recursive: true, force: true }));
-
-export const newFolder = () => mkdtempSync(join(root, 'test-'));
+export { newFolder };
 export const mediaBytes = async (name) => readFileSync(await mediaPath(name));
 export const leftovers = (data) => readdirSync(join(data, 'framewell-scratch'));
 

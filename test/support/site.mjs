@@ -1,12 +1,14 @@
 // Whole-product tests: a real browser on pages that use the built package.
 
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { after, before } from 'node:test';
 import { build } from 'esbuild';
 import puppeteer from 'puppeteer-core';
 import { launchOptions } from '../../scripts/programs.mjs';
-import { bundleWorker, embedWorkers, TARGET } from '../../scripts/workers.mjs';
+import { bundleWorker, embedWorkers, TARGET, WORKERS } from '../../scripts/workers.mjs';
+import { saveUpload } from './folders.mjs';
 import { serveMedia } from './media-server.mjs';
 
 /** A browser for the tests of one file, which slows hidden pages down as a user's does. */
@@ -37,12 +39,16 @@ export function useBrowser(flags = []) {
   return state;
 }
 
-/** Serves an empty page with the kit as `window.kit`. `?csp=…` sets its policy. */
-export function useSite() {
+/**
+ * Serves an empty page with the kit as `window.kit` and stage.ts as `window.stage`. `?csp=…` sets its
+ * policy. A PUT saves a file and answers with its path. `workers` are more scripts to serve.
+ */
+export function useSite(workers = {}) {
   const site = {};
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, site.url);
     if (pathname.startsWith('/media/')) return serveMedia(request, response);
+    if (request.method === 'PUT') return saveUpload(request, response);
     if (pathname === '/favicon.ico') return response.end();
     if (searchParams.has('csp'))
       response.setHeader('Content-Security-Policy', searchParams.get('csp'));
@@ -55,7 +61,8 @@ export function useSite() {
   before(async () => {
     const { outputFiles } = await build({
       stdin: {
-        contents: "import './components/index.ts'; export * from './runtime/index.ts';",
+        contents:
+          "import './components/index.ts'; import { stage } from './test/support/stage.ts'; window.stage = stage; export * from './runtime/index.ts';",
         resolveDir: '.',
       },
       bundle: true,
@@ -64,11 +71,39 @@ export function useSite() {
       write: false,
       plugins: [embedWorkers],
     });
-    const worker = await bundleWorker('codec/read/decode/worker.ts');
-    site.scripts = { '/kit.js': outputFiles[0].text, '/decode-worker.js': worker.text };
+    site.scripts = { '/kit.js': outputFiles[0].text };
+    for (const [name, path] of Object.entries({ ...WORKERS, ...workers })) {
+      site.scripts[`/${name}.js`] = (await bundleWorker(path)).text;
+    }
     await once(server.listen(0, '127.0.0.1'), 'listening');
     site.url = `http://localhost:${server.address().port}`;
   });
   after(() => server.close().closeAllConnections());
   return site;
+}
+
+/** Returns a function that runs another in a new page of its own browser, and gives its result. */
+export function useStage(flags = []) {
+  const site = useSite({ 'faulty-writer': 'test/support/faulty-writer.ts' });
+  const chrome = useBrowser(['--autoplay-policy=no-user-gesture-required', ...flags]);
+
+  /** `faults` is a query for faulty-writer.ts. */
+  async function open(faults, path = '/') {
+    const page = await chrome.open(site.url + path);
+    // tsx names functions through a helper of its own.
+    await page.evaluate('__name = (named) => named');
+    if (faults) await page.evaluate(`kit.configure({ writerUrl: '/faulty-writer.js?${faults}' })`);
+    return page;
+  }
+  async function faulty(faults, work, ...args) {
+    const page = await open(faults);
+    try {
+      const result = await page.evaluate(work, ...args);
+      assert.deepEqual(page.complaints, []);
+      return result;
+    } finally {
+      await page.close();
+    }
+  }
+  return Object.assign((...args) => faulty('', ...args), { faulty, page: open, site, chrome });
 }

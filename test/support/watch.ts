@@ -1,7 +1,7 @@
 // The page's side of watched-worker.ts: counts workers and frames, and tells the wrapped decoder
 // when one of its frames has been let go.
 
-import { configure } from '../../codec/read/settings.js';
+import { configure } from '../../codec/settings.js';
 import { sleep, until } from './checks.js';
 
 const real = { Worker, VideoFrame, MessageChannel, close: VideoFrame.prototype.close };

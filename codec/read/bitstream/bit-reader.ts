@@ -7,6 +7,11 @@ export class BitReader {
     this.#bytes = bytes;
   }
 
+  /** How many bits have been read. */
+  get position(): number {
+    return this.#position;
+  }
+
   bits(count: number): number {
     let value = 0;
     for (const end = this.#position + count; this.#position < end; this.#position++) {

@@ -2,7 +2,7 @@ import { BitReader } from './bit-reader.js';
 import { unescapeNal } from './nal.js';
 
 const PROFILES_WITH_CHROMA_FORMAT = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
-const EXPLICIT_ASPECT = 255;
+export const EXPLICIT_ASPECT = 255;
 // ITU-T H.264, table E-1, from code 1.
 // prettier-ignore
 const ASPECTS = [
@@ -21,7 +21,8 @@ export function pixelAspectInSps(nal: Uint8Array): number | undefined {
   return aspect > 0 && aspect < Infinity ? aspect : undefined;
 }
 
-function skipToVui(sps: BitReader): void {
+/** Reads from after the NAL header up to the flag that says whether usability information follows. */
+export function skipToVui(sps: BitReader): void {
   const skipNumbers = (count: number): void => {
     for (let i = 0; i < Math.min(count, 256); i++) sps.golomb();
   };

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { closing, expectCode, fc, media, mediaBlob } from '../../../test/support/checks.js';
 import { numberOf } from '../../../test/support/pictures.js';
 import { openVideo } from '../open-video.js';
-import { configure } from '../settings.js';
+import { configure } from '../../settings.js';
 import { urlSource } from './url-source.js';
 
 const keep = closing();

@@ -1,4 +1,4 @@
-import { FramewellError } from '../errors.js';
+import { FramewellError } from './errors.js';
 
 export interface Settings {
   /** The bytes that all open videos together may keep. 256 MB by default. */
@@ -10,6 +10,8 @@ export interface Settings {
    * workers from a Blob. Read when the first video opens.
    */
   workerUrl?: string | URL;
+  /** The same for `framewell/write-worker.js`. Read when a take or a movie starts. */
+  writerUrl?: string | URL;
 }
 
 export const settings: Settings = { memory: 256e6, decoders: 12 };

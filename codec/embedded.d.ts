@@ -3,3 +3,9 @@ declare module 'worker:*' {
   const source: string;
   export default source;
 }
+
+/** `text:./x.svg` is that file's text. */
+declare module 'text:*' {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,34 @@
+import type { FramewellError } from '../errors.js';
+
+export type TrackName = 'picture' | 'sound';
+
+export interface Packet {
+  track: TrackName;
+  /** In seconds. Sound starts before 0, by its encoder's delay. */
+  time: number;
+  duration: number;
+  key: boolean;
+  bytes: Uint8Array;
+}
+
+export type TrackConfig = VideoDecoderConfig | AudioDecoderConfig;
+
+/** Where an encoder's work goes. */
+export interface PacketSink {
+  /** Comes once, before the track's first packet. */
+  describe(track: TrackName, config: TrackConfig): void;
+  add(packet: Packet): void;
+  fail(error: FramewellError): void;
+}
+
+export function bytesOf(chunk: EncodedVideoChunk | EncodedAudioChunk): Uint8Array {
+  const bytes = new Uint8Array(chunk.byteLength);
+  chunk.copyTo(bytes);
+  return bytes;
+}
+
+export function viewOf(source: AllowSharedBufferSource): Uint8Array {
+  return ArrayBuffer.isView(source)
+    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
+    : new Uint8Array(source);
+}

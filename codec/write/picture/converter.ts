@@ -1,0 +1,55 @@
+import { sameSize, type Size } from '../../size.js';
+import type { Plan } from '../plan.js';
+import { Composer, type Pointer } from './composer.js';
+import { CpuConverter } from './cpu-converter.js';
+import { GpuConverter } from './gpu-converter.js';
+import { asBt601, isBt709I420 } from './i420.js';
+
+/**
+ * Makes limited-range BT.709 of any frame. Given RGB, Chrome's encoder would choose the range
+ * itself, and differently from one machine to the next.
+ */
+export class Converter {
+  readonly #size: Size;
+  readonly #mislabelled: boolean;
+  #composer: Composer;
+  #gpu?: GpuConverter;
+  #cpu?: CpuConverter;
+
+  constructor({ width, height, mislabelled = false }: Plan, device: GPUDevice | undefined) {
+    this.#mislabelled = mislabelled;
+    this.#size = { width, height };
+    this.#composer = new Composer(this.#size, !device);
+    this.#gpu = device && new GpuConverter(device, this.#size);
+  }
+
+  /** The caller closes both frames, the first once this has settled. */
+  async convert(source: VideoFrame, pointer?: Pointer): Promise<VideoFrame> {
+    if (!isBt709I420(source)) return this.#viaRgb(source, pointer);
+    if (!this.#mislabelled) {
+      const { displayWidth: width, displayHeight: height } = source;
+      const ready =
+        !pointer &&
+        [{ width, height }, source.visibleRect!].every((size) => sameSize(size, this.#size));
+      return ready ? source.clone() : this.#viaRgb(source, pointer);
+    }
+    const relabelled = await asBt601(source);
+    return this.#viaRgb(relabelled, pointer).finally(() => relabelled.close());
+  }
+
+  async #viaRgb(source: VideoFrame, pointer?: Pointer): Promise<VideoFrame> {
+    const converter = this.#gpu ?? (this.#cpu ??= new CpuConverter(this.#size));
+    const frame = this.#composer.compose(source, pointer);
+    try {
+      return await converter.convert(frame);
+    } catch (error) {
+      if (converter === this.#cpu) throw error;
+      // A lost device costs speed, and no frame.
+      if (this.#gpu) this.#composer = new Composer(this.#size, true);
+      this.#gpu = undefined;
+      return await this.#viaRgb(source, pointer);
+    } finally {
+      frame.close();
+    }
+  }
+}

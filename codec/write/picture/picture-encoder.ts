@@ -1,0 +1,98 @@
+import { FramewellError } from '../../errors.js';
+import { sizeText } from '../../size.js';
+import { bytesOf, viewOf, type PacketSink } from '../packets.js';
+import { SteadyEncoder } from '../steady-encoder.js';
+import { candidatesFor, type Candidate, type PicturePlan } from './candidates.js';
+import { descriptionWithColour, keyframeWithColour } from './h264-colour.js';
+import { BT709, i420Frame } from './i420.js';
+
+const KEYFRAME_SECONDS = 2;
+/** Waiting for each frame before sending the next would leave the encoder idle in between. */
+const QUEUED = 2;
+
+/** Encodes I420 frames, which are numbered from 0 and may have gaps. */
+export class PictureEncoder {
+  readonly candidate: Candidate;
+  readonly #fps: number;
+  readonly #encoder: SteadyEncoder<VideoFrame, VideoEncoderEncodeOptions>;
+  #config?: VideoDecoderConfig;
+  /** Undefined during the trial. */
+  #sink?: PacketSink;
+  #period = -1;
+
+  /** The best encoder that really works: hardware may claim what it then fails at. */
+  static async open(plan: PicturePlan, sink: PacketSink): Promise<PictureEncoder> {
+    for (const candidate of candidatesFor(plan)) {
+      if (!(await VideoEncoder.isConfigSupported(candidate.config)).supported) continue;
+      const encoder = new PictureEncoder(candidate, plan.fps);
+      if (await encoder.#try(plan, sink)) return encoder;
+      encoder.close();
+    }
+    const message = `This browser cannot encode ${sizeText(plan)} as H.264 or VP9. Try a smaller size.`;
+    throw new FramewellError('encoder-failed', message);
+  }
+
+  private constructor(candidate: Candidate, fps: number) {
+    this.candidate = candidate;
+    this.#fps = fps;
+    this.#encoder = new SteadyEncoder(
+      (error) => {
+        const encoder = new VideoEncoder({ output: this.#output, error });
+        encoder.configure(candidate.config);
+        return encoder;
+      },
+      (error) => this.#sink?.fail(error),
+    );
+  }
+
+  /** Resolves when there is room for the next. The caller closes the picture. */
+  encode(index: number, picture: VideoFrame): Promise<void> {
+    const period = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
+    // The trial has taken the first timestamp.
+    const frame = new VideoFrame(picture, {
+      timestamp: Math.round(((index + 1) / this.#fps) * 1e6),
+    });
+    this.#encoder.encode(frame, { keyFrame: period !== this.#period });
+    frame.close();
+    this.#period = period;
+    return this.#encoder.drainTo(QUEUED);
+  }
+
+  flush(): Promise<void> {
+    return this.#encoder.flush();
+  }
+
+  close(): void {
+    this.#encoder.close();
+  }
+
+  /** One frame that is thrown away, which also gets a slow start over with. */
+  async #try(plan: PicturePlan, sink: PacketSink): Promise<boolean> {
+    const frame = i420Frame(new Uint8Array(plan.width * plan.height * 1.5), plan);
+    this.#encoder.encode(frame, { keyFrame: true });
+    frame.close();
+    await this.flush();
+    if (!this.#config) return false;
+
+    const { codec, description: record } = this.#config;
+    const isH264 = this.candidate.codec === 'h264';
+    const description = isH264 ? descriptionWithColour(viewOf(record!)) : undefined;
+    const size = { codedWidth: plan.width, codedHeight: plan.height };
+    sink.describe('picture', { codec, description, ...size, colorSpace: BT709 });
+    this.#sink = sink;
+    return true;
+  }
+
+  readonly #output: EncodedVideoChunkOutputCallback = (chunk, metadata) => {
+    this.#config ??= metadata?.decoderConfig;
+    const key = chunk.type === 'key';
+    const bytes = bytesOf(chunk);
+    this.#sink?.add({
+      track: 'picture',
+      time: (Math.round((chunk.timestamp / 1e6) * this.#fps) - 1) / this.#fps,
+      duration: 1 / this.#fps,
+      key,
+      bytes: key && this.candidate.codec === 'h264' ? keyframeWithColour(bytes) : bytes,
+    });
+  };
+}

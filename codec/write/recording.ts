@@ -1,0 +1,110 @@
+import { proxy } from 'comlink';
+import { FramewellError } from '../errors.js';
+import { toError, type Failure } from '../outcome.js';
+import type { Codecs, Plan, Processor } from './plan.js';
+import { TakeFolder, VERSION, type Finished, type StoredTake } from './store/take-folder.js';
+import { WriterLink } from './writer-link.js';
+
+export type Kept = StoredTake & Finished;
+
+/** The page's side of a take or a movie that is being written. Other tabs leave its folder alone. */
+export class Recording {
+  readonly link: WriterLink;
+  codecs!: Codecs;
+  readonly #folder: TakeFolder;
+  readonly #unlock: () => void;
+  readonly #failed = new AbortController();
+
+  /** Resolves once the encoders are ready. The caller finishes it. */
+  static async open(plan: Plan, processor?: Processor): Promise<Recording> {
+    const folder = new TakeFolder();
+    const link = await WriterLink.open();
+    const recording = new Recording(folder, link, await holdLock(folder.lock('making')));
+    const fail = (failure: Failure): void => recording.#failed.abort(toError(failure));
+    try {
+      await folder.create(plan);
+      // Asks the browser not to clear takes when it runs short of room.
+      void navigator.storage.persist?.();
+      recording.codecs = await link.result(
+        link.remote.open(folder.id, plan, processor, proxy(fail)),
+      );
+      return recording;
+    } catch (error) {
+      recording.#release();
+      // What cannot be removed now is empty, and goes at the next recovery.
+      await folder.remove().catch(() => {});
+      throw error;
+    }
+  }
+
+  private constructor(folder: TakeFolder, link: WriterLink, unlock: () => void) {
+    this.#folder = folder;
+    this.link = link;
+    this.#unlock = unlock;
+    link.ended.addEventListener('abort', () => {
+      if (link.ended.reason instanceof FramewellError) this.#failed.abort(link.ended.reason);
+    });
+  }
+
+  /** Aborts with a coded error when nothing more can be written. */
+  get failed(): AbortSignal {
+    return this.#failed.signal;
+  }
+
+  /** Ends it after `length` frames. Undefined if it holds no picture. */
+  async finish(length: number): Promise<Kept | undefined> {
+    try {
+      const failure = await this.link.answer(this.link.remote.close(length)).catch(() => {});
+      if (failure) this.#failed.abort(toError(failure));
+      this.link.close();
+      return await finishStored(this.#folder);
+    } finally {
+      this.#release();
+    }
+  }
+
+  #release(): void {
+    this.link.close();
+    this.#unlock();
+  }
+}
+
+/** Finishes a take that nobody is making, if that is still to do. One with no picture is removed. */
+export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
+  const exclusively = <T>(work: () => Promise<T>): Promise<T> =>
+    navigator.locks.request(folder.lock('finishing'), work);
+  const discard: StoredTake['discard'] = ({ after = 0 } = {}) =>
+    exclusively(async () => {
+      if (!(after > 0)) await folder.remove();
+      else if (await folder.noted('header')) await folder.note('expiry', Date.now() + after * 1000);
+    });
+
+  return exclusively(async () => {
+    const header = await folder.noted('header');
+    if (header && header.version > VERSION) return undefined;
+    let finished = header && (await folder.finished(header));
+    if (header && !finished) {
+      const link = await WriterLink.open();
+      finished = await link
+        .result(link.remote.finish(folder.id, header))
+        .finally(() => link.close());
+    }
+    if (!header || !finished) return void (await folder.remove());
+    return {
+      ...finished,
+      id: folder.id,
+      started: new Date(header.started),
+      file: finished.files[0],
+      discard,
+    };
+  });
+}
+
+/** Resolves, once the lock is held, with the function that lets it go. */
+export function holdLock(name: string): Promise<() => void> {
+  return new Promise((held, refused) => {
+    navigator.locks
+      .request(name, () => new Promise<void>((release) => held(release)))
+      .catch(refused);
+  });
+}

@@ -1,0 +1,140 @@
+import { expect } from 'chai';
+import { fc } from '../../test/support/checks.js';
+import { pixelAspectInSps } from '../read/bitstream/h264-sps.js';
+import { candidatesFor } from './picture/candidates.js';
+import { spsWithColour } from './picture/h264-colour.js';
+import { pixelsToI420 } from './picture/i420.js';
+import { bitrateFor } from './plan.js';
+import { SoundPlacer } from './sound/sound-placer.js';
+
+describe('the encoder', () => {
+  it('gets the level and the bitrate for its size', () => {
+    const chosen = [
+      [1280, 720, 30],
+      [1280, 720, 60],
+      [1920, 1080, 30],
+      [1920, 1080, 60],
+      [3840, 2160, 30],
+      [3840, 2160, 60],
+    ].map(([width, height, fps]) => {
+      const bitrate = bitrateFor({ width, height }, fps);
+      const [{ config }] = candidatesFor({ width, height, fps, bitrate });
+      return [parseInt(config.codec.slice(-2), 16), Math.round(bitrate / 1e6)];
+    });
+    expect(chosen).to.eql([
+      [31, 3],
+      [32, 4],
+      [40, 7],
+      [42, 10],
+      [51, 26],
+      [52, 40],
+    ]);
+  });
+});
+
+describe('conversion to I420', () => {
+  it("is within a level of BT.709's equations", () => {
+    fc.assert(
+      fc.property(
+        fc.nat(255),
+        fc.nat(255),
+        fc.nat(255),
+        fc.constantFrom('RGB', 'BGR'),
+        (r, g, b, order) => {
+          const pixel = order === 'RGB' ? r | (g << 8) | (b << 16) : b | (g << 8) | (r << 16);
+          const planes = new Uint8Array(6);
+          pixelsToI420(
+            new Int32Array(4).fill(pixel | 0xff000000),
+            order,
+            { width: 2, height: 2 },
+            planes,
+          );
+          const y = (0.2126 * r + 0.7152 * g + 0.0722 * b) / 255;
+          const exact = [
+            ...Array(4).fill(16 + 219 * y),
+            128 + (224 * (b / 255 - y)) / 1.8556,
+            128 + (224 * (r / 255 - y)) / 1.5748,
+          ];
+          exact.forEach((value, i) => expect(planes[i]).to.be.closeTo(value, 1));
+        },
+      ),
+    );
+  });
+});
+
+describe("an SPS's colour", () => {
+  const bytes = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
+
+  // Written by ffmpeg: as x264 makes it, and after its h264_metadata filter has set the colour.
+  it('is set as ffmpeg sets it', () => {
+    const [plain, tagged] = [
+      '6764000cacd941419f9fff000700051000000300100000030320f1429960',
+      '6764000cacd941419f9fff000700056a020202800000030080000019078a14cb',
+    ].map(bytes);
+    expect(spsWithColour(plain)).to.eql(tagged);
+    expect(spsWithColour(tagged)).to.eql(tagged);
+    expect(pixelAspectInSps(spsWithColour(plain))).to.equal(7 / 5);
+  });
+
+  it('is added where there is no usability information', () => {
+    expect([...spsWithColour(bytes('6742c01eda0507e4'))]).to.eql([
+      ...bytes('6742c01eda0507e9a808080810'),
+    ]);
+  });
+});
+
+describe('live sound', () => {
+  const RATE = 8000;
+
+  /** Ten minutes of a mixer that clicks at each of the page's whole seconds. Gives the take's clicks and length. */
+  function recordClicks({ drift = 0, stalls = [], pauses = [], seconds = 600 }) {
+    const clicks = [];
+    let length = 0;
+    const placer = new SoundPlacer(RATE, ([left]) => {
+      const at = left.findIndex((value) => value > 0.3);
+      if (at >= 0 && !((length + at) / RATE - clicks.at(-1) < 0.1))
+        clicks.push((length + at) / RATE);
+      length += left.length;
+    });
+    const events = [[0.5, () => placer.run(0.5, 0)]];
+    let skipped = 0.5;
+    for (const [from, to] of pauses) {
+      const at = from - skipped;
+      events.push([from, () => placer.hold(at)], [to, () => placer.run(to, at)]);
+      skipped += to - from;
+    }
+    for (let n = 0, time = 0; time < seconds; n++, time += 0.02 * (1 + drift)) {
+      while (events[0]?.[0] <= time) events.shift()[1]();
+      placer.advance(time);
+      if (stalls.some(([from, to]) => time >= from && time < to)) continue;
+      const samples = new Float32Array(160).fill(1, Math.round((Math.ceil(time) - time) * RATE));
+      placer.hear(time + ((n * 7) % 5) * 0.004, [samples, samples]);
+    }
+    placer.hold(seconds - skipped);
+    placer.advance(Infinity);
+    return { clicks, seconds: length / RATE };
+  }
+
+  for (const drift of [-3e-4, 3e-4]) {
+    it(`stays in step for ten minutes with a sound card ${drift * 1e6} ppm out`, () => {
+      const { clicks, seconds } = recordClicks({ drift });
+      expect([clicks.length > 590, seconds]).to.eql([true, 599.5]);
+      for (const click of clicks) expect(click % 1).to.be.closeTo(0.5, 0.004);
+    });
+  }
+
+  it('leaves pauses out and fills stalls with silence', () => {
+    const { clicks, seconds } = recordClicks({
+      drift: 1e-4,
+      seconds: 12.5,
+      pauses: [[2.25, 4.5]],
+      stalls: [[6.2, 9.4]],
+    });
+    expect(seconds).to.equal(9.75);
+    expect(clicks.map((time) => Math.round(time * 100) / 100)).to.eql([
+      0.5,
+      1.5,
+      ...[5, 6, 10, 11, 12].map((time) => time - 2.75),
+    ]);
+  });
+});

@@ -1,0 +1,55 @@
+// WebCodecs does not say how much an encoder puts before the sound (w3c/webcodecs#626), and for
+// AAC that depends on the operating system: 2112 samples on macOS. So it is measured.
+
+import { silence, toAudioData, toStereo } from './stereo.js';
+
+const CLICK_AT = 0.1;
+const LENGTH = 0.3;
+
+/** In seconds, or undefined if the encoder does not work. */
+export async function measureDelay(config: AudioEncoderConfig): Promise<number | undefined> {
+  const { sampleRate } = config;
+  const loudest = { level: 0.1, time: NaN };
+  let decoded = 0;
+  const decoder = new AudioDecoder({
+    error() {},
+    output(data) {
+      const { sampleRate: rate } = data;
+      const [samples] = toStereo(data);
+      samples.forEach((level, i) => {
+        if (level > loudest.level) Object.assign(loudest, { level, time: (decoded + i) / rate });
+      });
+      decoded += samples.length;
+    },
+  });
+  const encoder = new AudioEncoder({
+    error() {},
+    output(chunk, { decoderConfig } = {}) {
+      if (decoder.state === 'unconfigured') {
+        // Given Opus's header, the decoder would take part of the delay off by itself.
+        const description = config.codec === 'opus' ? undefined : decoderConfig!.description;
+        decoder.configure({ ...decoderConfig!, description });
+      }
+      if (decoder.state === 'configured') decoder.decode(chunk);
+    },
+  });
+
+  const sound = silence(Math.round(LENGTH * sampleRate));
+  const clickAt = Math.round(CLICK_AT * sampleRate);
+  // Soft enough for any encoder's bandwidth, with one highest sample.
+  for (const samples of sound) samples.set([0.1, 0.3, 0.6, 0.9, 0.6, 0.3, 0.1], clickAt - 3);
+  const data = toAudioData(sound, sampleRate, 0);
+  try {
+    encoder.configure(config);
+    encoder.encode(data);
+    await encoder.flush();
+    await decoder.flush();
+    const delay = loudest.time - clickAt / sampleRate;
+    return delay > -0.001 ? Math.max(0, delay) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    data.close();
+    for (const codec of [encoder, decoder]) if (codec.state !== 'closed') codec.close();
+  }
+}

@@ -1,0 +1,89 @@
+// The journal is all that exists of a take until it is finished: the encoders' packets end to end
+// in one file, and an entry for each in another. Both only grow, so any cut leaves a valid journal.
+
+import { FramewellError } from '../../errors.js';
+import { viewOf, type Packet, type TrackConfig, type TrackName } from '../packets.js';
+import { writeAll, type TakeFolder } from './take-folder.js';
+
+export const JOURNAL_FILES = ['packets', 'entries'] as const;
+export const ENTRY_BYTES = 20;
+/** An entry's kind. 0, which is what a power cut may leave, is none. */
+export const KINDS = { keyframe: 1, picture: 2, sound: 3, config: 4, end: 5 } as const;
+
+/** What a page's crash leaves is with the operating system already. This is for a power cut. */
+const FLUSH_MS = 1000;
+/** More than a container adds: to each packet, and to the file. */
+const OVERHEAD = { packet: 64, file: 8192 };
+
+export class Journal {
+  readonly #packets: FileSystemSyncAccessHandle;
+  readonly #entries: FileSystemSyncAccessHandle;
+  readonly #maxBytes: number;
+  readonly #timer = setInterval(() => this.#flush(), FLUSH_MS);
+  #bytes = 0;
+  #count = 0;
+
+  /** The caller closes it. */
+  static async open(folder: TakeFolder, maxBytes = Infinity): Promise<Journal> {
+    const [packets, entries] = await Promise.all(JOURNAL_FILES.map((name) => folder.open(name)));
+    return new Journal(packets, entries, maxBytes);
+  }
+
+  private constructor(
+    packets: FileSystemSyncAccessHandle,
+    entries: FileSystemSyncAccessHandle,
+    maxBytes: number,
+  ) {
+    this.#packets = packets;
+    this.#entries = entries;
+    this.#maxBytes = maxBytes;
+  }
+
+  describe(track: TrackName, config: TrackConfig): void {
+    const description = config.description && [...viewOf(config.description)];
+    const text = JSON.stringify({ track, ...config, description });
+    this.#append(KINDS.config, new TextEncoder().encode(text), 0, 0);
+  }
+
+  add({ track, key, bytes, time, duration }: Packet): void {
+    const size = this.#bytes + bytes.length + this.#count * OVERHEAD.packet + OVERHEAD.file;
+    if (size > this.#maxBytes) {
+      const limit = Number((this.#maxBytes / 2 ** 20).toPrecision(4));
+      throw new FramewellError('too-large', `The take has reached its limit of ${limit} MB.`);
+    }
+    this.#append(KINDS[key && track === 'picture' ? 'keyframe' : track], bytes, time, duration);
+  }
+
+  /** States the take's length. */
+  end(time: number): void {
+    this.#append(KINDS.end, new Uint8Array(), time, 0);
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+    this.#flush();
+    this.#packets.close();
+    this.#entries.close();
+  }
+
+  #append(kind: number, bytes: Uint8Array, time: number, duration: number): void {
+    const entry = new DataView(new ArrayBuffer(ENTRY_BYTES));
+    entry.setUint32(0, kind);
+    entry.setUint32(4, bytes.length);
+    entry.setFloat64(8, time);
+    entry.setFloat32(16, duration);
+    writeAll(this.#packets, bytes, this.#bytes);
+    writeAll(this.#entries, viewOf(entry), this.#count * ENTRY_BYTES);
+    this.#bytes += bytes.length;
+    this.#count++;
+  }
+
+  #flush(): void {
+    try {
+      this.#packets.flush();
+      this.#entries.flush();
+    } catch {
+      // A disk that cannot flush fails the next write, which ends the take.
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import type { Packet, TrackConfig, TrackName } from '../packets.js';
+import { ENTRY_BYTES, KINDS } from './journal.js';
+
+const BLOCK_BYTES = 8 * 2 ** 20;
+
+/** A packet, and where its bytes are. */
+export interface Entry extends Omit<Packet, 'bytes'> {
+  at: number;
+  size: number;
+}
+
+export interface JournalContents {
+  configs: Partial<Record<TrackName, TrackConfig>>;
+  entries: Entry[];
+  /** Undefined if the take was cut off. */
+  end?: number;
+  /** Entries must be asked for in their order. */
+  bytesOf(entry: Entry): Promise<Uint8Array>;
+}
+
+/** Reads as far as both files of a journal are whole. */
+export async function readJournal(packets: Blob, index: Blob): Promise<JournalContents> {
+  let block = { at: 0, bytes: new Uint8Array() };
+  const contents: JournalContents = {
+    configs: {},
+    entries: [],
+    async bytesOf({ at, size }) {
+      if (at < block.at || at + size > block.at + block.bytes.length) {
+        const piece = packets.slice(at, at + Math.max(size, BLOCK_BYTES));
+        block = { at, bytes: new Uint8Array(await piece.arrayBuffer()) };
+      }
+      return block.bytes.subarray(at - block.at, at - block.at + size);
+    },
+  };
+
+  const view = new DataView(await index.arrayBuffer());
+  for (let offset = 0, at = 0; offset + ENTRY_BYTES <= view.byteLength; offset += ENTRY_BYTES) {
+    const [kind, size] = [view.getUint32(offset), view.getUint32(offset + 4)];
+    const [time, duration] = [view.getFloat64(offset + 8), view.getFloat32(offset + 16)];
+    if (kind < KINDS.keyframe || kind > KINDS.end || at + size > packets.size) break;
+    if (kind === KINDS.end) {
+      contents.end = time;
+    } else if (kind === KINDS.config) {
+      const text = await packets.slice(at, at + size).text();
+      const { track, description, ...config } = JSON.parse(text) as StoredConfig;
+      contents.configs[track] = {
+        ...config,
+        description: description && Uint8Array.from(description),
+      };
+    } else {
+      const track = kind === KINDS.sound ? 'sound' : 'picture';
+      contents.entries.push({ track, key: kind !== KINDS.picture, time, duration, at, size });
+    }
+    at += size;
+  }
+  return contents;
+}
+
+type StoredConfig = Omit<VideoDecoderConfig, 'description'> & {
+  track: TrackName;
+  description?: number[];
+};
+
+/** The entries that make the file, with both tracks ending together. Undefined if none is a picture. */
+export function trimToEnd(
+  { entries, end }: JournalContents,
+  fps: number,
+): { entries: Entry[]; duration: number } | undefined {
+  const pictures = entries.filter(({ track }) => track === 'picture');
+  if (pictures.length === 0) return undefined;
+  const last = pictures.reduce((a, b) => (b.time > a.time ? b : a));
+  // A page that hung before it died has sound beyond its last picture.
+  const heard = entries.findLast(({ track }) => track === 'sound')?.time ?? 0;
+  const duration =
+    Math.max(Math.round(last.time * fps) + 1, Math.round((end ?? heard) * fps)) / fps;
+  const ends = (entry: Entry): boolean =>
+    entry === last || (entry.track === 'sound' && entry.time + entry.duration > duration);
+  return {
+    duration,
+    entries: entries
+      // A microsecond is how far timestamps are rounded.
+      .filter(({ time }) => time < duration - 2e-6)
+      .map((entry) => (ends(entry) ? { ...entry, duration: duration - entry.time } : entry)),
+  };
+}

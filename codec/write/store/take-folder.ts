@@ -1,0 +1,168 @@
+// Each take has a folder in OPFS. docs/formats.md describes what is in it.
+
+import { FramewellError, messageOf } from '../../errors.js';
+import { MIME_TYPES, type Container, type Plan } from '../plan.js';
+
+const ROOT = 'framewell-takes';
+export const VERSION = 1;
+
+export interface Header extends Plan {
+  version: number;
+  /** In milliseconds since 1970. */
+  started: number;
+}
+
+export interface Totals {
+  frames: number;
+  duration: number;
+}
+
+export interface Finished extends Totals {
+  /** One for each container. */
+  files: File[];
+}
+
+/** What each of the small files in the folder holds. */
+interface Notes {
+  header: Header;
+  /** Written once the files are whole. */
+  totals: Totals;
+  /** When it may be removed, in milliseconds since 1970. */
+  expiry: number;
+}
+
+/** A finished take. It stays in the browser's storage until it is discarded. */
+export interface StoredTake extends Totals {
+  readonly id: string;
+  readonly started: Date;
+  /** Readable until the take is discarded. */
+  readonly file: File;
+  /** Removes it: at once, or `after` some seconds, during which `recoverTakes` does not list it. */
+  readonly discard: (options?: { after?: number }) => Promise<void>;
+}
+
+export class TakeFolder {
+  readonly id: string;
+
+  static async all(): Promise<TakeFolder[]> {
+    const ids = await stored(async () => Array.fromAsync((await root()).keys()));
+    return ids.map((id) => new TakeFolder(id));
+  }
+
+  constructor(id: string = crypto.randomUUID()) {
+    this.id = id;
+  }
+
+  /** The name of a lock that all tabs share. */
+  lock(purpose: 'making' | 'finishing'): string {
+    return `${ROOT}/${this.id}/${purpose}`;
+  }
+
+  async create(plan: Plan): Promise<void> {
+    await stored(async () => (await root()).getDirectoryHandle(this.id, { create: true }));
+    await this.note('header', { version: VERSION, started: Date.now(), ...plan });
+  }
+
+  /** Undefined if it is missing, or empty because its writer was cut off. */
+  async noted<Name extends keyof Notes>(name: Name): Promise<Notes[Name] | undefined> {
+    const text = await (await this.file(`${name}.json`))?.text();
+    return text ? (JSON.parse(text) as Notes[Name]) : undefined;
+  }
+
+  note<Name extends keyof Notes>(name: Name, value: Notes[Name]): Promise<void> {
+    return this.save(`${name}.json`, JSON.stringify(value));
+  }
+
+  /** The contents appear whole or not at all. */
+  save(name: string, contents: Blob | string): Promise<void> {
+    return stored(async () => {
+      const writable = await (await this.#entry(name, true)).createWritable();
+      await writable.write(contents);
+      await writable.close();
+    });
+  }
+
+  file(name: string): Promise<File | undefined> {
+    return stored(() => unlessMissing(this.#entry(name, false).then((entry) => entry.getFile())));
+  }
+
+  /** An empty file to write to. Workers only. The caller closes it. */
+  open(name: string): Promise<FileSystemSyncAccessHandle> {
+    return stored(async () => {
+      const handle = await (await this.#entry(name, true)).createSyncAccessHandle();
+      handle.truncate(0);
+      return handle;
+    });
+  }
+
+  /** Undefined unless its files are whole. */
+  async finished(header: Header): Promise<Finished | undefined> {
+    const totals = await this.noted('totals');
+    if (!totals) return undefined;
+    const files = header.containers.map(async (container) =>
+      namedFile((await this.file(`video.${container}`))!, header, container),
+    );
+    return { ...totals, files: await Promise.all(files) };
+  }
+
+  removeFile(name: string): Promise<void> {
+    return stored(() => unlessMissing(this.#handle().then((folder) => folder.removeEntry(name))));
+  }
+
+  remove(): Promise<void> {
+    return stored(async () =>
+      unlessMissing((await root()).removeEntry(this.id, { recursive: true })),
+    );
+  }
+
+  async #handle(): Promise<FileSystemDirectoryHandle> {
+    return (await root()).getDirectoryHandle(this.id);
+  }
+
+  async #entry(name: string, create: boolean): Promise<FileSystemFileHandle> {
+    return (await this.#handle()).getFileHandle(name, { create });
+  }
+}
+
+export function namedFile(bytes: Blob, { name, started }: Header, container: Container): File {
+  return new File([bytes], `${name}.${container}`, {
+    type: MIME_TYPES[container],
+    lastModified: started,
+  });
+}
+
+/** Writes all of `bytes` or throws. A handle on a full disk may do either of less. */
+export function writeAll(handle: FileSystemSyncAccessHandle, bytes: Uint8Array, at: number): void {
+  try {
+    if (handle.write(bytes, { at }) !== bytes.length)
+      throw new DOMException('', 'QuotaExceededError');
+  } catch (error) {
+    throw storageError(error);
+  }
+}
+
+export function storageError(cause: unknown): FramewellError {
+  if (cause instanceof FramewellError) return cause;
+  return (cause as Error).name === 'QuotaExceededError'
+    ? new FramewellError(
+        'disk-full',
+        'The browser has no more room to record into. Free some disk space.',
+      )
+    : new FramewellError('storage-failed', `The browser's storage failed: ${messageOf(cause)}`, {
+        cause,
+      });
+}
+
+async function root(): Promise<FileSystemDirectoryHandle> {
+  return (await navigator.storage.getDirectory()).getDirectoryHandle(ROOT, { create: true });
+}
+
+function stored<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch((cause: unknown) => Promise.reject(storageError(cause)));
+}
+
+function unlessMissing<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: Error) =>
+    error.name === 'NotFoundError' ? undefined : Promise.reject(error),
+  );
+}

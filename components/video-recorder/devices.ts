@@ -1,0 +1,101 @@
+// What a take needs the user's permission for. All of it is let go when `signal` aborts.
+
+import { FramewellError, messageOf } from '../../codec/errors.js';
+import type { Size } from '../../codec/size.js';
+import { isMislabelled } from '../../runtime/record/tab-colour.js';
+
+export interface Sharing {
+  /** Undefined for the whole tab. */
+  element?: Element;
+  fps: number;
+  /** Asked for, so that the browser draws the page at this size instead of scaling it. */
+  size: Size;
+  sound: boolean;
+}
+
+/** Has the user share this tab. */
+export async function shareTab(
+  { element, fps, size, sound }: Sharing,
+  signal: AbortSignal,
+): Promise<MediaStream> {
+  if (element && !(element.isConnected && element.checkVisibility())) {
+    throw new FramewellError('capture-failed', 'The element to record is not on show.');
+  }
+  const stream = await permitted('The tab', signal, () =>
+    navigator.mediaDevices.getDisplayMedia({
+      preferCurrentTab: true,
+      video: { frameRate: fps, ...size },
+      audio: sound && { autoGainControl: false, echoCancellation: false, noiseSuppression: false },
+    }),
+  );
+  const [track] = stream.getVideoTracks();
+  // This can only be found out while the whole tab is in the picture.
+  await isMislabelled(track);
+  if (element) await restrict(track, element, signal);
+  return stream;
+}
+
+export function openMicrophone(signal: AbortSignal): Promise<MediaStream> {
+  return permitted('The microphone', signal, () =>
+    navigator.mediaDevices.getUserMedia({ audio: true }),
+  );
+}
+
+/** One node with the host's sound and that of the streams. It plays on no speaker. */
+export function mix(
+  host: AudioNode | null,
+  streams: MediaStream[],
+  signal: AbortSignal,
+): AudioNode | null {
+  const sounding = streams.filter((stream) => stream.getAudioTracks().length > 0);
+  if (sounding.length === 0) return host;
+  const context = (host?.context as AudioContext | undefined) ?? new AudioContext();
+  const sum = new GainNode(context);
+  const inputs = [
+    ...(host ? [host] : []),
+    ...sounding.map((stream) => context.createMediaStreamSource(stream)),
+  ];
+  for (const input of inputs) input.connect(sum);
+  signal.addEventListener('abort', () => {
+    // Connecting again is harmless, and lets this work if the host has disconnected its node.
+    for (const input of inputs) input.disconnect(input.connect(sum));
+    if (!host) void context.close();
+  });
+  return sum;
+}
+
+async function restrict(
+  track: MediaStreamTrack,
+  element: Element,
+  signal: AbortSignal,
+): Promise<void> {
+  // Only a stacking context can be captured alone. An animation makes one and leaves the styles be.
+  const { opacity } = getComputedStyle(element);
+  const isolating = element.animate({ opacity }, { fill: 'forwards' });
+  signal.addEventListener('abort', () => isolating.cancel());
+  try {
+    await track.restrictTo!(await RestrictionTarget.fromElement(element));
+  } catch (cause) {
+    const message = `The element cannot be recorded alone (${messageOf(cause)}). Share this tab, in a current Chrome.`;
+    throw new FramewellError('capture-failed', message, { cause });
+  }
+}
+
+async function permitted(
+  what: string,
+  signal: AbortSignal,
+  ask: () => Promise<MediaStream>,
+): Promise<MediaStream> {
+  let stream: MediaStream;
+  try {
+    stream = await ask();
+  } catch (cause) {
+    const refused = (cause as Error).name === 'NotAllowedError';
+    const reason = refused
+      ? 'Allow it when the browser asks, or in the site settings.'
+      : messageOf(cause);
+    throw new FramewellError('capture-failed', `${what} cannot be recorded. ${reason}`, { cause });
+  }
+  signal.addEventListener('abort', () => stream.getTracks().forEach((track) => track.stop()));
+  return stream;
+}

@@ -1,0 +1,61 @@
+import type { Size } from '../../codec/size.js';
+import { record, type RecordOptions } from '../../runtime/record/record.js';
+import { takeSize } from '../../runtime/record/take-size.js';
+import type { Take } from '../../runtime/record/take.js';
+import type { Canvas } from '../../runtime/render/renderer.js';
+import type { Choices } from './choices.js';
+import { mix, openMicrophone, shareTab } from './devices.js';
+
+/** A canvas, any other element, or null for the whole tab. */
+export type Source = Canvas | Element | null;
+
+export const isCanvas = (source: Source): source is Canvas => !!source && 'getContext' in source;
+
+/** In the pixels that it has. */
+export function sizeOfSource(source: Source): Size {
+  if (isCanvas(source)) return { width: source.width, height: source.height };
+  const { width, height } = source?.getBoundingClientRect() ?? {
+    width: innerWidth,
+    height: innerHeight,
+  };
+  return {
+    width: Math.round(width * devicePixelRatio),
+    height: Math.round(height * devicePixelRatio),
+  };
+}
+
+/** Gets what the user's choices need, and starts the take. All is let go when that ends. */
+export async function startTake(
+  source: Source,
+  choices: Choices,
+  options: RecordOptions,
+): Promise<Take> {
+  const { fps, resolution, sound, pointer } = choices;
+  const held = new AbortController();
+  const { signal } = held;
+  try {
+    const streams = [];
+    if (!isCanvas(source)) {
+      const size = takeSize(sizeOfSource(source), resolution);
+      const sharing = { element: source ?? undefined, fps, size, sound: sound && !options.audio };
+      streams.push(await shareTab(sharing, signal));
+    }
+    if (choices.microphone) streams.push(await openMicrophone(signal));
+    const audio = mix(sound ? (options.audio ?? null) : null, streams, signal);
+    const take = isCanvas(source)
+      ? await record(source, { ...options, fps, resolution, audio, pointer })
+      : await record(streams[0].getVideoTracks()[0], {
+          ...options,
+          fps,
+          resolution,
+          audio,
+          drawAt: undefined,
+        });
+    // The last of the sound is still on its way when the take ends.
+    take.addEventListener('end', () => setTimeout(() => held.abort(), 200));
+    return take;
+  } catch (error) {
+    held.abort();
+    throw error;
+  }
+}

@@ -1,0 +1,53 @@
+import type { FramewellError } from '../../codec/errors.js';
+import { sizeText, type Size } from '../../codec/size.js';
+import type { Resolution } from '../../runtime/record/take-size.js';
+import type { TakeWarning } from '../../runtime/record/take.js';
+import { formatPercent, formatTime, speakTime } from '../foundation/time-text.js';
+
+/** Every word that the recorder shows or speaks. */
+export const STRINGS = {
+  record: 'Record',
+  title: 'New recording',
+  name: 'Name',
+  defaultName: 'Recording',
+  resolution: 'Resolution',
+  resolutionChoice: (resolution: Resolution, size: Size) =>
+    `${resolution === 'source' ? 'As it is' : resolution.replace('k', 'K')} (${sizeText(size)})`,
+  fps: 'Frame rate',
+  fpsChoice: (fps: number) => `${fps} fps`,
+  pointer: 'Mouse pointer',
+  sound: 'Sound',
+  microphone: 'Microphone',
+  convert: 'Convert',
+  import: 'Import after conversion',
+  start: 'Start',
+  cancel: 'Cancel',
+
+  recording: 'Recording',
+  paused: 'Paused',
+  elapsed: (seconds: number) => `${speakTime(Math.floor(seconds))} recorded`,
+  pause: 'Pause',
+  resume: 'Resume',
+  stop: 'Stop',
+  finishing: 'Finishing…',
+  warningText: (warning: TakeWarning) => warning.message,
+
+  takes: 'Takes',
+  takeCount: (count: number) => `${count} ${count === 1 ? 'take' : 'takes'}`,
+  found: (seconds: number) => `Unfinished take, ${formatTime(seconds, 0)}`,
+  uploading: (part: number) => `Uploading ${formatPercent(part)}`,
+  converting: (part: number) => `Converting ${formatPercent(part)}`,
+  saved: 'In the library',
+  downloaded: 'Downloaded',
+  unconverted: (reason: string) => `In the library, but not converted. ${reason}`,
+  recover: 'Recover',
+  discard: 'Discard',
+  confirmDiscard: 'Discard this take for good?',
+  retry: 'Retry',
+  download: 'Download',
+  dismiss: 'Dismiss',
+  actionOn: (action: string, name: string) => `${action}: ${name}`,
+  errorText: (error: FramewellError) => error.message,
+};
+
+export type VideoRecorderStrings = typeof STRINGS;

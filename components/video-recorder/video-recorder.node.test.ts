@@ -1,0 +1,223 @@
+/* global kit, recorder, events */
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, it } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  assertNear,
+  numbersIn,
+  pictureIn,
+  QUADRANTS,
+  quadrantsIn,
+  soundIn,
+  streamsIn,
+} from '../../test/support/inspect.mjs';
+import { newFolder, startServer, until } from '../../test/support/server.mjs';
+import { useStage } from '../../test/support/site.mjs';
+
+describe('<video-recorder>', () => {
+  const run = useStage([
+    '--auto-accept-this-tab-capture',
+    '--auto-accept-camera-and-microphone-capture',
+    '--use-fake-device-for-media-stream',
+  ]);
+
+  /** A page with a game, and a recorder that has `properties`. */
+  async function open(test, properties = '{}') {
+    const page = await run.page();
+    test.after(() => page.close());
+    const downloadPath = newFolder();
+    await (
+      await page.createCDPSession()
+    ).send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
+    await page.evaluate(`(async () => {
+      document.body.innerHTML = '<main style="width: 400px; height: 240px; background: rgb(40 200 40)"></main>';
+      const { canvas, draw } = await stage.scene();
+      window.events = [];
+      window.recorder = Object.assign(document.createElement('video-recorder'), { source: canvas }, ${properties});
+      for (const type of ['asset', 'recordstart', 'recordend', 'recorderror', 'change']) {
+        addEventListener(type, ({ detail }) => events.push({ type, asset: detail?.asset, code: detail?.error?.code }));
+      }
+      document.querySelector('main').append(recorder);
+      stage.loop(60, (count) => (draw(count + 1), recorder.capture()));
+    })()`);
+    const find = (selector) =>
+      page.waitForSelector(`video-recorder >>> ${selector}`, { visible: true });
+    const click = async (selector) => (await find(selector)).click();
+    const text = async (selector) =>
+      (await find(selector)).evaluate((node) => node.textContent.trim());
+    return {
+      page,
+      find,
+      click,
+      text,
+      /** The switches that are on, and with a dash those that are grey. */
+      switches: async () =>
+        (await find('form')).$$eval('[type=checkbox]', (all) =>
+          all.flatMap(({ name, checked, disabled }) =>
+            disabled ? `-${name}` : checked ? name : [],
+          ),
+        ),
+      async record(name, ...switches) {
+        await click('.open');
+        await (await find('[name=name]')).evaluate((field) => field.select());
+        await page.keyboard.type(name);
+        for (const name of switches) await click(`[name=${name}]`);
+        await click('.start');
+        await page.waitForFunction('recorder.take?.time > 0.6');
+      },
+      downloaded: (name) =>
+        until(() => existsSync(`${downloadPath}/${name}`) && `${downloadPath}/${name}`, 10_000),
+    };
+  }
+
+  it('records by keyboard, pauses, downloads, and remembers all but the name', async (test) => {
+    const { page, find, text, switches, downloaded } = await open(test);
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    assert.deepEqual(await switches(), ['-sound', '-convert', '-import']);
+    assert.match(await text('[name=resolution]'), /As it is \(320×180\)[^]*4K \(3840×2160\)/);
+    await (await find('[name=fps]')).select('30');
+    await (await find('[name=name]')).evaluate((field) => field.select());
+    await page.keyboard.type('<b>Run: 1\n');
+    await page.waitForFunction('recorder.take?.time > 1.3');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    assert.deepEqual([await text('[part=time]'), await text('[role=status]')], ['0:01', 'Paused']);
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+
+    const path = await downloaded('-b-Run- 1.mp4');
+    assert.equal((await streamsIn(path)).picture.r_frame_rate, '30/1');
+    assertNear(await quadrantsIn(path), QUADRANTS, 3);
+    assert.equal(await text('[part=status]'), 'Downloaded');
+    assert.deepEqual(await page.evaluate('events'), [
+      { type: 'recordstart' },
+      { type: 'recordend' },
+    ]);
+    await page.waitForFunction(async () => (await kit.recoverTakes()).length === 0);
+
+    const again = await open(test);
+    await again.click('.open');
+    assert.equal(await (await again.find('[name=fps]')).evaluate(({ value }) => value), '30');
+    assert.match(
+      await (await again.find('[name=name]')).evaluate(({ value }) => value),
+      /^Recording 2/,
+    );
+    assert.deepEqual(page.complaints, []);
+  });
+
+  it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {
+    const options = { allowedOrigins: [run.site.url] };
+    const away = await startServer(test, options);
+    await away.close();
+    const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
+    await record('Level 1', 'microphone');
+    await click('.stop');
+    await find('.download');
+    assert.match(await text('[part=status]'), /cannot be reached/);
+
+    const server = await startServer(test, { ...options, port: away.port });
+    await click('.retry');
+    const { asset } = await (
+      await page.waitForFunction(() => events.find(({ asset }) => asset))
+    ).jsonValue();
+    assert.deepEqual(
+      [asset.name, asset.hasAudio, await text('[part=status]')],
+      ['Level 1', true, 'In the library'],
+    );
+    assert.equal(await page.evaluate(async () => (await kit.recoverTakes()).length), 0);
+    const path = `${newFolder()}/take.mp4`;
+    writeFileSync(
+      path,
+      Buffer.from(await (await server.call(`/${asset.src.slice(8)}/video`)).arrayBuffer()),
+    );
+    assert.ok(new Set(await numbersIn(path)).size > 10);
+    assert.ok(
+      (await soundIn(path)).some((value) => value > 0.01),
+      "the fake microphone's beep",
+    );
+  });
+
+  it('only keeps a take while Convert is off', async (test) => {
+    const { page, click, text, switches, record } = await open(
+      test,
+      `{ library: new kit.BrowserLibrary('kept') }`,
+    );
+    await record('Kept', 'convert', 'microphone');
+    await click('.stop');
+    await until(async () => (await text('[part=status]')) === 'In the library');
+    assert.deepEqual(
+      await page.evaluate(async () =>
+        (await recorder.library.list()).videos.map(({ state }) => state),
+      ),
+      ['kept'],
+    );
+    assert.ok(!(await page.evaluate('events')).some(({ asset }) => asset));
+    await click('.open');
+    assert.deepEqual(await switches(), ['-sound', '-import']);
+  });
+
+  it('records one element without its own red dot, and the whole tab', async (test) => {
+    const { page, click, switches, record, downloaded } = await open(test, `{ source: 'main' }`);
+    await record('Element');
+    await click('.stop');
+    const path = await downloaded('Element.mp4');
+    const [{ picture }, at] = [await streamsIn(path), await pictureIn(path, 5)];
+    assertNear(picture.width / picture.height, 400 / 240, 0.02);
+    const dot = [17, 16].map((place) => (place * picture.width) / 400);
+    assertNear([at(...dot).slice(0, 3), at(200, 100).slice(0, 3)], [QUADRANTS[1], QUADRANTS[1]], 4);
+
+    await page.evaluate('recorder.source = null');
+    await record('Tab');
+    await click('.stop');
+    const tab = (await streamsIn(await downloaded('Tab.mp4'))).picture;
+    assertNear([tab.width, tab.height], [1200, 760], 2);
+    await click('.open');
+    assert.ok((await switches()).includes('-pointer'));
+  });
+
+  it('says why an element cannot be recorded', async (test) => {
+    const { page, click, text } = await open(test, `{ source: 'head' }`);
+    await click('.open');
+    await click('.start');
+    assert.match(await text('[role=alert]'), /not on show/);
+    assert.deepEqual(await page.evaluate('events'), [
+      { type: 'recorderror', code: 'capture-failed' },
+    ]);
+  });
+
+  it('offers unfinished takes, and gives axe nothing to find', async (test) => {
+    for (const name of ['First', 'Second']) {
+      const { page, record } = await open({ after() {} });
+      await record(name);
+      await page.close();
+    }
+    const { page, click, text, find, downloaded } = await open(test);
+    await page.evaluate(readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
+    async function assertAccessible() {
+      for (const scheme of ['dark', 'light']) {
+        await page.evaluate(`document.documentElement.style.colorScheme = '${scheme}'`);
+        const { violations } = await page.evaluate('axe.run(recorder)');
+        assert.deepEqual(
+          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+          [],
+        );
+      }
+    }
+    assert.match(await text('[part=take]'), /First.mp4[^]*Unfinished take/);
+    await click('.discard');
+    await assertAccessible();
+    await click('.discard');
+    await until(async () => /Second/.test(await text('[part=take]')));
+    await click('.recover');
+    assert.ok((await numbersIn(await downloaded('Second.mp4'))).length > 15);
+    await click('.open');
+    await find('form');
+    await assertAccessible();
+    await click('.start');
+    await find('.stop');
+    await sleep(50);
+    await assertAccessible();
+  });
+});

@@ -1,0 +1,309 @@
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { property, query, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { FramewellError } from '../../codec/errors.js';
+import type { VideoAsset } from '../../runtime/asset/asset.js';
+import { assetOfVideo } from '../../runtime/asset/create-asset.js';
+import type { Library, VideoRecord } from '../../runtime/library/library.js';
+import { ServerLibrary } from '../../runtime/library/server-library.js';
+import type { Playback } from '../../runtime/playback/playback.js';
+import { datedName } from '../../runtime/record/file-name.js';
+import type { RecordOptions } from '../../runtime/record/record.js';
+import type { Take } from '../../runtime/record/take.js';
+import { controls } from '../foundation/controls.js';
+import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
+import { icon } from '../foundation/icons.js';
+import { theme } from '../foundation/theme.js';
+import { barView } from './bar-view.js';
+import { DEFAULT_CHOICES, remember, rememberedChoices } from './choices.js';
+import { Deliveries, type Delivery } from './deliveries.js';
+import { deliveryView, statusOf, type DeliveryAction } from './delivery-view.js';
+import { formView, type Form } from './dialog-view.js';
+import { isCanvas, sizeOfSource, startTake, type Source } from './start-take.js';
+import { STRINGS, type VideoRecorderStrings } from './strings.js';
+import { styles } from './styles.js';
+
+export interface VideoRecorderEventMap extends HTMLElementEventMap {
+  /** The encoders are ready, and the next picture is the take's first. */
+  recordstart: CustomEvent<{ take: Take }>;
+  recordend: CustomEvent<{ take: Take }>;
+  recorderror: CustomEvent<{ error: FramewellError }>;
+  /** A take is in the library and ready, and Import is on. */
+  asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord }>;
+}
+
+/** What a server takes by default. */
+const UPLOAD_BYTES = 2 * 2 ** 30;
+const CLOCK_MS = 250;
+
+/** A button that records a canvas, an element or the tab into a library. See docs/video-recorder.md. */
+export class VideoRecorder extends LitElement {
+  static override styles = [theme, controls, styles];
+
+  declare addEventListener: Listen<VideoRecorderEventMap>;
+  declare removeEventListener: Listen<VideoRecorderEventMap>;
+
+  /** A canvas, another element, or a selector for either. The whole tab by default. */
+  @property() accessor source: Source | string = null;
+  /** The node whose sound is recorded. */
+  @property({ attribute: false }) accessor audio: AudioNode | null = null;
+  /** Where takes go. Without this or `server` they are downloaded. */
+  @property({ attribute: false }) accessor library: Library | null = null;
+  /** The path before a server's `/videos`. */
+  @property() accessor server: string | null = null;
+  /** 2 GB by default for a take that goes to a library. */
+  @property({ attribute: 'max-bytes', type: Number }) accessor maxBytes: number | null = null;
+  /** The time that its players spend waiting is left out. */
+  @property({ attribute: false }) accessor playback: Playback | null = null;
+  /** As for `record`. */
+  @property({ attribute: false }) accessor drawAt: RecordOptions['drawAt'];
+  /** As for `record`. */
+  @property({ attribute: false }) accessor tick: RecordOptions['tick'];
+  /** Words to use in place of the English ones. */
+  @property({ attribute: false }) accessor strings: Partial<VideoRecorderStrings> = {};
+
+  @state() private accessor choices = DEFAULT_CHOICES;
+  @state() private accessor takeName = '';
+  @state() private accessor error: FramewellError | undefined;
+  /** About the take that is running. */
+  @state() private accessor notes: string[] = [];
+  @state() private accessor confirming: Delivery | undefined;
+  @state() private accessor panelHidden = false;
+  @query('dialog') private accessor dialog!: HTMLDialogElement;
+
+  #take?: Take;
+  #starting = false;
+  #looked = false;
+  readonly #deliveries = new Deliveries({
+    library: () => this.#library(),
+    changed: () => this.requestUpdate(),
+    ready: (video) => emit(this, 'asset', { asset: assetOfVideo(video), video }),
+  });
+
+  /** The take that is being made. */
+  get take(): Take | null {
+    return this.#take ?? null;
+  }
+
+  /** Call it after each draw of a canvas. It costs nothing while there is no take. */
+  capture(): void {
+    void this.#take?.capture();
+  }
+
+  /** Shows the dialog, as the button does. */
+  async open(): Promise<void> {
+    if (this.#take || this.#starting) return;
+    this.choices = await rememberedChoices();
+    this.takeName = datedName(this.#words().defaultName);
+    this.error = undefined;
+    await this.updateComplete;
+    this.dialog.showModal();
+  }
+
+  override focus(options?: FocusOptions): void {
+    this.shadowRoot?.querySelector<HTMLElement>(this.#take ? '.stop' : '.open')?.focus(options);
+  }
+
+  /** A take goes on while the element is out of the page. */
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+    if (this.#looked) return;
+    this.#looked = true;
+    // A browser that cannot record says so when the user tries.
+    this.#deliveries.findUnfinished().catch(() => {});
+    void rememberedChoices().then((choices) => (this.choices = choices));
+  }
+
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    containFieldEvents(root);
+    return root;
+  }
+
+  protected override render(): TemplateResult {
+    const strings = this.#words();
+    const take = this.#take;
+    const { list } = this.#deliveries;
+    const togglePause = (): void => {
+      take![take!.paused ? 'resume' : 'pause']();
+      this.requestUpdate();
+    };
+    const row = (delivery: Delivery): TemplateResult =>
+      deliveryView(
+        delivery,
+        delivery === this.confirming,
+        (action) => void this.#act(delivery, action),
+        strings,
+      );
+
+    return html`
+      <div class="place ${take ? 'taken' : ''}">
+        <button
+          part="button open"
+          class="outlined open"
+          aria-haspopup="dialog"
+          ?hidden=${!!take}
+          @click=${() => this.open()}
+        >
+          ${icon('record')} ${strings.record}
+        </button>
+        <button
+          part="button"
+          class="outlined takes"
+          aria-label=${strings.takeCount(list.length)}
+          aria-expanded=${!this.panelHidden}
+          ?hidden=${!!take || list.length === 0}
+          @click=${() => (this.panelHidden = !this.panelHidden)}
+        >
+          ${icon('film')} ${list.length}
+        </button>
+      </div>
+      <div part="bar" popover="manual" role="group" aria-label=${strings.recording}>
+        ${take ? barView(take, togglePause, () => void take.stop().catch(() => {}), strings) : nothing}
+      </div>
+      <div part="panel" popover="manual">
+        ${this.notes.map((note) => html`<p part="warning">${note}</p>`)}
+        <ul aria-label=${strings.takes} ?hidden=${!!take}>
+          ${repeat(list, ({ take }) => take.id, row)}
+        </ul>
+      </div>
+      <dialog part="dialog" aria-labelledby="title">${formView(this.#form(), strings)}</dialog>
+      <div class="unseen" role="status">${this.#announcement(strings)}</div>
+    `;
+  }
+
+  /** The top layer is no part of any element, so it stays out of an element's take. */
+  protected override updated(): void {
+    if (!this.isConnected) return;
+    const listing = !this.#take && !this.panelHidden && this.#deliveries.list.length > 0;
+    const [bar, panel] = this.renderRoot.querySelectorAll<HTMLElement>('[popover]');
+    bar.togglePopover(!!this.#take);
+    panel.togglePopover(listing || this.notes.length > 0);
+  }
+
+  #words(): VideoRecorderStrings {
+    return { ...STRINGS, ...this.strings };
+  }
+
+  #library(): Library | undefined {
+    return (
+      this.library ?? (typeof this.server === 'string' ? new ServerLibrary(this.server) : undefined)
+    );
+  }
+
+  /** Undefined if a selector finds nothing. */
+  #source(): Source | undefined {
+    if (typeof this.source !== 'string') return this.source ?? null;
+    return (this.getRootNode() as ParentNode).querySelector(this.source) ?? undefined;
+  }
+
+  #form(): Form {
+    const { choices, error } = this;
+    const source = this.#source() ?? null;
+    const convert = this.#library() !== undefined;
+    return {
+      name: this.takeName,
+      choices,
+      error,
+      sourceSize: sizeOfSource(source),
+      available: {
+        pointer: source instanceof HTMLCanvasElement,
+        sound: !!this.audio || !isCanvas(source),
+        microphone: true,
+        convert,
+        import: convert && choices.convert,
+      },
+      rename: (name) => (this.takeName = name),
+      choose: (changes) => remember((this.choices = { ...this.choices, ...changes })),
+      start: () => void this.#start(),
+      cancel: () => this.dialog.close(),
+    };
+  }
+
+  #announcement(strings: VideoRecorderStrings): string {
+    if (this.#take)
+      return this.notes.at(-1) ?? (this.#take.paused ? strings.paused : strings.recording);
+    // Progress is not read out step by step.
+    const last = this.#deliveries.list.at(-1);
+    return last ? statusOf({ ...last, progress: 0 }, strings) : '';
+  }
+
+  async #start(): Promise<void> {
+    const { takeName: name, audio, drawAt, tick } = this;
+    const maxBytes = this.maxBytes ?? (this.#library() ? UPLOAD_BYTES : undefined);
+    const source = this.#source();
+    this.#starting = true;
+    this.error = undefined;
+    // It would be in the first pictures of a tab.
+    this.dialog.close();
+    try {
+      if (source === undefined)
+        throw new FramewellError('capture-failed', 'The element to record is not in the page.');
+      const options = { name, audio, drawAt, tick, maxBytes, playback: this.playback ?? undefined };
+      this.#follow(await startTake(source, this.choices, options));
+      await this.updateComplete;
+      // A key that the game uses must not stop the take, so a canvas's host keeps the keyboard.
+      if (!isCanvas(source)) this.focus();
+    } catch (error) {
+      this.#fail(error as FramewellError);
+    } finally {
+      this.#starting = false;
+    }
+  }
+
+  #follow(take: Take): void {
+    this.#take = take;
+    const clock = setInterval(() => this.requestUpdate(), CLOCK_MS);
+    take.addEventListener('warning', ({ detail }) => {
+      // The count at the end replaces the warning on the way.
+      if (detail.code !== 'not-recording') this.notes = [this.#words().warningText(detail)];
+    });
+    take.addEventListener('end', () => {
+      clearInterval(clock);
+      emit(this, 'recordend', { take });
+      void this.#deliver(take);
+    });
+    this.requestUpdate();
+    emit(this, 'recordstart', { take });
+  }
+
+  async #deliver(take: Take): Promise<void> {
+    const focused = this.matches(':focus-within');
+    this.requestUpdate();
+    try {
+      const result = await take.result;
+      if (result.error) emit(this, 'recorderror', { error: result.error });
+      const ending = result.error ? [this.#words().errorText(result.error)] : [];
+      void this.#deliveries.add(result, [...ending, ...this.notes], this.choices);
+    } catch (error) {
+      this.#fail(error as FramewellError);
+    }
+    this.#take = undefined;
+    this.notes = [];
+    this.panelHidden = false;
+    await this.updateComplete;
+    if (focused) this.focus();
+  }
+
+  #fail(error: FramewellError): void {
+    this.error = error;
+    if (this.isConnected) this.dialog.showModal();
+    emit(this, 'recorderror', { error });
+  }
+
+  async #act(delivery: Delivery, action: DeliveryAction): Promise<void> {
+    const asks = action === 'discard' && this.confirming !== delivery;
+    this.confirming = asks ? delivery : undefined;
+    if (asks) {
+      // The focus goes to the safe answer.
+      await this.updateComplete;
+      return this.renderRoot.querySelector<HTMLElement>('li .cancel')?.focus();
+    }
+    if (action === 'cancel') return;
+    this.focus();
+    if (action === 'recover' || action === 'retry')
+      await this.#deliveries.deliver(delivery, this.choices);
+    else await this.#deliveries[action](delivery);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Size } from '../../codec/size.js';
+
+/** What a feed tells its take. */
+export interface FeedListener {
+  /** A picture that was made at `time` has come by itself. */
+  picture(time: number): void;
+  ended(): void;
+}
+
+/** Where a take's pictures come from. It keeps the latest, which may be the last for a long time. */
+export interface Feed {
+  readonly size: Size;
+  /** How long after it was drawn a picture may still arrive, in seconds. */
+  readonly latency: number;
+  /** Whether pictures come even while the page is too busy to draw. */
+  readonly independent: boolean;
+  start(listener: FeedListener): void;
+  /**
+   * A moment at which the source may have been drawn: the host says so, the page draws a frame, or
+   * the host's tick has run. Returns whether that gave a picture.
+   */
+  look(occasion: 'capture' | 'frame' | 'tick'): boolean;
+  /** The caller closes it. */
+  latest(): VideoFrame | undefined;
+  close(): void;
+}

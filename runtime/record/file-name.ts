@@ -1,0 +1,23 @@
+/** In bytes. File systems allow 255, and an extension or a counter may follow. */
+const LONGEST = 200;
+
+/** Such as `Recording 2026-03-01 14.05.09`, in local time. */
+export function datedName(word: string, date = new Date()): string {
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return `${word} ${local.toISOString().slice(0, 19).replace('T', ' ').replaceAll(':', '.')}`;
+}
+
+/** A name without its video extension that any file system takes, or '' if nothing is left of it. */
+export function safeFileName(name: string): string {
+  const plain = name
+    .toWellFormed()
+    .replace(/\.(mp4|mkv)\s*$/i, '')
+    .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ')
+    .replace(/[<>:"/\\|?*]/g, '-')
+    .replace(/^[ .]+/, '');
+  const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(LONGEST));
+  return plain
+    .slice(0, read)
+    .replace(/[ .]+$/, '')
+    .replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$1_');
+}

@@ -1,0 +1,74 @@
+/** How often a page that draws is looked at. */
+const WATCH_MS = 100;
+/** A visible page that has gone this many looks without an animation frame is out of view. */
+const SILENT_LOOKS = 5;
+
+export interface Heart {
+  /** A pause that a hidden page does not stretch. */
+  sleep(ms: number): Promise<void>;
+  /** When the beat after `time` is due. */
+  dueAfter(time: number): number;
+  /** The page is drawing a frame. */
+  frame(): void;
+  /** The page draws no frames, and one is due. */
+  beat(): void;
+}
+
+/** Follows the page's animation frames, and stands in for them while there are none. */
+export class Heartbeat {
+  readonly #heart: Heart;
+  readonly #signal: AbortSignal;
+  #looksSinceFrame = 0;
+  /** The time of the beat that is being made. */
+  #beatAt?: number;
+  #wake = (): void => {};
+
+  constructor(heart: Heart, signal: AbortSignal) {
+    this.#heart = heart;
+    this.#signal = signal;
+    globalThis.document?.addEventListener('visibilitychange', () => this.#wake(), { signal });
+    requestAnimationFrame(this.#frame);
+    void this.#watch();
+  }
+
+  /** In seconds: when the frame that is being drawn was due, which is steadier than the present. */
+  now(): number {
+    const now = performance.now() / 1000;
+    const frameAt = this.#drawing ? Number(globalThis.document?.timeline.currentTime) / 1000 : NaN;
+    const due = this.#beatAt ?? frameAt;
+    return due <= now && due > now - 1 / 60 ? due : now;
+  }
+
+  get #drawing(): boolean {
+    return !globalThis.document?.hidden && this.#looksSinceFrame < SILENT_LOOKS;
+  }
+
+  readonly #frame = (): void => {
+    if (this.#signal.aborted) return;
+    requestAnimationFrame(this.#frame);
+    this.#looksSinceFrame = 0;
+    this.#heart.frame();
+  };
+
+  async #watch(): Promise<void> {
+    let due = 0;
+    while (!this.#signal.aborted) {
+      if (this.#drawing) {
+        await new Promise<void>((wake) => {
+          this.#wake = wake;
+          void this.#heart.sleep(WATCH_MS).then(wake);
+        });
+        this.#looksSinceFrame++;
+        continue;
+      }
+      const now = performance.now() / 1000;
+      // A beat that is a little late is still made.
+      due = this.#heart.dueAfter(Math.max(due, now - 1 / 120));
+      await this.#heart.sleep(Math.ceil((due - now) * 1000));
+      if (this.#drawing || this.#signal.aborted) continue;
+      this.#beatAt = due;
+      this.#heart.beat();
+      this.#beatAt = undefined;
+    }
+  }
+}

@@ -1,0 +1,198 @@
+import type { FramewellError } from '../../codec/errors.js';
+import type { Plan } from '../../codec/write/plan.js';
+import type { Recording } from '../../codec/write/recording.js';
+import type { Feed } from './feed.js';
+import { Heartbeat } from './heartbeat.js';
+import { Misses } from './misses.js';
+import type { Outbox } from './outbox.js';
+import { Pacer } from './pacer.js';
+import { nothingRecorded, Take, type TakeResult } from './take.js';
+
+/** The longest wait for a player's picture that is left out, in seconds. */
+const LONGEST_WAIT = 3;
+/** A canvas that is not drawn for this many of the page's frames is recorded as it stands. */
+const FRAMES_TO_START = 30;
+const ADVICE = 'A lower resolution or frame rate would help, as would closing other programs.';
+
+export interface LiveParts {
+  plan: Plan;
+  recording: Recording;
+  feed: Feed;
+  outbox: Outbox;
+  tick?: () => void;
+  playback?: { readonly waiting: boolean };
+  /** Lets go of the source. */
+  stopping: AbortController;
+}
+
+/** A take in real time. Its clock starts with its first picture. */
+export class LiveTake extends Take {
+  readonly #parts: LiveParts;
+  readonly #pacer: Pacer;
+  readonly #misses: Misses;
+  readonly #heartbeat: Heartbeat;
+  #started = false;
+  /** Since when, and for how many of the page's frames, a first picture has been awaited. */
+  #awaited?: { since: number; frames: number };
+  #waitingSince?: number;
+  /** Whether the latest picture found no frame: it came in a pause, too soon, or into a full queue. */
+  #unsent = false;
+  #error?: FramewellError;
+
+  constructor(parts: LiveParts) {
+    const { plan, recording, feed, stopping } = parts;
+    super({ width: plan.width, height: plan.height, fps: plan.fps, ...recording.codecs });
+    this.#parts = parts;
+    this.#misses = new Misses(plan.fps);
+    this.#pacer = new Pacer(plan.fps, {
+      idle: (index) => this.#fill(index),
+      missed: (index) => (feed.independent ? this.#fill(index) : this.#note(index, false)),
+    });
+    this.#heartbeat = new Heartbeat(
+      {
+        sleep: (ms) => recording.link.sleep(ms),
+        dueAfter: (time) => this.#pacer.dueAfter(time),
+        frame: () => this.#guard(() => this.#pulse('frame')),
+        beat: () => this.#guard(() => this.#beat()),
+      },
+      stopping.signal,
+    );
+    recording.failed.addEventListener('abort', () => this.end());
+    feed.start({
+      picture: (time) => this.#guard(() => this.#place(time)),
+      ended: () => this.end(),
+    });
+  }
+
+  get time(): number {
+    return this.#pacer.length / this.format.fps;
+  }
+
+  capture(): void {
+    const time = this.#heartbeat.now();
+    this.#guard(() => this.#parts.feed.look('capture') && this.#place(time));
+  }
+
+  override pause(): void {
+    super.pause();
+    this.#guard(() => this.#hold(performance.now() / 1000));
+  }
+
+  protected async finish(): Promise<TakeResult> {
+    const { recording, stopping } = this.#parts;
+    const now = performance.now() / 1000;
+    try {
+      if (!this.#started) this.#startAsItStands(now);
+      this.#hold(now);
+    } catch (error) {
+      this.#error ??= error as FramewellError;
+    }
+    stopping.abort();
+
+    const kept = await recording.finish(this.#pacer.length);
+    const error = this.#error ?? (recording.failed.reason as FramewellError | undefined);
+    if (!kept) throw error ?? nothingRecorded();
+    const [{ frames }, missed] = [kept, this.#misses.count];
+    if (this.#misses.manyIn(this.#pacer.length)) {
+      const message = `${missed} of ${frames + missed} frames were left out. ${ADVICE}`;
+      this.warn({ code: 'missed', missed, frames, message });
+    }
+    return { ...kept, missed, error };
+  }
+
+  /** A fault ends the take, and never reaches the host's loop. */
+  #guard(work: () => unknown): void {
+    try {
+      if (!this.ended) work();
+    } catch (error) {
+      this.#error = error as FramewellError;
+      this.end();
+    }
+  }
+
+  #beat(): void {
+    const { tick } = this.#parts;
+    try {
+      tick?.();
+    } catch (error) {
+      reportError(error);
+    }
+    if (!this.ended) this.#pulse(tick ? 'tick' : 'frame');
+  }
+
+  #pulse(occasion: 'frame' | 'tick'): void {
+    const { feed } = this.#parts;
+    const time = this.#heartbeat.now();
+    if (feed.look(occasion)) this.#place(time);
+    if (!this.#runsAt(time)) return;
+    if (this.#started) return this.#pacer.pulse(time, feed.latency);
+    this.#awaited ??= { since: time, frames: 0 };
+    if (feed.independent || ++this.#awaited.frames > FRAMES_TO_START) this.#startAsItStands(time);
+  }
+
+  #place(time: number): void {
+    if (this.#runsAt(time)) {
+      if (!this.#started) return this.#start(time);
+      // The frames before this picture's must not show it.
+      this.#unsent = false;
+      const index = this.#pacer.place(time);
+      if (index !== undefined) return this.#note(index, this.#send(index));
+    }
+    this.#unsent = true;
+  }
+
+  /** A frame that got no picture shows the one before. */
+  #fill(index: number): void {
+    this.#note(index, this.#unsent ? this.#send(index) : this.#parts.outbox.repeat(index));
+  }
+
+  #send(index: number): boolean {
+    this.#unsent = !this.#parts.outbox.add(index, () => this.#parts.feed.latest());
+    return !this.#unsent;
+  }
+
+  #start(time: number): void {
+    if (!this.#send(0)) return;
+    this.#started = true;
+    this.#run(time);
+    this.#note(this.#pacer.place(time)!, true);
+    this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
+  }
+
+  #startAsItStands(now: number): void {
+    const since = Math.max(this.#awaited?.since ?? now, now - 1);
+    this.#start(since);
+    for (let time = since; this.#pacer.running && time < now; time += 1 / this.format.fps) {
+      this.#pacer.pulse(time, Infinity);
+    }
+  }
+
+  /** Holds or runs the clock, as the pause and the players want it. */
+  #runsAt(time: number): boolean {
+    this.#waitingSince = this.#parts.playback?.waiting ? (this.#waitingSince ?? time) : undefined;
+    const held = this.paused || time - (this.#waitingSince ?? -Infinity) < LONGEST_WAIT;
+    if (held) this.#hold(time);
+    else if (this.#started && !this.#pacer.running) this.#run(time);
+    return !held;
+  }
+
+  #run(time: number): void {
+    this.#pacer.run(time);
+    void this.#parts.recording.link.remote.run(time, this.time);
+  }
+
+  #hold(time: number): void {
+    this.#awaited = undefined;
+    if (!this.#pacer.running) return;
+    this.#pacer.hold(time);
+    void this.#parts.recording.link.remote.hold(this.time);
+  }
+
+  #note(index: number, written: boolean): void {
+    const fps = this.#misses.note(index, !written);
+    if (fps === undefined) return;
+    const message = `The recording reaches only ${fps} of ${this.format.fps} frames a second. ${ADVICE}`;
+    // Not in the middle of settling frames, in case a listener stops the take.
+    queueMicrotask(() => this.warn({ code: 'slow', fps, message }));
+  }
+}

@@ -1,0 +1,42 @@
+import { transfer } from 'comlink';
+import { clamp } from '../../codec/numbers.js';
+import type { Pointer } from '../../codec/write/picture/composer.js';
+import type { Plan } from '../../codec/write/plan.js';
+import type { WriterLink } from '../../codec/write/writer-link.js';
+
+/** Pictures on their way may hold this many bytes, and this many seconds. */
+const ROOM = { bytes: 128 * 2 ** 20, seconds: 0.5 };
+
+/** Sends a take's pictures to its worker, and refuses those that would only pile up there. */
+export class Outbox {
+  readonly #link: WriterLink;
+  readonly #pointer?: () => Pointer | undefined;
+  readonly #room: number;
+  #underWay = 0;
+
+  constructor(link: WriterLink, { width, height, fps }: Plan, pointer?: () => Pointer | undefined) {
+    this.#link = link;
+    this.#pointer = pointer;
+    this.#room = clamp(ROOM.bytes / (width * height * 4), 4, ROOM.seconds * fps);
+  }
+
+  /** Returns whether it was sent. `picture` is asked only if there is room, and its frame is closed. */
+  add(index: number, picture: () => VideoFrame | undefined): boolean {
+    const frame = this.#underWay < this.#room && picture();
+    if (frame)
+      this.#count(this.#link.remote.add(index, transfer(frame, [frame]), this.#pointer?.()));
+    return !!frame;
+  }
+
+  /** A repeat never takes the room that new pictures need. */
+  repeat(index: number): boolean {
+    const fits = this.#underWay < this.#room / 2;
+    if (fits) this.#count(this.#link.remote.repeat(index, this.#pointer?.()));
+    return fits;
+  }
+
+  #count(sending: Promise<void>): void {
+    this.#underWay++;
+    void sending.finally(() => this.#underWay--);
+  }
+}

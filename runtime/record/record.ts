@@ -1,0 +1,141 @@
+import { checkBrowser } from '../../codec/check-browser.js';
+import { FramewellError } from '../../codec/errors.js';
+import type { Size } from '../../codec/size.js';
+import { bitrateFor, type Container, type Plan, type Processor } from '../../codec/write/plan.js';
+import { Recording } from '../../codec/write/recording.js';
+import type { Playback } from '../playback/playback.js';
+import type { Canvas } from '../render/renderer.js';
+import { CanvasFeed } from './canvas-feed.js';
+import type { Feed } from './feed.js';
+import { datedName, safeFileName } from './file-name.js';
+import { LiveTake } from './live-take.js';
+import { oneOf, refuse, within } from './option-checks.js';
+import { Outbox } from './outbox.js';
+import { watchPointer } from './pointer-watch.js';
+import { removeExpired } from './recover-takes.js';
+import { tapSound } from './sound-tap.js';
+import { isMislabelled } from './tab-colour.js';
+import { RESOLUTIONS, takeSize, type Resolution } from './take-size.js';
+import type { Take } from './take.js';
+import { TrackFeed } from './track-feed.js';
+
+export type RecordSource = Canvas | MediaStreamTrack;
+
+export interface RecordOptions {
+  /** "Recording" with the date and time by default. */
+  name?: string;
+  /** 60 by default. */
+  fps?: 30 | 60;
+  resolution?: Resolution;
+  format?: Container;
+  /** In bits a second. By default 10 million at 1080p60, and in proportion. */
+  bitrate?: number;
+  /** What this node plays is the take's sound. */
+  audio?: AudioNode | null;
+  /** Draws the mouse pointer into the take of a canvas. */
+  pointer?: boolean;
+  /** The take ends before its file would be larger. */
+  maxBytes?: number;
+  /** The time that its players spend `waiting` is left out. */
+  playback?: Playback;
+  /** Asks the host to draw at the take's size, and at the end, with null, at its own again. */
+  drawAt?: (size: Size | null) => unknown;
+  /** Runs one step of the host's loop. It is called at the take's rate while the page is hidden. */
+  tick?: () => void;
+  /** Where pictures are converted. By default on the GPU, unless that is a software one. */
+  processor?: Processor;
+}
+
+const busy = new WeakSet<object>();
+
+/** Starts a take, and resolves once the encoders are ready. See docs/recording.md. */
+export async function record(source: RecordSource, options: RecordOptions = {}): Promise<Take> {
+  checkBrowser('encode');
+  const settings = checkedSettings(options);
+  const stopping = claim(source);
+  try {
+    const mislabelled = 'getSettings' in source && (await isMislabelled(source));
+    const feed = await feedOf(source);
+    stopping.signal.addEventListener('abort', () => feed.close());
+    const size = takeSize(
+      feed.size,
+      oneOf('resolution', options.resolution ?? 'source', RESOLUTIONS),
+    );
+    const bitrate = within('bitrate', options.bitrate ?? bitrateFor(size, settings.fps), 1e4, 1e9);
+    return await begin(
+      source,
+      feed,
+      { ...settings, ...size, bitrate, mislabelled },
+      options,
+      stopping,
+    );
+  } catch (error) {
+    stopping.abort();
+    throw error;
+  }
+}
+
+async function begin(
+  source: RecordSource,
+  feed: Feed,
+  plan: Plan,
+  options: RecordOptions,
+  stopping: AbortController,
+): Promise<Take> {
+  const { audio, drawAt, tick, playback } = options;
+  await removeExpired();
+  const recording = await Recording.open(plan, options.processor);
+  try {
+    if (audio) await tapSound(audio, recording.link, recording.link.ended);
+    stopping.signal.addEventListener('abort', () => drawAt?.(null));
+    await drawAt?.({ width: plan.width, height: plan.height });
+    recording.failed.throwIfAborted();
+    const pointer =
+      options.pointer && 'style' in source ? watchPointer(source, stopping.signal) : undefined;
+    const outbox = new Outbox(recording.link, plan, pointer);
+    return new LiveTake({ plan, recording, feed, outbox, tick, playback, stopping });
+  } catch (error) {
+    await recording.finish(0);
+    throw error;
+  }
+}
+
+/** Marks a source as being recorded, until the controller aborts. */
+export function claim(source: object): AbortController {
+  if (typeof source !== 'object' || !source)
+    refuse('The source', 'a canvas or a video track', source);
+  if (busy.has(source)) {
+    throw new FramewellError(
+      'already-recording',
+      'This source is being recorded. Stop that first.',
+    );
+  }
+  const stopping = new AbortController();
+  busy.add(source);
+  stopping.signal.addEventListener('abort', () => busy.delete(source));
+  return stopping;
+}
+
+function checkedSettings(options: RecordOptions): Omit<Plan, keyof Size | 'bitrate'> {
+  const { name = '', fps = 60, format = 'mp4', audio, maxBytes = Infinity } = options;
+  if (audio && !(audio.numberOfOutputs > 0 && 'baseLatency' in audio.context)) {
+    const message =
+      "audio must be a node of a live AudioContext that has an output. To record a destination's " +
+      'sound, send it through a GainNode and pass that.';
+    throw new FramewellError('bad-argument', message);
+  }
+  return {
+    kind: 'take',
+    name: safeFileName(String(name)) || datedName('Recording'),
+    containers: [oneOf('format', format, ['mp4', 'mkv'])],
+    fps: oneOf('fps', fps, [30, 60]),
+    sampleRate: audio?.context.sampleRate,
+    maxBytes: within('maxBytes', maxBytes, 1e5, Infinity),
+  };
+}
+
+async function feedOf(source: RecordSource): Promise<Feed> {
+  if ('getContext' in source) return new CanvasFeed(source);
+  if ('readyState' in source && 'kind' in source) return TrackFeed.open(source);
+  return refuse('The source', 'a canvas or a video track', source);
+}

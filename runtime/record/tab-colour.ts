@@ -1,0 +1,58 @@
+// Without a graphics card, Chrome converts a captured tab as BT.601 and labels it BT.709, which
+// darkens a strong green by a tenth. Nothing tells when, so a known colour is shown and looked at.
+
+import { TrackPictures } from './track-pictures.js';
+
+const SWATCH = {
+  position: 'fixed',
+  inset: '0 auto auto 0',
+  width: '12px',
+  height: '12px',
+  padding: '0',
+  border: '0',
+  background: 'rgb(40 200 40)',
+};
+/** The swatch's Y, U and V. */
+const READINGS = { true: [131, 81, 69], false: [149, 74, 64] };
+const LONGEST_MS = 500;
+
+let known: boolean | undefined;
+
+/** Whether a track's frames are BT.601, whatever they say. It is found out once, on a whole tab. */
+export async function isMislabelled(track: MediaStreamTrack): Promise<boolean> {
+  if (track.getSettings().displaySurface !== 'browser') return false;
+  return (known ??= await lookAtSwatch(track)) ?? false;
+}
+
+async function lookAtSwatch(track: MediaStreamTrack): Promise<boolean | undefined> {
+  const swatch = Object.assign(document.createElement('div'), { popover: 'manual' });
+  Object.assign(swatch.style, SWATCH);
+  document.documentElement.appendChild(swatch).showPopover();
+  // A track whose only reader has left stops answering `restrictTo`.
+  const copy = track.clone();
+  const pictures = new TrackPictures(copy);
+  const timer = setTimeout(() => pictures.close(), LONGEST_MS);
+  let found: boolean | undefined;
+  for (let next; (next = await pictures.next());) {
+    const { frame } = next;
+    const seen = await readCorner(frame).finally(() => frame.close());
+    // The take must not begin before the swatch has gone.
+    if (found !== undefined && seen === undefined) break;
+    if ((found ??= seen) !== undefined) swatch.remove();
+  }
+  clearTimeout(timer);
+  pictures.close();
+  copy.stop();
+  swatch.remove();
+  return found;
+}
+
+async function readCorner(frame: VideoFrame): Promise<boolean | undefined> {
+  if (frame.format !== 'I420' || frame.colorSpace.matrix !== 'bt709') return undefined;
+  const { x, y } = frame.visibleRect!;
+  const bytes = new Uint8Array(6);
+  await frame.copyTo(bytes, { rect: { x: x + 2, y: y + 2, width: 2, height: 2 } });
+  return [true, false].find((answer) =>
+    READINGS[`${answer}`].every((level, plane) => Math.abs(bytes[3 + plane] - level) <= 2),
+  );
+}

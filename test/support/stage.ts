@@ -1,0 +1,95 @@
+// What a test's page records: `window.stage`.
+
+import { createRenderer } from '../../runtime/index.js';
+
+const QUADRANTS = ['rgb(200 40 40)', 'rgb(40 200 40)', 'rgb(60 90 150)', 'rgb(128 128 128)'];
+
+/** Four flat colours, under the frame's number as the bars that test videos have. */
+export function paint(context, number) {
+  const { width, height } = context.canvas;
+  QUADRANTS.forEach((colour, i) => {
+    context.fillStyle = colour;
+    context.fillRect(((i % 2) * width) / 2, ((i >> 1) * height) / 2, width / 2, height / 2);
+  });
+  for (let bit = 0; bit < 20; bit++) {
+    context.fillStyle = (number >> bit) & 1 ? '#fff' : '#000';
+    context.fillRect((bit * width) / 20, 0, Math.ceil(width / 20), height / 8);
+  }
+}
+
+/** Each returns a function that puts a 2D canvas's picture onto `canvas`. */
+const COPIERS = {
+  webgl(canvas) {
+    const gl = canvas.getContext('webgl2', { antialias: false });
+    const { width, height } = canvas;
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, gl.createFramebuffer());
+    const texture = gl.getParameter(gl.TEXTURE_BINDING_2D);
+    gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    return (source) => {
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
+      gl.blitFramebuffer(0, 0, width, height, 0, height, width, 0, gl.COLOR_BUFFER_BIT, gl.NEAREST);
+    };
+  },
+  async webgpu(canvas) {
+    const renderer = await createRenderer(canvas);
+    return (source) => renderer.draw([{ source }]);
+  },
+};
+
+export const stage = {
+  paint,
+  sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+
+  /** A canvas, and a function that draws a numbered frame on it. */
+  async scene(kind = '2d', width = 320, height = 180) {
+    const canvas =
+      kind === 'offscreen'
+        ? new OffscreenCanvas(width, height)
+        : document.body.appendChild(
+            Object.assign(document.createElement('canvas'), { width, height }),
+          );
+    const copy = await COPIERS[kind]?.(canvas);
+    const context = (copy ? new OffscreenCanvas(width, height) : canvas).getContext('2d');
+    return { canvas, draw: (number) => (paint(context, number), copy?.(context.canvas)) };
+  },
+
+  /** Calls `step` in each animation frame, with how many came before, for `seconds`. */
+  async loop(seconds, step) {
+    const start = await new Promise(requestAnimationFrame);
+    for (let count = 0, now = start; now - start < seconds * 1000 - 8; count++) {
+      step(count, (now - start) / 1000);
+      now = await new Promise(requestAnimationFrame);
+    }
+  },
+
+  /** A running mixer, and a function that makes a click in it now. */
+  async mixer(options) {
+    const context = new AudioContext(options);
+    const node = new GainNode(context);
+    node.connect(context.destination);
+    while (context.currentTime < 0.1) await stage.sleep(10);
+    function click() {
+      const tone = new OscillatorNode(context, { frequency: 1000 });
+      tone.connect(node);
+      tone.start();
+      tone.stop(context.currentTime + 0.05);
+    }
+    return { node, click };
+  },
+
+  /** Puts a file where ffmpeg can read it, and gives its path. */
+  async save(file) {
+    const name = `saved${/\.\w+$/.exec(file.name)}`;
+    return (await fetch(`/${name}`, { method: 'PUT', body: file })).text();
+  },
+
+  /** Stops a take, and gives all that a test asks about it. */
+  async finish(take) {
+    const { file, frames, missed, duration, error, discard } = await take.stop();
+    const path = await stage.save(file);
+    await discard();
+    return { path, name: file.name, frames, missed, duration, error: error?.code, ...take.format };
+  },
+};
