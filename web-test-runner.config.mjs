@@ -1,27 +1,26 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { defaultReporter } from '@web/test-runner';
 import { chromeLauncher } from '@web/test-runner-chrome';
 import * as commands from '@web/test-runner-commands/plugins';
 import { launchOptions, WEBGPU_FLAGS } from './scripts/programs.mjs';
-import { bundleWorker, TARGET } from './scripts/workers.mjs';
+import { bundleWorker, EMBEDDERS, TARGET } from './scripts/workers.mjs';
 import { videoServerCommand } from './test/support/video-server-command.mjs';
 import { serveMedia } from './test/support/media-server.mjs';
 
 /** Serves what scripts/workers.mjs embeds. `/x.ts?script` is a bundled worker as a script. */
 const workers = {
   name: 'workers',
-  resolveImport: ({ source, context }) =>
-    /^(worker|text):/.test(source)
-      ? `${posix.join(posix.dirname(context.path), source.split(':')[1])}?text`
-      : undefined,
+  resolveImport({ source, context }) {
+    const [kind, path] = source.split(':');
+    if (kind in EMBEDDERS) return `${posix.join(posix.dirname(context.path), path)}?embed=${kind}`;
+  },
   async serve({ path, query }) {
-    if (!('text' in query || 'script' in query)) return undefined;
-    const text = path.endsWith('.ts')
-      ? (await bundleWorker(`.${path}`, { minify: false })).text
-      : readFileSync(`.${path}`, 'utf8');
-    return { type: 'js', body: 'text' in query ? `export default ${JSON.stringify(text)}` : text };
+    const [file, options] = [`.${path}`, { minify: false }];
+    if ('script' in query) return { type: 'js', body: (await bundleWorker(file, options)).text };
+    if (query.embed)
+      return { type: 'js', body: (await EMBEDDERS[query.embed](file, options)).contents };
   },
 };
 

@@ -9,3 +9,9 @@ declare module 'text:*' {
   const text: string;
   export default text;
 }
+
+/** `wat:./x.wat` is that WebAssembly module's bytes. */
+declare module 'wat:*' {
+  const code: Uint8Array<ArrayBuffer>;
+  export default code;
+}

@@ -1,9 +1,11 @@
 // `import source from 'worker:./x.ts'` gives that worker as the text of one script. The kit starts
-// it from a Blob, so that a host's bundler needs no set-up. `text:./x.svg` gives a file's text.
+// it from a Blob, so that a host's bundler needs no set-up. `text:./x.svg` gives a file's text, and
+// `wat:./x.wat` a WebAssembly module's bytes.
 
 import { readFile } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
+import wabt from 'wabt';
 
 export const TARGET = 'es2022';
 
@@ -23,24 +25,38 @@ export async function bundleWorker(path, { minify = true } = {}) {
     ignoreAnnotations: true,
     write: false,
     metafile: true,
+    plugins: [embedWorkers],
   });
-  return { text: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
+  return {
+    text: outputFiles[0].text,
+    inputs: Object.keys(metafile.inputs).map((input) => resolve(input.replace(/^\w+:/, ''))),
+  };
 }
 
+/** The module that each kind of import stands for, and the files that it is made of. */
+export const EMBEDDERS = {
+  async worker(path, options) {
+    const { text, inputs } = await bundleWorker(path, options);
+    return { contents: `export default ${JSON.stringify(text)}`, watchFiles: inputs };
+  },
+  text: async (path) => ({
+    contents: `export default ${JSON.stringify(await readFile(path, 'utf8'))}`,
+  }),
+  async wat(path) {
+    const { buffer } = (await wabt()).parseWat(path, await readFile(path, 'utf8')).toBinary({});
+    return { contents: `export default new Uint8Array([${buffer}])` };
+  },
+};
+
 export const embedWorkers = {
-  name: 'embed-workers',
+  name: 'embed',
   setup(bundler) {
-    bundler.onResolve({ filter: /^(worker|text):/ }, ({ path: name, resolveDir }) => {
-      const [namespace, path] = name.split(':');
-      return { namespace, path: relative('.', resolve(resolveDir, path)) };
-    });
-    bundler.onLoad({ filter: /./, namespace: 'text' }, async ({ path }) => ({
-      contents: await readFile(path),
-      loader: 'text',
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'worker' }, async ({ path }) => {
-      const { text, inputs } = await bundleWorker(path);
-      return { contents: text, loader: 'text', watchFiles: inputs.map((input) => resolve(input)) };
-    });
+    for (const [namespace, embed] of Object.entries(EMBEDDERS)) {
+      bundler.onResolve({ filter: new RegExp(`^${namespace}:`) }, ({ path, resolveDir }) => ({
+        path: relative('.', resolve(resolveDir, path.slice(namespace.length + 1))),
+        namespace,
+      }));
+      bundler.onLoad({ filter: /./, namespace }, ({ path }) => embed(path));
+    }
   },
 };

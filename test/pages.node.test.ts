@@ -150,7 +150,7 @@ describe('in a real page', () => {
   it("the manual's examples run", async () => {
     const pages = [
       'README.md',
-      ...['frames', 'renderer', 'assets', 'players', 'video-tab', 'libraries'].map(
+      ...['frames', 'renderer', 'assets', 'players', 'video-tab', 'libraries', 'recording'].map(
         (name) => `docs/${name}.md`,
       ),
     ];

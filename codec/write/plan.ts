@@ -16,6 +16,8 @@ export interface Plan extends Size {
   sampleRate?: number;
   /** Whether frames that say they are BT.709 I420 are really BT.601. */
   mislabelled?: boolean;
+  /** Whether a pointer is drawn in, which may move while the picture stands. */
+  pointer?: boolean;
   /** Of one file. */
   maxBytes?: number;
 }

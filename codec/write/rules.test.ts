@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { fc } from '../../test/support/checks.js';
+import { fc, upTo } from '../../test/support/checks.js';
 import { pixelAspectInSps } from '../read/bitstream/h264-sps.js';
 import { candidatesFor } from './picture/candidates.js';
 import { spsWithColour } from './picture/h264-colour.js';
-import { pixelsToI420 } from './picture/i420.js';
+import { CpuConverter } from './picture/cpu-converter.js';
 import { bitrateFor } from './plan.js';
 import { SoundPlacer } from './sound/sound-placer.js';
 
@@ -33,33 +33,56 @@ describe('the encoder', () => {
 });
 
 describe('conversion to I420', () => {
-  it("is within a level of BT.709's equations", () => {
-    fc.assert(
-      fc.property(
-        fc.nat(255),
-        fc.nat(255),
-        fc.nat(255),
-        fc.constantFrom('RGB', 'BGR'),
-        (r, g, b, order) => {
-          const pixel = order === 'RGB' ? r | (g << 8) | (b << 16) : b | (g << 8) | (r << 16);
-          const planes = new Uint8Array(6);
-          pixelsToI420(
-            new Int32Array(4).fill(pixel | 0xff000000),
-            order,
-            { width: 2, height: 2 },
-            planes,
-          );
-          const y = (0.2126 * r + 0.7152 * g + 0.0722 * b) / 255;
-          const exact = [
-            ...Array(4).fill(16 + 219 * y),
-            128 + (224 * (b / 255 - y)) / 1.8556,
-            128 + (224 * (r / 255 - y)) / 1.5748,
-          ];
-          exact.forEach((value, i) => expect(planes[i]).to.be.closeTo(value, 1));
-        },
-      ),
+  const [width, height] = [10, 4];
+  const inWasm = new CpuConverter({ width, height });
+  const { Instance } = WebAssembly;
+  WebAssembly.Instance = undefined;
+  const inScript = new CpuConverter({ width, height });
+  WebAssembly.Instance = Instance;
+
+  /** BT.709's equations, for RGB pixels. */
+  function exactPlanes(bytes) {
+    const yuv = upTo(width * height).map((at) => {
+      const [r, g, b] = bytes.subarray(at * 4);
+      const y = 0.2126 * r + 0.7152 * g + 0.0722 * b;
+      return [
+        16 + (219 / 255) * y,
+        128 + ((224 / 255) * (b - y)) / 1.8556,
+        128 + ((224 / 255) * (r - y)) / 1.5748,
+      ];
+    });
+    const corners = upTo(width * height).filter(
+      (at) => at % 2 === 0 && Math.floor(at / width) % 2 === 0,
     );
-  });
+    const chroma = (plane) =>
+      corners.map((at) =>
+        [0, 1, width, width + 1].reduce((sum, step) => sum + yuv[at + step][plane] / 4, 0),
+      );
+    return [...yuv.map(([y]) => y), ...chroma(1), ...chroma(2)];
+  }
+
+  for (const [name, converter] of Object.entries({ inWasm, inScript })) {
+    it(`follows BT.709 to half a level, ${name}`, () =>
+      fc.assert(
+        fc.asyncProperty(
+          fc.uint8Array({ minLength: 160, maxLength: 160 }),
+          fc.boolean(),
+          async (rgb, swapped) => {
+            const bytes = swapped ? rgb.map((_, i) => rgb[i % 2 ? i : i ^ 2]) : rgb;
+            const source = new VideoFrame(bytes, {
+              format: swapped ? 'BGRX' : 'RGBX',
+              codedWidth: width,
+              codedHeight: height,
+              timestamp: 0,
+            });
+            const [frame, planes] = [await converter.convert(source), new Uint8Array(60)];
+            await frame.copyTo(planes);
+            for (const each of [source, frame]) each.close();
+            exactPlanes(rgb).forEach((value, i) => expect(planes[i]).to.be.closeTo(value, 0.52));
+          },
+        ),
+      ));
+  }
 });
 
 describe("an SPS's colour", () => {

@@ -20,7 +20,7 @@ export class Writer {
   #picture!: PictureEncoder;
   /** Conversions overlap, and reach the encoder in their order. */
   #queue = Promise.resolve();
-  #last?: { source: VideoFrame; pointer?: Pointer; converted: Promise<VideoFrame | undefined> };
+  #last?: { source?: VideoFrame; pointer?: Pointer; converted: Promise<VideoFrame | undefined> };
 
   /** Resolves once the encoders are ready. The caller closes it. */
   static async open(
@@ -62,15 +62,18 @@ export class Writer {
   /** Resolves once the encoder has the frame. The writer closes it. */
   add(index: number, source: VideoFrame, pointer?: Pointer): Promise<void> {
     const before = this.#last;
-    const converted = this.#converter.convert(source, pointer).catch((error: unknown) => {
-      this.#sink.fail(
-        new FramewellError('capture-failed', `A picture could not be read: ${messageOf(error)}`),
-      );
-      return undefined;
-    });
-    this.#last = { source, pointer, converted };
+    const converted = this.#converter
+      .convert(source, pointer)
+      .catch((error: unknown) => {
+        this.#sink.fail(
+          new FramewellError('capture-failed', `A picture could not be read: ${messageOf(error)}`),
+        );
+        return undefined;
+      })
+      .finally(() => source.close());
+    this.#last = { source: this.#plan.pointer ? source.clone() : undefined, pointer, converted };
     this.#queue = this.#queue.then(async () => {
-      before?.source.close();
+      before?.source?.close();
       (await before?.converted)?.close();
     });
     return this.#encodeLast(index);
@@ -80,7 +83,7 @@ export class Writer {
   repeat(index: number, pointer?: Pointer): Promise<void> {
     const last = this.#last!;
     const same = JSON.stringify(pointer) === JSON.stringify(last.pointer);
-    return same ? this.#encodeLast(index) : this.add(index, last.source.clone(), pointer);
+    return same ? this.#encodeLast(index) : this.add(index, last.source!.clone(), pointer);
   }
 
   /** `length` is in frames. */
@@ -91,7 +94,7 @@ export class Writer {
     this.#picture.close();
     this.sound?.close();
     this.#journal.close();
-    this.#last?.source.close();
+    this.#last?.source?.close();
     (await this.#last?.converted)?.close();
   }
 
@@ -103,12 +106,12 @@ export class Writer {
     }));
   }
 
-  /** Shaders and the hot loop are compiled on their first use, which would cost the first frames. */
+  /** Code is compiled and memory is mapped on first use, which would cost the first frames. */
   async #warmUp(): Promise<void> {
     const { width: codedWidth, height: codedHeight } = this.#plan;
     const init = { format: 'BGRX', codedWidth, codedHeight, timestamp: 0 } as const;
     const blank = new VideoFrame(new Uint32Array(codedWidth * codedHeight), init);
-    (await this.#converter.convert(blank)).close();
+    for (let round = 0; round < 3; round++) (await this.#converter.convert(blank)).close();
     blank.close();
   }
 

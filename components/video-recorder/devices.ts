@@ -24,7 +24,7 @@ export async function shareTab(
   const stream = await permitted('The tab', signal, () =>
     navigator.mediaDevices.getDisplayMedia({
       preferCurrentTab: true,
-      video: { frameRate: fps, ...size },
+      video: { frameRate: fps },
       audio: sound && { autoGainControl: false, echoCancellation: false, noiseSuppression: false },
     }),
   );
@@ -32,6 +32,7 @@ export async function shareTab(
   // This can only be found out while the whole tab is in the picture.
   await isMislabelled(track);
   if (element) await restrict(track, element, signal);
+  await track.applyConstraints({ frameRate: fps, ...size });
   return stream;
 }
 

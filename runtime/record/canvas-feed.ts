@@ -4,15 +4,18 @@ import type { Canvas } from '../render/renderer.js';
 import type { Feed, FeedListener } from './feed.js';
 import { TrackPictures } from './track-pictures.js';
 
-/** How long a host has to call `capture()` on a canvas that cannot tell when it is drawn. */
-const POLL_AFTER_MS = 200;
+/** How many of the page's frames a host has to call `capture()` in, before it is done for it. */
+const FRAMES_OF_GRACE = 3;
+/** The same for a canvas that cannot tell when it is drawn, and would show an old picture first. */
+const FRAMES_BEFORE_POLLING = 12;
 
 /** A canvas, which is captured automatically until its host first calls `capture()`. */
 export class CanvasFeed implements Feed {
   readonly independent = false;
   readonly #canvas: Canvas;
   #automatic = true;
-  #startedAt = Infinity;
+  #looks = 0;
+  #listener?: FeedListener;
   #stream?: { track: MediaStreamTrack; pictures: TrackPictures };
   #latest?: VideoFrame;
 
@@ -33,26 +36,26 @@ export class CanvasFeed implements Feed {
   }
 
   start(listener: FeedListener): void {
-    this.#startedAt = performance.now();
-    if (!('captureStream' in this.#canvas)) return;
-    const [track] = this.#canvas.captureStream().getVideoTracks();
-    const pictures = new TrackPictures(track);
-    this.#stream = { track, pictures };
-    void this.#follow(pictures, listener);
+    this.#listener = listener;
   }
 
   look(occasion: 'capture' | 'frame' | 'tick'): boolean {
     if (occasion === 'capture') this.#endAutomatic();
+    if (this.#automatic && ++this.#looks === FRAMES_OF_GRACE && 'captureStream' in this.#canvas) {
+      void this.#follow(this.#canvas.captureStream().getVideoTracks()[0]);
+    }
     // A stream has the pictures of a page that draws, and none of a hidden one.
-    const polled = !this.#stream && performance.now() > this.#startedAt + POLL_AFTER_MS;
+    const polled = !this.#stream && this.#looks > FRAMES_BEFORE_POLLING;
     const takes = occasion === 'capture' || (this.#automatic && (occasion === 'tick' || polled));
     const frame = takes ? snapshotOf(this.#canvas) : undefined;
     if (frame) this.#keep(frame);
     return frame !== undefined;
   }
 
-  latest(): VideoFrame | undefined {
-    return this.#latest?.clone() ?? snapshotOf(this.#canvas);
+  takeLatest(): VideoFrame | undefined {
+    const latest = this.#latest;
+    this.#latest = undefined;
+    return latest ?? snapshotOf(this.#canvas);
   }
 
   close(): void {
@@ -72,12 +75,14 @@ export class CanvasFeed implements Feed {
     this.#latest = frame;
   }
 
-  async #follow(pictures: TrackPictures, listener: FeedListener): Promise<void> {
+  async #follow(track: MediaStreamTrack): Promise<void> {
+    const pictures = new TrackPictures(track);
+    this.#stream = { track, pictures };
     for (let first = true, next; (next = await pictures.next()); first = false) {
       if (!this.#automatic) return next.frame.close();
       this.#keep(next.frame);
       // The first may be older than the take, and a host's own first picture must not come second.
-      if (!first) listener.picture(next.time);
+      if (!first) this.#listener?.picture(next.time);
     }
   }
 }

@@ -20,7 +20,10 @@ export interface Feed {
    * the host's tick has run. Returns whether that gave a picture.
    */
   look(occasion: 'capture' | 'frame' | 'tick'): boolean;
-  /** The caller closes it. */
-  latest(): VideoFrame | undefined;
+  /**
+   * Hands the latest picture over, and the caller closes it. A canvas that is drawn on while its last
+   * picture is still held has to copy itself first, on the host's thread.
+   */
+  takeLatest(): VideoFrame | undefined;
   close(): void;
 }

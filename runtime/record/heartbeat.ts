@@ -36,7 +36,7 @@ export class Heartbeat {
     const now = performance.now() / 1000;
     const frameAt = this.#drawing ? Number(globalThis.document?.timeline.currentTime) / 1000 : NaN;
     const due = this.#beatAt ?? frameAt;
-    return due <= now && due > now - 1 / 60 ? due : now;
+    return due <= now && due > now - 1 / 30 ? due : now;
   }
 
   get #drawing(): boolean {

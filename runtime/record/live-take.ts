@@ -147,7 +147,7 @@ export class LiveTake extends Take {
   }
 
   #send(index: number): boolean {
-    this.#unsent = !this.#parts.outbox.add(index, () => this.#parts.feed.latest());
+    this.#unsent = !this.#parts.outbox.add(index, () => this.#parts.feed.takeLatest());
     return !this.#unsent;
   }
 

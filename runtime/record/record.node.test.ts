@@ -50,7 +50,7 @@ const colourOf = ({ color_range, color_space, color_primaries, color_transfer })
   [color_range, color_space, color_primaries, color_transfer].join();
 
 async function assertTagged(path) {
-  await ffmpeg`-i ${path} -c copy -f h264 ${`${path}.h264`}`;
+  await ffmpeg`-i ${path} -c copy -bsf:v h264_mp4toannexb -f h264 ${`${path}.h264`}`;
   assert.equal(colourOf((await streamsIn(`${path}.h264`)).picture), 'tv,bt709,bt709,bt709');
   assert.ok(readFileSync(path).includes(Buffer.from('colrnclx\0\x01\0\x01\0\x01\0')));
 }

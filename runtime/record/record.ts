@@ -54,6 +54,7 @@ export async function record(source: RecordSource, options: RecordOptions = {}):
   const settings = checkedSettings(options);
   const stopping = claim(source);
   try {
+    const pointer = !!options.pointer && 'style' in source;
     const mislabelled = 'getSettings' in source && (await isMislabelled(source));
     const feed = await feedOf(source);
     stopping.signal.addEventListener('abort', () => feed.close());
@@ -65,7 +66,7 @@ export async function record(source: RecordSource, options: RecordOptions = {}):
     return await begin(
       source,
       feed,
-      { ...settings, ...size, bitrate, mislabelled },
+      { ...settings, ...size, bitrate, mislabelled, pointer },
       options,
       stopping,
     );
@@ -90,8 +91,9 @@ async function begin(
     stopping.signal.addEventListener('abort', () => drawAt?.(null));
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
-    const pointer =
-      options.pointer && 'style' in source ? watchPointer(source, stopping.signal) : undefined;
+    const pointer = plan.pointer
+      ? watchPointer(source as HTMLCanvasElement, stopping.signal)
+      : undefined;
     const outbox = new Outbox(recording.link, plan, pointer);
     return new LiveTake({ plan, recording, feed, outbox, tick, playback, stopping });
   } catch (error) {

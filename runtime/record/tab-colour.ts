@@ -6,8 +6,8 @@ import { TrackPictures } from './track-pictures.js';
 const SWATCH = {
   position: 'fixed',
   inset: '0 auto auto 0',
-  width: '12px',
-  height: '12px',
+  width: 'max(12px, 2vmax)',
+  height: 'max(12px, 2vmax)',
   padding: '0',
   border: '0',
   background: 'rgb(40 200 40)',

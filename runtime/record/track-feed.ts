@@ -47,7 +47,7 @@ export class TrackFeed implements Feed {
     return false;
   }
 
-  latest(): VideoFrame {
+  takeLatest(): VideoFrame {
     return this.#latest.clone();
   }
 

@@ -1,6 +1,6 @@
 import type { Size } from '../../size.js';
 import { checked, compute, computePipeline, pictureTexture, Readback } from '../gpu.js';
-import { i420Frame, WEIGHTS } from './i420.js';
+import { i420Frame, strideFor, WEIGHTS } from './i420.js';
 
 // One invocation converts 8×2 pixels, which is the least that fills whole words of every plane.
 const SHADER = /* wgsl */ `
@@ -42,7 +42,7 @@ export class GpuConverter {
   constructor(device: GPUDevice, size: Size) {
     this.#device = device;
     this.#size = size;
-    this.#stride = Math.ceil(size.width / 8) * 8;
+    this.#stride = strideFor(size);
     this.#pipeline = computePipeline(device, SHADER);
     this.#texture = pictureTexture(device, size);
     this.#planes = new Readback(device, this.#stride * size.height * 1.5);

@@ -30,22 +30,30 @@ export function spsWithColour(nal: Uint8Array): Uint8Array {
 
 /** The same for the parameter sets in an `avcC` record. */
 export function descriptionWithColour(record: Uint8Array): Uint8Array {
-  const sets = [];
-  let at = 6;
-  for (let left = record[5] & 31; left > 0; left--) {
-    const end = at + 2 + record[at] * 256 + record[at + 1];
-    sets.push(...withLength(spsWithColour(record.subarray(at + 2, end)), 2));
-    at = end;
-  }
-  return join([record.subarray(0, 6), ...sets, record.subarray(at)]);
+  const { sets, end } = setsAt(record, 5);
+  const tagged = sets.flatMap((sps) => withLength(spsWithColour(sps), 2));
+  return join([record.subarray(0, 6), ...tagged, record.subarray(end)]);
 }
 
-/** The same for any that a keyframe repeats. */
-export function keyframeWithColour(sample: Uint8Array): Uint8Array {
+/** The same for any in a keyframe. An encoder's `newRecord` goes in too, since a file has room for one only. */
+export function keyframeWithColour(sample: Uint8Array, newRecord?: Uint8Array): Uint8Array {
   const isSps = (nal: Uint8Array): boolean => (nal[0] & 31) === SPS;
   const nals = splitNals(sample, 4);
+  if (nals && newRecord) {
+    const { sets, end } = setsAt(newRecord, 5);
+    nals.unshift(...sets, ...setsAt(newRecord, end).sets);
+  }
   if (!nals?.some(isSps)) return sample;
   return join(nals.flatMap((nal) => withLength(isSps(nal) ? spsWithColour(nal) : nal, 4)));
+}
+
+/** A count, and that many parameter sets. */
+function setsAt(record: Uint8Array, at: number): { sets: Uint8Array[]; end: number } {
+  const sets = [];
+  for (let left = record[at++] & 31; left > 0; left--) {
+    sets.push(record.subarray(at + 2, (at += 2 + record[at] * 256 + record[at + 1])));
+  }
+  return { sets, end: at };
 }
 
 function toNal(header: number, bits: string): Uint8Array {

@@ -62,49 +62,5 @@ export async function asBt601(frame: VideoFrame): Promise<VideoFrame> {
   });
 }
 
-/**
- * Converts 8-bit pixels of an even size. A pixel's outer two channels are weighed by one multiply,
- * as two 16-bit lanes of an integer, and luma is stored two at a time.
- */
-export function pixelsToI420(
-  pixels: Int32Array,
-  order: 'RGB' | 'BGR',
-  { width, height }: Size,
-  planes: Uint8Array,
-): void {
-  const inOrder = (weights: number[], scale: number): number[] =>
-    (order === 'RGB' ? weights : weights.toReversed()).map((weight) => Math.round(weight * scale));
-  const [y0, y1, y2] = inOrder(WEIGHTS.y, 256);
-  const [u0, u1, u2] = inOrder(WEIGHTS.u, 16_384);
-  const [v0, v1, v2] = inOrder(WEIGHTS.v, 16_384);
-  const outerWeights = (y0 << 16) | y2;
-  const pairs = new Uint16Array(planes.buffer, planes.byteOffset, (width * height) / 2);
-  const vAfterU = (width * height) / 4;
-
-  for (let row = 0, chroma = width * height; row < height; row += 2) {
-    for (let at = row * width, end = at + width; at < end; at += 2, chroma++) {
-      const a = pixels[at];
-      const b = pixels[at + 1];
-      const c = pixels[at + width];
-      const d = pixels[at + width + 1];
-      pairs[at >> 1] = luma(a, outerWeights, y1) | (luma(b, outerWeights, y1) << 8);
-      pairs[(at + width) >> 1] = luma(c, outerWeights, y1) | (luma(d, outerWeights, y1) << 8);
-
-      const outer = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff);
-      const green = ((a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00)) >> 8;
-      const first = outer & 0xffff;
-      const last = outer >> 16;
-      // 128.5 in the top half.
-      planes[chroma] =
-        (Math.imul(first, u0) + Math.imul(green, u1) + Math.imul(last, u2) + 0x808000) >> 16;
-      planes[chroma + vAfterU] =
-        (Math.imul(first, v0) + Math.imul(green, v1) + Math.imul(last, v2) + 0x808000) >> 16;
-    }
-  }
-}
-
-function luma(pixel: number, outerWeights: number, greenWeight: number): number {
-  const outer = Math.imul(pixel & 0xff00ff, outerWeights);
-  // 16.5 in the top byte.
-  return (outer + Math.imul(pixel & 0xff00, greenWeight << 8) + 0x10800000) >>> 24;
-}
+/** Converters work on eight pixels at a time. */
+export const strideFor = ({ width }: Size): number => Math.ceil(width / 8) * 8;

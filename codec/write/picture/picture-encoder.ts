@@ -16,6 +16,7 @@ export class PictureEncoder {
   readonly #fps: number;
   readonly #encoder: SteadyEncoder<VideoFrame, VideoEncoderEncodeOptions>;
   #config?: VideoDecoderConfig;
+  #newRecord?: Uint8Array;
   /** Undefined during the trial. */
   #sink?: PacketSink;
   #period = -1;
@@ -84,7 +85,10 @@ export class PictureEncoder {
   }
 
   readonly #output: EncodedVideoChunkOutputCallback = (chunk, metadata) => {
-    this.#config ??= metadata?.decoderConfig;
+    const { decoderConfig } = metadata ?? {};
+    if (this.#config && decoderConfig?.description)
+      this.#newRecord = viewOf(decoderConfig.description);
+    this.#config ??= decoderConfig;
     const key = chunk.type === 'key';
     const bytes = bytesOf(chunk);
     this.#sink?.add({
@@ -92,7 +96,8 @@ export class PictureEncoder {
       time: (Math.round((chunk.timestamp / 1e6) * this.#fps) - 1) / this.#fps,
       duration: 1 / this.#fps,
       key,
-      bytes: key && this.candidate.codec === 'h264' ? keyframeWithColour(bytes) : bytes,
+      bytes:
+        key && this.candidate.codec === 'h264' ? keyframeWithColour(bytes, this.#newRecord) : bytes,
     });
   };
 }
