@@ -46,6 +46,6 @@ export default defineConfig(
   imports('runtime', ['codec'], ['^lit', '^node:', '^framewell']),
   imports('components', ['runtime', 'codec'], ['^node:', '^framewell']),
   imports('server', [], ['^lit', '^framewell']),
-  imports('cli', ['server'], ['^lit', '^framewell']),
+  imports('cli', ['server'], ['^lit']),
   imports('demo', [], ['^node:']),
 );

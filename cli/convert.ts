@@ -6,14 +6,13 @@ import { convert } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
 import { interruption, wholeNumber } from './options.js';
+import { drawBar } from './progress-bar.js';
 
 interface Options {
   output: string;
   overwrite?: boolean;
   threads?: number;
 }
-
-const BAR_WIDTH = 30;
 
 export const convertCommand = new Command('convert')
   .description('convert one video')
@@ -51,18 +50,4 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
   } finally {
     await rm(target, { force: true });
   }
-}
-
-let drawn = -1;
-
-/** In a log, where a line cannot be redrawn, there is one for each tenth. */
-function drawBar(part: number): void {
-  const { isTTY } = process.stderr;
-  const step = Math.floor(part * (isTTY ? 100 : 10));
-  if (step === drawn) return;
-  drawn = step;
-  const bar = '█'.repeat(part * BAR_WIDTH).padEnd(BAR_WIDTH, '░');
-  process.stderr.write(
-    `${bar} ${String(Math.floor(part * 100)).padStart(3)}%${isTTY && part < 1 ? '\r' : '\n'}`,
-  );
 }

@@ -23,8 +23,10 @@ export type ErrorCode =
   | 'no-shaders'
   | 'not-found'
   | 'not-ready'
+  | 'picture-late'
   | 'refused'
   | 'renderer-failed'
+  | 'scene-failed'
   | 'server-failed'
   | 'shader-failed'
   | 'storage-failed'
@@ -32,7 +34,8 @@ export type ErrorCode =
   | 'unsupported-browser'
   | 'unsupported-codec'
   | 'unsupported-container'
-  | 'worker-failed';
+  | 'worker-failed'
+  | 'wrong-size';
 
 /** Programs branch on `code`. People read `message`, which names the cause and the way out. */
 export class FramewellError extends Error {

@@ -27,3 +27,7 @@ interface MediaStreamTrack {
 interface DisplayMediaStreamOptions {
   preferCurrentTab?: boolean;
 }
+
+declare function showDirectoryPicker(options: {
+  mode: 'readwrite';
+}): Promise<FileSystemDirectoryHandle>;

@@ -19,3 +19,10 @@ export function fitInside(picture: Size, area: Size): Box {
 export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
 
 export const sizeText = ({ width, height }: Size): string => `${width}×${height}`;
+
+/** The size that a picture is shown at. */
+export function sizeOf(source: VideoFrame | HTMLImageElement | Size): Size {
+  if ('displayWidth' in source) return { width: source.displayWidth, height: source.displayHeight };
+  if ('naturalWidth' in source) return { width: source.naturalWidth, height: source.naturalHeight };
+  return { width: source.width, height: source.height };
+}

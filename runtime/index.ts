@@ -34,3 +34,12 @@ export { record, type RecordOptions, type RecordSource } from './record/record.j
 export { recoverTakes } from './record/recover-takes.js';
 export type { Resolution } from './record/take-size.js';
 export type { Take, TakeFormat, TakeResult, TakeWarning } from './record/take.js';
+
+export { cameraOnPath, type Camera, type CameraKey, type Vector } from './movie/camera-path.js';
+export type { MovieOutput, PngOutput, RawOutput } from './movie/outputs.js';
+export { planMovie, type FrameOptions, type MoviePlan } from './movie/plan.js';
+export type { MovieProgress } from './movie/progress.js';
+export { renderMovie, type Movie, type MovieOptions } from './movie/render-movie.js';
+export type { Jitter, Moment, Scene, SubFrame, Tick } from './movie/scene.js';
+export { cameraInShots, cutsOf, type Shot } from './movie/shots.js';
+export type { SteppedOptions } from './movie/stepped-take.js';

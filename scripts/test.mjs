@@ -43,6 +43,10 @@ if (words.length === 0 && !soak) {
   }
 }
 
+// These run the built package.
+if (words.length + Number(soak) > 0 && files.some((path) => /render\.|package/.test(path)))
+  succeeds('npm run --silent build');
+
 const inNode = files.filter((path) => path.endsWith('.node.test.ts'));
 const inBrowser = files.filter((path) => !inNode.includes(path));
 // Files named *.gpu.test.ts get a browser with a WebGPU adapter.

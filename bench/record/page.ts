@@ -54,6 +54,8 @@ let running;
 
 export async function start(name, { width, height, fps, bitrate, sound }) {
   const game = createGame(width, height);
+  // A new page's first frames are slow, whoever records them.
+  await stage.loop(1, game.draw);
   const audio = sound ? (await stage.mixer()).node : undefined;
   running = { game, fps, recorder: await RECORDERS[name](game.canvas, fps, bitrate, audio) };
 }

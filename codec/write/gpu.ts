@@ -60,14 +60,18 @@ export class Readback {
       this.#idle.push(copy);
     }
   }
+
+  close(): void {
+    for (const buffer of [this.buffer, ...this.#idle]) buffer.destroy();
+  }
 }
 
 /** Does `work`, and rejects if the GPU refused any of it, which would otherwise leave stale pixels. */
-export async function checked<T>(device: GPUDevice, work: () => Promise<T>): Promise<T> {
+export async function checked<T>(device: GPUDevice, work: () => T | Promise<T>): Promise<T> {
   const filters: GPUErrorFilter[] = ['validation', 'out-of-memory'];
   for (const filter of filters) device.pushErrorScope(filter);
   const [result, ...errors] = await Promise.all([
-    work(),
+    Promise.try(work),
     ...filters.map(() => device.popErrorScope()),
   ]);
   const error = errors.find(Boolean);
@@ -76,8 +80,12 @@ export async function checked<T>(device: GPUDevice, work: () => Promise<T>): Pro
 }
 
 /** A texture that pictures can be copied into and shaders can read. */
-export function pictureTexture(device: GPUDevice, size: GPUExtent3DDict): GPUTexture {
+export function pictureTexture(
+  device: GPUDevice,
+  size: GPUExtent3DDict,
+  format: GPUTextureFormat = 'rgba8unorm',
+): GPUTexture {
   const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
   const usage = TEXTURE_BINDING | COPY_DST | RENDER_ATTACHMENT;
-  return device.createTexture({ size, format: 'rgba8unorm', usage });
+  return device.createTexture({ size, format, usage });
 }

@@ -22,7 +22,8 @@ export class Recording {
     const recording = new Recording(folder, link, await holdLock(folder.lock('making')));
     const fail = (failure: Failure): void => recording.#failed.abort(toError(failure));
     try {
-      await folder.create(plan);
+      await folder.create();
+      await folder.note('header', { version: VERSION, started: Date.now(), ...plan });
       // Asks the browser not to clear takes when it runs short of room.
       void navigator.storage.persist?.();
       recording.codecs = await link.result(
@@ -57,7 +58,10 @@ export class Recording {
       const failure = await this.link.answer(this.link.remote.close(length)).catch(() => {});
       if (failure) this.#failed.abort(toError(failure));
       this.link.close();
-      return await finishStored(this.#folder);
+      const kept = await finishStored(this.#folder);
+      if (!kept) return undefined;
+      const unuse = await holdLock(this.#folder.lock('using'));
+      return { ...kept, discard: (options) => kept.discard(options).finally(unuse) };
     } finally {
       this.#release();
     }
@@ -76,7 +80,7 @@ export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
   const discard: StoredTake['discard'] = ({ after = 0 } = {}) =>
     exclusively(async () => {
       if (!(after > 0)) await folder.remove();
-      else if (await folder.noted('header')) await folder.note('expiry', Date.now() + after * 1000);
+      else if (await folder.noted('header')) await folder.expireAfter(after);
     });
 
   return exclusively(async () => {

@@ -1,17 +1,30 @@
 // One worker writes one take or one movie.
 
-import { expose } from 'comlink';
-import { settle, toFailure, type Failure } from '../outcome.js';
+import { expose, transfer } from 'comlink';
+import { settle, toFailure, type Failure, type Outcome } from '../outcome.js';
 import { deviceFor } from './gpu.js';
+import type { Sample } from './movie/accumulator.js';
+import { Darkroom, type DarkroomPlan, type Print } from './movie/darkroom.js';
 import type { Pointer } from './picture/composer.js';
 import type { Plan, Processor } from './plan.js';
 import { LiveSound, type SoundTap } from './sound/live-sound.js';
+import type { Stereo } from './sound/stereo.js';
 import { finish } from './store/finish.js';
 import { TakeFolder, type Header } from './store/take-folder.js';
 import { Writer } from './writer.js';
 
 let writer: Writer;
 let live: LiveSound | undefined;
+let darkroom: Darkroom;
+
+async function handOver(printing: Promise<Print | undefined>): Promise<Outcome<Print | undefined>> {
+  const outcome = await settle(() => printing);
+  const { pixels, preview } = ('value' in outcome && outcome.value) || {};
+  return transfer(
+    outcome,
+    [pixels?.buffer, preview].filter((part) => !!part),
+  );
+}
 
 const side = {
   open: (
@@ -30,9 +43,25 @@ const side = {
   add: (index: number, frame: VideoFrame, pointer?: Pointer) => writer.add(index, frame, pointer),
   repeat: (index: number, pointer?: Pointer) => writer.repeat(index, pointer),
 
-  listen: (tap: SoundTap) => void (live = new LiveSound(tap, writer.sound!)),
-  run: (time: number, from: number) => live?.placer.run(time, from),
-  hold: (at: number) => live?.placer.hold(at),
+  // A take's sound.
+  listen: (taps: SoundTap[], clockOffset: number) =>
+    void (live = new LiveSound(taps, clockOffset, writer.sound!)),
+  run: (time: number, from: number) => live?.placers.forEach((placer) => placer.run(time, from)),
+  hold: (at: number) => live?.placers.forEach((placer) => placer.hold(at)),
+
+  /** Gives whether it works on the GPU. */
+  async openDarkroom(plan: DarkroomPlan): Promise<boolean> {
+    const device = await deviceFor(plan.processor);
+    darkroom = new Darkroom(plan, writer, device);
+    return device !== undefined;
+  },
+  expose: (sample: Sample | ImageBitmap) => settle(() => darkroom.expose(sample)),
+  clear: () => darkroom.clear(),
+  develop: (index: number) => handOver(darkroom.develop(index)),
+  print: (index: number, picture: Uint8Array<ArrayBuffer> | VideoFrame) =>
+    handOver(darkroom.print(index, picture)),
+  addSound: (sound: Stereo) => writer.sound!.encode(sound),
+  finishDarkroom: () => settle(() => darkroom.finish()),
 
   async close(length: number): Promise<Failure | undefined> {
     await live?.finish();

@@ -17,6 +17,7 @@ export class Writer {
   readonly #journal: Journal;
   readonly #converter: Converter;
   readonly #onFailure: (error: FramewellError) => void;
+  readonly #broken = new Set<string>();
   #picture!: PictureEncoder;
   /** Conversions overlap, and reach the encoder in their order. */
   #queue = Promise.resolve();
@@ -59,6 +60,11 @@ export class Writer {
     return { codec, hardware, sound: this.sound?.codec ?? null };
   }
 
+  /** Resolves once the last frame that was added has been converted and closed. */
+  get read(): Promise<unknown> | undefined {
+    return this.#last?.converted;
+  }
+
   /** Resolves once the encoder has the frame. The writer closes it. */
   add(index: number, source: VideoFrame, pointer?: Pointer): Promise<void> {
     const before = this.#last;
@@ -90,7 +96,8 @@ export class Writer {
   async close(length: number): Promise<void> {
     await this.#queue;
     await Promise.all([this.#picture.flush(), this.sound?.flush()]);
-    this.#write(() => this.#journal.end(length / this.#plan.fps));
+    // After a failure the take ends with its last picture.
+    this.#write('end', () => this.#journal.end(this.failure ? 0 : length / this.#plan.fps));
     this.#picture.close();
     this.sound?.close();
     this.#journal.close();
@@ -116,18 +123,19 @@ export class Writer {
   }
 
   readonly #sink: PacketSink = {
-    describe: (track, config) => this.#write(() => this.#journal.describe(track, config)),
-    add: (packet) => this.#write(() => this.#journal.add(packet)),
+    describe: (track, config) => this.#write(track, () => this.#journal.describe(track, config)),
+    add: (packet) => this.#write(packet.track, () => this.#journal.add(packet)),
     fail: (error) => {
       if (!this.failure) this.#onFailure((this.failure = error));
     },
   };
 
-  /** After a packet that was lost, no later one would decode. */
-  #write(entry: () => void): void {
+  /** After a packet that was lost, no later one of its track would decode. The other track goes on. */
+  #write(part: string, entry: () => void): void {
     try {
-      if (!this.failure) entry();
+      if (!this.#broken.has(part)) entry();
     } catch (error) {
+      this.#broken.add(part);
       this.#sink.fail(error as FramewellError);
     }
   }

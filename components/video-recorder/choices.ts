@@ -1,20 +1,34 @@
 import { get, set } from 'idb-keyval';
-import { RESOLUTIONS, type Resolution } from '../../runtime/record/take-size.js';
+import { RESOLUTIONS } from '../../runtime/record/take-size.js';
 
-/** What the dialog asks, less the name. */
-export interface Choices {
-  resolution: Resolution;
-  fps: 30 | 60;
-  pointer: boolean;
-  sound: boolean;
-  microphone: boolean;
-  convert: boolean;
-  import: boolean;
-}
+/** What each of the dialog's lists offers. */
+export const OFFERS = {
+  mode: ['take', 'movie'],
+  resolution: RESOLUTIONS,
+  fps: [30, 60],
+  format: ['mp4', 'mkv', 'png'],
+  movieFps: [23.976, 24, 25, 29.97, 30, 48, 50, 59.94, 60, 120],
+  samples: [1, 4, 8, 16, 32, 64],
+  shutterAngle: [0, 45, 90, 180, 270, 360],
+} as const;
+
+export type ListName = keyof typeof OFFERS;
+export type SwitchName = 'pointer' | 'sound' | 'microphone' | 'convert' | 'import';
+
+/** What the dialog asks and remembers. */
+export type Choices = { [Name in ListName]: (typeof OFFERS)[Name][number] } & Record<
+  SwitchName,
+  boolean
+>;
 
 export const DEFAULT_CHOICES: Choices = {
+  mode: 'take',
   resolution: 'source',
   fps: 60,
+  format: 'mp4',
+  movieFps: 24,
+  samples: 8,
+  shutterAngle: 0,
   pointer: false,
   sound: true,
   microphone: false,
@@ -22,19 +36,13 @@ export const DEFAULT_CHOICES: Choices = {
   import: true,
 };
 
-/** What each list offers. */
-export const OFFERS = {
-  resolution: RESOLUTIONS,
-  fps: [30, 60],
-} satisfies { [Name in keyof Choices]?: Choices[Name][] };
-
 const KEY = 'framewell-recorder-choices';
 
 /** The last choices, as far as they are still on offer. */
 export async function rememberedChoices(): Promise<Choices> {
   const stored = (await get<object>(KEY).catch(() => undefined)) ?? {};
   const offered = ([name, value]: [string, unknown]): boolean =>
-    (OFFERS as Record<string, unknown[]>)[name]?.includes(value) ??
+    (OFFERS as Record<string, readonly unknown[]>)[name]?.includes(value) ??
     typeof value === typeof DEFAULT_CHOICES[name as keyof Choices];
   return { ...DEFAULT_CHOICES, ...Object.fromEntries(Object.entries(stored).filter(offered)) };
 }

@@ -1,18 +1,16 @@
 import { FramewellError } from '../../codec/errors.js';
-import { holdLock } from '../../codec/write/recording.js';
 import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import { isOnItsWay, type Library, type VideoRecord } from '../../runtime/library/library.js';
-import { recoverTakes } from '../../runtime/record/recover-takes.js';
+import { abandonedTakes } from '../../runtime/record/recover-takes.js';
 import { download } from '../foundation/download.js';
 import type { Choices } from './choices.js';
 
 /** A download never says that it has finished, so its file is kept for this many seconds. */
 const KEPT_AFTER_DOWNLOAD = 24 * 3600;
 const POLL_MS = 1000;
-const LOCKS = 'framewell-recorder/';
 
 export type DeliveryState =
-  'found' | 'uploading' | 'converting' | 'failed' | 'saved' | 'downloaded' | 'unconverted';
+  'found' | 'uploading' | 'converting' | 'failed' | 'saved' | 'downloaded' | 'unconverted' | 'gone';
 
 export interface Delivery {
   readonly take: StoredTake;
@@ -39,45 +37,39 @@ export class Deliveries {
     this.#destination = destination;
   }
 
-  /** Lists the takes from earlier that no recorder, in any tab, is dealing with. */
   async findUnfinished(): Promise<void> {
-    const takes = await recoverTakes();
-    const { held = [] } = await navigator.locks.query();
-    const taken = (id: string): boolean =>
-      held.some(({ name }) => name === LOCKS + id) || this.list.some(({ take }) => take.id === id);
-    for (const take of takes) {
-      if (!taken(take.id)) this.list.push({ take, state: 'found', progress: 0, notes: [] });
-    }
-    this.#destination.changed();
+    for (const take of await abandonedTakes()) this.add(take, []);
   }
 
-  add(take: StoredTake, notes: string[], choices: Choices): Promise<void> {
+  /** Lists a take, for the user or the caller to decide about. */
+  add(take: StoredTake, notes: string[]): Delivery {
     const delivery: Delivery = { take, state: 'found', progress: 0, notes };
-    this.list = [...this.list.filter((other) => other.take.id !== take.id), delivery];
-    return this.deliver(delivery, choices);
+    this.list.push(delivery);
+    this.#destination.changed();
+    return delivery;
   }
 
   /** To the library, or without one as a download. */
   async deliver(delivery: Delivery, choices: Choices): Promise<void> {
     const library = this.#destination.library();
     if (!library) return this.download(delivery);
+    if (!(await this.#isThere(delivery))) return;
     const { take } = delivery;
     this.#update(delivery, { state: 'uploading', progress: 0, error: undefined });
-    const unlock = await holdLock(LOCKS + take.id);
     try {
       const onProgress = (progress: number): void => this.#update(delivery, { progress });
       const video = await library.add(take.file, { convert: choices.convert, onProgress });
-      await take.discard();
+      // It is safe now, even if it stays stored and is offered again.
+      await take.discard().catch(() => {});
       void this.#follow(delivery, library, video, choices);
     } catch (error) {
       this.#update(delivery, { state: 'failed', error: error as FramewellError });
-    } finally {
-      unlock();
     }
   }
 
   async download(delivery: Delivery): Promise<void> {
     const { file, discard } = delivery.take;
+    if (!(await this.#isThere(delivery))) return;
     await download({ source: file, name: file.name }, file.name);
     this.#update(delivery, { state: 'downloaded', error: undefined });
     // On a full disk this cannot be noted, and the take is offered again.
@@ -118,6 +110,16 @@ export class Deliveries {
     this.#update(delivery, { state: error ? 'unconverted' : 'saved', error });
     if (video.state === 'ready' && choices.convert && choices.import)
       this.#destination.ready(video);
+  }
+
+  /** Another recorder, perhaps in another tab, may have offered the same take. */
+  async #isThere(delivery: Delivery): Promise<boolean> {
+    const there = await delivery.take.file
+      .slice(0, 1)
+      .arrayBuffer()
+      .then(Boolean, () => false);
+    if (!there) this.#update(delivery, { state: 'gone' });
+    return there;
   }
 
   #update(delivery: Delivery, changes: Partial<Delivery>): void {

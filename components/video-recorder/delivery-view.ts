@@ -12,6 +12,7 @@ const ACTIONS: Record<Delivery['state'], DeliveryAction[]> = {
   saved: ['dismiss'],
   downloaded: ['download', 'dismiss'],
   unconverted: ['dismiss'],
+  gone: ['dismiss'],
 };
 
 export function deliveryView(
@@ -60,6 +61,7 @@ export function statusOf(
       return strings.unconverted(strings.errorText(error!));
     case 'saved':
     case 'downloaded':
+    case 'gone':
       return strings[state];
   }
 }

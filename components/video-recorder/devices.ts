@@ -42,27 +42,17 @@ export function openMicrophone(signal: AbortSignal): Promise<MediaStream> {
   );
 }
 
-/** One node with the host's sound and that of the streams. It plays on no speaker. */
-export function mix(
-  host: AudioNode | null,
+/** The nodes to record. Streams get a context of their own, since a game suspends its own at will. */
+export function soundNodes(
+  host: AudioNode[],
   streams: MediaStream[],
   signal: AbortSignal,
-): AudioNode | null {
+): AudioNode[] {
   const sounding = streams.filter((stream) => stream.getAudioTracks().length > 0);
   if (sounding.length === 0) return host;
-  const context = (host?.context as AudioContext | undefined) ?? new AudioContext();
-  const sum = new GainNode(context);
-  const inputs = [
-    ...(host ? [host] : []),
-    ...sounding.map((stream) => context.createMediaStreamSource(stream)),
-  ];
-  for (const input of inputs) input.connect(sum);
-  signal.addEventListener('abort', () => {
-    // Connecting again is harmless, and lets this work if the host has disconnected its node.
-    for (const input of inputs) input.disconnect(input.connect(sum));
-    if (!host) void context.close();
-  });
-  return sum;
+  const context = new AudioContext({ sampleRate: host[0]?.context.sampleRate });
+  signal.addEventListener('abort', () => void context.close());
+  return [...host, ...sounding.map((stream) => context.createMediaStreamSource(stream))];
 }
 
 async function restrict(

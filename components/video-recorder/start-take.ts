@@ -4,7 +4,7 @@ import { takeSize } from '../../runtime/record/take-size.js';
 import type { Take } from '../../runtime/record/take.js';
 import type { Canvas } from '../../runtime/render/renderer.js';
 import type { Choices } from './choices.js';
-import { mix, openMicrophone, shareTab } from './devices.js';
+import { openMicrophone, shareTab, soundNodes } from './devices.js';
 
 /** A canvas, any other element, or null for the whole tab. */
 export type Source = Canvas | Element | null;
@@ -41,7 +41,7 @@ export async function startTake(
       streams.push(await shareTab(sharing, signal));
     }
     if (choices.microphone) streams.push(await openMicrophone(signal));
-    const audio = mix(sound ? (options.audio ?? null) : null, streams, signal);
+    const audio = soundNodes(sound ? [options.audio ?? []].flat() : [], streams, signal);
     const take = isCanvas(source)
       ? await record(source, { ...options, fps, resolution, audio, pointer })
       : await record(streams[0].getVideoTracks()[0], {

@@ -1,8 +1,10 @@
 import type { FramewellError } from '../../codec/errors.js';
 import { sizeText, type Size } from '../../codec/size.js';
+import type { MovieProgress } from '../../runtime/movie/progress.js';
 import type { Resolution } from '../../runtime/record/take-size.js';
 import type { TakeWarning } from '../../runtime/record/take.js';
 import { formatPercent, formatTime, speakTime } from '../foundation/time-text.js';
+import type { Choices } from './choices.js';
 
 /** Every word that the recorder shows or speaks. */
 export const STRINGS = {
@@ -15,6 +17,17 @@ export const STRINGS = {
     `${resolution === 'source' ? 'As it is' : resolution.replace('k', 'K')} (${sizeText(size)})`,
   fps: 'Frame rate',
   fpsChoice: (fps: number) => `${fps} fps`,
+  mode: 'Mode',
+  modeChoice: (mode: Choices['mode']): string =>
+    mode === 'take' ? 'In real time' : 'Frame by frame',
+  movieFps: 'Frame rate',
+  format: 'Format',
+  formatChoice: (format: Choices['format']) =>
+    ({ mp4: 'MP4', mkv: 'Matroska', png: 'PNG frames' })[format],
+  samples: 'Samples',
+  shutterAngle: 'Shutter angle',
+  angleChoice: (degrees: number) => (degrees === 0 ? 'No motion blur' : `${degrees}°`),
+  duration: 'Seconds',
   pointer: 'Mouse pointer',
   sound: 'Sound',
   microphone: 'Microphone',
@@ -32,6 +45,10 @@ export const STRINGS = {
   finishing: 'Finishing…',
   warningText: (warning: TakeWarning) => warning.message,
 
+  rendering: 'Rendering',
+  progress: ({ frame, total, timeLeft }: MovieProgress) =>
+    `Frame ${frame} of ${total}, ${formatTime(timeLeft, 0)} left`,
+
   takes: 'Takes',
   takeCount: (count: number) => `${count} ${count === 1 ? 'take' : 'takes'}`,
   found: (seconds: number) => `Unfinished take, ${formatTime(seconds, 0)}`,
@@ -40,6 +57,7 @@ export const STRINGS = {
   saved: 'In the library',
   downloaded: 'Downloaded',
   unconverted: (reason: string) => `In the library, but not converted. ${reason}`,
+  gone: 'Recovered or discarded elsewhere',
   recover: 'Recover',
   discard: 'Discard',
   confirmDiscard: 'Discard this take for good?',

@@ -135,6 +135,25 @@ export const styles = css`
   form > * {
     grid-column: 1 / -1;
   }
+  dialog:has(.rendering) {
+    width: 560px;
+  }
+  .rendering {
+    display: grid;
+    gap: 10px;
+    padding: 18px 20px;
+  }
+  .rendering .actions {
+    align-items: center;
+    justify-content: space-between;
+  }
+  [part='preview'] {
+    width: 100%;
+    aspect-ratio: 16 / 9;
+    border-radius: 6px;
+    background: var(--stage);
+    object-fit: contain;
+  }
   h2 {
     margin: 0 0 4px;
     font-size: 1.2em;

@@ -1,4 +1,4 @@
-/* global kit, recorder, events */
+/* global kit, stage, recorder, events */
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
@@ -185,6 +185,43 @@ describe('<video-recorder>', () => {
     assert.deepEqual(await page.evaluate('events'), [
       { type: 'recorderror', code: 'capture-failed' },
     ]);
+  });
+
+  it('renders a movie with its frames on show, and keeps what a cancelled one has', async (test) => {
+    const { page, click, find, text, downloaded } = await open(test);
+    await page.evaluate(async () => {
+      const { canvas, draw } = await stage.scene();
+      recorder.scene = { canvas, duration: 0.5, draw: ({ frame }) => draw(frame) };
+    });
+    await click('.open');
+    const choices = {
+      mode: 'movie',
+      movieFps: '30',
+      format: 'mkv',
+      samples: '4',
+      shutterAngle: '180',
+    };
+    for (const [name, value] of Object.entries(choices))
+      await (await find(`[name=${name}]`)).select(value);
+    const name = await (await find('[name=name]')).evaluate(({ value }) => value);
+    await click('.start');
+    assert.deepEqual(await numbersIn(await downloaded(`${name}.mkv`)), [...Array(15).keys()]);
+
+    await click('.dismiss');
+    await page.evaluate('recorder.scene.duration = 600');
+    await click('.open');
+    await click('.start');
+    await until(async () => /Frame \d+ of 18000, .* left/.test(await text('dialog [part=status]')));
+    const seen = await (
+      await find('canvas')
+    ).evaluate((canvas) => [...canvas.getContext('2d').getImageData(100, 100, 1, 1).data]);
+    assertNear(seen, [...QUADRANTS[0], 255], 1);
+    await page.keyboard.press('Escape');
+    assert.match(await text('[part=take]'), /Unfinished/);
+    await click('.discard');
+    await click('.discard');
+    await (await find('.open')).click();
+    await (await find('[name=mode]')).select('take');
   });
 
   it('offers unfinished takes, and gives axe nothing to find', async (test) => {

@@ -6,8 +6,9 @@ import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
 import { ServerLibrary } from '../../runtime/library/server-library.js';
+import type { Movie } from '../../runtime/movie/render-movie.js';
+import type { Scene } from '../../runtime/movie/scene.js';
 import type { Playback } from '../../runtime/playback/playback.js';
-import { datedName } from '../../runtime/record/file-name.js';
 import type { RecordOptions } from '../../runtime/record/record.js';
 import type { Take } from '../../runtime/record/take.js';
 import { controls } from '../foundation/controls.js';
@@ -15,11 +16,12 @@ import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
 import { icon } from '../foundation/icons.js';
 import { theme } from '../foundation/theme.js';
 import { barView } from './bar-view.js';
-import { DEFAULT_CHOICES, remember, rememberedChoices } from './choices.js';
 import { Deliveries, type Delivery } from './deliveries.js';
 import { deliveryView, statusOf, type DeliveryAction } from './delivery-view.js';
-import { formView, type Form } from './dialog-view.js';
-import { isCanvas, sizeOfSource, startTake, type Source } from './start-take.js';
+import { formView } from './form-view.js';
+import { Form } from './form.js';
+import { Rendering } from './rendering.js';
+import { isCanvas, startTake, type Source } from './start-take.js';
 import { STRINGS, type VideoRecorderStrings } from './strings.js';
 import { styles } from './styles.js';
 
@@ -28,6 +30,9 @@ export interface VideoRecorderEventMap extends HTMLElementEventMap {
   recordstart: CustomEvent<{ take: Take }>;
   recordend: CustomEvent<{ take: Take }>;
   recorderror: CustomEvent<{ error: FramewellError }>;
+  /** A movie is about to take the scene over, and has given it back. */
+  moviestart: CustomEvent<null>;
+  movieend: CustomEvent<{ movie?: Movie }>;
   /** A take is in the library and ready, and Import is on. */
   asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord }>;
 }
@@ -45,6 +50,8 @@ export class VideoRecorder extends LitElement {
 
   /** A canvas, another element, or a selector for either. The whole tab by default. */
   @property() accessor source: Source | string = null;
+  /** With a scene, the dialog also offers a movie, frame by frame. */
+  @property({ attribute: false }) accessor scene: Scene | null = null;
   /** The node whose sound is recorded. */
   @property({ attribute: false }) accessor audio: AudioNode | null = null;
   /** Where takes go. Without this or `server` they are downloaded. */
@@ -62,9 +69,7 @@ export class VideoRecorder extends LitElement {
   /** Words to use in place of the English ones. */
   @property({ attribute: false }) accessor strings: Partial<VideoRecorderStrings> = {};
 
-  @state() private accessor choices = DEFAULT_CHOICES;
-  @state() private accessor takeName = '';
-  @state() private accessor error: FramewellError | undefined;
+  @state() private accessor rendering: Rendering | undefined;
   /** About the take that is running. */
   @state() private accessor notes: string[] = [];
   @state() private accessor confirming: Delivery | undefined;
@@ -74,6 +79,16 @@ export class VideoRecorder extends LitElement {
   #take?: Take;
   #starting = false;
   #looked = false;
+  readonly #form = new Form(
+    () => ({
+      source: this.#source() ?? null,
+      scene: this.scene,
+      hasMixer: !!this.audio,
+      hasPlayers: !!this.playback,
+      hasLibrary: !!this.#library(),
+    }),
+    () => this.requestUpdate(),
+  );
   readonly #deliveries = new Deliveries({
     library: () => this.#library(),
     changed: () => this.requestUpdate(),
@@ -92,10 +107,8 @@ export class VideoRecorder extends LitElement {
 
   /** Shows the dialog, as the button does. */
   async open(): Promise<void> {
-    if (this.#take || this.#starting) return;
-    this.choices = await rememberedChoices();
-    this.takeName = datedName(this.#words().defaultName);
-    this.error = undefined;
+    if (this.#take || this.#starting || this.rendering) return;
+    await this.#form.reset(this.#words().defaultName);
     await this.updateComplete;
     this.dialog.showModal();
   }
@@ -112,7 +125,7 @@ export class VideoRecorder extends LitElement {
     this.#looked = true;
     // A browser that cannot record says so when the user tries.
     this.#deliveries.findUnfinished().catch(() => {});
-    void rememberedChoices().then((choices) => (this.choices = choices));
+    void this.#form.reset('');
   }
 
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
@@ -129,6 +142,8 @@ export class VideoRecorder extends LitElement {
       take![take!.paused ? 'resume' : 'pause']();
       this.requestUpdate();
     };
+    const start = (): void =>
+      void (this.#form.choices.mode === 'movie' ? this.#renderMovie() : this.#start());
     const row = (delivery: Delivery): TemplateResult =>
       deliveryView(
         delivery,
@@ -168,7 +183,9 @@ export class VideoRecorder extends LitElement {
           ${repeat(list, ({ take }) => take.id, row)}
         </ul>
       </div>
-      <dialog part="dialog" aria-labelledby="title">${formView(this.#form(), strings)}</dialog>
+      <dialog part="dialog" aria-labelledby="title" @cancel=${this.rendering?.cancel}>
+        ${this.rendering?.view(strings) ?? formView(this.#form, start, () => this.dialog.close(), strings)}
+      </dialog>
       <div class="unseen" role="status">${this.#announcement(strings)}</div>
     `;
   }
@@ -198,27 +215,10 @@ export class VideoRecorder extends LitElement {
     return (this.getRootNode() as ParentNode).querySelector(this.source) ?? undefined;
   }
 
-  #form(): Form {
-    const { choices, error } = this;
-    const source = this.#source() ?? null;
-    const convert = this.#library() !== undefined;
-    return {
-      name: this.takeName,
-      choices,
-      error,
-      sourceSize: sizeOfSource(source),
-      available: {
-        pointer: source instanceof HTMLCanvasElement,
-        sound: !!this.audio || !isCanvas(source),
-        microphone: true,
-        convert,
-        import: convert && choices.convert,
-      },
-      rename: (name) => (this.takeName = name),
-      choose: (changes) => remember((this.choices = { ...this.choices, ...changes })),
-      start: () => void this.#start(),
-      cancel: () => this.dialog.close(),
-    };
+  /** The options of takes and movies alike. */
+  #shared(): Pick<RecordOptions, 'maxBytes' | 'playback'> {
+    const maxBytes = this.maxBytes ?? (this.#library() ? UPLOAD_BYTES : undefined);
+    return { maxBytes, playback: this.playback ?? undefined };
   }
 
   #announcement(strings: VideoRecorderStrings): string {
@@ -230,18 +230,18 @@ export class VideoRecorder extends LitElement {
   }
 
   async #start(): Promise<void> {
-    const { takeName: name, audio, drawAt, tick } = this;
-    const maxBytes = this.maxBytes ?? (this.#library() ? UPLOAD_BYTES : undefined);
+    const { audio, drawAt, tick } = this;
+    const { name, choices } = this.#form;
     const source = this.#source();
     this.#starting = true;
-    this.error = undefined;
+    this.#form.error = undefined;
     // It would be in the first pictures of a tab.
     this.dialog.close();
     try {
       if (source === undefined)
         throw new FramewellError('capture-failed', 'The element to record is not in the page.');
-      const options = { name, audio, drawAt, tick, maxBytes, playback: this.playback ?? undefined };
-      this.#follow(await startTake(source, this.choices, options));
+      const options = { name, audio, drawAt, tick, ...this.#shared() };
+      this.#follow(await startTake(source, choices, options));
       await this.updateComplete;
       // A key that the game uses must not stop the take, so a canvas's host keeps the keyboard.
       if (!isCanvas(source)) this.focus();
@@ -275,7 +275,10 @@ export class VideoRecorder extends LitElement {
       const result = await take.result;
       if (result.error) emit(this, 'recorderror', { error: result.error });
       const ending = result.error ? [this.#words().errorText(result.error)] : [];
-      void this.#deliveries.add(result, [...ending, ...this.notes], this.choices);
+      void this.#deliveries.deliver(
+        this.#deliveries.add(result, [...ending, ...this.notes]),
+        this.#form.choices,
+      );
     } catch (error) {
       this.#fail(error as FramewellError);
     }
@@ -286,9 +289,30 @@ export class VideoRecorder extends LitElement {
     if (focused) this.focus();
   }
 
+  async #renderMovie(): Promise<void> {
+    const rendering = (this.rendering = new Rendering(() => this.requestUpdate()));
+    void this.updateComplete.then(() => this.dialog.querySelector('button')?.focus());
+    emit(this, 'moviestart', null);
+    let movie: Movie | undefined;
+    try {
+      movie = await rendering.run(this.#form, { scene: this.scene!, ...this.#shared() });
+      this.dialog.close();
+      // What a cancelled render has made is the user's to keep or discard.
+      const delivery = movie?.video && this.#deliveries.add(movie.video, []);
+      if (delivery && !movie!.cancelled)
+        void this.#deliveries.deliver(delivery, this.#form.choices);
+    } catch (error) {
+      this.#fail(error as FramewellError);
+    }
+    this.rendering = undefined;
+    this.panelHidden = false;
+    emit(this, 'movieend', { movie });
+  }
+
   #fail(error: FramewellError): void {
-    this.error = error;
-    if (this.isConnected) this.dialog.showModal();
+    this.#form.error = error;
+    this.requestUpdate();
+    if (this.isConnected && !this.dialog.open) this.dialog.showModal();
     emit(this, 'recorderror', { error });
   }
 
@@ -303,7 +327,7 @@ export class VideoRecorder extends LitElement {
     if (action === 'cancel') return;
     this.focus();
     if (action === 'recover' || action === 'retry')
-      await this.#deliveries.deliver(delivery, this.choices);
+      await this.#deliveries.deliver(delivery, this.#form.choices);
     else await this.#deliveries[action](delivery);
   }
 }

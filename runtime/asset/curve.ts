@@ -86,7 +86,7 @@ export function playToEnd(
   return { curve: setKey(setKey(outside, { at, time }), end), endFrame };
 }
 
-function easing(ease: Ease): (part: number) => number {
+export function easing(ease: Ease): (part: number) => number {
   if (Object.hasOwn(EASES, ease)) return EASES[ease];
   const known = Object.keys(EASES).join(', ');
   throw new FramewellError('bad-argument', `A key's ease must be one of ${known}, not "${ease}".`);

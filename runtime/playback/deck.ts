@@ -8,6 +8,7 @@ import type { Motion } from './pace.js';
 import { Reel } from './reel.js';
 import type { Speaker } from './sound/speaker.js';
 import { Voice } from './sound/voice.js';
+import type { StageClock } from './stage-clock.js';
 import { Stretch } from './stretch.js';
 
 export type PlaybackMode = 'play' | 'paused' | 'preview';
@@ -19,7 +20,10 @@ export interface Stage {
   readonly speaker: Speaker;
   /** How long a player without its picture asks the host to hold its view, in seconds. */
   readonly hold: number;
+  readonly clock: StageClock;
   mode: PlaybackMode;
+  /** While a movie's shutter is open, driven players keep their pictures. */
+  pinned: boolean;
 }
 
 /** What is to be played. */
@@ -34,6 +38,8 @@ export interface Moment {
   time: number;
   motion: Motion;
   statedRate?: number;
+  /** Whether it would be heard if its time moved at the right rate. */
+  playing: boolean;
   /** No other picture than the right one may show now. */
   cut: boolean;
   volume: number;
@@ -56,6 +62,8 @@ export class Deck {
   #clipError?: FramewellError;
   /** The picture goes on without it. */
   soundError?: FramewellError;
+  /** What it was last told. */
+  moment?: Moment;
 
   /** `changed` asks for another call of `play`. */
   constructor(stage: Stage, programme: Programme, changed: () => void) {
@@ -71,6 +79,10 @@ export class Deck {
 
   get reel(): Reel | undefined {
     return this.#stretch && this.#loaded?.reel;
+  }
+
+  get asset(): VideoAsset {
+    return this.#programme.asset;
   }
 
   get file(): VideoFile | undefined {
@@ -108,7 +120,8 @@ export class Deck {
     this.#resolve();
   }
 
-  play({ time, motion, statedRate, cut, volume, output }: Moment): void {
+  play(moment: Moment): void {
+    const { time, motion, statedRate, cut, volume, output } = (this.moment = moment);
     if (cut) this.#blankSince = performance.now();
     if (!this.#loaded || !this.#stretch) return;
     const { reel, voice } = this.#loaded;
@@ -119,7 +132,8 @@ export class Deck {
     else this.#blankSince ??= performance.now();
     this.#prepareAnnounced();
 
-    const { asset } = this.#programme;
+    if (this.#stage.clock.inMovie) return voice?.close();
+    const { asset } = this;
     try {
       voice?.perform({
         stretch,

@@ -65,22 +65,24 @@ export class DrivenPlayer extends Player {
   /** @internal */
   protected settle(): Deck {
     const { asset, clip, active, time, volume, output } = this;
+    if (this.#stage.pinned && this.#deck.moment && active === this.#last.active) return this.#deck;
     const last = this.#last;
     this.#last = { asset, clip, active };
     if (asset !== last.asset || clip !== last.clip)
       this.#deck.load({ asset, clip, loop: asset.loop });
 
-    const now = performance.now() / 1000;
+    const now = this.#stage.clock.now() / 1000;
     const cut = clip !== last.clip || (active && !last.active);
     if (cut && active) this.#pace.start(now, time);
     else this.#pace.step(now, time);
 
     const statedRate = this.#rate ?? undefined;
+    const playing = active && this.#stage.mode !== 'paused';
     const moving = this.#pace.motionAt(now, statedRate);
     const motion: Motion = active
-      ? { ...moving, audible: moving.audible && this.#stage.mode !== 'paused' }
+      ? { ...moving, audible: moving.audible && playing }
       : { time, rate: 0, audible: false, lasts: 0 };
-    this.#deck.play({ time, motion, statedRate, cut, volume, output });
+    this.#deck.play({ time, motion, statedRate, playing, cut, volume, output });
     return this.#deck;
   }
 

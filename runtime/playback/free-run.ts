@@ -32,6 +32,8 @@ export class FreeRun {
   #stale = false;
   #beating = false;
   #grace?: ReturnType<typeof setTimeout>;
+  /** The end of the grace, for a movie, whose clock no timer follows. */
+  #keptUntil = Infinity;
   #worn = false;
 
   constructor(stage: Stage, { asset, clip, output }: Player, onGone: () => void) {
@@ -67,10 +69,12 @@ export class FreeRun {
   /** Moves the clock to the present. */
   tick(): void {
     const { stretch } = this.deck;
+    if (this.#stage.clock.inMovie && this.#stage.clock.now() > this.#keptUntil)
+      return this.#letGo();
     // A wearer that was switched off a moment ago has not settled yet.
     const worn = this.#wearers.values().some((wearer) => wearer.active);
     if (this.#movedAt === undefined || !stretch || !worn) return;
-    const now = performance.now();
+    const now = this.#stage.clock.now();
     const time = this.time + ((now - this.#movedAt) / 1000) * this.rate;
     this.#movedAt = now;
 
@@ -124,8 +128,8 @@ export class FreeRun {
     const wants = this.#worn && !this.paused && !this.ended && mode !== 'paused';
     const volume = Math.max(0, ...active.map((wearer) => wearer.volume));
     const play = (running: boolean): void => {
-      this.#movedAt = running ? (this.#movedAt ?? performance.now()) : undefined;
-      const since = running ? (performance.now() - this.#movedAt!) / 1000 : 0;
+      this.#movedAt = running ? (this.#movedAt ?? this.#stage.clock.now()) : undefined;
+      const since = running ? (this.#stage.clock.now() - this.#movedAt!) / 1000 : 0;
       const rate = running ? this.rate : 0;
       // Going backwards there is always a lap before, for the picture to be decoded from.
       const laps = this.rate < 0 && this.#loop ? 1 : Math.max(0, this.#laps);
@@ -136,6 +140,7 @@ export class FreeRun {
         time,
         motion,
         statedRate: this.rate,
+        playing: running && mode === 'play',
         cut: this.#cut,
         volume,
         output: this.output,
@@ -147,7 +152,9 @@ export class FreeRun {
       wants && this.#movedAt !== undefined && !this.#cut && this.deck.stretch !== undefined;
     play(underway);
     const { reel } = this.deck;
-    if (wants && !underway && (reel?.exact || reel?.failure)) play(true);
+    // A movie does that waiting for it.
+    const ready = reel && (reel.exact || reel.failure || this.#stage.clock.inMovie);
+    if (wants && !underway && ready) play(true);
     if (this.#movedAt !== undefined) void this.#beat();
   }
 
@@ -167,7 +174,13 @@ export class FreeRun {
     const abandoned = this.#wearers.size === 0 && this.#grace === undefined;
     if (worn || this.#worn || abandoned) {
       clearTimeout(this.#grace);
-      this.#grace = worn ? undefined : setTimeout(() => this.#letGo(), GRACE_MS);
+      const { clock } = this.#stage;
+      this.#keptUntil = worn ? Infinity : clock.now() + GRACE_MS;
+      const lapse = (): void => {
+        if (clock.inMovie) this.#grace = setTimeout(lapse, GRACE_MS);
+        else this.#letGo();
+      };
+      this.#grace = worn ? undefined : setTimeout(lapse, GRACE_MS);
     }
     this.#worn = worn;
   }
@@ -184,7 +197,7 @@ export class FreeRun {
     this.#beating = true;
     while (this.#movedAt !== undefined && this.deck.file) {
       await this.deck.file.link.sleep(BEAT_MS);
-      if (performance.now() - (this.#movedAt ?? Infinity) >= BEAT_MS) this.tick();
+      if (this.#stage.clock.now() - (this.#movedAt ?? Infinity) >= BEAT_MS) this.tick();
     }
     this.#beating = false;
   }

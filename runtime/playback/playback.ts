@@ -4,11 +4,13 @@ import { Emitter } from '../events.js';
 import type { Locator } from '../library/locate.js';
 import type { PlaybackMode, Stage } from './deck.js';
 import { DrivenPlayer } from './driven-player.js';
+import { Filming } from './filming.js';
 import { FreePlayer } from './free-player.js';
 import { FreeRun } from './free-run.js';
 import { Loans } from './loans.js';
 import { INSIDE, type Player, type PlayerOptions } from './player.js';
 import { Speaker, type SpeakerOptions } from './sound/speaker.js';
+import { StageClock } from './stage-clock.js';
 
 export interface PlaybackOptions extends SpeakerOptions {
   /** Resolves a `src` of the form `library:<id>`. */
@@ -47,7 +49,9 @@ export class Playback extends Emitter<PlaybackEvents> {
       loans: new Loans(),
       speaker: new Speaker(options, () => this.dispatchEvent(new Event('soundblockedchange'))),
       hold: options.hold ?? 0.3,
+      clock: new StageClock(),
       mode: 'play',
+      pinned: false,
     };
     this.mode = options.mode ?? 'play';
   }
@@ -133,6 +137,11 @@ export class Playback extends Emitter<PlaybackEvents> {
     await Promise.race([Promise.all(waits), timeUp.promise]);
     clearTimeout(timer);
     return { late: [...late], failed: [...failed] };
+  }
+
+  /** @internal Hands the players to a movie, until that ends the filming. */
+  film(fromStart: boolean): Filming {
+    return new Filming(this.#stage, this.#players, this.#runs, fromStart);
   }
 
   close(): void {

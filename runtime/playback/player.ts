@@ -31,6 +31,8 @@ export interface PlayerInside {
   setAsset(asset: VideoAsset): void;
   /** Settles its state, and tells its listeners. */
   refresh(): void;
+  /** Settles its state. Undefined once closed. */
+  deck(): Deck | undefined;
 }
 
 /**
@@ -60,6 +62,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
       this.changed();
     },
     refresh: () => this.changed(),
+    deck: () => this.settled(),
   };
 
   /** @internal */

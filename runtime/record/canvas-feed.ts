@@ -4,19 +4,11 @@ import type { Canvas } from '../render/renderer.js';
 import type { Feed, FeedListener } from './feed.js';
 import { TrackPictures } from './track-pictures.js';
 
-/** How many of the page's frames a host has to call `capture()` in, before it is done for it. */
-const FRAMES_OF_GRACE = 3;
-/** The same for a canvas that cannot tell when it is drawn, and would show an old picture first. */
-const FRAMES_BEFORE_POLLING = 12;
-
 /** A canvas, which is captured automatically until its host first calls `capture()`. */
 export class CanvasFeed implements Feed {
   readonly independent = false;
   readonly #canvas: Canvas;
-  #automatic = true;
-  #looks = 0;
-  #listener?: FeedListener;
-  #stream?: { track: MediaStreamTrack; pictures: TrackPictures };
+  readonly #automatic = new AbortController();
   #latest?: VideoFrame;
 
   constructor(canvas: Canvas) {
@@ -32,22 +24,20 @@ export class CanvasFeed implements Feed {
   }
 
   get latency(): number {
-    return this.#stream ? 0.1 : 0.03;
+    return this.#automatic.signal.aborted ? 0.03 : 0.1;
   }
 
   start(listener: FeedListener): void {
-    this.#listener = listener;
+    const canvas = this.#canvas;
+    const pictures = 'captureStream' in canvas ? this.#streamed(canvas) : this.#polled();
+    this.#follow(pictures, listener).catch((error: FramewellError) => listener.ended(error));
   }
 
-  look(occasion: 'capture' | 'frame' | 'tick'): boolean {
-    if (occasion === 'capture') this.#endAutomatic();
-    if (this.#automatic && ++this.#looks === FRAMES_OF_GRACE && 'captureStream' in this.#canvas) {
-      void this.#follow(this.#canvas.captureStream().getVideoTracks()[0]);
-    }
-    // A stream has the pictures of a page that draws, and none of a hidden one.
-    const polled = !this.#stream && this.#looks > FRAMES_BEFORE_POLLING;
-    const takes = occasion === 'capture' || (this.#automatic && (occasion === 'tick' || polled));
-    const frame = takes ? snapshotOf(this.#canvas) : undefined;
+  /** A hidden page's canvas gives no pictures by itself. */
+  look(occasion: 'capture' | 'beat'): boolean {
+    if (occasion === 'capture') this.#automatic.abort();
+    else if (this.#automatic.signal.aborted) return false;
+    const frame = snapshotOf(this.#canvas);
     if (frame) this.#keep(frame);
     return frame !== undefined;
   }
@@ -59,15 +49,8 @@ export class CanvasFeed implements Feed {
   }
 
   close(): void {
-    this.#endAutomatic();
+    this.#automatic.abort();
     this.#keep(undefined);
-  }
-
-  #endAutomatic(): void {
-    this.#automatic = false;
-    this.#stream?.pictures.close();
-    this.#stream?.track.stop();
-    this.#stream = undefined;
   }
 
   #keep(frame: VideoFrame | undefined): void {
@@ -75,22 +58,50 @@ export class CanvasFeed implements Feed {
     this.#latest = frame;
   }
 
-  async #follow(track: MediaStreamTrack): Promise<void> {
+  /**
+   * The first picture may be older than the take, and a host's own first one must not come second.
+   * So it counts only once another shows that the host draws without calling `capture()`.
+   */
+  async #follow(pictures: Pictures, listener: FeedListener): Promise<void> {
+    let firstAt: number | undefined;
+    let count = 0;
+    for await (const { frame, time } of pictures) {
+      if (this.#automatic.signal.aborted) return frame.close();
+      if (++count === 2 && this.#latest) listener.picture(firstAt!);
+      this.#keep(frame);
+      if (count === 1) firstAt = time;
+      else listener.picture(time);
+    }
+  }
+
+  async *#streamed(canvas: HTMLCanvasElement): Pictures {
+    const [track] = canvas.captureStream().getVideoTracks();
     const pictures = new TrackPictures(track);
-    this.#stream = { track, pictures };
-    for (let first = true, next; (next = await pictures.next()); first = false) {
-      if (!this.#automatic) return next.frame.close();
-      this.#keep(next.frame);
-      // The first may be older than the take, and a host's own first picture must not come second.
-      if (!first) this.#listener?.picture(next.time);
+    this.#automatic.signal.addEventListener('abort', () => {
+      pictures.close();
+      track.stop();
+    });
+    for (let next; (next = await pictures.next());) yield next;
+  }
+
+  /** An OffscreenCanvas cannot tell when it is drawn, and WebGL's picture lasts only for that frame. */
+  async *#polled(): Pictures {
+    while (!this.#automatic.signal.aborted) {
+      // Asking between two frames puts this after the host's own callback.
+      await new Promise((resolve) => setTimeout(resolve));
+      const time = (await new Promise(requestAnimationFrame)) / 1000;
+      const frame = snapshotOf(this.#canvas);
+      if (frame) yield { frame, time };
     }
   }
 }
 
+type Pictures = AsyncGenerator<{ frame: VideoFrame; time: number }>;
+
 /** Costs no readback. Undefined while the canvas has no pixels or no context. */
-export function snapshotOf(canvas: Canvas, alpha: AlphaOption = 'discard'): VideoFrame | undefined {
+export function snapshotOf(canvas: Canvas): VideoFrame | undefined {
   try {
-    return new VideoFrame(canvas, { timestamp: 0, alpha });
+    return new VideoFrame(canvas, { timestamp: 0, alpha: 'discard' });
   } catch (cause) {
     if ((cause as Error).name !== 'SecurityError') return undefined;
     const message = 'The canvas holds a picture from another origin. Load that with CORS.';

@@ -1,10 +1,11 @@
+import type { FramewellError } from '../../codec/errors.js';
 import type { Size } from '../../codec/size.js';
 
 /** What a feed tells its take. */
 export interface FeedListener {
   /** A picture that was made at `time` has come by itself. */
   picture(time: number): void;
-  ended(): void;
+  ended(error?: FramewellError): void;
 }
 
 /** Where a take's pictures come from. It keeps the latest, which may be the last for a long time. */
@@ -15,11 +16,8 @@ export interface Feed {
   /** Whether pictures come even while the page is too busy to draw. */
   readonly independent: boolean;
   start(listener: FeedListener): void;
-  /**
-   * A moment at which the source may have been drawn: the host says so, the page draws a frame, or
-   * the host's tick has run. Returns whether that gave a picture.
-   */
-  look(occasion: 'capture' | 'frame' | 'tick'): boolean;
+  /** The host says that it has drawn, or a hidden page may have. Returns whether that gave a picture. */
+  look(occasion: 'capture' | 'beat'): boolean;
   /**
    * Hands the latest picture over, and the caller closes it. A canvas that is drawn on while its last
    * picture is still held has to copy itself first, on the host's thread.

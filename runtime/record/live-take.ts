@@ -52,7 +52,7 @@ export class LiveTake extends Take {
       {
         sleep: (ms) => recording.link.sleep(ms),
         dueAfter: (time) => this.#pacer.dueAfter(time),
-        frame: () => this.#guard(() => this.#pulse('frame')),
+        frame: () => this.#guard(() => this.#pulse(false)),
         beat: () => this.#guard(() => this.#beat()),
       },
       stopping.signal,
@@ -60,7 +60,10 @@ export class LiveTake extends Take {
     recording.failed.addEventListener('abort', () => this.end());
     feed.start({
       picture: (time) => this.#guard(() => this.#place(time)),
-      ended: () => this.end(),
+      ended: (error) => {
+        this.#error ??= error;
+        this.end();
+      },
     });
   }
 
@@ -117,13 +120,13 @@ export class LiveTake extends Take {
     } catch (error) {
       reportError(error);
     }
-    if (!this.ended) this.#pulse(tick ? 'tick' : 'frame');
+    if (!this.ended) this.#pulse(tick !== undefined && this.#parts.feed.look('beat'));
   }
 
-  #pulse(occasion: 'frame' | 'tick'): void {
+  #pulse(drawn: boolean): void {
     const { feed } = this.#parts;
     const time = this.#heartbeat.now();
-    if (feed.look(occasion)) this.#place(time);
+    if (drawn) this.#place(time);
     if (!this.#runsAt(time)) return;
     if (this.#started) return this.#pacer.pulse(time, feed.latency);
     this.#awaited ??= { since: time, frames: 0 };

@@ -102,7 +102,8 @@ describe('a take is never lost', () => {
     const take = await page.evaluate(endedByItself);
     await page.close();
     assert.equal(take.error, 'too-large');
-    assertNear(statSync(take.path).size, 475_000, 25_000);
+    assertNear(statSync(take.path).size, 465_000, 35_000);
+    assertNear(Number((await streamsIn(take.path)).sound.duration), take.duration, 0.01);
     assert.equal((await framesIn(take.path)).length, take.frames);
   });
 

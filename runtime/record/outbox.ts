@@ -12,31 +12,37 @@ export class Outbox {
   readonly #link: WriterLink;
   readonly #pointer?: () => Pointer | undefined;
   readonly #room: number;
-  #underWay = 0;
+  readonly #mostRepeats: number;
+  readonly #underWay = { pictures: 0, repeats: 0 };
 
   constructor(link: WriterLink, { width, height, fps }: Plan, pointer?: () => Pointer | undefined) {
     this.#link = link;
     this.#pointer = pointer;
+    this.#mostRepeats = fps + 2;
     this.#room = clamp(ROOM.bytes / (width * height * 4), 4, ROOM.seconds * fps);
   }
 
   /** Returns whether it was sent. `picture` is asked only if there is room, and its frame is closed. */
   add(index: number, picture: () => VideoFrame | undefined): boolean {
-    const frame = this.#underWay < this.#room && picture();
+    const frame = this.#underWay.pictures < this.#room && picture();
     if (frame)
-      this.#count(this.#link.remote.add(index, transfer(frame, [frame]), this.#pointer?.()));
+      this.#count(
+        'pictures',
+        this.#link.remote.add(index, transfer(frame, [frame]), this.#pointer?.()),
+      );
     return !!frame;
   }
 
-  /** A repeat never takes the room that new pictures need. */
+  /** A repeat holds no memory, but must not take the encoder's time from new pictures. */
   repeat(index: number): boolean {
-    const fits = this.#underWay < this.#room / 2;
-    if (fits) this.#count(this.#link.remote.repeat(index, this.#pointer?.()));
+    const { pictures, repeats } = this.#underWay;
+    const fits = pictures + repeats < (pictures > 1 ? this.#room / 2 : this.#mostRepeats);
+    if (fits) this.#count('repeats', this.#link.remote.repeat(index, this.#pointer?.()));
     return fits;
   }
 
-  #count(sending: Promise<void>): void {
-    this.#underWay++;
-    void sending.finally(() => this.#underWay--);
+  #count(kind: 'pictures' | 'repeats', sending: Promise<void>): void {
+    this.#underWay[kind]++;
+    void sending.finally(() => this.#underWay[kind]--);
   }
 }

@@ -114,7 +114,7 @@ describe('a take', () => {
       });
       const numbers = await numbersIn(take.path);
       assert.deepEqual([take.width, take.height], [322, 180]);
-      assert.ok(new Set(numbers).size > 5 && numbers[0] > 0, `${numbers}`);
+      assert.ok(new Set(numbers).size > 5 && numbers[1] > 0 && numbers[1] < 6, `${numbers}`);
       assertRising(numbers);
       await assertColours(take);
     });
@@ -169,7 +169,7 @@ describe('a take', () => {
       const { sound, duration } = await streamsIn(take.path);
       assert.deepEqual([take.sound, sound.codec_name, sound.channels], ['opus', 'opus', 2]);
       assertNear(take.duration, 1.9, 0.07);
-      assertNear(duration, take.duration, 0.008);
+      assertNear(duration, take.duration, 0.002);
       const delays = await clickDelaysIn(take.path, take.flashes);
       assertNear([middle(delays.slice(0, 3)), middle(delays.slice(-3))], [0, 0], 1 / 60);
     });
@@ -215,6 +215,7 @@ describe('a take', () => {
       [0.8, 0.8],
       0.1,
     );
+    assertNear(takes[0].missed, 0, 2);
     assert.deepEqual([...new Set(await numbersIn(takes[0].path))], [5]);
     assert.ok(new Set(await numbersIn(takes[1].path)).size > 20);
     assertNear(await quadrantsIn(takes[1].path), QUADRANTS, 3);

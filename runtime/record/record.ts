@@ -1,11 +1,13 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import { FramewellError } from '../../codec/errors.js';
 import type { Size } from '../../codec/size.js';
 import { bitrateFor, type Container, type Plan, type Processor } from '../../codec/write/plan.js';
 import { Recording } from '../../codec/write/recording.js';
+import type { Scene } from '../movie/scene.js';
+import { SteppedTake, type SteppedOptions } from '../movie/stepped-take.js';
 import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';
 import { CanvasFeed } from './canvas-feed.js';
+import { claim } from './claim.js';
 import type { Feed } from './feed.js';
 import { datedName, safeFileName } from './file-name.js';
 import { LiveTake } from './live-take.js';
@@ -13,7 +15,7 @@ import { oneOf, refuse, within } from './option-checks.js';
 import { Outbox } from './outbox.js';
 import { watchPointer } from './pointer-watch.js';
 import { removeExpired } from './recover-takes.js';
-import { tapSound } from './sound-tap.js';
+import { soundNodesIn, tapSound } from './sound-tap.js';
 import { isMislabelled } from './tab-colour.js';
 import { RESOLUTIONS, takeSize, type Resolution } from './take-size.js';
 import type { Take } from './take.js';
@@ -22,6 +24,7 @@ import { TrackFeed } from './track-feed.js';
 export type RecordSource = Canvas | MediaStreamTrack;
 
 export interface RecordOptions {
+  realTime?: true;
   /** "Recording" with the date and time by default. */
   name?: string;
   /** 60 by default. */
@@ -30,8 +33,8 @@ export interface RecordOptions {
   format?: Container;
   /** In bits a second. By default 10 million at 1080p60, and in proportion. */
   bitrate?: number;
-  /** What this node plays is the take's sound. */
-  audio?: AudioNode | null;
+  /** What this node plays is the take's sound. Several, of any contexts, are mixed. */
+  audio?: AudioNode | AudioNode[] | null;
   /** Draws the mouse pointer into the take of a canvas. */
   pointer?: boolean;
   /** The take ends before its file would be larger. */
@@ -46,11 +49,25 @@ export interface RecordOptions {
   processor?: Processor;
 }
 
-const busy = new WeakSet<object>();
-
 /** Starts a take, and resolves once the encoders are ready. See docs/recording.md. */
-export async function record(source: RecordSource, options: RecordOptions = {}): Promise<Take> {
+export function record(source: RecordSource, options?: RecordOptions): Promise<Take>;
+/** Starts a take that moves on one frame at a time. See docs/movies.md. */
+export function record(source: Canvas | Scene, options: SteppedOptions): Promise<Take>;
+export async function record(
+  source: RecordSource | Scene,
+  options: RecordOptions | SteppedOptions = {},
+): Promise<Take> {
   checkBrowser('encode');
+  if (typeof source !== 'object' || !source)
+    refuse('The source', 'a canvas or a video track', source);
+  if (options.realTime !== false) return recordLive(source as RecordSource, options);
+  const steppable = 'draw' in source || 'getContext' in source;
+  return steppable
+    ? SteppedTake.start(source, options)
+    : refuse('The source', 'a canvas or a scene', source);
+}
+
+async function recordLive(source: RecordSource, options: RecordOptions): Promise<Take> {
   const settings = checkedSettings(options);
   const stopping = claim(source);
   try {
@@ -87,7 +104,7 @@ async function begin(
   await removeExpired();
   const recording = await Recording.open(plan, options.processor);
   try {
-    if (audio) await tapSound(audio, recording.link, recording.link.ended);
+    if (plan.sampleRate) await tapSound(soundNodesIn(audio), recording.link);
     stopping.signal.addEventListener('abort', () => drawAt?.(null));
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
@@ -102,36 +119,14 @@ async function begin(
   }
 }
 
-/** Marks a source as being recorded, until the controller aborts. */
-export function claim(source: object): AbortController {
-  if (typeof source !== 'object' || !source)
-    refuse('The source', 'a canvas or a video track', source);
-  if (busy.has(source)) {
-    throw new FramewellError(
-      'already-recording',
-      'This source is being recorded. Stop that first.',
-    );
-  }
-  const stopping = new AbortController();
-  busy.add(source);
-  stopping.signal.addEventListener('abort', () => busy.delete(source));
-  return stopping;
-}
-
 function checkedSettings(options: RecordOptions): Omit<Plan, keyof Size | 'bitrate'> {
   const { name = '', fps = 60, format = 'mp4', audio, maxBytes = Infinity } = options;
-  if (audio && !(audio.numberOfOutputs > 0 && 'baseLatency' in audio.context)) {
-    const message =
-      "audio must be a node of a live AudioContext that has an output. To record a destination's " +
-      'sound, send it through a GainNode and pass that.';
-    throw new FramewellError('bad-argument', message);
-  }
   return {
     kind: 'take',
     name: safeFileName(String(name)) || datedName('Recording'),
     containers: [oneOf('format', format, ['mp4', 'mkv'])],
     fps: oneOf('fps', fps, [30, 60]),
-    sampleRate: audio?.context.sampleRate,
+    sampleRate: soundNodesIn(audio)[0]?.context.sampleRate,
     maxBytes: within('maxBytes', maxBytes, 1e5, Infinity),
   };
 }

@@ -19,11 +19,21 @@ export async function recoverTakes(): Promise<StoredTake[]> {
   return takes.filter((take) => !!take).sort((a, b) => a.started.getTime() - b.started.getTime());
 }
 
+/** Those of them whose page has gone. Any others are in the hands of whoever made them. */
+export async function abandonedTakes(): Promise<StoredTake[]> {
+  const takes = await recoverTakes();
+  const { held = [] } = await navigator.locks.query();
+  return takes.filter(
+    ({ id }) => !held.some(({ name }) => name === new TakeFolder(id).lock('using')),
+  );
+}
+
 /** Removes what was discarded for later, once its time has come. */
 export async function removeExpired(): Promise<void> {
   for (const folder of await TakeFolder.all()) {
     const expiry = await folder.noted('expiry').catch(() => undefined);
-    if (expiry && expiry < Date.now()) await folder.remove().catch(reportError);
+    if (expiry && expiry < Date.now())
+      await unlessBeingMade(folder, () => folder.remove()).catch(reportError);
   }
 }
 

@@ -1,6 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
-import { sizeOf } from '../render/layers.js';
+import { sizeOf, type Size } from '../../codec/size.js';
 import type { Feed, FeedListener } from './feed.js';
 import { TrackPictures } from './track-pictures.js';
 

@@ -1,6 +1,7 @@
 import { FramewellError } from '../../codec/errors.js';
+import { sizeOf } from '../../codec/size.js';
 import { layerUniforms, layerWgsl, PLAIN_SHADER, type TextureKind } from './layer-shader.js';
-import { paintOnto, sizeOf, type PlacedLayer } from './layers.js';
+import { paintOnto, type PlacedLayer } from './layers.js';
 import type { LayerSource, Rgba, Shader } from './renderer.js';
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };

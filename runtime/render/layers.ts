@@ -1,6 +1,6 @@
 import { FramewellError } from '../../codec/errors.js';
 import { clamp } from '../../codec/numbers.js';
-import type { Size } from '../../codec/size.js';
+import { sizeOf, type Size } from '../../codec/size.js';
 import type { Canvas, Layer, LayerSource, Rgb } from './renderer.js';
 
 /** A layer with its defaults filled in. */
@@ -28,12 +28,6 @@ export function placeLayers(layers: readonly Layer[], canvas: Canvas): PlacedLay
     const box = { centreX: x + width / 2, centreY: y + height / 2, width, height, rotation };
     return { source, ...box, tint: [red, green, blue], alpha, shader, params };
   });
-}
-
-export function sizeOf(source: LayerSource): Size {
-  if ('displayWidth' in source) return { width: source.displayWidth, height: source.displayHeight };
-  if ('naturalWidth' in source) return { width: source.naturalWidth, height: source.naturalHeight };
-  return { width: source.width, height: source.height };
 }
 
 /** A scratch canvas that holds `source` at its own size. */

@@ -41,12 +41,9 @@ export const numbersIn = async (path) => (await framesIn(path)).map(({ number })
 /** A function that gives one frame's RGBA, from 0 to 255, at a pixel. */
 export async function pictureIn(path, frame = 0) {
   const { width } = (await streamsIn(path)).picture;
-  const bytes = await ffmpeg`-i ${path} -vsync passthrough -frames:v 1 -pix_fmt rgba64le -f rawvideo
+  const bytes = await ffmpeg`-i ${path} -vsync passthrough -frames:v 1 -pix_fmt rgba -f rawvideo
     -vf ${`select=eq(n\\,${frame}),scale=flags=accurate_rnd+full_chroma_int+neighbor`} -`;
-  return (x, y) =>
-    [0, 2, 4, 6].map(
-      (at) => bytes.readUInt16LE((Math.floor(y) * width + Math.floor(x)) * 8 + at) / 257,
-    );
+  return (x, y) => [...bytes.subarray((Math.floor(y) * width + Math.floor(x)) * 4).subarray(0, 4)];
 }
 
 export async function quadrantsIn(path, frame = 0) {

@@ -56,10 +56,12 @@ export async function startServer(test, options = {}, mount = (handler) => handl
 }
 
 /** The `framewell` command. `before` is shell text to run first, such as a ulimit. */
-export function framewell(args, { before = ':', env } = {}) {
-  const command = [process.execPath, '--import', 'tsx', resolve('cli/main.ts'), ...args];
+export function framewell(args, { before = ':', env, built, cwd } = {}) {
+  const main = built ? [resolve('dist/cli.js')] : ['--import', 'tsx', resolve('cli/main.ts')];
+  const command = [process.execPath, ...main, ...args];
   const child = spawn('/bin/sh', ['-c', `${before}; exec "$@"`, 'sh', ...command], {
     env: { ...process.env, ...env },
+    cwd,
   });
   child.text = '';
   for (const stream of [child.stdout, child.stderr])

@@ -1,21 +1,7 @@
 // What a test's page records: `window.stage`.
 
-import { createRenderer } from '../../runtime/index.js';
-
-const QUADRANTS = ['rgb(200 40 40)', 'rgb(40 200 40)', 'rgb(60 90 150)', 'rgb(128 128 128)'];
-
-/** Four flat colours, under the frame's number as the bars that test videos have. */
-export function paint(context, number) {
-  const { width, height } = context.canvas;
-  QUADRANTS.forEach((colour, i) => {
-    context.fillStyle = colour;
-    context.fillRect(((i % 2) * width) / 2, ((i >> 1) * height) / 2, width / 2, height / 2);
-  });
-  for (let bit = 0; bit < 20; bit++) {
-    context.fillStyle = (number >> bit) & 1 ? '#fff' : '#000';
-    context.fillRect((bit * width) / 20, 0, Math.ceil(width / 20), height / 8);
-  }
-}
+import { createRenderer, renderMovie } from '../../runtime/index.js';
+import { paint } from './paint.js';
 
 /** Each returns a function that puts a 2D canvas's picture onto `canvas`. */
 const COPIERS = {
@@ -39,7 +25,6 @@ const COPIERS = {
 };
 
 export const stage = {
-  paint,
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
 
   /** A canvas, and a function that draws a numbered frame on it. */
@@ -83,6 +68,23 @@ export const stage = {
   async save(file) {
     const name = `saved${/\.\w+$/.exec(file.name)}`;
     return (await fetch(`/${name}`, { method: 'PUT', body: file })).text();
+  },
+
+  /** Renders a movie, and gives its summary and its files' paths. */
+  async movie(options) {
+    const { files, discard, ...summary } = await renderMovie(options);
+    const paths = await Promise.all(files.map(stage.save));
+    await discard();
+    return { ...summary, video: undefined, paths, names: files.map(({ name }) => name) };
+  },
+
+  /** Renders a movie, and gives each frame's first pixel. */
+  async pixels(options, output = {}) {
+    const pixels = [];
+    const onFrame = (bytes) =>
+      pixels.push([...(output.depth === 16 ? new Uint16Array(bytes.buffer) : bytes).slice(0, 4)]);
+    await renderMovie({ ...options, outputs: [{ format: 'raw', onFrame, ...output }] });
+    return pixels;
   },
 
   /** Stops a take, and gives all that a test asks about it. */

@@ -1,4 +1,4 @@
-import { fitInside, type Box, type Size } from '../../size.js';
+import { fitInside, sizeOf, type Box, type Size } from '../../size.js';
 import { isUpright } from './i420.js';
 
 /** A mouse pointer to draw in. */
@@ -25,23 +25,43 @@ export class Composer {
 
   /** The caller closes both frames. */
   compose(frame: VideoFrame, pointer?: Pointer): VideoFrame {
-    const { width, height } = this.#size;
-    const own = { width: frame.displayWidth, height: frame.displayHeight };
-    // An odd last row or column is cut off, because scaling by one pixel would blur all others.
-    const fits = [own.width - width, own.height - height].every((over) => over === 0 || over === 1);
-    if (fits && !pointer && isPlainRgb(frame)) return frame.clone();
+    if (this.#fits(sizeOf(frame)) && !pointer && isPlainRgb(frame)) return frame.clone();
+    const { context, box } = this.#paint(frame, false);
+    if (pointer) drawPointer(context, pointer, box);
+    return new VideoFrame(context.canvas, { timestamp: 0, alpha: 'discard' });
+  }
 
+  /** The same on nothing. Its colours are not premultiplied. */
+  withAlpha(frame: VideoFrame | ImageBitmap): VideoFrame {
+    const { width: codedWidth, height: codedHeight } = this.#size;
+    const { data } = this.#paint(frame, true).context.getImageData(0, 0, codedWidth, codedHeight);
+    return new VideoFrame(data, { format: 'RGBA', codedWidth, codedHeight, timestamp: 0 });
+  }
+
+  /** An odd last row or column is cut off, because scaling by one pixel would blur all others. */
+  #fits(own: Size): boolean {
+    const { width, height } = this.#size;
+    return [own.width - width, own.height - height].every((over) => over === 0 || over === 1);
+  }
+
+  #paint(
+    frame: VideoFrame | ImageBitmap,
+    alpha: boolean,
+  ): { context: OffscreenCanvasRenderingContext2D; box: Box } {
     if (!this.#context || this.#context.isContextLost()) {
-      const options = { alpha: false, willReadFrequently: this.#inSoftware };
-      this.#context = new OffscreenCanvas(width, height).getContext('2d', options)!;
+      const options = { alpha, willReadFrequently: this.#inSoftware || alpha };
+      this.#context = new OffscreenCanvas(this.#size.width, this.#size.height).getContext(
+        '2d',
+        options,
+      )!;
     }
     const context = this.#context;
-    const box = fits ? { x: 0, y: 0, ...own } : fitInside(own, this.#size);
+    const own = sizeOf(frame);
+    const box = this.#fits(own) ? { x: 0, y: 0, ...own } : fitInside(own, this.#size);
     context.reset();
     context.imageSmoothingQuality = own.width > 2 * box.width ? 'medium' : 'low';
     context.drawImage(frame, box.x, box.y, box.width, box.height);
-    if (pointer) drawPointer(context, pointer, box);
-    return new VideoFrame(context.canvas, { timestamp: frame.timestamp, alpha: 'discard' });
+    return { context, box };
   }
 }
 

@@ -12,7 +12,7 @@ type SoundCodec = keyof typeof CODECS;
 /** Encodes one unbroken run of stereo samples. */
 export class SoundEncoder {
   readonly codec: SoundCodec;
-  readonly #sampleRate: number;
+  readonly sampleRate: number;
   readonly #delay: number;
   readonly #encoder: SteadyEncoder<AudioData>;
   #written = 0;
@@ -35,7 +35,7 @@ export class SoundEncoder {
     sink: PacketSink,
   ) {
     this.codec = codec;
-    this.#sampleRate = config.sampleRate;
+    this.sampleRate = config.sampleRate;
     this.#delay = delay;
     let described = false;
     const output: EncodedAudioChunkOutputCallback = (chunk, metadata) => {
@@ -54,7 +54,7 @@ export class SoundEncoder {
 
   encode(sound: Stereo): void {
     if (sound[0].length === 0) return;
-    const data = toAudioData(sound, this.#sampleRate, this.#written);
+    const data = toAudioData(sound, this.sampleRate, this.#written);
     this.#written += data.numberOfFrames;
     this.#encoder.encode(data);
     data.close();
@@ -62,7 +62,7 @@ export class SoundEncoder {
 
   /** A flush alone would leave the last of the sound inside the encoder's delay. */
   flush(): Promise<void> {
-    this.encode(silence(Math.ceil(this.#delay * this.#sampleRate)));
+    this.encode(silence(Math.ceil(this.#delay * this.sampleRate)));
     return this.#encoder.flush();
   }
 

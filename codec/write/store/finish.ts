@@ -14,7 +14,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   const whole = packets && index && (await readJournal(packets, index));
   const trimmed = whole && trimToEnd(whole, header.fps);
   if (!trimmed) return undefined;
-  const journal = { ...whole, entries: trimmed.entries };
+  const journal = { ...whole, entries: trimmed.entries, end: trimmed.duration };
   const frames = journal.entries.filter(({ track }) => track === 'picture').length;
   const totals = { frames, duration: trimmed.duration };
 

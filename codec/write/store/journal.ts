@@ -14,6 +14,8 @@ export const KINDS = { keyframe: 1, picture: 2, sound: 3, config: 4, end: 5 } as
 const FLUSH_MS = 1000;
 /** More than a container adds: to each packet, and to the file. */
 const OVERHEAD = { packet: 64, file: 8192 };
+/** Sound is written up to two seconds after its picture, so pictures leave it this much room. */
+const LATE_SOUND = 48_000;
 
 export class Journal {
   readonly #packets: FileSystemSyncAccessHandle;
@@ -47,7 +49,7 @@ export class Journal {
 
   add({ track, key, bytes, time, duration }: Packet): void {
     const size = this.#bytes + bytes.length + this.#count * OVERHEAD.packet + OVERHEAD.file;
-    if (size > this.#maxBytes) {
+    if (size + (track === 'picture' ? LATE_SOUND : 0) > this.#maxBytes) {
       const limit = Number((this.#maxBytes / 2 ** 20).toPrecision(4));
       throw new FramewellError('too-large', `The take has reached its limit of ${limit} MB.`);
     }

@@ -32,8 +32,14 @@ export async function mux(
   if (countOf('sound') > 0) output.addAudioTrack(sound, { maximumPacketCount: countOf('sound') });
   await output.start();
 
+  // Matroska counts the sound encoder's delay into the file's length.
+  const delay =
+    container === 'mkv' ? -(entries.find(({ track }) => track === 'sound')?.time ?? 0) : 0;
   for (const entry of entries) {
-    const { track, key, time, duration } = entry;
+    const { track, key, time } = entry;
+    const duration =
+      track === 'sound' ? Math.min(entry.duration, journal.end! - delay - time) : entry.duration;
+    if (duration <= 0) continue;
     const packet = new EncodedPacket(
       await journal.bytesOf(entry),
       key ? 'key' : 'delta',

@@ -54,13 +54,16 @@ export class TakeFolder {
   }
 
   /** The name of a lock that all tabs share. */
-  lock(purpose: 'making' | 'finishing'): string {
+  lock(purpose: 'making' | 'finishing' | 'using'): string {
     return `${ROOT}/${this.id}/${purpose}`;
   }
 
-  async create(plan: Plan): Promise<void> {
-    await stored(async () => (await root()).getDirectoryHandle(this.id, { create: true }));
-    await this.note('header', { version: VERSION, started: Date.now(), ...plan });
+  create(): Promise<FileSystemDirectoryHandle> {
+    return stored(async () => (await root()).getDirectoryHandle(this.id, { create: true }));
+  }
+
+  expireAfter(seconds: number): Promise<void> {
+    return this.note('expiry', Date.now() + seconds * 1000);
   }
 
   /** Undefined if it is missing, or empty because its writer was cut off. */

@@ -25,8 +25,14 @@ export class Speaker {
   }
 
   outputFor(asset: VideoAsset): AudioNode {
-    const { output, audioContext } = this.#options;
-    return output?.(asset) ?? (audioContext ?? (this.#own ??= this.#createContext())).destination;
+    const context = (): AudioContext =>
+      this.#options.audioContext ?? (this.#own ??= this.#createContext());
+    return this.choiceFor(asset) ?? context().destination;
+  }
+
+  /** The node that the host names. */
+  choiceFor(asset: VideoAsset): AudioNode | null | undefined {
+    return this.#options.output?.(asset);
   }
 
   /** Whether there is any point in playing into a context now. Notes when there is not. */

@@ -1,0 +1,36 @@
+import puppeteer, { type Browser } from 'puppeteer-core';
+import which from 'which';
+import { FramewellError, messageOf } from '../../codec/errors.js';
+
+const NAMES = ['google-chrome', 'chromium', 'chromium-browser'];
+
+const FLAGS = [
+  '--autoplay-policy=no-user-gesture-required',
+  // Lets WebGL work on a server with no graphics card.
+  '--enable-unsafe-swiftshader',
+  // A page from elsewhere sends its frames to this machine.
+  '--disable-features=LocalNetworkAccessChecks',
+  '--disable-quic',
+];
+
+/** Starts the user's Chrome, with no window and a profile of its own. The caller closes it. */
+export async function launchChrome(path = process.env.CHROME_PATH): Promise<Browser> {
+  const executablePath =
+    path ??
+    NAMES.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);
+  const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
+  try {
+    return await puppeteer.launch({
+      ...(executablePath ? { executablePath } : { channel: 'chrome' }),
+      // Chrome does not start as root with its sandbox.
+      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...FLAGS, ...own],
+      pipe: true,
+      protocolTimeout: 0,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+    });
+  } catch (cause) {
+    const message = `Chrome could not be started. Install it, or name it with --chrome. ${messageOf(cause)}`;
+    throw new FramewellError('unsupported-browser', message, { cause });
+  }
+}

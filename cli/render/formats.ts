@@ -1,0 +1,129 @@
+// What each kind of output is, as ffmpeg's arguments.
+
+export interface Codec {
+  /** Of the files that it goes into. The first codec for each is its default. */
+  extension: string;
+  /** Bits for each channel that it is fed. */
+  depth: 8 | 16;
+  args: string[];
+  /** The pixel format without alpha, and with. It has no choice if one is missing. */
+  opaque?: string;
+  alpha?: string;
+  /** Used unless a bitrate is given, and missing where none can be. */
+  quality?: string[];
+  sound?: string[];
+  /** What the width and the height must be multiples of. */
+  grid: [number, number];
+}
+
+const AAC = ['-c:a', 'aac', '-b:a', '256k'];
+const PCM = ['-c:a', 'pcm_s24le'];
+const prores = (profile: string): string[] => [
+  '-c:v',
+  'prores_ks',
+  '-profile:v',
+  profile,
+  '-vendor',
+  'apl0',
+];
+const mp4 = { extension: '.mp4', sound: AAC, grid: [2, 2] } satisfies Partial<Codec>;
+const mov = { extension: '.mov', depth: 16, sound: PCM, grid: [2, 1] } satisfies Partial<Codec>;
+const png = {
+  extension: '.png',
+  args: ['-c:v', 'png', '-pred', 'up'],
+  grid: [1, 1],
+} satisfies Partial<Codec>;
+
+export const CODECS: Record<string, Codec> = {
+  h264: {
+    ...mp4,
+    depth: 8,
+    opaque: 'yuv420p',
+    args: ['-c:v', 'libx264', '-profile:v', 'high'],
+    quality: ['-crf', '16'],
+  },
+  hevc: {
+    ...mp4,
+    depth: 16,
+    opaque: 'yuv420p10le',
+    // QuickTime plays only this tag.
+    args: [
+      '-c:v',
+      'libx265',
+      '-profile:v',
+      'main10',
+      '-tag:v',
+      'hvc1',
+      '-x265-params',
+      'log-level=error',
+    ],
+    quality: ['-crf', '18'],
+  },
+  prores: { ...mov, opaque: 'yuv422p10le', args: prores('hq') },
+  prores4444: { ...mov, alpha: 'yuva444p10le', args: prores('4444') },
+  cineform: {
+    extension: '.mkv',
+    depth: 16,
+    opaque: 'gbrp12le',
+    alpha: 'gbrap12le',
+    args: ['-c:v', 'cfhd', '-quality', 'film3+'],
+    sound: PCM,
+    grid: [16, 1],
+  },
+  png: { ...png, depth: 8, opaque: 'rgb24', alpha: 'rgba' },
+  png16: { ...png, depth: 16, opaque: 'rgb48be', alpha: 'rgba64be' },
+};
+
+/** The frames as the page sends them. */
+export interface Feed {
+  width: number;
+  height: number;
+  fps: number;
+  depth: 8 | 16;
+  alpha: boolean;
+}
+
+/** Everything but where the result goes. */
+export function encodeArguments(
+  feed: Feed,
+  codec: Codec,
+  alpha: boolean,
+  bitrate?: number,
+): string[] {
+  const format = (alpha ? codec.alpha : codec.opaque)!;
+  const isYuv = format.startsWith('yuv');
+  const filters = [
+    // Another output wanted the alpha, so this one has to put the picture on black itself.
+    ...(feed.alpha && !alpha ? ['premultiply=inplace=1'] : []),
+    ...(isYuv
+      ? ['scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp']
+      : []),
+    `format=${format}`,
+    // A PNG's values are sRGB's or data, and a tag would have viewers change them.
+    ...(codec.extension === '.png'
+      ? []
+      : [
+          `setparams=color_primaries=bt709:color_trc=bt709:${isYuv ? 'colorspace=bt709:range=tv' : 'colorspace=gbr:range=pc'}`,
+        ]),
+  ];
+  return [
+    ...['-f', 'rawvideo', '-pixel_format', feed.depth === 16 ? 'rgba64le' : 'rgba'],
+    ...[
+      '-video_size',
+      `${feed.width}x${feed.height}`,
+      '-framerate',
+      rateText(feed.fps),
+      '-i',
+      'pipe:0',
+    ],
+    ...['-vf', filters.join(), ...codec.args],
+    ...(bitrate ? ['-b:v', String(bitrate)] : (codec.quality ?? [])),
+  ];
+}
+
+function rateText(fps: number): string {
+  const ntsc = fps * 1.001;
+  return fps % 1 !== 0 && Math.abs(ntsc - Math.round(ntsc)) < 1e-9
+    ? `${Math.round(ntsc) * 1000}/1001`
+    : String(fps);
+}

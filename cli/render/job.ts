@@ -1,0 +1,168 @@
+// A render's options, from the command line or from JSON, checked before anything starts.
+
+import { readFileSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { FramewellError, messageOf } from '../../codec/errors.js';
+import { CODECS, type Codec } from './formats.js';
+
+/** An output as the user gives it. */
+export interface OutputRequest {
+  path: string;
+  codec?: string;
+  bitrate?: string | number;
+  alpha?: boolean;
+}
+
+export interface Output {
+  /** For PNG frames, with `####` in the file's name. */
+  path: string;
+  codecName: string;
+  codec: Codec;
+  alpha: boolean;
+  bitrate?: number;
+}
+
+export interface Job {
+  scene: string;
+  outputs: Output[];
+  /** For `renderMovie`, which checks their values. */
+  movie: Record<string, unknown>;
+  overwrite: boolean;
+  resume: boolean;
+  json: boolean;
+  chrome?: string;
+}
+
+const MOVIE_OPTIONS = {
+  ...{
+    fps: 'number',
+    resolution: 'string',
+    width: 'number',
+    height: 'number',
+    wrongSize: 'string',
+  },
+  ...{ start: 'number', end: 'number', duration: 'number', warmUp: 'number', samples: 'number' },
+  ...{ shutter: 'number', shutterPhase: 'string', shutterSamples: 'number', settings: 'object' },
+  ...{ audio: 'boolean', timeout: 'number' },
+};
+const JOB_OPTIONS = {
+  scene: 'string',
+  outputs: 'list',
+  overwrite: 'boolean',
+  resume: 'boolean',
+  json: 'boolean',
+  chrome: 'string',
+};
+const OUTPUT_OPTIONS = {
+  path: 'string',
+  codec: 'string',
+  bitrate: 'string or number',
+  alpha: 'boolean',
+};
+
+export const mistake = (message: string): FramewellError =>
+  new FramewellError('bad-argument', message);
+
+/** JSON itself, a file that holds it, or `-` for standard input. */
+export function readOptions(given: string): Record<string, unknown> {
+  try {
+    const bytes = given.trimStart().startsWith('{')
+      ? Buffer.from(given)
+      : readFileSync(given === '-' ? 0 : given);
+    // PowerShell saves as UTF-16. The decoder drops a byte order mark.
+    const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]] ?? 'utf-8';
+    return checked(JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes)), {
+      ...MOVIE_OPTIONS,
+      ...JOB_OPTIONS,
+    });
+  } catch (error) {
+    throw mistake(`The options cannot be read. ${messageOf(error)}`);
+  }
+}
+
+export function jobOf(options: Record<string, unknown>): Job {
+  const {
+    scene,
+    outputs: requests = [],
+    overwrite = false,
+    resume = false,
+    json = false,
+    chrome,
+    ...movie
+  } = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
+  if (!scene) throw mistake('Name a scene: a module, an HTML file or a URL.');
+  if (!/^https?:/.test(scene) && !statSync(scene, { throwIfNoEntry: false })?.isFile())
+    throw mistake(`${scene} does not exist.`);
+  if (requests.length === 0) throw mistake('Name an output, such as -o movie.mp4.');
+  const outputs = requests.map((request) =>
+    outputOf(
+      checked(
+        typeof request === 'string' ? { path: request } : request,
+        OUTPUT_OPTIONS,
+      ) as unknown as OutputRequest,
+    ),
+  );
+  const twice = outputs.find(
+    ({ path }, i) => outputs.findIndex((other) => other.path === path) < i,
+  );
+  if (twice) throw mistake(`${twice.path} is named twice.`);
+  if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png'))) {
+    throw mistake('--resume works only on PNG frames, and not together with --overwrite.');
+  }
+  return { scene, outputs, movie, overwrite, resume, json, chrome };
+}
+
+function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): Output {
+  if (!given) throw mistake('An output needs a path.');
+  const isFolder =
+    /[\\/]$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  const path = resolve(
+    isFolder
+      ? join(given, 'frame_####.png')
+      : given.replace(/%0?(\d*)d(?=[^\\/]*\.png$)/i, (_, digits: string) =>
+          '#'.repeat(Number(digits || 1)),
+        ),
+  );
+  const extension = extname(path).toLowerCase();
+  const names = Object.keys(CODECS).filter((each) => CODECS[each].extension === extension);
+  if (names.length === 0) throw mistake(`${given} must end in .mp4, .mov, .mkv, ####.png or /.`);
+  if (extension === '.png' && !/#[^\\/]*$/.test(path))
+    throw mistake(`${given} needs #### or %04d where the frame's number goes.`);
+
+  const codecName = name ?? names[0];
+  if (!names.includes(codecName))
+    throw mistake(`The codec of ${given} must be ${names.join(' or ')}, not ${codecName}.`);
+  const codec = CODECS[codecName];
+  if (alpha && !codec.alpha)
+    throw mistake(`${codecName} has no alpha. Use prores4444, cineform or PNG.`);
+  if (bitrate !== undefined && !codec.quality) throw mistake(`${codecName} takes no bitrate.`);
+  return {
+    path,
+    codecName,
+    codec,
+    alpha: alpha === true || !codec.opaque,
+    bitrate: bitrate === undefined ? undefined : bitsIn(String(bitrate)),
+  };
+}
+
+function bitsIn(text: string): number {
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([km])?$/i.exec(text) ?? [];
+  const bits = Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
+  if (bits >= 1e4 && bits <= 1e9) return bits;
+  throw mistake(`A bitrate is from 10k to 1000M, such as 20M, not ${text}.`);
+}
+
+/** Leaves out what is null, and refuses names and types that are not in `types`. */
+function checked(value: unknown, types: Record<string, string>): Record<string, unknown> {
+  const typeOf = (each: unknown): string => (Array.isArray(each) ? 'list' : typeof each);
+  if (!value || typeOf(value) !== 'object')
+    throw mistake(`Expected an object, not ${JSON.stringify(value)}.`);
+  const entries = Object.entries(value).filter(([, each]) => each !== null);
+  for (const [name, each] of entries) {
+    if (!Object.hasOwn(types, name))
+      throw mistake(`"${name}" is not one of ${Object.keys(types).join(', ')}.`);
+    if (!types[name].includes(typeOf(each)))
+      throw mistake(`"${name}" must be of type ${types[name]}, not ${JSON.stringify(each)}.`);
+  }
+  return Object.fromEntries(entries);
+}

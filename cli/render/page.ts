@@ -1,0 +1,126 @@
+// The part of `framewell render` that runs in the browser.
+
+import { FramewellError, planMovie, renderMovie } from 'framewell';
+import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
+
+/** A scene, or a function that makes one for the options. */
+type Offer =
+  | Scene
+  | Promise<Scene>
+  | ((options: FrameOptions & { width: number; height: number }) => Scene | Promise<Scene>);
+
+export interface Assignment {
+  /** Where frames and sound are sent. */
+  address: string;
+  firstFrame: number;
+  depth: 8 | 16;
+  alpha: boolean;
+}
+
+export type Summary = Pick<
+  Movie,
+  'frames' | 'duration' | 'cancelled' | 'retries' | 'elapsed' | 'msPerFrame' | 'speed'
+>;
+
+/** An error as data. The stack is that of the scene's own. */
+export interface Trouble {
+  trouble: { code: FramewellError['code']; message: string; stack?: string };
+}
+
+declare global {
+  var framewellScene: Offer | undefined;
+  var framewellProgress: (progress: MovieProgress) => Promise<void>;
+}
+
+/** What a function that makes a scene is told if no size is asked for. */
+const USUAL = { width: 1920, height: 1080 };
+const PAGE_WAIT_MS = 30_000;
+
+const stopping = new AbortController();
+let scene: Scene;
+let options: FrameOptions;
+let plan: MoviePlan;
+
+export const driver = {
+  /** Without `load`, the page sets `framewellScene`. */
+  prepare: (given: FrameOptions, load?: () => Promise<{ default?: Offer }>) =>
+    reported(async () => {
+      options = given;
+      const { width, height } = planMovie(
+        { canvas: USUAL as OffscreenCanvas, duration: 86_400 },
+        given,
+      );
+      for (
+        const end = Date.now() + PAGE_WAIT_MS;
+        !load && !globalThis.framewellScene && Date.now() < end;
+      ) {
+        await new Promise((resolve) => setTimeout(resolve, 20));
+      }
+      const offer = load ? (await load()).default : globalThis.framewellScene;
+      const made = await (typeof offer === 'function'
+        ? offer({ settings: {}, ...given, width, height })
+        : offer);
+      if (!made?.canvas || typeof made.draw !== 'function') {
+        const where = load ? "The module's default export" : "The page's window.framewellScene";
+        throw new FramewellError(
+          'bad-argument',
+          `${where} must be a scene, which has a canvas and a draw function.`,
+        );
+      }
+      return (plan = planMovie((scene = made), given));
+    }),
+
+  render: ({ address, firstFrame, depth, alpha }: Assignment) =>
+    reported(async (): Promise<Summary> => {
+      async function send(path: string, parts: BlobPart[]): Promise<void> {
+        const response = await fetch(`${address}/${path}`, {
+          method: 'POST',
+          body: new Blob(parts),
+        });
+        if (!response.ok) throw new FramewellError('encoder-failed', await response.text());
+      }
+      const { frames, duration, cancelled, retries, elapsed, msPerFrame, speed } =
+        await renderMovie({
+          ...options,
+          scene,
+          start: firstFrame / plan.fps,
+          end: (plan.firstFrame + plan.frames) / plan.fps,
+          duration: undefined,
+          signal: stopping.signal,
+          onProgress: (progress) => void framewellProgress(progress),
+          outputs: [
+            {
+              format: 'raw',
+              depth,
+              alpha,
+              onFrame: (pixels) => send('frame', [pixels]),
+              onSound: (sound) => send('sound', [interleave(sound)]),
+            },
+          ],
+        });
+      return { frames, duration, cancelled, retries, elapsed, msPerFrame, speed };
+    }),
+
+  cancel: () => stopping.abort(),
+};
+
+function interleave(sound: Float32Array[]): Float32Array<ArrayBuffer> {
+  return new Float32Array(sound[0].length * 2).map((_, i) => sound[i & 1][i >> 1]);
+}
+
+async function reported<T>(work: () => Promise<T>): Promise<T | Trouble> {
+  try {
+    return await work();
+  } catch (thrown) {
+    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+    const code = error instanceof FramewellError ? error.code : 'scene-failed';
+    const own = error instanceof FramewellError ? (error.cause as Error | undefined) : error;
+    return {
+      trouble: {
+        code,
+        message: error.message,
+        stack: code === 'scene-failed' ? own?.stack : undefined,
+      },
+    };
+  }
+}

@@ -1,0 +1,99 @@
+import { appendFile, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { MoviePlan, MovieProgress } from 'framewell';
+import { checkFfmpeg } from '../../server/convert/ffmpeg.js';
+import { launchChrome } from './chrome.js';
+import { FramesTarget } from './frames-target.js';
+import type { Job } from './job.js';
+import type { Summary } from './page.js';
+import { ScenePage } from './scene-page.js';
+import { bundleScript } from './script.js';
+import { isPage, openStudio } from './studio.js';
+import type { Target } from './target.js';
+import { VideoTarget } from './video-target.js';
+
+export interface Result
+  extends Summary, Pick<MoviePlan, 'width' | 'height' | 'fps' | 'firstFrame'> {
+  outputs: string[];
+}
+
+const NOTHING: Summary = {
+  frames: 0,
+  duration: 0,
+  cancelled: false,
+  retries: 0,
+  elapsed: 0,
+  msPerFrame: 0,
+  speed: 0,
+};
+
+/** Renders a job. What it has written is valid however it ends. */
+export async function runJob(
+  job: Job,
+  signal: AbortSignal,
+  onProgress: (progress: MovieProgress) => void,
+): Promise<Result> {
+  checkFfmpeg();
+  const script = await bundleScript(isPage(job.scene) ? undefined : job.scene);
+  const targets: Target[] = job.outputs.map((output) =>
+    output.codec.extension === '.png' ? new FramesTarget(output) : new VideoTarget(output),
+  );
+  const scratch = await mkdtemp(join(tmpdir(), 'framewell-'));
+  let sound: string | undefined;
+  let writing: Promise<unknown> = Promise.resolve();
+
+  const studio = await openStudio(job.scene, script.text, async (what, body) => {
+    const bytes = Buffer.concat((await body.toArray()) as Buffer[]);
+    if (what === 'sound') return appendFile((sound = join(scratch, 'sound')), bytes);
+    // The next frame travels while ffmpeg takes this one.
+    await writing;
+    writing = Promise.all(targets.map((target) => target.write(bytes)));
+    writing.catch(() => {});
+  });
+
+  async function render(): Promise<Omit<Result, 'outputs'>> {
+    const browser = await launchChrome(job.chrome);
+    let page: ScenePage | undefined;
+    let stop = (): unknown => browser.close();
+    signal.addEventListener('abort', () => void stop());
+    try {
+      signal.throwIfAborted();
+      page = await ScenePage.open(browser, studio, script, onProgress);
+      const plan = await page.prepare(job.movie);
+      const { width, height, fps } = plan;
+      const firstFrame = Math.max(
+        plan.firstFrame,
+        Math.min(...targets.map((target) => target.check(plan, job))),
+      );
+      if (firstFrame === plan.firstFrame + plan.frames)
+        return { ...NOTHING, width, height, fps, firstFrame };
+
+      const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
+      const alpha = job.outputs.some((output) => output.alpha);
+      for (const target of targets)
+        target.start({ width, height, fps, depth, alpha }, plan, firstFrame);
+      stop = () => page!.cancel();
+      return {
+        ...(await page.render({ address: studio.address, firstFrame, depth, alpha })),
+        width,
+        height,
+        fps,
+        firstFrame,
+      };
+    } finally {
+      await browser.close();
+    }
+  }
+
+  const [rendered] = await Promise.allSettled([render()]);
+  studio.close();
+  const finished = await Promise.allSettled(targets.map((target) => target.finish(sound)));
+  await rm(scratch, { recursive: true, force: true });
+  if (rendered.status === 'rejected') throw signal.aborted ? signal.reason : rendered.reason;
+  const outputs = finished.flatMap((result) => {
+    if (result.status === 'rejected') throw result.reason;
+    return result.value ?? [];
+  });
+  return { ...rendered.value, outputs };
+}

@@ -1,0 +1,60 @@
+import { SourceMap, type SourceMapPayload } from 'node:module';
+import { relative, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, formatMessages, type BuildFailure, type Plugin } from 'esbuild';
+import { FramewellError } from '../../codec/errors.js';
+
+/** The script that a render runs in its page. */
+export interface Script {
+  text: string;
+  /** The file, line and column that a place in it comes from, unless that is the kit's own. */
+  placeOf(line: number, column: number): string | undefined;
+}
+
+const KIT = fileURLToPath(new URL('.', import.meta.resolve('framewell')));
+
+/** A scene needs no framewell of its own, and shares this one with the code that renders it. */
+const thisKit: Plugin = {
+  name: 'this-kit',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^framewell($|\/)/ }, ({ path }) => ({
+      path: fileURLToPath(import.meta.resolve(path)),
+    })),
+};
+
+/** Bundles the driver in page.ts, and with it a scene's `module`, which may be TypeScript and import packages. */
+export async function bundleScript(module?: string): Promise<Script> {
+  const load = module ? `() => import(${JSON.stringify(resolve(module))})` : 'undefined';
+  const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'render-page.js'))};
+    export const { render, cancel } = driver;
+    export const prepare = (options) => driver.prepare(options, ${load});`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: '.' },
+    outfile: 'script.js',
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    sourcemap: 'external',
+    write: false,
+    logLevel: 'silent',
+    plugins: [thisKit],
+  }).catch(async ({ errors }: BuildFailure) => {
+    throw new FramewellError(
+      'scene-failed',
+      (await formatMessages(errors, { kind: 'error' })).join('').trim(),
+    );
+  });
+
+  const [mapText, text] = ['.map', '.js'].map(
+    (end) => outputFiles.find(({ path }) => path.endsWith(end))!.text,
+  );
+  const map = new SourceMap(JSON.parse(mapText) as SourceMapPayload);
+  return {
+    text,
+    placeOf(line, column) {
+      const origin = map.findOrigin(line, column);
+      if (!('fileName' in origin) || resolve(origin.fileName).startsWith(KIT)) return undefined;
+      return `${relative('.', origin.fileName)}:${origin.lineNumber}:${origin.columnNumber}`;
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { MoviePlan } from 'framewell';
+import { Encoder } from './encoder.js';
+import { encodeArguments, type Feed } from './formats.js';
+import { mistake, type Job, type Output } from './job.js';
+import type { Target } from './target.js';
+
+/**
+ * A video file, which gets its name once it is whole. The sound is joined to it afterwards: ffmpeg
+ * reads two pipes in an order of its own, and would wait on one while the other is full.
+ */
+export class VideoTarget implements Target {
+  readonly #output: Output;
+  readonly #silent: string;
+  #encoder?: Encoder;
+  #frames = 0;
+  #fps = 1;
+
+  constructor(output: Output) {
+    this.#output = output;
+    this.#silent = this.#partial('picture');
+  }
+
+  check({ width, height }: MoviePlan, { overwrite }: Job): number {
+    const { path, codec, codecName } = this.#output;
+    const [across, down] = codec.grid;
+    if (width % across || height % down || Math.min(width, height) < 32) {
+      throw mistake(
+        `${codecName} needs a size of at least 32×32 that is a multiple of ${across}×${down}, not ${width}×${height}.`,
+      );
+    }
+    if (existsSync(path) && !overwrite)
+      throw mistake(`${path} exists. Add --overwrite to replace it.`);
+    return 0;
+  }
+
+  start(feed: Feed): void {
+    const { path, codec, alpha, bitrate } = this.#output;
+    mkdirSync(dirname(path), { recursive: true });
+    this.#fps = feed.fps;
+    this.#encoder = new Encoder(
+      [...encodeArguments(feed, codec, alpha, bitrate), ...this.#into(this.#silent)],
+      path,
+    );
+  }
+
+  write(frame: Uint8Array): Promise<void> {
+    this.#frames++;
+    return this.#encoder!.write(frame);
+  }
+
+  async finish(sound: string | undefined): Promise<string | undefined> {
+    const { path, codec } = this.#output;
+    const joined = this.#partial('sound');
+    try {
+      await this.#encoder?.finish();
+    } catch (error) {
+      await rm(this.#silent, { force: true });
+      if (this.#frames > 0) throw error;
+    }
+    if (this.#frames === 0) return void (await rm(this.#silent, { force: true }));
+    if (sound) {
+      const samples = Math.round((this.#frames / this.#fps) * 48_000);
+      const inputs = [
+        '-i',
+        `file:${this.#silent}`,
+        '-f',
+        'f32le',
+        '-ar',
+        '48000',
+        '-ac',
+        '2',
+        '-i',
+        `file:${sound}`,
+      ];
+      const exact = `apad=whole_len=${samples},atrim=end_sample=${samples}`;
+      const joining = new Encoder(
+        [...inputs, '-c:v', 'copy', '-af', exact, ...codec.sound!, ...this.#into(joined)],
+        `the sound into ${this.#silent}`,
+      );
+      await joining.finish().catch(async (error: unknown) => {
+        await rm(joined, { force: true });
+        throw error;
+      });
+      await rename(joined, this.#silent);
+    }
+    await rename(this.#silent, path);
+    return path;
+  }
+
+  #partial(stage: string): string {
+    return `${this.#output.path}.${stage}-${process.pid}.partial${this.#output.codec.extension}`;
+  }
+
+  #into(path: string): string[] {
+    const flags = { '.mp4': '+faststart+write_colr', '.mov': '+write_colr' }[
+      this.#output.codec.extension
+    ];
+    return [...(flags ? ['-movflags', flags] : []), `file:${path}`];
+  }
+}

@@ -1,0 +1,141 @@
+import { bytesIn, type Accumulator, type PictureFormat, type Sample } from './accumulator.js';
+
+/** Entries in the table from light to code. The darkest 8-bit step is five of them. */
+const STEPS = 16_384;
+
+const toLight = (code: number): number =>
+  code <= 0.04045 ? code / 12.92 : ((code + 0.055) / 1.055) ** 2.4;
+const toCode = (light: number): number =>
+  light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055;
+
+export class CpuAccumulator implements Accumulator {
+  readonly #format: PictureFormat;
+  readonly #pixels: Int32Array;
+  readonly #sums: Float32Array;
+  readonly #lights: Float32Array;
+  /** In levels of the result, with the half that rounds them. */
+  readonly #codes: Float32Array;
+  #count = 0;
+
+  constructor(format: PictureFormat) {
+    const { width, height, depth, data } = format;
+    const [decode, encode] = data ? [Number, Number] : [toLight, toCode];
+    this.#format = format;
+    this.#pixels = new Int32Array(width * height);
+    this.#sums = new Float32Array(width * height * 4);
+    this.#lights = new Float32Array(256).map((_, code) => decode(code / 255));
+    this.#codes = new Float32Array(STEPS + 2).map(
+      (_, step) => encode(Math.min(1, step / STEPS)) * (2 ** depth - 1) + 0.5,
+    );
+  }
+
+  async add(sample: Sample, release: () => void): Promise<void> {
+    const sums = this.#sums;
+    if (this.#count++ === 0) sums.fill(0);
+    if (sample instanceof Float32Array) {
+      release();
+      for (let at = 0; at < sums.length; at++) sums[at] += sample[at];
+      return;
+    }
+    const { x, y } = sample.visibleRect!;
+    const { width, height, alpha } = this.#format;
+    const red = sample.format!.startsWith('RGB') ? 0 : 2;
+    await sample.copyTo(this.#pixels, { rect: { x, y, width, height } });
+    release();
+    (alpha ? addTranslucent : addOpaque)(this.#pixels, red, this.#lights, sums);
+  }
+
+  develop(): Promise<Uint8Array<ArrayBuffer>> {
+    const { depth, alpha } = this.#format;
+    const bytes = new Uint8Array(bytesIn(this.#format));
+    if (depth === 8 && !alpha)
+      developOpaque(this.#sums, this.#count, this.#codes, new Int32Array(bytes.buffer));
+    else
+      developFinely(
+        this.#sums,
+        this.#count,
+        this.#codes,
+        depth === 8 ? bytes : new Uint16Array(bytes.buffer),
+        alpha,
+      );
+    this.clear();
+    return Promise.resolve(bytes);
+  }
+
+  clear(): void {
+    this.#count = 0;
+  }
+}
+
+/** `red` is which byte of a pixel that is, 0 or 2. */
+function addOpaque(
+  pixels: Int32Array,
+  red: number,
+  lights: Float32Array,
+  sums: Float32Array,
+): void {
+  const blue = 2 - red;
+  for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
+    const pixel = pixels[i];
+    sums[at + red] += lights[pixel & 255];
+    sums[at + 1] += lights[(pixel >> 8) & 255];
+    sums[at + blue] += lights[(pixel >> 16) & 255];
+  }
+}
+
+function addTranslucent(
+  pixels: Int32Array,
+  red: number,
+  lights: Float32Array,
+  sums: Float32Array,
+): void {
+  for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
+    const pixel = pixels[i];
+    const alpha = (pixel >>> 24) / 255;
+    sums[at + red] += lights[pixel & 255] * alpha;
+    sums[at + 1] += lights[(pixel >> 8) & 255] * alpha;
+    sums[at + 2 - red] += lights[(pixel >> 16) & 255] * alpha;
+    sums[at + 3] += alpha;
+  }
+}
+
+/** Within the table, with NaN as black. */
+const bounded = (step: number): number => (step > 0 ? (step < STEPS ? step : STEPS) : 0);
+
+/** The usual case, in which the nearest entry of the table is near enough. */
+function developOpaque(
+  sums: Float32Array,
+  count: number,
+  codes: Float32Array,
+  pixels: Int32Array,
+): void {
+  const scale = STEPS / count;
+  const levels = Uint8Array.from(codes);
+  for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
+    pixels[i] =
+      levels[bounded(sums[at] * scale + 0.5) | 0] |
+      (levels[bounded(sums[at + 1] * scale + 0.5) | 0] << 8) |
+      (levels[bounded(sums[at + 2] * scale + 0.5) | 0] << 16) |
+      0xff000000;
+  }
+}
+
+function developFinely(
+  sums: Float32Array,
+  count: number,
+  codes: Float32Array,
+  channels: Uint8Array | Uint16Array,
+  alpha: boolean,
+): void {
+  const top = codes[STEPS] | 0;
+  for (let at = 0; at < sums.length; at += 4) {
+    const cover = alpha ? sums[at + 3] : count;
+    const scale = cover > 0 ? STEPS / cover : 0;
+    for (let channel = at; channel < at + 3; channel++) {
+      const step = bounded(sums[channel] * scale);
+      const below = step | 0;
+      channels[channel] = codes[below] + (codes[below + 1] - codes[below]) * (step - below);
+    }
+    channels[at + 3] = (bounded((cover / count) * STEPS) / STEPS) * top + 0.5;
+  }
+}

@@ -1,0 +1,139 @@
+import { fitInside } from '../../size.js';
+import { deviceFor } from '../gpu.js';
+import { Composer } from '../picture/composer.js';
+import type { Processor } from '../plan.js';
+import type { Writer } from '../writer.js';
+import type { Accumulator, PictureFormat, Sample } from './accumulator.js';
+import { Backlog } from './backlog.js';
+import { CpuAccumulator } from './cpu-accumulator.js';
+import { GpuAccumulator } from './gpu-accumulator.js';
+import { writeStill, type Stills } from './stills.js';
+
+export interface DarkroomPlan extends PictureFormat {
+  /** The number in the whole movie of the first frame that is written. */
+  firstFrame: number;
+  stills: Stills[];
+  /** Whether the page wants each frame's pixels, and now and then a small picture. */
+  raw: boolean;
+  preview: boolean;
+  processor?: Processor;
+}
+
+/** What the page gets back of a frame. */
+export interface Print {
+  pixels?: Uint8Array<ArrayBuffer>;
+  preview?: ImageBitmap;
+}
+
+const FRAMES_UNDER_WAY = 3;
+const PREVIEW = { width: 640, height: 360, ms: 100 };
+
+/** A movie's side of the worker: adds samples up to frames, and hands those to the outputs. */
+export class Darkroom {
+  readonly #plan: DarkroomPlan;
+  readonly #writer?: Writer;
+  readonly #composer: Composer;
+  readonly #backlog = new Backlog();
+  #device?: GPUDevice;
+  #accumulator?: Accumulator;
+  /** Calls overlap on their way here, and are carried out in their order. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #previewedAt = -Infinity;
+
+  constructor(plan: DarkroomPlan, writer: Writer | undefined, device: GPUDevice | undefined) {
+    this.#plan = plan;
+    this.#writer = writer;
+    this.#device = device;
+    this.#composer = new Composer(plan, !device);
+  }
+
+  /** Closes the sample, and resolves as soon as it has. */
+  expose(source: Sample | ImageBitmap): Promise<void> {
+    return new Promise((released, failed) => {
+      this.#inTurn(() => {
+        if (source instanceof Float32Array) return this.#sums().add(source, released);
+        const frame =
+          this.#plan.alpha || source instanceof ImageBitmap
+            ? this.#composer.withAlpha(source)
+            : this.#composer.compose(source);
+        source.close();
+        return this.#sums().add(frame, () => released(frame.close()));
+      }).catch(failed);
+    });
+  }
+
+  /** Forgets the samples of this frame. */
+  clear(): Promise<void> {
+    return this.#inTurn(() => this.#accumulator?.clear());
+  }
+
+  /** Writes the mean of the samples. Undefined if they went with a lost device, and nothing was written. */
+  develop(index: number): Promise<Print | undefined> {
+    return this.#inTurn(async () => {
+      try {
+        return await this.#sums().develop();
+      } catch (error) {
+        if (!this.#device) throw error;
+        this.#device.destroy();
+        this.#device = await deviceFor(this.#plan.processor);
+        return (this.#accumulator = undefined);
+      }
+    }).then((pixels) => pixels && this.print(index, pixels));
+  }
+
+  /** Writes a frame that is finished: developed pixels, or a lone sample, which it closes. */
+  print(index: number, picture: Uint8Array<ArrayBuffer> | VideoFrame): Promise<Print> {
+    return this.#inTurn(async () => {
+      const { stills, firstFrame, raw, preview: wanted } = this.#plan;
+      const pixels = picture instanceof Uint8Array ? picture : undefined;
+      const previewing = wanted && performance.now() > this.#previewedAt + PREVIEW.ms;
+      if (!this.#writer && stills.length === 0 && !previewing) return { pixels };
+
+      await this.#backlog.drainTo(FRAMES_UNDER_WAY - 1);
+      const frame = pixels ? this.#frameOf(pixels) : (picture as VideoFrame);
+      const writing = stills.map((each) => writeStill(each, firstFrame + index, frame, this.#plan));
+      const preview = previewing ? await this.#preview(frame) : undefined;
+      if (this.#writer) writing.push(this.#writer.add(index, frame.clone()));
+      frame.close();
+      this.#backlog.add(Promise.all(writing));
+      await this.#writer?.read;
+      return { pixels: raw ? pixels : undefined, preview };
+    });
+  }
+
+  finish(): Promise<void> {
+    return this.#inTurn(() => this.#backlog.drainTo(0));
+  }
+
+  #inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  #sums(): Accumulator {
+    return (this.#accumulator ??= this.#device
+      ? new GpuAccumulator(this.#device, this.#plan)
+      : new CpuAccumulator(this.#plan));
+  }
+
+  #frameOf(pixels: Uint8Array): VideoFrame {
+    const { width: codedWidth, height: codedHeight, alpha, depth } = this.#plan;
+    const bytes =
+      depth === 8
+        ? pixels
+        : Uint8Array.from(new Uint16Array(pixels.buffer), (value) => value / 257 + 0.5);
+    return new VideoFrame(bytes, {
+      format: alpha ? 'RGBA' : 'RGBX',
+      codedWidth,
+      codedHeight,
+      timestamp: 0,
+    });
+  }
+
+  #preview(frame: VideoFrame): Promise<ImageBitmap> {
+    const { width: resizeWidth, height: resizeHeight } = fitInside(this.#plan, PREVIEW);
+    this.#previewedAt = performance.now();
+    return createImageBitmap(frame, { resizeWidth, resizeHeight });
+  }
+}

@@ -1,0 +1,93 @@
+import type { FramewellError } from '../../codec/errors.js';
+import type { Size } from '../../codec/size.js';
+import type { Scene } from '../../runtime/movie/scene.js';
+import { datedName } from '../../runtime/record/file-name.js';
+import {
+  DEFAULT_CHOICES,
+  remember,
+  rememberedChoices,
+  type Choices,
+  type SwitchName,
+} from './choices.js';
+import { isCanvas, sizeOfSource, type Source } from './start-take.js';
+
+/** What the host has given the recorder, which decides what the dialog can offer. */
+export interface Setting {
+  source: Source;
+  scene: Scene | null;
+  hasMixer: boolean;
+  hasPlayers: boolean;
+  hasLibrary: boolean;
+}
+
+const DEFAULT_SECONDS = 10;
+
+/** The state of the dialog. */
+export class Form {
+  name = '';
+  /** Of a movie, in seconds. */
+  duration = DEFAULT_SECONDS;
+  error?: FramewellError;
+  readonly #setting: () => Setting;
+  readonly #changed: () => void;
+  #chosen = DEFAULT_CHOICES;
+
+  constructor(setting: () => Setting, changed: () => void) {
+    this.#setting = setting;
+    this.#changed = changed;
+  }
+
+  get offersMovie(): boolean {
+    return this.#setting().scene !== null;
+  }
+
+  /** A movie is never scaled in silence, so its scene has to be able to draw at another size. */
+  get offersSizes(): boolean {
+    return this.#mode === 'take' || this.#setting().scene?.drawAt !== undefined;
+  }
+
+  /** The user's choices, as far as they apply here. */
+  get choices(): Choices {
+    return {
+      ...this.#chosen,
+      mode: this.#mode,
+      ...(!this.offersSizes && { resolution: 'source' }),
+    };
+  }
+
+  get sourceSize(): Size {
+    const { source, scene } = this.#setting();
+    return sizeOfSource(this.#mode === 'movie' ? scene!.canvas : source);
+  }
+
+  /** The switches of this mode, and whether each can be used. */
+  get switches(): Partial<Record<SwitchName, boolean>> {
+    const { source, scene, hasMixer, hasPlayers, hasLibrary } = this.#setting();
+    const isMovie = this.#mode === 'movie';
+    const isVideo = !isMovie || this.#chosen.format !== 'png';
+    const convert = hasLibrary && isVideo;
+    const library = { convert, import: convert && this.#chosen.convert };
+    if (isMovie)
+      return { sound: isVideo && (hasPlayers || !!scene!.sound || !!scene!.playback), ...library };
+    const pointer = source instanceof HTMLCanvasElement;
+    return { pointer, sound: hasMixer || !isCanvas(source), microphone: true, ...library };
+  }
+
+  /** Starts afresh, from the last choices. */
+  async reset(word: string): Promise<void> {
+    this.#chosen = await rememberedChoices();
+    this.name = datedName(word);
+    this.duration = this.#setting().scene?.duration ?? DEFAULT_SECONDS;
+    this.error = undefined;
+    this.#changed();
+  }
+
+  choose(changes: Partial<Choices>): void {
+    remember(Object.assign((this.#chosen = { ...this.#chosen }), changes));
+    this.#changed();
+  }
+
+  get #mode(): Choices['mode'] {
+    return this.offersMovie ? this.#chosen.mode : 'take';
+  }
+}

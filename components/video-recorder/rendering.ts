@@ -1,0 +1,72 @@
+import { html, type TemplateResult } from 'lit';
+import type { MovieProgress } from '../../runtime/movie/progress.js';
+import { renderMovie, type Movie, type MovieOptions } from '../../runtime/movie/render-movie.js';
+import { takeSize } from '../../runtime/record/take-size.js';
+import type { Form } from './form.js';
+import type { VideoRecorderStrings } from './strings.js';
+
+/** A movie that is being rendered, and its view in the dialog. */
+export class Rendering {
+  readonly #preview = Object.assign(document.createElement('canvas'), { part: 'preview' });
+  readonly #stopping = new AbortController();
+  readonly #changed: () => void;
+  #progress?: MovieProgress;
+
+  constructor(changed: () => void) {
+    this.#changed = changed;
+  }
+
+  /** Undefined if the user names no folder for PNG frames. */
+  async run(
+    form: Form,
+    options: Pick<MovieOptions, 'scene' | 'playback' | 'maxBytes'>,
+  ): Promise<Movie | undefined> {
+    const { format, resolution, movieFps: fps, samples, shutterAngle, sound } = form.choices;
+    const directory =
+      format === 'png'
+        ? await showDirectoryPicker({ mode: 'readwrite' }).catch(() => undefined)
+        : undefined;
+    if (format === 'png' && !directory) return undefined;
+    return renderMovie({
+      ...options,
+      ...takeSize(form.sourceSize, resolution),
+      // Only ever to lose an odd row or column.
+      wrongSize: resolution === 'source' ? 'fit' : 'error',
+      name: form.name,
+      duration: form.duration,
+      fps,
+      samples,
+      shutter: shutterAngle / 360,
+      audio: sound,
+      outputs: [format === 'png' ? { format, directory } : format],
+      keep: true,
+      signal: this.#stopping.signal,
+      onPreview: (picture) => {
+        const { width, height } = picture;
+        Object.assign(this.#preview, { width, height }).getContext('2d')!.drawImage(picture, 0, 0);
+        this.#changed();
+      },
+      onProgress: (progress) => (this.#progress = progress),
+    });
+  }
+
+  readonly cancel = (): void => this.#stopping.abort();
+
+  view(strings: VideoRecorderStrings): TemplateResult {
+    const progress = this.#progress;
+    return html`<div class="rendering">
+      <h2 id="title">${strings.rendering}</h2>
+      ${this.#preview}
+      <progress
+        aria-labelledby="title"
+        .value=${progress ? progress.frame / progress.total : 0}
+      ></progress>
+      <div class="actions">
+        <span part="status">${progress ? strings.progress(progress) : ''}</span>
+        <button part="button" class="worded outlined cancel" @click=${this.cancel}>
+          ${strings.cancel}
+        </button>
+      </div>
+    </div>`;
+  }
+}

@@ -1,0 +1,100 @@
+import { FramewellError } from '../../codec/errors.js';
+import { clamp, lastAtMost } from '../../codec/numbers.js';
+import { checkTime } from '../../codec/read/timeline.js';
+import { easing, type Ease } from '../asset/curve.js';
+import { refuse, within } from '../record/option-checks.js';
+import {
+  cameraOnPath,
+  DEFAULT_FOV,
+  mapVector,
+  type Camera,
+  type CameraKey,
+  type Vector,
+} from './camera-path.js';
+
+type View = Pick<Camera, 'eye' | 'target'>;
+
+type Move =
+  | (View & { kind: 'static' })
+  /** The eye goes round the target, or the target round the eye: anticlockwise seen from above. */
+  | (View & { kind: 'orbit' | 'pan'; angle: number })
+  /** The eye goes towards the target, or straight up. */
+  | (View & { kind: 'dolly' | 'crane'; distance: number })
+  /** Eye and target move together. */
+  | (View & { kind: 'track'; by: Vector })
+  /** The eye passes `height` above a line on the ground, and looks at it `ahead` further on. */
+  | { kind: 'flyover'; from: Vector; to: Vector; height: number; ahead?: number }
+  /** The keys' times count from the shot's start. */
+  | { kind: 'path'; keys: readonly CameraKey[] };
+
+export type Shot = Move & Partial<Pick<Camera, 'fov' | 'roll'>> & { duration: number; ease?: Ease };
+
+/** When each shot but the first starts: a scene's `cuts`. */
+export function cutsOf(shots: readonly Shot[]): number[] {
+  let end = 0;
+  return shots
+    .map(({ duration }) => (end += within("A shot's duration", duration, 1e-3, 86_400)))
+    .slice(0, -1);
+}
+
+/** The camera in a list of shots that follow one another from time 0. */
+export function cameraInShots(shots: readonly Shot[], time: number): Camera {
+  checkTime(time);
+  if (shots.length === 0)
+    throw new FramewellError('bad-argument', 'There must be at least one shot.');
+  const cuts = cutsOf(shots);
+  const index = lastAtMost(cuts, time) + 1;
+  const shot = shots[index];
+  const { duration, ease = 'linear', fov = DEFAULT_FOV, roll = 0 } = shot;
+  const part = easing(ease)(clamp((time - (cuts[index - 1] ?? 0)) / duration, 0, 1));
+  if (shot.kind !== 'path') return { fov, roll, ...viewIn(shot, part) };
+  return cameraOnPath(
+    shot.keys.map((key) => ({ fov, roll, ...key })),
+    part * duration,
+  );
+}
+
+function viewIn(move: Exclude<Move, { kind: 'path' }>, part: number): View {
+  if (move.kind === 'flyover') {
+    const { from, to, height, ahead = 2 * height } = move;
+    const below = mapVector((axis) => from[axis] + (to[axis] - from[axis]) * part);
+    return { eye: moved(below, UP, height), target: moved(below, directionOf(from, to), ahead) };
+  }
+  const { eye, target } = move;
+  switch (move.kind) {
+    case 'static':
+      return { eye, target };
+    case 'orbit':
+      return { eye: turned(eye, target, move.angle * part), target };
+    case 'pan':
+      return { eye, target: turned(target, eye, move.angle * part) };
+    case 'dolly':
+      return { eye: moved(eye, directionOf(eye, target), move.distance * part), target };
+    case 'crane':
+      return { eye: moved(eye, UP, move.distance * part), target };
+    case 'track':
+      return { eye: moved(eye, move.by, part), target: moved(target, move.by, part) };
+    default:
+      return refuse(
+        "A shot's kind",
+        'static, orbit, pan, dolly, crane, track, flyover or path',
+        (move as Move).kind,
+      );
+  }
+}
+
+const UP: Vector = [0, 1, 0];
+
+const moved = (point: Vector, by: Vector, times: number): Vector =>
+  mapVector((axis) => point[axis] + by[axis] * times);
+
+function directionOf(from: Vector, to: Vector): Vector {
+  const way = moved(to, from, -1);
+  return mapVector((axis) => way[axis] / (Math.hypot(...way) || 1));
+}
+
+function turned(point: Vector, centre: Vector, degrees: number): Vector {
+  const [x, y, z] = moved(point, centre, -1);
+  const [sin, cos] = [Math.sin, Math.cos].map((of) => of((degrees * Math.PI) / 180));
+  return moved(centre, [x * cos + z * sin, y, z * cos - x * sin], 1);
+}

@@ -1,0 +1,54 @@
+import { clamp, lastAtMost } from '../../codec/numbers.js';
+import { TOLERANCE } from '../../codec/read/timeline.js';
+import type { MoviePlan } from './plan.js';
+import type { Jitter } from './scene.js';
+
+/** How much of the shutter lies before the frame's time. */
+const LEAD = { centred: 0.5, opening: 0, closing: 1 };
+
+export interface Opening {
+  /** The frame's own time. One that a cut misses by rounding is moved onto the cut. */
+  time: number;
+  /** How many cuts lie at or before it. */
+  shot: number;
+  from: number;
+  to: number;
+}
+
+/** When a frame's shutter is open: inside its own shot, and never before time 0. `cuts` ascend. */
+export function openingOf(
+  frame: number,
+  plan: Pick<MoviePlan, 'fps' | 'shutter' | 'shutterPhase'>,
+  cuts: readonly number[],
+): Opening {
+  const { fps, shutter, shutterPhase } = plan;
+  const shot = lastAtMost(cuts, frame / fps + TOLERANCE) + 1;
+  const [begins, ends] = [Math.max(0, cuts[shot - 1] ?? 0), cuts[shot] ?? Infinity];
+  const opens = (frame - shutter * LEAD[shutterPhase]) / fps;
+  const [from, to] = [opens, opens + shutter / fps].map((time) => clamp(time, begins, ends));
+  return { time: Math.max(frame / fps, begins), shot, from, to };
+}
+
+/** The middle of one of `samples` equal parts of an opening. */
+export function timeIn({ from, to }: Opening, sample: number, samples: number): number {
+  return from + ((to - from) * (sample + 0.5)) / samples;
+}
+
+/**
+ * Halton's sequence, centred so that the picture does not shift. Every frame has the same, or
+ * what stands still would shimmer.
+ */
+export function jittersFor(samples: number): Jitter[] {
+  const [xs, ys] = [2, 3].map((base) => {
+    const values = Array.from({ length: samples }, (_, index) => radicalInverse(index, base));
+    const mean = values.reduce((sum, value) => sum + value) / samples;
+    return values.map((value) => clamp(value - mean, -0.5, 0.5));
+  });
+  return xs.map((x, i) =>
+    Object.freeze(Object.assign([x, ys[i]] as [number, number], { x, y: ys[i] })),
+  );
+}
+
+function radicalInverse(index: number, base: number): number {
+  return index === 0 ? 0 : ((index % base) + radicalInverse(Math.floor(index / base), base)) / base;
+}
