@@ -44,7 +44,7 @@ if (words.length === 0 && !soak) {
 }
 
 // These run the built package.
-if (words.length + Number(soak) > 0 && files.some((path) => /render\.|package/.test(path)))
+if (words.length + Number(soak) > 0 && files.some((path) => /render\.|package|large/.test(path)))
   succeeds('npm run --silent build');
 
 const inNode = files.filter((path) => path.endsWith('.node.test.ts'));

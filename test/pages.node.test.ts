@@ -150,9 +150,16 @@ describe('in a real page', () => {
   it("the manual's examples run", async () => {
     const pages = [
       'README.md',
-      ...['frames', 'renderer', 'assets', 'players', 'video-tab', 'libraries', 'recording'].map(
-        (name) => `docs/${name}.md`,
-      ),
+      ...[
+        'frames',
+        'renderer',
+        'assets',
+        'players',
+        'video-tab',
+        'libraries',
+        'recording',
+        'movies',
+      ].map((name) => `docs/${name}.md`),
     ];
     const examples = pages.flatMap((path) => [
       ...readFileSync(path, 'utf8').matchAll(/```js\n([^]*?)```/g),

@@ -25,6 +25,8 @@ export async function launchChrome(path = process.env.CHROME_PATH): Promise<Brow
       // Chrome does not start as root with its sandbox.
       args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...FLAGS, ...own],
       pipe: true,
+      // Or every frame that is posted would be copied for the protocol too.
+      networkEnabled: false,
       protocolTimeout: 0,
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -83,6 +83,8 @@ export interface Feed {
   alpha: boolean;
 }
 
+const FED_AS = { 8: ['rgb24', 'rgba'], 16: ['rgb48le', 'rgba64le'] };
+
 /** Everything but where the result goes. */
 export function encodeArguments(
   feed: Feed,
@@ -107,7 +109,7 @@ export function encodeArguments(
         ]),
   ];
   return [
-    ...['-f', 'rawvideo', '-pixel_format', feed.depth === 16 ? 'rgba64le' : 'rgba'],
+    ...['-f', 'rawvideo', '-pixel_format', FED_AS[feed.depth][Number(feed.alpha)]],
     ...[
       '-video_size',
       `${feed.width}x${feed.height}`,

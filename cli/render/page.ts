@@ -2,6 +2,7 @@
 
 import { FramewellError, planMovie, renderMovie } from 'framewell';
 import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
+import { withoutAlpha } from './channels.js';
 
 /** A scene, or a function that makes one for the options. */
 type Offer =
@@ -91,9 +92,10 @@ export const driver = {
           outputs: [
             {
               format: 'raw',
-              depth,
+              depth: depth === 16 ? 'auto' : 8,
               alpha,
-              onFrame: (pixels) => send('frame', [pixels]),
+              onFrame: (pixels) =>
+                send('frame', [alpha ? pixels : withoutAlpha(pixels, plan.width * plan.height)]),
               onSound: (sound) => send('sound', [interleave(sound)]),
             },
           ],

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { MoviePlan, MovieProgress } from 'framewell';
 import { checkFfmpeg } from '../../server/convert/ffmpeg.js';
+import { assemble } from './channels.js';
 import { launchChrome } from './chrome.js';
 import { FramesTarget } from './frames-target.js';
 import type { Job } from './job.js';
@@ -41,12 +42,16 @@ export async function runJob(
   );
   const scratch = await mkdtemp(join(tmpdir(), 'framewell-'));
   let sound: string | undefined;
+  let frames: Uint8Array[] = [];
   let writing: Promise<unknown> = Promise.resolve();
 
   const studio = await openStudio(job.scene, script.text, async (what, body) => {
-    const bytes = Buffer.concat((await body.toArray()) as Buffer[]);
-    if (what === 'sound') return appendFile((sound = join(scratch, 'sound')), bytes);
+    const pieces = (await body.toArray()) as Buffer[];
+    if (what === 'sound')
+      return appendFile((sound = join(scratch, 'sound')), Buffer.concat(pieces));
     // The next frame travels while ffmpeg takes this one.
+    const [bytes] = frames.reverse();
+    assemble(pieces, bytes);
     await writing;
     writing = Promise.all(targets.map((target) => target.write(bytes)));
     writing.catch(() => {});
@@ -73,6 +78,7 @@ export async function runJob(
       const alpha = job.outputs.some((output) => output.alpha);
       for (const target of targets)
         target.start({ width, height, fps, depth, alpha }, plan, firstFrame);
+      frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page!.cancel();
       return {
         ...(await page.render({ address: studio.address, firstFrame, depth, alpha })),

@@ -27,12 +27,12 @@ export class ScenePage {
       page.setBypassCSP(true),
       page.exposeFunction('framewellProgress', onProgress),
     ]);
-    const response = await page.goto(studio.page);
-    if (!response?.ok())
-      throw new FramewellError(
-        'not-found',
-        `${studio.page} answered with status ${response?.status()}.`,
-      );
+    await page.goto(studio.page);
+    const status = Number(
+      await page.evaluate(`performance.getEntriesByType('navigation')[0].responseStatus`),
+    );
+    if (status >= 400)
+      throw new FramewellError('not-found', `${studio.page} answered with status ${status}.`);
     return scenePage;
   }
 

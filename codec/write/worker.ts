@@ -58,8 +58,9 @@ const side = {
   expose: (sample: Sample | ImageBitmap) => settle(() => darkroom.expose(sample)),
   clear: () => darkroom.clear(),
   develop: (index: number) => handOver(darkroom.develop(index)),
-  print: (index: number, picture: Uint8Array<ArrayBuffer> | VideoFrame) =>
-    handOver(darkroom.print(index, picture)),
+  print: (index: number, pixels: Uint8Array<ArrayBuffer>) =>
+    handOver(darkroom.print(index, pixels)),
+  pass: (index: number, sample: VideoFrame) => handOver(darkroom.pass(index, sample)),
   addSound: (sound: Stereo) => writer.sound!.encode(sound),
   finishDarkroom: () => settle(() => darkroom.finish()),
 

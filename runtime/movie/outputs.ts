@@ -27,7 +27,8 @@ export interface PngOutput {
 export interface RawOutput {
   format: 'raw';
   alpha?: boolean;
-  depth?: 8 | 16;
+  /** `'auto'` is 16, except for a frame that is one opaque 8-bit sample. */
+  depth?: 8 | 16 | 'auto';
   /** RGBA from the top row down, little-endian, and not premultiplied. */
   onFrame(pixels: Uint8Array<ArrayBuffer>, frame: number): unknown;
   /** The next left and right samples, at 48 kHz. */
@@ -84,6 +85,12 @@ export class Outputs {
     for (const output of this.#list) checkOutput(output, plan);
     within('bitrate', bitrate, 1e4, 1e9);
     this.#raw = this.#list.filter((output) => output.format === 'raw');
+    if (new Set(this.#raw.map(({ depth = 8, alpha = false }) => `${depth} ${alpha}`)).size > 1) {
+      throw new FramewellError(
+        'bad-argument',
+        'Raw outputs share their pixels, so they need the same depth and alpha.',
+      );
+    }
     this.alpha = this.#list.some((output) => 'alpha' in output && output.alpha === true);
   }
 
@@ -121,10 +128,12 @@ export class Outputs {
       const directory = output.directory ?? (await this.#newFolder());
       this.#stills.set(output, { directory, name, alpha: output.alpha === true });
     }
-    const depth = this.#raw.some((output) => output.depth === 16) ? 16 : 8;
+    const depths = new Set(this.#raw.map(({ depth = 8 }) => depth));
+    const depth = depths.has(16) || depths.has('auto') ? 16 : 8;
     const wanted = {
       stills: [...this.#stills.values()],
       raw: this.#raw.length > 0,
+      passLoneSamples: !this.alpha && !depths.has(16),
       preview: !!this.#options.onPreview,
     };
     const darkroom = {

@@ -2,6 +2,7 @@
 // - `no=avc1`: no support for codecs that start so;
 // - `hardware`: a hardware encoder that states no colour, or with `hardware=broken` one that fails;
 // - `failAt=N`, `reclaimAt=N`: an error at the Nth frame;
+// - `pad=BYTES`: that much filler in each packet;
 // - `slow=MS`: that long for each frame;
 // - `aac`: an AAC encoder with a delay of three packets, which knows only silence and one tone;
 // - `loseDeviceAt=N`: a GPU device that is lost at its Nth submit.
@@ -15,6 +16,17 @@ let frames = 0;
 const inSoftware = (config) =>
   query.has('hardware') ? { ...config, hardwareAcceleration: 'no-preference' } : config;
 
+function padded(chunk) {
+  if (!query.has('pad')) return chunk;
+  const data = new Uint8Array(chunk.byteLength + number('pad')).fill(0xff);
+  chunk.copyTo(data);
+  new DataView(data.buffer).setUint32(chunk.byteLength, number('pad') - 4);
+  // H.264's filler unit, and its end.
+  data[chunk.byteLength + 4] = 12;
+  data[data.length - 1] = 0x80;
+  return new EncodedVideoChunk({ type: chunk.type, timestamp: chunk.timestamp, data });
+}
+
 globalThis.VideoEncoder = class extends VideoEncoder {
   #error;
   #broken = false;
@@ -25,7 +37,7 @@ globalThis.VideoEncoder = class extends VideoEncoder {
       : super.isConfigSupported(inSoftware(config));
   }
   constructor(init) {
-    super(init);
+    super({ ...init, output: (chunk, metadata) => init.output(padded(chunk), metadata) });
     this.#error = init.error;
   }
   configure(config) {

@@ -1,4 +1,4 @@
-import { fitInside } from '../../size.js';
+import { fitInside, type Size } from '../../size.js';
 import { deviceFor } from '../gpu.js';
 import { Composer } from '../picture/composer.js';
 import type { Processor } from '../plan.js';
@@ -16,6 +16,8 @@ export interface DarkroomPlan extends PictureFormat {
   /** Whether the page wants each frame's pixels, and now and then a small picture. */
   raw: boolean;
   preview: boolean;
+  /** Whether a frame of one sample may stay at its 8 bits. */
+  passLoneSamples: boolean;
   processor?: Processor;
 }
 
@@ -81,28 +83,48 @@ export class Darkroom {
     }).then((pixels) => pixels && this.print(index, pixels));
   }
 
-  /** Writes a frame that is finished: developed pixels, or a lone sample, which it closes. */
-  print(index: number, picture: Uint8Array<ArrayBuffer> | VideoFrame): Promise<Print> {
+  /** Writes a frame that has been developed. */
+  print(index: number, pixels: Uint8Array<ArrayBuffer>): Promise<Print> {
     return this.#inTurn(async () => {
-      const { stills, firstFrame, raw, preview: wanted } = this.#plan;
-      const pixels = picture instanceof Uint8Array ? picture : undefined;
-      const previewing = wanted && performance.now() > this.#previewedAt + PREVIEW.ms;
-      if (!this.#writer && stills.length === 0 && !previewing) return { pixels };
+      const preview = await this.#output(index, () => this.#frameOf(pixels));
+      return { pixels: this.#plan.raw ? pixels : undefined, preview };
+    });
+  }
 
-      await this.#backlog.drainTo(FRAMES_UNDER_WAY - 1);
-      const frame = pixels ? this.#frameOf(pixels) : (picture as VideoFrame);
-      const writing = stills.map((each) => writeStill(each, firstFrame + index, frame, this.#plan));
-      const preview = previewing ? await this.#preview(frame) : undefined;
-      if (this.#writer) writing.push(this.#writer.add(index, frame.clone()));
-      frame.close();
-      this.#backlog.add(Promise.all(writing));
-      await this.#writer?.read;
-      return { pixels: raw ? pixels : undefined, preview };
+  /** Writes a frame that is one opaque sample, with nothing to add up. Closes it. */
+  pass(index: number, sample: VideoFrame): Promise<Print> {
+    return this.#inTurn(async () => {
+      const frame = this.#composer.compose(sample);
+      sample.close();
+      try {
+        const pixels = this.#plan.raw ? await opaquePixelsOf(frame, this.#plan) : undefined;
+        const source = (): VideoFrame => (pixels ? this.#frameOf(pixels) : frame.clone());
+        return { pixels, preview: await this.#output(index, source) };
+      } finally {
+        frame.close();
+      }
     });
   }
 
   finish(): Promise<void> {
     return this.#inTurn(() => this.#backlog.drainTo(0));
+  }
+
+  /** Hands a frame to the outputs that take one, and gives a preview if one is due. */
+  async #output(index: number, makeFrame: () => VideoFrame): Promise<ImageBitmap | undefined> {
+    const { stills, firstFrame, preview: wanted } = this.#plan;
+    const previewing = wanted && performance.now() > this.#previewedAt + PREVIEW.ms;
+    if (!this.#writer && stills.length === 0 && !previewing) return undefined;
+
+    await this.#backlog.drainTo(FRAMES_UNDER_WAY - 1);
+    const frame = makeFrame();
+    const writing = stills.map((each) => writeStill(each, firstFrame + index, frame, this.#plan));
+    const preview = previewing ? await this.#preview(frame) : undefined;
+    if (this.#writer) writing.push(this.#writer.add(index, frame.clone()));
+    frame.close();
+    this.#backlog.add(Promise.all(writing));
+    await this.#writer?.read;
+    return preview;
   }
 
   #inTurn<T>(work: () => T | Promise<T>): Promise<T> {
@@ -118,9 +140,9 @@ export class Darkroom {
   }
 
   #frameOf(pixels: Uint8Array): VideoFrame {
-    const { width: codedWidth, height: codedHeight, alpha, depth } = this.#plan;
+    const { width: codedWidth, height: codedHeight, alpha } = this.#plan;
     const bytes =
-      depth === 8
+      pixels.length === codedWidth * codedHeight * 4
         ? pixels
         : Uint8Array.from(new Uint16Array(pixels.buffer), (value) => value / 257 + 0.5);
     return new VideoFrame(bytes, {
@@ -136,4 +158,20 @@ export class Darkroom {
     this.#previewedAt = performance.now();
     return createImageBitmap(frame, { resizeWidth, resizeHeight });
   }
+}
+
+async function opaquePixelsOf(
+  frame: VideoFrame,
+  { width, height }: Size,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const { x, y } = frame.visibleRect!;
+  const pixels = new Int32Array(width * height);
+  await frame.copyTo(pixels, { rect: { x, y, width, height } });
+  const shift = frame.format === 'RGBX' ? 0 : 16;
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = pixels[i];
+    pixels[i] =
+      ((pixel >> shift) & 0xff) | (pixel & 0xff00) | ((pixel << shift) & 0xff0000) | 0xff000000;
+  }
+  return new Uint8Array(pixels.buffer);
 }

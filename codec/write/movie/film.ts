@@ -71,9 +71,12 @@ export class Film {
   /** Writes the frame, with `last` as one more sample. False if a lost device took the samples with it. */
   async commit(index: number, last?: Exposure): Promise<boolean> {
     const { remote } = this.#link;
-    const { raw, stills, alpha } = this.#plan;
-    if (last instanceof VideoFrame && this.#count === 0 && !raw && !alpha && stills.length === 0) {
-      await this.#deliver(index, remote.print(index, transfer(last, [last])), !this.#onGpu);
+    if (last instanceof VideoFrame && this.#count === 0 && this.#plan.passLoneSamples) {
+      await this.#deliver(
+        index,
+        remote.pass(index, transfer(last, [last])),
+        !this.#onGpu && !this.#plan.raw,
+      );
       return true;
     }
     if (last) await this.expose(last);
