@@ -11,8 +11,8 @@ function imports(folder, allowed, packages = []) {
   const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
   const patterns = [
     ...banned.map((layer) => ({
-      // All layers share the one error class.
-      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors)'}`,
+      // All layers share the one error class, and the one way to give up waiting.
+      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort)'}`,
       allowTypeImports: layer === 'server',
       message: 'Imports run demo → components → runtime → codec, and cli → server.',
     })),
@@ -26,7 +26,7 @@ function imports(folder, allowed, packages = []) {
 }
 
 export default defineConfig(
-  globalIgnores(['dist', '.cache']),
+  globalIgnores(['dist', 'demo-site', '.cache']),
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node, ...globals.mocha } } },
   {

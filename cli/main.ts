@@ -2,13 +2,17 @@
 import { program } from 'commander';
 import { messageOf } from '../codec/errors.js';
 import { convertCommand } from './convert.js';
+import { copyCommand } from './copy.js';
 import { renderCommand } from './render/command.js';
 import { serveCommand } from './serve.js';
+import { workerCommand } from './worker.js';
 
 program
   .name('framewell')
   .description('Turns any video into one easy-to-seek format, and renders scenes to video.')
   .addCommand(serveCommand)
+  .addCommand(workerCommand)
+  .addCommand(copyCommand)
   .addCommand(convertCommand)
   .addCommand(renderCommand);
 

@@ -12,8 +12,15 @@ export function byteCount(text: string): number {
   throw new InvalidArgumentError('It must be a size such as 500MB.');
 }
 
+/** For an option that is given several times, or once with commas. */
 export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
+  return [
+    ...earlier,
+    ...text
+      .split(',')
+      .map((each) => each.trim())
+      .filter(Boolean),
+  ];
 }
 
 /** Aborts at Ctrl-C, or when the process is asked to end. */

@@ -4,71 +4,79 @@ import type { AddressInfo } from 'node:net';
 import { Command, Option } from 'commander';
 import { isLoopback } from '../server/http/access.js';
 import { createVideoServer } from '../server/index.js';
-import { byteCount, interruption, repeated, wholeNumber } from './options.js';
+import { interruption, repeated, wholeNumber } from './options.js';
+import {
+  conversionSettings,
+  optionsFrom,
+  setting,
+  storeSettings,
+  uploadSettings,
+  withSettings,
+  type Settings,
+} from './settings.js';
 
-interface Options {
-  data: string;
+interface Options extends Settings {
   port: number;
   host: string;
   token?: string;
   allowOrigin?: string[];
   allowHost?: string[];
-  threads?: number;
-  maxBytes?: number;
-  maxPixels?: number;
-  maxSeconds?: number;
-  maxJobSeconds?: number;
-  maxUserBytes?: number;
+  resumable?: boolean;
 }
 
 const IDLE_MS = 120_000;
 
-export const serveCommand = new Command('serve')
-  .description('run the conversion server')
-  .option('--data <folder>', 'where videos are kept', 'framewell-data')
-  .option('--port <number>', '0 picks a free one', wholeNumber, 7350)
-  .option('--host <address>', 'any but loopback needs a token', '127.0.0.1')
-  .addOption(
-    new Option('--token <secret>', 'what clients send as a Bearer token').env('FRAMEWELL_TOKEN'),
-  )
-  .option('--allow-origin <origin>', 'a site whose pages may use the server (repeatable)', repeated)
-  .option('--allow-host <name>', 'a name by which the server is reached (repeatable)', repeated)
-  .option('--threads <number>', 'for a conversion (default: all cores but one)', wholeNumber)
-  .option('--max-bytes <size>', 'of one upload (default: 2GB)', byteCount)
-  .option('--max-pixels <number>', 'of one picture (default: 8192×4608)', wholeNumber)
-  .option('--max-seconds <number>', "a video's length (default: 4 hours)", wholeNumber)
-  .option('--max-job-seconds <number>', 'of one conversion (default: 8 hours)', wholeNumber)
-  .option('--max-user-bytes <size>', 'of all stored videos (default: 100GB)', byteCount)
-  .action(serve);
+export const serveCommand = withSettings(
+  new Command('serve').description('run the conversion server'),
+  [
+    setting('--port <number>', '0 picks a free one', wholeNumber).default(7350),
+    setting('--host <address>', 'any but loopback needs a token').default('127.0.0.1'),
+    setting('--token <secret>', 'what clients send as a Bearer token'),
+    setting(
+      '--allow-origin <origin>',
+      'a site whose pages may use the server (repeatable)',
+      repeated,
+    ),
+    setting('--allow-host <name>', 'a name by which the server is reached (repeatable)', repeated),
+    // Commander would take any value of the variable for yes.
+    new Option('--resumable', 'also take uploads by tus (env: FRAMEWELL_RESUMABLE=1)'),
+  ],
+  storeSettings(),
+  uploadSettings(),
+  conversionSettings(),
+).action(serve);
 
 async function serve(options: Options): Promise<void> {
-  const { data, host, port, token, threads } = options;
+  const {
+    host,
+    port,
+    token,
+    resumable = /^(1|true|yes)$/i.test(process.env.FRAMEWELL_RESUMABLE ?? ''),
+  } = options;
   if (!isLoopback(host) && !token) {
     throw new Error(
       `Listening on ${host} lets other machines in, so it needs --token or FRAMEWELL_TOKEN.`,
     );
   }
+  const shared = optionsFrom(options);
   const videos = createVideoServer({
-    data,
+    ...shared,
     token,
-    threads,
+    resumable,
     allowedOrigins: options.allowOrigin,
     allowedHosts: options.allowHost,
-    limits: {
-      bytes: options.maxBytes,
-      pixels: options.maxPixels,
-      seconds: options.maxSeconds,
-      jobSeconds: options.maxJobSeconds,
-      userBytes: options.maxUserBytes,
-    },
   });
   const stop = interruption();
   // Node would cut off any upload after five minutes. Here only a silent one is.
-  const server = createServer({ requestTimeout: 0 }, videos).setTimeout(IDLE_MS);
+  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+    if (request.url === '/health') request.url = '/videos/health';
+    videos(request, response);
+  }).setTimeout(IDLE_MS);
   try {
+    await videos.ready;
     await once(server.listen(port, host), 'listening');
-    const address = host.includes(':') ? `[${host}]` : host;
-    console.log(`Listening on http://${address}:${(server.address() as AddressInfo).port}`);
+    const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+    shared.log(`Listening on ${url}`, { level: 'info', url });
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
     server.close().closeAllConnections();

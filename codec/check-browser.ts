@@ -1,13 +1,23 @@
 import { FramewellError } from './errors.js';
 
-/** Throws unless this page can decode or encode video. */
-export function checkBrowser(need: 'decode' | 'encode'): void {
+const NEEDS = {
+  decode: ['VideoDecoder'],
+  encode: ['VideoEncoder', 'MediaStreamTrackProcessor'],
+};
+
+/** Why this page cannot decode or encode video, if it cannot. */
+export function browserProblem(need: keyof typeof NEEDS): FramewellError | undefined {
   if (globalThis.isSecureContext === false) {
     const message = `Video can only be ${need}d on a secure page. Serve it over https or from localhost.`;
-    throw new FramewellError('insecure-page', message);
+    return new FramewellError('insecure-page', message);
   }
-  if (!((need === 'decode' ? 'VideoDecoder' : 'VideoEncoder') in globalThis)) {
-    const message = `This browser cannot ${need} video frame by frame (WebCodecs). Use a current Chrome.`;
-    throw new FramewellError('unsupported-browser', message);
-  }
+  const missing = NEEDS[need].find((name) => !(name in globalThis));
+  if (!missing) return undefined;
+  const message = `This browser cannot ${need} video frame by frame: it has no ${missing}. Use a current Chrome.`;
+  return new FramewellError('unsupported-browser', message);
+}
+
+export function checkBrowser(need: keyof typeof NEEDS): void {
+  const problem = browserProblem(need);
+  if (problem) throw problem;
 }

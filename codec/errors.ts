@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'no-clip'
   | 'no-ffmpeg'
   | 'no-library'
+  | 'no-package'
   | 'no-picture'
   | 'no-shaders'
   | 'not-found'

@@ -1,24 +1,30 @@
+import { BrowserLibrary, capabilities, ServerLibrary } from 'framewell';
 import 'framewell/elements';
-import { CurveEditor } from './curve-editor.js';
-import { Sprites } from './sprites.js';
+import { render } from 'lit';
+import { Editor } from './editor.js';
+import { appView } from './views/app.js';
+import { handleKey } from './views/keys.js';
 
 /** Where `npm start` has mounted the conversion server, if it found ffmpeg. */
 declare const SERVER: string | null;
 
-const find = <Type extends Element = HTMLInputElement>(selector: string): Type =>
-  document.querySelector(selector)!;
-const tab = document.querySelector('video-tab')!;
-const picker = document.querySelector('video-picker')!;
+const { problem } = await capabilities();
+if (problem) document.body.textContent = problem.message;
+else run(await Editor.open(SERVER === null ? new BrowserLibrary() : new ServerLibrary(SERVER)));
 
-picker.server = SERVER;
-find('#where').textContent = SERVER
-  ? 'Drop any video on the page. The server converts it.'
-  : 'Drop an MP4 or MOV on the page. It is kept in this browser.';
-tab.library = picker.library;
-picker.addEventListener('asset', ({ detail }) => (tab.src = detail.asset.src));
+function run(editor: Editor): void {
+  let shown = '';
 
-const sprites = new Sprites(find('#sprites'), new CurveEditor(find('#curve')), picker.library);
-for (const type of ['load', 'change', 'pick']) {
-  tab.addEventListener(type, () => tab.asset && sprites.wear(tab.asset, tab.clip));
+  function tick(): void {
+    if (editor.step()) document.querySelector('video-recorder')?.capture();
+    const playhead = `${editor.transport.time} ${editor.transport.playing}`;
+    if (editor.dirty || playhead !== shown) render(appView(editor, tick), document.body);
+    [editor.dirty, shown] = [false, playhead];
+  }
+
+  requestAnimationFrame(function loop() {
+    requestAnimationFrame(loop);
+    tick();
+  });
+  addEventListener('keydown', (event) => handleKey(editor, event));
 }
-find('#heard').addEventListener('change', () => (sprites.heard = find('#heard').checked));

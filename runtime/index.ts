@@ -4,6 +4,7 @@ export { configure, type Settings } from '../codec/settings.js';
 export { fitInside, type Size } from '../codec/size.js';
 export { usage, type Usage } from '../codec/read/usage.js';
 export type { OpenOptions, VideoSource } from '../codec/read/video-file.js';
+export { capabilities, type Capabilities } from './capabilities.js';
 
 export { createRenderer } from './render/create-renderer.js';
 export type { Layer, LayerSource, Renderer, RendererOptions } from './render/renderer.js';
@@ -20,7 +21,8 @@ export { BrowserLibrary } from './library/browser-library.js';
 export type { AddOptions, Library, PageRequest, VideoPage } from './library/library.js';
 export type { VideoInfo, VideoRecord, VideoState } from './library/library.js';
 export type { Locator, VideoLocation } from './library/locate.js';
-export { ServerLibrary, type ServerLibraryOptions } from './library/server-library.js';
+export { ServerLibrary } from './library/server-library.js';
+export type { ServerLibraryOptions } from './library/server-requests.js';
 
 export type { PlaybackMode } from './playback/deck.js';
 export type { Announcement, DrivenPlayer } from './playback/driven-player.js';

@@ -1,46 +1,105 @@
 // Writes everything that the exports map names into dist/.
 
-import { execSync } from 'node:child_process';
-import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { exec } from 'node:child_process';
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { bundleWorker, embedWorkers, TARGET, WORKERS } from './workers.mjs';
 
-const ENTRIES = {
-  index: 'runtime/index.ts',
-  server: 'server/index.ts',
-  cli: 'cli/main.ts',
-  'render-page': 'cli/render/page.ts',
-  three: 'runtime/engines/three.ts',
-  pixi: 'runtime/engines/pixi.ts',
-  elements: 'components/index.ts',
-  'elements/video-picker': 'components/video-picker/index.ts',
-  'elements/video-recorder': 'components/video-recorder/index.ts',
-  'elements/video-tab': 'components/video-tab/index.ts',
-};
-/** These are inside the workers' text, where a host's licence tools do not find them. */
-const EMBEDDED = ['mp4box', 'comlink', 'mediabunny'];
+const ENTRIES = [
+  'runtime/index.ts',
+  'runtime/engines/three.ts',
+  'runtime/engines/pixi.ts',
+  'components/index.ts',
+  'components/react.ts',
+  'server/index.ts',
+  'cli/main.ts',
+  'cli/render/page.ts',
+];
+/** These are inside the workers or the script for a tag, where a host's licence tools do not find them. */
+const EMBEDDED = ['mp4box', 'comlink', 'mediabunny', 'lit', 'idb-keyval'];
+
+const run = (command) =>
+  promisify(exec)(command).catch(({ stdout, stderr }) =>
+    Promise.reject(new Error(stdout + stderr)),
+  );
+
+/** One file for each module, so that a host's bundler can leave out all that the host does not use. */
+async function writeModules() {
+  const options = {
+    outdir: 'dist',
+    outbase: '.',
+    bundle: true,
+    packages: 'external',
+    external: ['framewell'],
+    format: 'esm',
+    target: TARGET,
+  };
+  const reach = {
+    ...options,
+    entryPoints: ENTRIES,
+    metafile: true,
+    write: false,
+    plugins: [embedWorkers],
+  };
+  const modules = Object.keys((await build(reach)).metafile.inputs).filter(
+    (path) => !path.includes(':'),
+  );
+  const keepImports = {
+    name: 'keep-imports',
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /\.js$/ }, ({ path }) => ({ path, external: true })),
+  };
+  await build({ ...options, entryPoints: modules, plugins: [embedWorkers, keepImports] });
+}
+
+function writeScriptForTag() {
+  return build({
+    stdin: {
+      contents: "export * from './runtime/index.ts'; export * from './components/index.ts';",
+      resolveDir: '.',
+    },
+    outfile: 'dist/framewell.global.js',
+    globalName: 'framewell',
+    bundle: true,
+    minify: true,
+    target: TARGET,
+    plugins: [embedWorkers],
+  });
+}
+
+async function writeNotices() {
+  const notices = EMBEDDED.map(async (name) => {
+    const read = (file) => readFile(`node_modules/${name}/${file}`, 'utf8');
+    const { version } = JSON.parse(await read('package.json'));
+    const licence = (await readdir(`node_modules/${name}`)).find((file) =>
+      /^licen[sc]e/i.test(file),
+    );
+    return `${name} ${version}, unchanged. Its source is the npm package of that name.\n\n${await read(licence)}`;
+  });
+  await writeFile('dist/THIRD-PARTY-NOTICES.txt', (await Promise.all(notices)).join('\n\n'));
+}
 
 await rm('dist', { recursive: true, force: true });
-await build({
-  entryPoints: ENTRIES,
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
-  splitting: true,
-  packages: 'external',
-  external: ['framewell'],
-  format: 'esm',
-  target: TARGET,
-  plugins: [embedWorkers],
-});
-for (const [name, path] of Object.entries(WORKERS)) {
-  await writeFile(`dist/${name}.js`, (await bundleWorker(path)).text);
-}
 await cp('runtime/record/cursors', 'dist/cursors', { recursive: true });
-const notices = EMBEDDED.map(async (name) => {
-  const read = (file) => readFile(`node_modules/${name}/${file}`, 'utf8');
-  const { version } = JSON.parse(await read('package.json'));
-  return `${name} ${version}, unchanged. Its source is the npm package of that name.\n\n${await read('LICENSE')}`;
-});
-await writeFile('dist/THIRD-PARTY-NOTICES.txt', (await Promise.all(notices)).join('\n\n'));
-execSync('npx tsc -p tsconfig.build.json', { stdio: 'inherit' });
+await Promise.all([
+  run('npx tsc -p tsconfig.build.json'),
+  run(
+    'npx cem analyze --litelement --quiet --outdir dist --globs "components/video-*/video-{tab,picker,recorder}.ts"',
+  ).then(nameBuiltModules),
+  writeModules(),
+  writeScriptForTag(),
+  writeNotices(),
+  ...Object.entries(WORKERS).map(async ([name, path]) =>
+    writeFile(`dist/${name}.js`, (await bundleWorker(path)).text),
+  ),
+]);
+
+/** The analyser names the sources. */
+async function nameBuiltModules() {
+  const path = 'dist/custom-elements.json';
+  await writeFile(
+    path,
+    (await readFile(path, 'utf8')).replace(/"\/?(components\/.*?)\.[jt]s"/g, '"dist/$1.js"'),
+  );
+}

@@ -1,6 +1,7 @@
 // Finds the programs that tests and benchmarks need, and installs those that are missing.
 
 import { execFileSync } from 'node:child_process';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import which from 'which';
 
@@ -20,6 +21,14 @@ const PROGRAMS = {
   ffmpeg: () => find(['ffprobe']) && find(['ffmpeg']),
 };
 
+export const SEAWEEDFS = resolve('.cache/seaweedfs');
+
+/** Only the hosting tests need these, and are skipped without them. */
+export const SERVICES = {
+  redis: () => find(['redis-server', 'valkey-server']),
+  seaweedfs: () => find([`${SEAWEEDFS}/bin/weed`, 'weed']),
+};
+
 const INSTALLERS = {
   'apt-get': (names) => [['update'], ['install', '-y', ...names]],
   dnf: (names) => [['install', '-y', ...names]],
@@ -28,8 +37,8 @@ const INSTALLERS = {
   brew: (names) => [['install', ...names.map((name) => name.replace('chromium', 'google-chrome'))]],
 };
 
-export async function ensurePrograms() {
-  const missing = Object.keys(PROGRAMS).filter((name) => !PROGRAMS[name]());
+export async function ensurePrograms(programs = PROGRAMS) {
+  const missing = Object.keys(programs).filter((name) => !programs[name]());
   if (missing.length === 0) return;
   const what = missing.join(' and ');
   const installer = Object.keys(INSTALLERS).find((name) => find([name]));

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { context } from 'esbuild';
 import sirv from 'sirv';
 import { register } from 'tsx/esm/api';
-import { embedWorkers, TARGET } from './workers.mjs';
+import { demoOptions } from './demo.mjs';
 
 const { PORT, DATA = 'framewell-data' } = process.env;
 
@@ -19,21 +19,16 @@ try {
 }
 
 const demo = await context({
-  entryPoints: ['demo/main.ts'],
-  bundle: true,
+  ...demoOptions(videos ? '/api' : null),
   sourcemap: 'inline',
-  format: 'esm',
-  target: TARGET,
   write: false,
-  define: { SERVER: JSON.stringify(videos ? '/api' : null) },
-  plugins: [embedWorkers],
 });
 await demo.rebuild();
 
 const files = sirv('demo', { dev: true });
 const server = createServer({ requestTimeout: 0 }, (request, response) => {
   if (videos && request.url.startsWith('/api/')) return videos(request, response);
-  if (request.url !== '/build/main.js') return files(request, response);
+  if (request.url !== '/main.js') return files(request, response);
   demo.rebuild().then(
     ({ outputFiles }) =>
       response.setHeader('Content-Type', 'text/javascript').end(outputFiles[0].text),

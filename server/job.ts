@@ -1,77 +1,93 @@
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FramewellError, messageOf } from '../codec/errors.js';
 import { convert } from './convert/convert.js';
 import type { Limits } from './limits.js';
-import { noteWorker } from './store/data-folder.js';
-import { FILES, type FolderStore, type Key } from './store/folder-store.js';
-import type { StoredVideo } from './store/shelf.js';
+import { quoted, type Log } from './log.js';
+import type { Ticket, Work } from './queue/queue.js';
+import { noteWriter } from './store/scratch.js';
+import { FILES, isUnfinished, type Store, type StoredVideo } from './store/store.js';
 
 export interface JobSettings {
   limits: Limits;
   threads?: number;
-  log: (line: string) => void;
+  log: Log;
 }
 
-/** A video that brings the server down must not do so for ever. */
+/** A video that brings its process down must not do so for ever. */
 const MOST_ATTEMPTS = 3;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Converts one stored video, and records how that went. An abort puts it back as waiting. */
-export async function runJob(
-  store: FolderStore,
-  key: Key,
-  settings: JobSettings,
-  stop: AbortSignal,
-): Promise<void> {
-  const { limits, threads, log } = settings;
-  const began = performance.now();
-  const queued = store.get(key);
-  if (!queued) return;
-  const report = (outcome: string): void => {
-    const seconds = ((performance.now() - began) / 1000).toFixed(1);
-    log(`${key.id.slice(0, 12)} ${quoted(queued.name)} ${outcome} (${seconds} s)`);
-  };
-  const change = (fields: Partial<StoredVideo>): Promise<StoredVideo> =>
-    store.exclusively(key, () => store.update({ ...queued, ...fields }));
-  const timeUp = AbortSignal.timeout(
-    Math.min(LONGEST_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
-  );
-
-  try {
-    if (queued.attempts >= MOST_ATTEMPTS) {
-      throw new FramewellError(
-        'conversion-failed',
-        `The server stopped ${MOST_ATTEMPTS} times while converting this video.`,
-      );
-    }
-    const running = await change({ state: 'converting', attempts: queued.attempts + 1 });
-    await store.withScratch(async (folder) => {
-      const [target, poster] = [FILES.video, FILES.poster].map((name) => join(folder, name));
-      const { copied, ...info } = await convert({
-        ...{ source: store.pathOf(key, 'source'), target, poster, limits, threads },
-        signal: AbortSignal.any([stop, timeUp]),
-        onStart: (pid) => noteWorker(folder, pid),
-        onProgress: (part) => (running.progress = part),
-      });
-      const convertedSize = await store.attach(key, [target, poster]);
-      await change({ state: 'ready', progress: 1, info, convertedSize });
-      report(copied ? 'copied' : 'converted');
-    });
-  } catch (thrown) {
-    const error = timeUp.aborted
-      ? `Converting took longer than the limit of ${limits.jobSeconds} s.`
-      : sentenceFor(thrown);
-    const fields = stop.aborted
-      ? { state: 'waiting' as const }
-      : { state: 'failed' as const, error };
-    // On a full disk even the record may not fit. The next start then tries again.
-    await change(fields).catch(() => store.shelf(key.owner).put({ ...queued, ...fields }));
-    report(
-      stop.aborted
-        ? 'stopped'
-        : `failed: ${quoted(thrown instanceof FramewellError || timeUp.aborted ? error : messageOf(thrown))}`,
+/** Converts stored videos, and records how that went. An abort, or a store that is away, leaves one waiting. */
+export function converting(store: Store, { limits, threads, log }: JobSettings): Work {
+  return async (ticket, stop, onProgress) => {
+    const began = performance.now();
+    const video = await store.get(ticket);
+    if (!video || !isFor(ticket, video)) return;
+    const { id, name, attempts } = video;
+    const report = (outcome: string, error?: string): void => {
+      const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
+      const line = `${id.slice(0, 12)} ${quoted(name)} ${outcome}${error ? `: ${quoted(error)}` : ''} (${seconds} s)`;
+      log(line, { level: error ? 'error' : 'info', id, name, outcome, error, seconds });
+    };
+    // It may have been deleted since, or done by a worker that took this one for dead.
+    const change = (fields: Partial<StoredVideo>): Promise<StoredVideo | undefined> =>
+      store.update(ticket, (now) => (isFor(ticket, now) ? { ...now, ...fields } : undefined));
+    const timeUp = AbortSignal.timeout(
+      Math.min(LONGEST_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
     );
-  }
+    const signal = AbortSignal.any([stop, timeUp]);
+
+    async function convertIn(folder: string): Promise<void> {
+      const [target, poster] = [FILES.video, FILES.poster].map((file) => join(folder, file));
+      const source = await store.sourceOf(video!, folder, signal);
+      const onStart = (pid: number): void => noteWriter(folder, pid);
+      const { copied, ...info } = await convert({
+        source,
+        target,
+        poster,
+        limits,
+        threads,
+        signal,
+        onStart,
+        onProgress,
+      });
+      const convertedSize = (await stat(target)).size + (await stat(poster)).size;
+      if (!isFor(ticket, await store.get(ticket))) return report('superseded');
+      await store.attach(video!, folder);
+      await change({ state: 'ready', progress: 1, info, convertedSize, attempts });
+      report(copied ? 'copied' : 'converted');
+    }
+
+    try {
+      if (attempts >= MOST_ATTEMPTS) {
+        throw new FramewellError(
+          'conversion-failed',
+          `The server stopped ${MOST_ATTEMPTS} times while converting this video.`,
+        );
+      }
+      if (await change({ state: 'converting', attempts: attempts + 1 }))
+        await store.withScratch(convertIn);
+    } catch (thrown) {
+      const isAway =
+        !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
+      if (stop.aborted || isAway) {
+        await change({ state: 'waiting', attempts }).catch(() => {});
+        if (stop.aborted) return report('stopped');
+        report('put off', messageOf(thrown));
+        throw thrown;
+      }
+      const error = timeUp.aborted
+        ? `Converting took longer than the limit of ${limits.jobSeconds} s.`
+        : sentenceFor(thrown);
+      report('failed', timeUp.aborted ? error : messageOf(thrown));
+      await change({ state: 'failed', error, attempts });
+    }
+  };
+}
+
+function isFor({ queued }: Ticket, video: StoredVideo | undefined): boolean {
+  return video?.queued === queued && isUnfinished(video);
 }
 
 function sentenceFor(thrown: unknown): string {
@@ -83,12 +99,4 @@ function sentenceFor(thrown: unknown): string {
 
 export function isDiskFull(thrown: unknown): boolean {
   return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((thrown as NodeJS.ErrnoException).code ?? '');
-}
-
-/** On one line, and with nothing in it that a terminal would act on. */
-function quoted(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
-    (char) => `\\u{${char.codePointAt(0)!.toString(16)}}`,
-  );
 }

@@ -11,6 +11,8 @@ export interface Limits {
   jobSeconds: number;
   /** Of all that one user has stored. */
   userBytes: number;
+  /** How long after its start a resumable upload expires. */
+  uploadSeconds: number;
 }
 
 const GB = 2 ** 30;
@@ -21,6 +23,7 @@ const DEFAULT_LIMITS: Limits = {
   seconds: 4 * 3600,
   jobSeconds: 8 * 3600,
   userBytes: 100 * GB,
+  uploadSeconds: 24 * 3600,
 };
 
 export function limitsWith(changes: Partial<Limits> = {}): Limits {

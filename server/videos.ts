@@ -2,11 +2,10 @@ import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FramewellError } from '../codec/errors.js';
-import { runJob, type JobSettings } from './job.js';
-import { bytesText } from './limits.js';
-import { Queue } from './queue.js';
-import { FILES, type FolderStore, type Key } from './store/folder-store.js';
-import type { StoredVideo } from './store/shelf.js';
+import { bytesText, type Limits } from './limits.js';
+import type { Queue } from './queue/queue.js';
+import type { PageRequest, VideoPage, VideoRecord } from './record.js';
+import { FILES, isUnfinished, type Key, type Store, type StoredVideo } from './store/store.js';
 
 export interface Upload {
   owner: string;
@@ -18,63 +17,90 @@ export interface Upload {
   open(): AsyncIterable<Buffer>;
 }
 
+const LONGEST_NAME = 255;
+
 /** What can be done with videos, apart from how HTTP asks for it. */
 export class Videos {
-  readonly store: FolderStore;
-  readonly #settings: JobSettings;
+  readonly store: Store;
   readonly #queue: Queue;
-  /** Deletions under way, which a new upload of the same file waits for. */
-  readonly #removals = new Map<string, Promise<void>>();
+  readonly #limits: Limits;
+  /** Of the uploads on their way in, by user. */
+  readonly #arriving = new Map<string, number>();
+  #clock = 0;
 
-  constructor(store: FolderStore, settings: JobSettings) {
+  constructor(store: Store, queue: Queue, limits: Limits) {
     this.store = store;
-    this.#settings = settings;
-    this.#queue = new Queue((key, stop) => runJob(store, key, settings, stop));
-    const unfinished = store.all.filter(
-      ({ state }) => state === 'waiting' || state === 'converting',
-    );
-    for (const video of unfinished.sort((a, b) => a.queued - b.queued)) {
-      video.state = 'waiting';
-      this.#queue.add(video);
-    }
+    this.#queue = queue;
+    this.#limits = limits;
   }
 
-  find(key: Key): StoredVideo {
-    const video = this.store.get(key);
+  async find(key: Key): Promise<StoredVideo> {
+    const video = /^[\da-f]{64}$/.test(key.id) && (await this.store.get(key));
     if (video) return video;
     throw new FramewellError('not-found', 'There is no such video. It may have been deleted.');
   }
 
-  /** Resolves once the upload is safely on disk. */
-  add(upload: Upload): Promise<{ video: StoredVideo; isNew: boolean }> {
-    const { owner, name, convert } = upload;
-    const shelf = this.store.shelf(owner);
-    let reserved = 0;
+  async page(owner: string, request: PageRequest): Promise<VideoPage> {
+    const { videos, next } = await this.store.page(owner, request);
+    return { videos: await Promise.all(videos.map((video) => this.recordOf(video))), next };
+  }
+
+  /** What a client is told. */
+  async recordOf(video: StoredVideo): Promise<VideoRecord> {
+    const { id, name, state, error, info, size } = video;
+    const progress =
+      state === 'converting' ? await this.#queue.progressOf(video).catch(() => 0) : video.progress;
+    return { id, name, state, progress, error, info, size };
+  }
+
+  /** Refuses an upload that would be past a limit, beside `otherBytes` that are not stored yet. */
+  async admit(
+    { owner, name, length = 0 }: Omit<Upload, 'open' | 'convert'>,
+    otherBytes = 0,
+  ): Promise<void> {
+    checkName(name);
+    this.#checkRoom(length, 0);
+    this.#checkRoom(
+      length,
+      otherBytes + (await this.store.bytesOf(owner)) + (this.#arriving.get(owner) ?? 0),
+    );
+  }
+
+  /** Resolves once the upload is safely stored. */
+  async add(upload: Upload): Promise<{ video: StoredVideo; isNew: boolean }> {
+    const { owner, name, convert, length = 0 } = upload;
+    checkName(name);
+    const stored = await this.store.bytesOf(owner);
     // A file that is here already needs no room, but only its hash will tell.
-    const maybeKnown = shelf.all.some(({ size }) => size === upload.length);
+    const maybeKnown =
+      stored + length > this.#limits.userBytes && (await this.#hasOneOf(owner, length));
+    let reserved = 0;
+    const others = (): number => (this.#arriving.get(owner) ?? 0) - reserved;
     const reserve = (bytes: number): void => {
-      if (bytes <= reserved) return;
-      this.#checkRoom(bytes, shelf.bytes - reserved - (maybeKnown && reserved === 0 ? bytes : 0));
-      shelf.arrivingBytes += bytes - reserved;
+      const total = others() + bytes;
+      if (total > 0) this.#arriving.set(owner, total);
+      else this.#arriving.delete(owner);
       reserved = bytes;
     };
+    const makeRoom = (bytes: number): void => {
+      if (bytes <= reserved) return;
+      this.#checkRoom(bytes, stored + others() - (maybeKnown ? length : 0));
+      reserve(bytes);
+    };
 
+    makeRoom(length);
     return this.store
       .withScratch(async (scratch) => {
-        reserve(upload.length ?? 0);
-        const { id, size } = await receive(upload.open(), join(scratch, FILES.source), reserve);
+        const { id, size } = await receive(upload.open(), join(scratch, FILES.source), makeRoom);
         const key = { owner, id };
-        await this.#removals.get(owner + id);
-        return this.store.exclusively(key, async () => {
-          const known = this.store.get(key);
-          if (known) return { video: convert ? await this.#enqueue(known) : known, isNew: false };
-          this.#checkRoom(size, maybeKnown ? shelf.bytes - reserved : 0);
-          const added = this.store.now();
+        if (!(await this.store.get(key))) {
+          // Other uploads, here or on another server, may have ended meanwhile.
+          this.#checkRoom(size, await this.store.bytesOf(owner));
+          const added = this.#now();
           const video: StoredVideo = {
             ...{
               version: 1,
-              id,
-              owner,
+              ...key,
               name,
               size,
               added,
@@ -84,68 +110,80 @@ export class Videos {
             },
             ...{ state: convert ? 'waiting' : 'kept', progress: 0, error: null, info: null },
           };
-          await this.store.add(video, scratch);
-          if (convert) this.#queue.add(key);
-          return { video, isNew: true };
-        });
+          if (await this.store.add(video, scratch))
+            return { video: await this.#offer(video), isNew: true };
+        }
+        return { video: await (convert ? this.convert(key) : this.find(key)), isNew: false };
       })
-      .finally(() => (shelf.arrivingBytes -= reserved));
-  }
-
-  async convert(key: Key): Promise<StoredVideo> {
-    await this.#removals.get(key.owner + key.id);
-    return this.store.exclusively(key, () => this.#enqueue(this.find(key)));
-  }
-
-  async remove(key: Key): Promise<void> {
-    this.find(key);
-    const name = key.owner + key.id;
-    const remove = async (): Promise<void> => {
-      // Lets a change that is under way queue its job first, so that the job is cancelled too.
-      await this.store.exclusively(key, () => Promise.resolve());
-      await this.#queue.cancel(key);
-      await this.store.exclusively(key, () => this.store.remove(key));
-    };
-    if (!this.#removals.has(name))
-      this.#removals.set(
-        name,
-        remove().finally(() => this.#removals.delete(name)),
-      );
-    await this.#removals.get(name);
-  }
-
-  async close(): Promise<void> {
-    await this.#queue.close();
-    this.store.close();
+      .finally(() => reserve(0));
   }
 
   /** Queues a video that was only kept, or that failed. */
-  async #enqueue(video: StoredVideo): Promise<StoredVideo> {
-    if (video.state !== 'kept' && video.state !== 'failed') return video;
-    const waiting = await this.store.update({
-      ...video,
-      state: 'waiting',
-      error: null,
-      attempts: 0,
-      queued: this.store.now(),
-    });
-    this.#queue.add(waiting);
-    return waiting;
+  async convert(key: Key): Promise<StoredVideo> {
+    await this.find(key);
+    const fresh = { state: 'waiting', error: null, attempts: 0, queued: this.#now() } as const;
+    const waiting = await this.store.update(key, (video) =>
+      video.state === 'kept' || video.state === 'failed' ? { ...video, ...fresh } : undefined,
+    );
+    return waiting ? this.#offer(waiting) : this.find(key);
+  }
+
+  async remove(key: Key): Promise<void> {
+    const video = await this.find(key);
+    // A job that is not stopped finds its record gone.
+    await this.#queue.cancel(video).catch(() => {});
+    await this.store.remove(key);
+  }
+
+  /** Queues all that the records say is unfinished, which a queue may have missed or forgotten. */
+  async requeue(): Promise<void> {
+    for (const video of (await this.store.unfinished()).sort((a, b) => a.queued - b.queued))
+      await this.#queue.add(video);
+  }
+
+  /** Whether the store and the queue can be used. */
+  async health(): Promise<{ store: boolean; queue: boolean }> {
+    const [store, queue] = await Promise.allSettled([this.store.check(), this.#queue.check()]);
+    return { store: store.status === 'fulfilled', queue: queue.status === 'fulfilled' };
+  }
+
+  /** An upload is safe without the queue: `requeue` makes up for one that is away. */
+  async #offer(video: StoredVideo): Promise<StoredVideo> {
+    if (isUnfinished(video)) await this.#queue.add(video).catch(() => {});
+    return video;
+  }
+
+  async #hasOneOf(owner: string, size: number): Promise<boolean> {
+    for (let cursor: string | null = ''; size > 0 && cursor !== null;) {
+      const { videos, next } = await this.store.page(owner, { cursor, limit: 200 });
+      if (videos.some((video) => video.size === size)) return true;
+      cursor = next;
+    }
+    return false;
+  }
+
+  /** The time, but never the same twice. */
+  #now(): number {
+    return (this.#clock = Math.max(this.#clock + 1, Date.now()));
   }
 
   #checkRoom(bytes: number, used: number): void {
-    const { limits } = this.#settings;
-    if (bytes > limits.bytes) {
+    const limits = this.#limits;
+    if (bytes > limits.bytes)
       throw new FramewellError(
         'too-large',
         `The file is above the limit of ${bytesText(limits.bytes)}.`,
       );
-    }
     if (used + bytes > limits.userBytes) {
       const message = `Your videos would take more than the limit of ${bytesText(limits.userBytes)}. Delete some first.`;
       throw new FramewellError('too-large', message);
     }
   }
+}
+
+function checkName(name: string): void {
+  if (name.length > LONGEST_NAME)
+    throw new FramewellError('bad-argument', `The name is longer than ${LONGEST_NAME} characters.`);
 }
 
 /** Streams bytes to a file, hashing them on the way. `check` may refuse the total so far. */

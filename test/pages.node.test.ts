@@ -36,6 +36,24 @@ describe('in a real page', () => {
       await page.evaluate(`kit.openVideo('/media/plain.mp4').catch((error) => error.code)`),
       'insecure-page',
     );
+    assert.equal(
+      await page.evaluate('kit.capabilities().then(({ problem }) => problem.code)'),
+      'insecure-page',
+    );
+    await page.evaluate(
+      `document.body.innerHTML = '<video-tab></video-tab><video-picker></video-picker><video-recorder></video-recorder>'`,
+    );
+    await (await page.waitForSelector('video-recorder >>> .open')).click();
+    for (const tag of ['tab', 'picker', 'recorder'])
+      await page.waitForSelector(`video-${tag} >>> ::-p-text(secure page)`, { visible: true });
+  });
+
+  it('a host is told what the browser can do', async () => {
+    const can = await (await chrome.open(site.url)).evaluate('kit.capabilities()');
+    assert.deepEqual(
+      [can.problem, can.decode.h264, can.encode.opus, can.record, can.recordElement],
+      [undefined, true, true, true, true],
+    );
   });
 
   it('the tab works under a strict Content-Security-Policy', async () => {

@@ -64,7 +64,7 @@ const ROWS = {
       execFileSync(
         'node',
         [
-          'dist/cli.js',
+          'dist/cli/main.js',
           'render',
           'bench/movie/scene.ts',
           '--samples',

@@ -15,7 +15,7 @@ const { normaliseArguments } = await import('../../server/convert/arguments.ts')
 const { planConversion } = await import('../../server/convert/plan.ts');
 const { readHeaders, readPackets } = await import('../../server/convert/probe.ts');
 const { limitsWith } = await import('../../server/limits.ts');
-const { ownerOf } = await import('../../server/store/folder-store.ts');
+const { ownerOf } = await import('../../server/store/store.ts');
 
 async function timed(work) {
   const start = performance.now();

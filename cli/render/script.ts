@@ -11,7 +11,7 @@ export interface Script {
   placeOf(line: number, column: number): string | undefined;
 }
 
-const KIT = fileURLToPath(new URL('.', import.meta.resolve('framewell')));
+const KIT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** A scene needs no framewell of its own, and shares this one with the code that renders it. */
 const thisKit: Plugin = {
@@ -25,7 +25,7 @@ const thisKit: Plugin = {
 /** Bundles the driver in page.ts, and with it a scene's `module`, which may be TypeScript and import packages. */
 export async function bundleScript(module?: string): Promise<Script> {
   const load = module ? `() => import(${JSON.stringify(resolve(module))})` : 'undefined';
-  const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'render-page.js'))};
+  const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'cli/render/page.js'))};
     export const { render, cancel } = driver;
     export const prepare = (options) => driver.prepare(options, ${load});`;
   const { outputFiles } = await build({

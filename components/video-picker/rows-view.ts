@@ -8,6 +8,8 @@ export interface VideoRow {
   video: VideoRecord;
   poster?: HTMLCanvasElement;
   confirming: boolean;
+  /** What is asked before it is deleted. */
+  question: string;
   use: () => void;
   convert: () => void;
   download: () => void;
@@ -77,14 +79,14 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
     kept: button('convert', row.convert),
     failed: button('retry', row.convert),
   };
-  const question = html`<div class="actions" role="group" aria-label=${strings.confirmRemove}>
+  const question = html`<div class="actions" role="group" aria-label=${row.question}>
     ${button('remove', row.remove, 'worded dangerous')} ${button('cancel', () => row.ask(false))}
   </div>`;
   return rowView({
     id,
     name,
     picture: row.poster ?? icon(state === 'failed' ? 'warning' : 'film'),
-    status: row.confirming ? strings.confirmRemove : statuses[state],
+    status: row.confirming ? row.question : statuses[state],
     alarming: row.confirming || state === 'failed',
     progress: isOnItsWay(row.video) ? progress : undefined,
     actions: row.confirming

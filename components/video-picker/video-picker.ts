@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { browserProblem } from '../../codec/check-browser.js';
 import type { FramewellError } from '../../codec/errors.js';
 import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
@@ -34,7 +35,31 @@ interface Contents {
   posters: Posters;
 }
 
-/** Lists a library's videos, takes new ones, and hands the host an asset. See docs/libraries.md. */
+/**
+ * Lists a library's videos, takes new ones, and hands the host an asset. See docs/libraries.md.
+ *
+ * @tag video-picker
+ * @fires {CustomEvent} asset - A video was chosen, or an upload is ready
+ * @fires {CustomEvent} videodelete - A video has been deleted
+ * @csspart toolbar
+ * @csspart button
+ * @csspart list
+ * @csspart row
+ * @csspart poster
+ * @csspart name
+ * @csspart status
+ * @csspart notice
+ * @csspart problem
+ * @csspart drop
+ * @cssprop --framewell-surface
+ * @cssprop --framewell-text
+ * @cssprop --framewell-accent
+ * @cssprop --framewell-on-accent
+ * @cssprop --framewell-danger
+ * @cssprop --framewell-stage
+ * @cssprop --framewell-radius
+ * @cssprop --framewell-font
+ */
 export class VideoPicker extends LitElement {
   static override styles = [theme, controls, styles];
 
@@ -45,6 +70,9 @@ export class VideoPicker extends LitElement {
   @property() accessor server: string | null = null;
   /** Another place that takes dropped files: an element, or a selector for one. */
   @property({ attribute: 'drop-target' }) accessor dropTarget: EventTarget | string | null = null;
+  /** Gives what to ask in place of the usual question, for a video that the host is using. */
+  @property({ attribute: false }) accessor deleteWarning:
+    ((video: VideoRecord) => string | undefined) | undefined;
   /** Words to use in place of the English ones. */
   @property({ attribute: false }) accessor strings: Partial<VideoPickerStrings> = {};
 
@@ -129,7 +157,7 @@ export class VideoPicker extends LitElement {
     const strings = { ...STRINGS, ...this.strings };
     const { listing, uploads, posters } = this.#current();
     const { videos = [], search } = listing;
-    const error = listing.error ?? this.actionError;
+    const error = browserProblem('decode') ?? listing.error ?? this.actionError;
     const chooser = (): HTMLInputElement => this.renderRoot.querySelector('[type=file]')!;
     const chosen = (): void => {
       this.upload(chooser().files!);
@@ -192,6 +220,7 @@ export class VideoPicker extends LitElement {
       video,
       poster: video.state === 'ready' ? posters.of(id) : undefined,
       confirming: this.confirming === id,
+      question: (this.confirming === id && this.deleteWarning?.(video)) || strings.confirmRemove,
       use: () => this.#handOver(video, false),
       convert: () => void this.#attempt(() => library.convert(id)),
       download: () => void this.#attempt(async () => download(await library.original(id), name)),

@@ -1,3 +1,4 @@
+import { browserProblem } from '../../codec/check-browser.js';
 import type { FramewellError } from '../../codec/errors.js';
 import type { Size } from '../../codec/size.js';
 import type { Scene } from '../../runtime/movie/scene.js';
@@ -78,7 +79,7 @@ export class Form {
     this.#chosen = await rememberedChoices();
     this.name = datedName(word);
     this.duration = this.#setting().scene?.duration ?? DEFAULT_SECONDS;
-    this.error = undefined;
+    this.error = browserProblem('encode');
     this.#changed();
   }
 

@@ -1,3 +1,4 @@
+import { checkBrowser } from '../../codec/check-browser.js';
 import type { Size } from '../../codec/size.js';
 import { record, type RecordOptions } from '../../runtime/record/record.js';
 import { takeSize } from '../../runtime/record/take-size.js';
@@ -31,6 +32,7 @@ export async function startTake(
   options: RecordOptions,
 ): Promise<Take> {
   const { fps, resolution, sound, pointer } = choices;
+  checkBrowser('encode');
   const held = new AbortController();
   const { signal } = held;
   try {

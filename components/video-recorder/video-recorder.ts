@@ -41,7 +41,38 @@ export interface VideoRecorderEventMap extends HTMLElementEventMap {
 const UPLOAD_BYTES = 2 * 2 ** 30;
 const CLOCK_MS = 250;
 
-/** A button that records a canvas, an element or the tab into a library. See docs/video-recorder.md. */
+/**
+ * A button that records a canvas, an element or the tab into a library. See docs/video-recorder.md.
+ *
+ * @tag video-recorder
+ * @fires {CustomEvent} recordstart - The encoders are ready
+ * @fires {CustomEvent} recordend - The take has stopped
+ * @fires {CustomEvent} recorderror - A take or a movie failed
+ * @fires {CustomEvent} moviestart - A movie takes the scene over
+ * @fires {CustomEvent} movieend - A movie has given it back
+ * @fires {CustomEvent} asset - A take is ready in the library
+ * @csspart button
+ * @csspart open
+ * @csspart dialog
+ * @csspart preview
+ * @csspart bar
+ * @csspart dot
+ * @csspart time
+ * @csspart panel
+ * @csspart take
+ * @csspart name
+ * @csspart status
+ * @csspart warning
+ * @csspart problem
+ * @cssprop --framewell-surface
+ * @cssprop --framewell-text
+ * @cssprop --framewell-accent
+ * @cssprop --framewell-on-accent
+ * @cssprop --framewell-danger
+ * @cssprop --framewell-stage
+ * @cssprop --framewell-radius
+ * @cssprop --framewell-font
+ */
 export class VideoRecorder extends LitElement {
   static override styles = [theme, controls, styles];
 

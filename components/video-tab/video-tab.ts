@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
+import { browserProblem } from '../../codec/check-browser.js';
 import type { FramewellError } from '../../codec/errors.js';
 import { checkTime } from '../../codec/read/timeline.js';
 import type { VideoSource } from '../../codec/read/video-file.js';
@@ -31,7 +32,45 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
   loaderror: CustomEvent<FramewellError>;
 }
 
-/** A clip editor for one video. See docs/video-tab.md. */
+/**
+ * A clip editor for one video. See docs/video-tab.md.
+ *
+ * @tag video-tab
+ * @fires {CustomEvent} change - One finished edit
+ * @fires {CustomEvent} input - The live value of a drag
+ * @fires {CustomEvent} pick - A clip has been picked
+ * @fires {CustomEvent} timechange - The playhead has moved
+ * @fires {CustomEvent} load - The video is open
+ * @fires {CustomEvent} loaderror - The video could not be opened
+ * @csspart stage
+ * @csspart notice
+ * @csspart problem
+ * @csspart toolbar
+ * @csspart button
+ * @csspart readout
+ * @csspart timeline
+ * @csspart ruler
+ * @csspart playhead
+ * @csspart strip
+ * @csspart band
+ * @csspart picked
+ * @csspart track
+ * @csspart waveform
+ * @csspart selection
+ * @csspart handle
+ * @csspart start
+ * @csspart end
+ * @csspart fields
+ * @cssprop --framewell-surface
+ * @cssprop --framewell-text
+ * @cssprop --framewell-accent
+ * @cssprop --framewell-on-accent
+ * @cssprop --framewell-danger
+ * @cssprop --framewell-stage
+ * @cssprop --framewell-radius
+ * @cssprop --framewell-font
+ * @cssprop --framewell-playhead
+ */
 export class VideoTab extends LitElement {
   static override styles = [theme, controls, styles];
 
@@ -147,7 +186,7 @@ export class VideoTab extends LitElement {
           >
             ${this.#screen.canvas}
           </div>
-          ${editor ? nothing : noticeView(session.state, strings, () => session.reopen())}
+          ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
         ${

@@ -1,22 +1,21 @@
 import { FramewellError } from '../../codec/errors.js';
-import type { Failure } from '../../codec/outcome.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
 import type { PageRequest, VideoPage, VideoRecord } from './library.js';
 import type { VideoLocation } from './locate.js';
-
-export interface ServerLibraryOptions {
-  /** Sent with every request. A function is asked each time, so a token can be renewed. */
-  headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
-  /** `'include'` sends cookies to a server on another origin. */
-  credentials?: RequestCredentials;
-}
+import { ResumableUpload } from './resumable-upload.js';
+import { checked, headersOf, jsonOf, sendWithProgress, unreachable } from './server-requests.js';
+import type { ServerLibraryOptions } from './server-requests.js';
 
 const ANSWER_MS = 15_000;
+/** A smaller file is as quickly sent again. */
+const RESUMABLE_FROM = 8 * 2 ** 20;
 
 /** The videos on a framewell server. */
 export class ServerLibrary implements Library {
   readonly #videos: string;
   readonly #options: ServerLibraryOptions;
+  /** So that trying a file again goes on where it gave up. */
+  readonly #uploads = new WeakMap<Blob, ResumableUpload>();
 
   /** `url` is the path before `/videos`. */
   constructor(url: string | URL, options: ServerLibraryOptions = {}) {
@@ -36,30 +35,27 @@ export class ServerLibrary implements Library {
 
   async add(file: Blob, options: AddOptions = {}): Promise<VideoRecord> {
     const { convert = true, onProgress, signal } = options;
-    const query = new URLSearchParams({
-      name: nameFor(file, options),
-      convert: convert ? '1' : '0',
+    const name = nameFor(file, options);
+    if (
+      file.size > RESUMABLE_FROM &&
+      (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable
+    ) {
+      if (!this.#uploads.has(file))
+        this.#uploads.set(
+          file,
+          new ResumableUpload(`${this.#videos}/uploads`, this.#options, file),
+        );
+      return this.get(await this.#uploads.get(file)!.send({ ...options, name }));
+    }
+    const query = new URLSearchParams({ name, convert: convert ? '1' : '0' });
+    const response = await sendWithProgress(`${this.#videos}?${query}`, this.#options, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/octet-stream' },
+      body: file,
+      onSent: (bytes) => onProgress?.(bytes / file.size),
+      signal,
     });
-    const headers = await this.#headers();
-    signal?.throwIfAborted();
-
-    // fetch tells nothing of an upload's progress.
-    const request = new XMLHttpRequest();
-    const abort = (): void => request.abort();
-    request.open('POST', `${this.#videos}?${query}`);
-    request.withCredentials = this.#options.credentials === 'include';
-    headers.set('Content-Type', 'application/octet-stream');
-    headers.forEach((value, name) => request.setRequestHeader(name, value));
-    request.upload.onprogress = ({ loaded }) => onProgress?.(loaded / file.size);
-    signal?.addEventListener('abort', abort);
-    await new Promise((resolve) => {
-      request.onloadend = resolve;
-      request.send(file);
-    });
-    signal?.removeEventListener('abort', abort);
-    signal?.throwIfAborted();
-    if (request.status === 0) throw unreachable();
-    return jsonOf(await checked(new Response(request.responseText, { status: request.status })));
+    return jsonOf(await checked(response));
   }
 
   convert(id: string): Promise<VideoRecord> {
@@ -99,13 +95,8 @@ export class ServerLibrary implements Library {
     return `${this.#videos}/${id}${part}`;
   }
 
-  async #headers(): Promise<Headers> {
-    const { headers } = this.#options;
-    return new Headers(typeof headers === 'function' ? await headers() : headers);
-  }
-
   readonly #fetch = async (url: string, init: RequestInit): Promise<Response> => {
-    const headers = await this.#headers();
+    const headers = await headersOf(this.#options);
     new Headers(init.headers).forEach((value, name) => headers.set(name, value));
     return fetch(url, { ...init, headers, credentials: this.#options.credentials });
   };
@@ -118,31 +109,4 @@ export class ServerLibrary implements Library {
   async #json<T>(url: string, method?: string): Promise<T> {
     return jsonOf(await this.#request(url, method));
   }
-}
-
-async function checked(response: Response): Promise<Response> {
-  if (response.ok) return response;
-  const { code, error } = (await response.json().catch(() => ({}))) as {
-    code?: Failure['code'];
-    error?: string;
-  };
-  if (code && error) throw new FramewellError(code, error);
-  // Something in between has answered, such as a proxy.
-  if (response.status === 413)
-    throw new FramewellError('too-large', 'The file is larger than the server takes.');
-  if (response.status === 401 || response.status === 403)
-    throw new FramewellError('refused', 'The server refused. Sign in again.');
-  throw unreachable(`status ${response.status}`);
-}
-
-function jsonOf<T>(response: Response): Promise<T> {
-  return response
-    .json()
-    .catch((cause: unknown) => Promise.reject(unreachable(cause))) as Promise<T>;
-}
-
-function unreachable(cause?: unknown): FramewellError {
-  const message =
-    'The video server cannot be reached. Check that it is running and allows this page.';
-  return new FramewellError('network', message, { cause });
 }

@@ -257,6 +257,24 @@ describe('a movie', () => {
     });
   }
 
+  it('waits for a picture wherever a player jumps to', async () => {
+    const { paths } = await run(async () => {
+      const context = new OffscreenCanvas(320, 180).getContext('2d');
+      const playback = new kit.Playback();
+      const player = playback.player(await kit.createAsset('/media/long-groups.mp4'));
+      const update = ({ frame }) => void (player.time = [9, 2, 7][frame]);
+      const draw = () => context.drawImage(player.frame, 0, 0, 320, 180);
+      return stage.movie({
+        scene: { canvas: context.canvas, update, draw },
+        playback,
+        fps: 3,
+        duration: 1,
+        timeout: 5,
+      });
+    });
+    assert.deepEqual(await numbersIn(paths[0]), [270, 60, 210]);
+  });
+
   it("puts sounds on their samples, and players' through the scene's mixer", async () => {
     const { onsets, length, peak } = await run(async () => {
       const { canvas, draw } = await stage.scene();

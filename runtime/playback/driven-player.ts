@@ -65,7 +65,12 @@ export class DrivenPlayer extends Player {
   /** @internal */
   protected settle(): Deck {
     const { asset, clip, active, time, volume, output } = this;
-    if (this.#stage.pinned && this.#deck.moment && active === this.#last.active) return this.#deck;
+    const { moment } = this.#deck;
+    if (this.#stage.pinned && moment && active === this.#last.active) {
+      // Its picture may have come meanwhile.
+      this.#deck.play({ ...moment, cut: false });
+      return this.#deck;
+    }
     const last = this.#last;
     this.#last = { asset, clip, active };
     if (asset !== last.asset || clip !== last.clip)

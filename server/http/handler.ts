@@ -1,15 +1,15 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
-import { isDiskFull } from '../job.js';
-import { ownerOf } from '../store/folder-store.js';
-import type { Videos } from '../videos.js';
+import { FramewellError } from '../../codec/errors.js';
+import type { Log } from '../log.js';
+import { ownerOf } from '../store/store.js';
 import { checkSite, identify, type AccessOptions } from './access.js';
-import { ROUTES, sendJson } from './routes.js';
+import { refusalOf, type Refusal } from './refusal.js';
+import { routeAt, sendHealth, sendJson, type Services } from './routes.js';
 
 export interface HandlerOptions extends AccessOptions {
   /** The path before `/videos`, as the handler sees it. By default any path will do. */
   basePath?: string;
-  log: (line: string) => void;
+  log: Log;
 }
 
 /** Answers requests for its routes. Others go to `next`, or get a 404. */
@@ -19,34 +19,23 @@ export type Handler = (
   next?: () => void,
 ) => void;
 
-const STATUSES: Partial<Record<ErrorCode, number>> = {
-  'bad-argument': 400,
-  'empty-file': 400,
-  refused: 403,
-  'not-found': 404,
-  'not-ready': 409,
-  'too-large': 413,
-  'disk-full': 507,
-};
-const PATH = /^(.*?)\/videos(?:\/([^/]+)(\/[a-z]+)?)?\/?$/;
+const PATH = /^(.*?)\/videos(?:\/([^/]+)(?:\/([^/]+))?)?\/?$/;
 /** How long a refused client may go on sending, which a browser needs in order to see the answer. */
 const LINGER_MS = 5000;
 
-export function createHandler(videos: Videos, options: HandlerOptions): Handler {
+export function createHandler(opening: Promise<Services>, options: HandlerOptions): Handler {
   const basePath = options.basePath?.replace(/\/$/, '');
 
   return (request, response, next) => {
     const [path, ...search] = (request.url ?? '').split('?');
-    const [, base, id, part = ''] = PATH.exec(path) ?? [];
+    const [, base, id, part] = PATH.exec(path) ?? [];
     const methods =
-      base !== undefined && (basePath ?? base) === base
-        ? ROUTES[id ? `/ID${part}` : '']
-        : undefined;
+      base !== undefined && (basePath ?? base) === base ? routeAt(id, part) : undefined;
     if (!methods && next) return next();
 
-    function refuse(status: number, code: ErrorCode, error: string): void {
+    function refuse({ status, ...refusal }: Refusal): void {
       if (response.headersSent) return void response.destroy();
-      sendJson(response, status, { code, error });
+      sendJson(response, status, refusal);
       request.resume();
       setTimeout(() => request.complete || request.destroy(), LINGER_MS).unref();
     }
@@ -54,6 +43,8 @@ export function createHandler(videos: Videos, options: HandlerOptions): Handler 
     async function answer(): Promise<void> {
       response.setHeader('X-Content-Type-Options', 'nosniff');
       response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+      // A load balancer has neither a token nor the server's name.
+      if (methods && id === 'health' && !part) return sendHealth(response, await opening);
       // One browser may serve several users in turn.
       response.setHeader('Vary', `Origin, Authorization${options.authenticate ? ', Cookie' : ''}`);
       checkSite(request, response, options);
@@ -63,30 +54,40 @@ export function createHandler(videos: Videos, options: HandlerOptions): Handler 
           'There is nothing here. The routes start at /videos.',
         );
       const allowed = Object.keys(methods).join(', ');
-      if (request.method === 'OPTIONS') return preflight(request, response, allowed);
+      const isPreflight =
+        request.method === 'OPTIONS' &&
+        ('access-control-request-method' in request.headers || !methods.OPTIONS);
+      if (isPreflight) return preflight(request, response, allowed);
 
       const user = await identify(request, options);
       if (user === undefined) {
         response.setHeader('WWW-Authenticate', 'Bearer');
-        return refuse(401, 'refused', 'Sign in, or send the token as "Authorization: Bearer …".');
+        return refuse({
+          status: 401,
+          code: 'refused',
+          error: 'Sign in, or send the token as "Authorization: Bearer …".',
+        });
       }
-      const route = methods[request.method === 'HEAD' ? 'GET' : request.method!];
+      const route =
+        methods[request.method!] ?? (request.method === 'HEAD' ? methods.GET : undefined);
       if (!route) {
         response.setHeader('Allow', allowed);
-        return refuse(405, 'bad-argument', `This route takes ${allowed}.`);
+        return refuse({ status: 405, code: 'bad-argument', error: `This route takes ${allowed}.` });
       }
       const query = new URLSearchParams(search.join('?'));
-      await route({ request, response, query, videos, key: { owner: ownerOf(user), id } });
+      await route({
+        ...(await opening),
+        request,
+        response,
+        query,
+        part,
+        key: { owner: ownerOf(user), id },
+      });
     }
 
-    answer().catch((thrown: unknown) => {
-      if (request.socket.destroyed) return;
-      if (thrown instanceof FramewellError)
-        return refuse(STATUSES[thrown.code] ?? 500, thrown.code, thrown.message);
-      if (isDiskFull(thrown)) return refuse(507, 'disk-full', "The server's disk is full.");
-      options.log(`A request failed: ${JSON.stringify(messageOf(thrown))}`);
-      refuse(500, 'server-failed', 'The server failed. Its log says why.');
-    });
+    answer().catch(
+      (thrown: unknown) => request.socket.destroyed || refuse(refusalOf(thrown, options.log)),
+    );
   };
 }
 

@@ -1,45 +1,54 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { basename, dirname } from 'node:path';
 import contentDisposition from 'content-disposition';
-import send from 'send';
 import { FramewellError } from '../../codec/errors.js';
-import type { VideoRecord } from '../record.js';
-import type { Key, Part } from '../store/folder-store.js';
-import type { StoredVideo } from '../store/shelf.js';
+import type { Key, Part, StoredVideo } from '../store/store.js';
+import type { Resumable } from '../uploads/resumable.js';
 import type { Videos } from '../videos.js';
 
-export interface Exchange {
+export interface Services {
+  videos: Videos;
+  resumable?: Resumable;
+}
+
+export interface Exchange extends Services {
   request: IncomingMessage;
   response: ServerResponse;
   query: URLSearchParams;
-  videos: Videos;
   key: Key;
+  /** What follows the id in the path. */
+  part?: string;
 }
 
-type Route = (exchange: Exchange) => void | Promise<void>;
+type Methods = Partial<Record<string, (exchange: Exchange) => Promise<void>>>;
 
-const LONGEST_NAME = 255;
 const LONGEST_PAGE = 200;
 
 /** By the path after `/videos`, and then by method. */
-export const ROUTES: Partial<Record<string, Partial<Record<string, Route>>>> = {
+const ROUTES: Partial<Record<string, Methods>> = {
   '': { GET: list, POST: upload },
   '/ID': {
-    GET: ({ response, videos, key }) => sendJson(response, 200, recordOf(videos.find(key))),
+    GET: async (exchange) => sendRecord(exchange, 200, await exchange.videos.find(exchange.key)),
     async DELETE({ response, videos, key }) {
       await videos.remove(key);
       response.writeHead(204).end();
     },
   },
   '/ID/convert': {
-    POST: async ({ response, videos, key }) =>
-      sendJson(response, 200, recordOf(await videos.convert(key))),
+    POST: async (exchange) =>
+      sendRecord(exchange, 200, await exchange.videos.convert(exchange.key)),
   },
   '/ID/video': { GET: (exchange) => sendPart(exchange, 'video', 'video/mp4') },
   '/ID/poster': { GET: (exchange) => sendPart(exchange, 'poster', 'image/jpeg') },
   // Never a type that a browser would run.
   '/ID/source': { GET: (exchange) => sendPart(exchange, 'source', 'application/octet-stream') },
+  '/uploads': { POST: tus, OPTIONS: tus },
+  '/uploads/NAME': { HEAD: tus, PATCH: tus, DELETE: tus },
 };
+
+export function routeAt(id?: string, part?: string): Methods | undefined {
+  if (id === 'uploads') return ROUTES[part ? '/uploads/NAME' : '/uploads'];
+  return ROUTES[id ? `/ID${part ? `/${part}` : ''}` : ''];
+}
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
   response.writeHead(status, {
@@ -49,30 +58,38 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   response.end(JSON.stringify(value));
 }
 
-function recordOf({ id, name, state, progress, error, info, size }: StoredVideo): VideoRecord {
-  return { id, name, state, progress, error, info, size };
+/** Without its queue a server still takes uploads and serves videos, so it stays in service. */
+export async function sendHealth(response: ServerResponse, { videos }: Services): Promise<void> {
+  const health = await videos.health();
+  sendJson(response, health.store ? 200 : 503, health);
 }
 
-function list({ response, query, videos, key }: Exchange): void {
+async function sendRecord(
+  { response, videos }: Exchange,
+  status: number,
+  video: StoredVideo,
+): Promise<void> {
+  sendJson(response, status, await videos.recordOf(video));
+}
+
+async function list({ response, query, videos, resumable, key }: Exchange): Promise<void> {
   const [limit, cursor] = [query.get('limit') ?? '50', query.get('cursor') ?? ''];
-  if (!/^[1-9]\d*$/.test(limit) || !/^\d*$/.test(cursor)) {
+  if (!/^[1-9]\d*$/.test(limit) || !/^(\d+(-[\da-f]+)?)?$/.test(cursor)) {
     throw new FramewellError(
       'bad-argument',
       'limit must be 1 or more, and cursor the `next` of a page.',
     );
   }
-  const search = query.get('search') ?? '';
-  const page = videos.store
-    .shelf(key.owner)
-    .page({ search, cursor, limit: Math.min(LONGEST_PAGE, Number(limit)) });
-  sendJson(response, 200, { ...page, videos: page.videos.map(recordOf) });
+  const page = await videos.page(key.owner, {
+    search: query.get('search') ?? '',
+    cursor,
+    limit: Math.min(LONGEST_PAGE, Number(limit)),
+  });
+  sendJson(response, 200, { ...page, ...(resumable && { resumable: true }) });
 }
 
-async function upload({ request, response, query, videos, key }: Exchange): Promise<void> {
-  const name = query.get('name') || 'video';
-  if (name.length > LONGEST_NAME) {
-    throw new FramewellError('bad-argument', `The name is longer than ${LONGEST_NAME} characters.`);
-  }
+async function upload(exchange: Exchange): Promise<void> {
+  const { request, query, videos, key } = exchange;
   if (request.headers['content-type']?.startsWith('multipart/') || request.readableDidRead) {
     const message =
       "The body must be the file's own bytes: not a form, and not read by a body parser.";
@@ -80,32 +97,42 @@ async function upload({ request, response, query, videos, key }: Exchange): Prom
   }
   const { video, isNew } = await videos.add({
     owner: key.owner,
-    name,
+    name: query.get('name') || 'video',
     convert: !['0', 'false'].includes(query.get('convert') ?? ''),
     length: Number(request.headers['content-length']) || undefined,
     // A refusal in the middle must leave the connection open for its answer.
     open: () => request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>,
   });
-  sendJson(response, isNew ? 201 : 200, recordOf(video));
+  await sendRecord(exchange, isNew ? 201 : 200, video);
 }
 
-function sendPart({ request, response, videos, key }: Exchange, part: Part, type: string): void {
-  const video = videos.find(key);
+async function tus({ request, response, resumable, key, part }: Exchange): Promise<void> {
+  if (!resumable)
+    throw new FramewellError(
+      'not-found',
+      'This server takes no resumable uploads. Start it with --resumable.',
+    );
+  await resumable.handle(request, response, key.owner, part);
+}
+
+async function sendPart(
+  { request, response, videos, key }: Exchange,
+  part: Part,
+  type: string,
+): Promise<void> {
+  const video = await videos.find(key);
   if (part !== 'source' && video.state !== 'ready') {
     throw new FramewellError(
       'not-ready',
       video.error ?? `The video is not ready: it is ${video.state}.`,
     );
   }
-  const path = videos.store.pathOf(key, part);
   const fileName = video.name.replace(/[/\\\p{Cc}]/gu, '_');
-  send(request, basename(path), { root: dirname(path), cacheControl: false })
-    .on('headers', () => {
-      response.setHeader('Content-Type', type);
-      response.setHeader('Cache-Control', 'private, max-age=31536000, immutable');
-      if (part !== 'source') return;
-      const fallback = fileName.replace(/[^ -~]/g, '_');
-      response.setHeader('Content-Disposition', contentDisposition(fileName, { fallback }));
-    })
-    .pipe(response);
+  const fallback = fileName.replace(/[^ -~]/g, '_');
+  const headers = {
+    'Content-Type': type,
+    'Cache-Control': 'private, max-age=31536000, immutable',
+    ...(part === 'source' && { 'Content-Disposition': contentDisposition(fileName, { fallback }) }),
+  };
+  await videos.store.send(video, part, { request, response, headers });
 }

@@ -19,7 +19,7 @@ export async function moveInto(from: string, to: string): Promise<void> {
 }
 
 export async function writeJson(path: string, value: unknown): Promise<void> {
-  const partial = `${path}.partial`;
+  const partial = `${path}.${crypto.randomUUID()}.partial`;
   try {
     await writeFile(partial, JSON.stringify(value));
     await flush(partial);

@@ -1,80 +1,194 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
-import { claimDataFolder, SCRATCH } from './data-folder.js';
+import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import send from 'send';
+import type { Log } from '../log.js';
+import { optional } from '../optional.js';
+import type { PageRequest } from '../record.js';
+import type { Uploads } from '../uploads/uploads.js';
+import { claimDataFolder, openDataFolder } from './data-folder.js';
 import { flush, flushFolder, moveInto, writeJson } from './durable.js';
-import { Shelf, type StoredVideo } from './shelf.js';
+import { Scratch } from './scratch.js';
+import { Shelf } from './shelf.js';
+import { FILES, isUnfinished, RECORD } from './store.js';
+import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
 
-export const FILES = { source: 'source', video: 'video.mp4', poster: 'poster.jpg' } as const;
-export type Part = keyof typeof FILES;
-
-/** Which video, of which user. */
-export type Key = Pick<StoredVideo, 'owner' | 'id'>;
-
-const RECORD = 'record.json';
-
-/** A user's name may hold anything, so their folder is named by its hash. */
-export const ownerOf = (user: string): string =>
-  createHash('sha256').update(user).digest('hex').slice(0, 32);
+/** A folder has one server. Alone it also converts; otherwise workers do, in processes of their own. */
+export type Role = 'alone' | 'server' | 'worker';
 
 /**
  * Keeps each video in `users/OWNER/ID/`. Files are written in a scratch folder and renamed into
- * place, so that a kill leaves each whole or absent. Changes to one video go through `exclusively`.
+ * place. The server holds all records in memory. Workers change only those that are unfinished, and
+ * the server only the others, so they need no lock between them.
  */
-export class FolderStore {
-  readonly close: () => void;
+export class FolderStore implements Store {
+  readonly close: () => void = () => {};
   readonly #root: string;
+  readonly #role: Role;
+  readonly #scratch: Scratch;
   readonly #shelves = new Map<string, Shelf>();
   readonly #turns = new Map<string, Promise<unknown>>();
-  #clock = 0;
 
-  constructor(folder: string, log: (line: string) => void) {
+  constructor(folder: string, role: Role, log: Log) {
     this.#root = resolve(folder);
-    this.close = claimDataFolder(this.#root);
-    const list = (path: string): string[] =>
-      existsSync(path) ? readdirSync(path).filter((name) => /^[\da-f]{32,64}$/.test(name)) : [];
-    const users = join(this.#root, 'users');
-    const videos = list(users).flatMap((owner) =>
-      list(join(users, owner)).flatMap((id) => {
-        try {
-          return JSON.parse(readFileSync(join(users, owner, id, RECORD), 'utf8')) as StoredVideo;
-        } catch {
-          log(`${id} is left out: its ${RECORD} cannot be read. Uploading it again mends that.`);
-          return [];
-        }
-      }),
-    );
-    for (const video of videos.sort((a, b) => a.added - b.added)) {
-      this.shelf(video.owner).put(video);
-      this.#clock = Math.max(this.#clock, video.added, video.queued);
-    }
+    this.#role = role;
+    openDataFolder(this.#root);
+    if (role !== 'worker') this.close = claimDataFolder(this.#root);
+    // Named so that nobody else's files are ever found in it.
+    this.#scratch = new Scratch(join(this.#root, 'framewell-scratch'));
+    if (role === 'worker') return;
+    for (const video of readRecords(this.#root, log).sort((a, b) => a.added - b.added))
+      this.#shelf(video.owner).put(video);
   }
 
+  /** As they stood when the folder was opened. */
   get all(): StoredVideo[] {
     return [...this.#shelves.values()].flatMap((shelf) => shelf.all);
   }
 
-  shelf(owner: string): Shelf {
+  folderOf({ owner, id }: Key): string {
+    return join(this.#root, 'users', owner, id);
+  }
+
+  get(key: Key): Promise<StoredVideo | undefined> {
+    const known = this.#shelves.get(key.owner)?.get(key.id);
+    return this.#mayDiffer(known)
+      ? this.#exclusively(key, () => this.#current(key))
+      : Promise.resolve(known);
+  }
+
+  async page(owner: string, request: PageRequest): Promise<StoredPage> {
+    const { videos, next } = this.#shelf(owner).page(request);
+    return { videos: await this.#refreshed(videos), next };
+  }
+
+  bytesOf(owner: string): Promise<number> {
+    return Promise.resolve(this.#shelf(owner).bytes);
+  }
+
+  async unfinished(): Promise<StoredVideo[]> {
+    return (await this.#refreshed(this.all.filter(isUnfinished))).filter(isUnfinished);
+  }
+
+  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    return this.#scratch.use(work);
+  }
+
+  add(video: StoredVideo, scratch: string): Promise<boolean> {
+    return this.#exclusively(video, async () => {
+      if (await this.#current(video)) return false;
+      const folder = this.folderOf(video);
+      await flush(join(scratch, FILES.source));
+      await writeJson(join(scratch, RECORD), video);
+      if (await mkdir(dirname(folder), { recursive: true })) {
+        await Promise.all([this.#root, join(this.#root, 'users')].map(flushFolder));
+      }
+      // Only a folder whose record was unreadable can be in the way.
+      await rm(folder, { recursive: true, force: true });
+      await moveInto(scratch, folder);
+      this.#remember(video);
+      return true;
+    });
+  }
+
+  update(
+    key: Key,
+    change: (video: StoredVideo) => StoredVideo | undefined,
+  ): Promise<StoredVideo | undefined> {
+    return this.#exclusively(key, async () => {
+      const before = await this.#current(key);
+      const after = before && change(before);
+      if (!after) return undefined;
+      // On a full disk even a failure may not fit. It shows until the next start, which tries again.
+      if (after.state === 'failed') this.#remember(after);
+      await writeJson(join(this.folderOf(key), RECORD), after);
+      this.#remember(after);
+      return after;
+    });
+  }
+
+  sourceOf(video: StoredVideo): Promise<string> {
+    return Promise.resolve(join(this.folderOf(video), FILES.source));
+  }
+
+  attach(video: StoredVideo, scratch: string): Promise<void> {
+    return this.#exclusively(video, async () => {
+      if ((await this.#current(video))?.added !== video.added) return;
+      for (const name of [FILES.video, FILES.poster]) {
+        await flush(join(scratch, name));
+        await moveInto(join(scratch, name), join(this.folderOf(video), name));
+      }
+    });
+  }
+
+  remove(key: Key): Promise<void> {
+    return this.#exclusively(key, async () => {
+      if (!(await this.#current(key))) return;
+      await this.#scratch.discard(async (gone) => {
+        await moveInto(this.folderOf(key), gone);
+        this.#shelf(key.owner).remove(key.id);
+      });
+    });
+  }
+
+  send(video: StoredVideo, part: Part, { request, response, headers }: Sending): Promise<void> {
+    send(request, FILES[part], { root: this.folderOf(video), cacheControl: false })
+      .on('headers', () => response.setHeaders(new Map(Object.entries(headers))))
+      .pipe(response);
+    return Promise.resolve();
+  }
+
+  async openUploads(): Promise<Uploads> {
+    const { folderUploads } = await optional(
+      'Resumable uploads',
+      '@tus/server @tus/file-store',
+      () => import('../uploads/folder-uploads.js'),
+    );
+    return folderUploads(join(this.#root, 'uploads'));
+  }
+
+  check(): Promise<void> {
+    return access(this.#root, constants.W_OK);
+  }
+
+  #shelf(owner: string): Shelf {
     if (!this.#shelves.has(owner)) this.#shelves.set(owner, new Shelf());
     return this.#shelves.get(owner)!;
   }
 
-  get({ owner, id }: Key): StoredVideo | undefined {
-    return this.#shelves.get(owner)?.get(id);
+  #remember(video: StoredVideo): void {
+    if (this.#role !== 'worker') this.#shelf(video.owner).put(video);
   }
 
-  pathOf(key: Key, part: Part): string {
-    return join(this.#folderOf(key), FILES[part]);
+  /** Whether another process may have changed the record. */
+  #mayDiffer(known: StoredVideo | undefined): boolean {
+    return (
+      this.#role === 'worker' ||
+      (this.#role === 'server' && known !== undefined && isUnfinished(known))
+    );
   }
 
-  /** The time, but never the same twice. */
-  now(): number {
-    return (this.#clock = Math.max(this.#clock + 1, Date.now()));
+  async #current(key: Key): Promise<StoredVideo | undefined> {
+    const known = this.#shelves.get(key.owner)?.get(key.id);
+    if (!this.#mayDiffer(known)) return known;
+    const text = await readFile(join(this.folderOf(key), RECORD), 'utf8').catch(
+      (error: NodeJS.ErrnoException) =>
+        error.code === 'ENOENT' ? undefined : Promise.reject(error),
+    );
+    const video = text === undefined ? undefined : (JSON.parse(text) as StoredVideo);
+    if (video) this.#remember(video);
+    return video;
+  }
+
+  async #refreshed(videos: StoredVideo[]): Promise<StoredVideo[]> {
+    const current = [];
+    for (const video of videos)
+      current.push(this.#mayDiffer(video) ? await this.get(video) : video);
+    return current.filter((video) => video !== undefined);
   }
 
   /** Runs `work` once all earlier work on the same video has ended. */
-  exclusively<T>({ owner, id }: Key, work: () => Promise<T>): Promise<T> {
+  #exclusively<T>({ owner, id }: Key, work: () => Promise<T>): Promise<T> {
     const name = owner + id;
     const turn = (this.#turns.get(name) ?? Promise.resolve()).then(work);
     const over: Promise<unknown> = turn
@@ -83,53 +197,23 @@ export class FolderStore {
     this.#turns.set(name, over);
     return turn;
   }
+}
 
-  /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
-  async withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    const folder = await mkdtemp(join(this.#root, SCRATCH, 'work-'));
-    return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
-  }
-
-  /** Takes over a scratch folder that holds the video's source. */
-  async add(video: StoredVideo, scratch: string): Promise<void> {
-    const folder = this.#folderOf(video);
-    await flush(join(scratch, FILES.source));
-    await writeJson(join(scratch, RECORD), video);
-    if (await mkdir(dirname(folder), { recursive: true })) {
-      await Promise.all([this.#root, join(this.#root, 'users')].map(flushFolder));
-    }
-    // Only a folder whose record was unreadable can be in the way.
-    await rm(folder, { recursive: true, force: true });
-    await moveInto(scratch, folder);
-    this.shelf(video.owner).put(video);
-  }
-
-  /** Moves finished files out of a scratch folder to a video. Returns their size. */
-  async attach(key: Key, paths: string[]): Promise<number> {
-    let bytes = 0;
-    for (const path of paths) {
-      bytes += (await stat(path)).size;
-      await flush(path);
-      await moveInto(path, join(this.#folderOf(key), basename(path)));
-    }
-    return bytes;
-  }
-
-  async update(video: StoredVideo): Promise<StoredVideo> {
-    await writeJson(join(this.#folderOf(video), RECORD), video);
-    this.shelf(video.owner).put(video);
-    return video;
-  }
-
-  async remove(key: Key): Promise<void> {
-    // A rename needs no room, so this works on a full disk.
-    const gone = join(this.#root, SCRATCH, `removed-${this.now()}`);
-    await moveInto(this.#folderOf(key), gone);
-    this.shelf(key.owner).remove(key.id);
-    await rm(gone, { recursive: true, force: true });
-  }
-
-  #folderOf({ owner, id }: Key): string {
-    return join(this.#root, 'users', owner, id);
-  }
+function readRecords(root: string, log: Log): StoredVideo[] {
+  const list = (path: string): string[] =>
+    existsSync(path) ? readdirSync(path).filter((name) => /^[\da-f]{32,64}$/.test(name)) : [];
+  const users = join(root, 'users');
+  return list(users).flatMap((owner) =>
+    list(join(users, owner)).flatMap((id) => {
+      try {
+        return JSON.parse(readFileSync(join(users, owner, id, RECORD), 'utf8')) as StoredVideo;
+      } catch {
+        log(`${id} is left out: its ${RECORD} cannot be read. Uploading it again mends that.`, {
+          level: 'error',
+          id,
+        });
+        return [];
+      }
+    }),
+  );
 }

@@ -1,30 +1,15 @@
-import type { PageRequest, VideoRecord } from '../record.js';
-
-/** A video's record as it is stored, in `record.json`. */
-export interface StoredVideo extends VideoRecord {
-  version: 1;
-  /** The folder of the user who has it. */
-  owner: string;
-  /** Unique, rising times in milliseconds, which order the list and the queue. */
-  added: number;
-  queued: number;
-  /** How often its conversion has been started since it was queued. */
-  attempts: number;
-  /** The size of the converted video and its poster. */
-  convertedSize: number;
-}
+import type { PageRequest } from '../record.js';
+import { foldName, type StoredPage, type StoredVideo } from './store.js';
 
 /** One user's records, in memory. */
 export class Shelf {
-  /** Of the uploads on their way in. */
-  arrivingBytes = 0;
   #storedBytes = 0;
   readonly #byId = new Map<string, StoredVideo>();
   /** The oldest first. */
   readonly #inOrder: StoredVideo[] = [];
 
   get bytes(): number {
-    return this.#storedBytes + this.arrivingBytes;
+    return this.#storedBytes;
   }
 
   get all(): readonly StoredVideo[] {
@@ -50,16 +35,12 @@ export class Shelf {
     this.#storedBytes -= video.size + video.convertedSize;
   }
 
-  /** The newest first. A cursor stays valid while videos come and go. */
-  page({ search = '', cursor, limit = 50 }: PageRequest): {
-    videos: StoredVideo[];
-    next: string | null;
-  } {
-    const wanted = search && fold(search);
+  page({ search = '', cursor, limit = 50 }: PageRequest): StoredPage {
+    const wanted = search && foldName(search);
     const videos = [];
-    for (let i = this.#countBefore(cursor ? Number(cursor) : Infinity) - 1; i >= 0; i--) {
+    for (let i = this.#countBefore(cursor ? parseInt(cursor) : Infinity) - 1; i >= 0; i--) {
       const video = this.#inOrder[i];
-      if (wanted && !fold(video.name).includes(wanted)) continue;
+      if (wanted && !foldName(video.name).includes(wanted)) continue;
       if (videos.length === limit) return { videos, next: String(videos[limit - 1].added) };
       videos.push(video);
     }
@@ -76,6 +57,3 @@ export class Shelf {
     return low;
   }
 }
-
-/** macOS spells accents in file names differently from how they are typed. */
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase();

@@ -45,7 +45,7 @@ export function clientOf(url, headers = {}) {
 /** A server in this process, until the end of the test. `mount` wraps its handler. */
 export async function startServer(test, options = {}, mount = (handler) => handler) {
   const log = [];
-  const data = options.data ?? newFolder();
+  const data = options.store ? undefined : (options.data ?? newFolder());
   const videos = createVideoServer({ log: (line) => log.push(line), ...options, data });
   const server = createServer(await mount(videos));
   await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
@@ -57,7 +57,7 @@ export async function startServer(test, options = {}, mount = (handler) => handl
 
 /** The `framewell` command. `before` is shell text to run first, such as a ulimit. */
 export function framewell(args, { before = ':', env, built, cwd } = {}) {
-  const main = built ? [resolve('dist/cli.js')] : ['--import', 'tsx', resolve('cli/main.ts')];
+  const main = built ? [resolve('dist/cli/main.js')] : ['--import', 'tsx', resolve('cli/main.ts')];
   const command = [process.execPath, ...main, ...args];
   const child = spawn('/bin/sh', ['-c', `${before}; exec "$@"`, 'sh', ...command], {
     env: { ...process.env, ...env },
@@ -77,4 +77,17 @@ export async function spawnServer(test, data, args = [], options = {}) {
   test.after(kill);
   const [url] = await until(() => /http\S+/.exec(child.text), 20_000);
   return { ...clientOf(url), child, kill };
+}
+
+/** `framewell worker` in a process of its own, until the end of the test. */
+export function spawnWorker(test, args, options) {
+  const child = framewell(['worker', ...args], options);
+  test.after(
+    () => (
+      child.kill('SIGTERM'),
+      setTimeout(() => child.kill('SIGKILL'), 500).unref(),
+      child.status
+    ),
+  );
+  return child;
 }

@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { printLine } from '../server/log.js';
+import { openStore, type StoreOptions } from '../server/parts.js';
+import { MARKER } from '../server/store/data-folder.js';
+import { FolderStore } from '../server/store/folder-store.js';
+import { drawBar } from './progress-bar.js';
+import { storeSettings, withSettings } from './settings.js';
+
+export const copyCommand = withSettings(
+  new Command('copy').description(
+    'copy a data folder into a store. Run it again if it is interrupted',
+  ),
+  storeSettings(),
+).action(copy);
+
+/** A video's record is written after its files, so one that has a record needs nothing more. */
+async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions): Promise<void> {
+  if (!store) throw new Error('Name the store with --store s3://bucket.');
+  if (!existsSync(join(data, MARKER.name))) throw new Error(`${data} is not a data folder.`);
+  const target = await openStore({ store, endpoint }, 'alone', printLine);
+  const folder = new FolderStore(data, 'alone', printLine);
+  try {
+    const { all } = folder;
+    let copied = 0;
+    for (const [done, video] of all.entries()) {
+      copied += Number(await target.add(video, folder.folderOf(video)));
+      drawBar((done + 1) / all.length);
+    }
+    console.log(`${copied} videos copied, and ${all.length - copied} were there already.`);
+  } finally {
+    folder.close();
+    target.close();
+  }
+}

@@ -1,0 +1,172 @@
+import { renderMovie, type Library, type MovieProgress, type VideoAsset } from 'framewell';
+import { newMusic, withAsset, withItem, withoutItem } from './project/edits.js';
+import { History } from './project/history.js';
+import { parseProject, textOf } from './project/parse.js';
+import { EMPTY, FPS, lengthOf, type Item, type Project } from './project/project.js';
+import { sampleProject } from './project/sample.js';
+import { onStoredElsewhere, store, storedProject } from './project/storage.js';
+import { Media } from './stage/media.js';
+import { Stage } from './stage/stage.js';
+import { Transport } from './stage/transport.js';
+
+/** The editor's state, and all that can be done with it. Views read it and call it. */
+export class Editor {
+  readonly master = new AudioContext().createGain();
+  readonly media: Media;
+  readonly transport: Transport;
+  history!: History;
+  stage!: Stage;
+  pickedItem?: string;
+  /** The one in the clip tab. */
+  pickedAsset?: string;
+  recorded: 'preview' | 'editor' = 'preview';
+  notice = '';
+  exporting?: { stop: AbortController; progress?: MovieProgress };
+  /** Whether the views are behind. */
+  dirty = true;
+
+  static async open(library: Library): Promise<Editor> {
+    const editor = new Editor(library);
+    editor.stage = await Stage.create(editor.media, editor.master);
+    const stored = await editor.#attempt('The last project could not be opened.', storedProject);
+    const project =
+      stored ?? (await editor.#attempt('The sample could not be opened.', sampleProject)) ?? EMPTY;
+    editor.history = new History(project, (committed) => {
+      editor.#load();
+      if (committed)
+        void editor.#attempt('The project is not kept in this browser. Save it.', () =>
+          store(editor.project),
+        );
+    });
+    onStoredElsewhere((changed) => editor.history.commit(changed));
+    editor.#load();
+    // Past the fade from black.
+    if (!stored) editor.transport.seek(2);
+    return editor;
+  }
+
+  private constructor(library: Library) {
+    this.master.connect(this.master.context.destination);
+    this.media = new Media(library, () => this.#load());
+    this.transport = new Transport(this.media, this.master);
+  }
+
+  get project(): Project {
+    return this.history.project;
+  }
+
+  get item(): Item | undefined {
+    return this.project.items.find(({ id }) => id === this.pickedItem);
+  }
+
+  get asset(): VideoAsset | undefined {
+    return this.project.assets.find(({ id }) => id === this.pickedAsset) ?? this.project.assets[0];
+  }
+
+  set(
+    changes: Partial<
+      Pick<Editor, 'pickedItem' | 'pickedAsset' | 'recorded' | 'notice' | 'exporting'>
+    >,
+  ): void {
+    Object.assign(this, changes, { dirty: true });
+  }
+
+  /** One step of the draw loop. Returns whether it drew. */
+  step(): boolean {
+    if (this.exporting) return false;
+    const { stage, transport } = this;
+    stage.playback.update();
+    transport.advance(this.project, stage.playback.waiting);
+    stage.pose(transport.time);
+    return !stage.playback.waiting && stage.draw(transport.time);
+  }
+
+  /** Adds or replaces an item, and picks it. */
+  put(item: Item): void {
+    this.pickedItem = item.id;
+    this.history.commit(withItem(this.project, item));
+  }
+
+  removeItem(): void {
+    if (this.item) this.history.commit(withoutItem(this.project, this.item.id));
+  }
+
+  /** A video that the project has already, perhaps as missing, keeps its clips. */
+  bringIn(asset: VideoAsset): void {
+    const known = this.project.assets.find(({ src }) => src === asset.src) ?? asset;
+    this.pickedAsset = known.id;
+    this.media.forget(known.src);
+    this.history.commit(withAsset(this.project, known));
+  }
+
+  noteDeleted(src: string): void {
+    this.media.forget(src);
+    this.#load();
+  }
+
+  async addMusic(file: File): Promise<void> {
+    await this.#attempt(`${file.name} could not be read as music.`, async () => {
+      const { src, duration } = await this.media.addMusic(file);
+      this.put(newMusic(file.name, src, Math.min(duration, lengthOf(this.project) || duration)));
+    });
+  }
+
+  /** It can be undone, like any edit. */
+  replace(project: Project): void {
+    this.transport.seek(0);
+    this.history.commit(project);
+  }
+
+  async openFile(file: File): Promise<void> {
+    await this.#attempt(`${file.name} is not a project.`, async () =>
+      this.replace(parseProject(await textOf(file))),
+    );
+  }
+
+  save(): void {
+    download(new File([JSON.stringify(this.project, null, 2)], `${this.project.name}.json`));
+  }
+
+  async export(): Promise<void> {
+    const exporting: Editor['exporting'] = { stop: new AbortController() };
+    this.transport.seek(this.transport.time);
+    await this.media.load(this.project);
+    this.set({ exporting });
+    await this.#attempt('The export failed.', async () => {
+      const { files, cancelled, discard } = await renderMovie({
+        scene: this.stage.scene,
+        name: this.project.name,
+        fps: FPS,
+        samples: 1,
+        signal: exporting.stop.signal,
+        onProgress: (progress) => this.set({ exporting: Object.assign(exporting, { progress }) }),
+      });
+      if (cancelled) await discard();
+      else download(files[0]);
+    });
+    this.set({ exporting: undefined });
+    this.#load();
+  }
+
+  #load(): void {
+    this.dirty = true;
+    // An export goes on with the project that it began with.
+    if (!this.exporting) this.stage.load(this.project);
+    void this.media.load(this.project);
+  }
+
+  async #attempt<T>(failure: string, work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.set({ notice: `${failure} ${(error as Error).message}` });
+      return undefined;
+    }
+  }
+}
+
+function download(file: File): void {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 600_000);
+}

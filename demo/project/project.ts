@@ -1,0 +1,90 @@
+import type { ClipId, Curve, VideoAsset } from 'framewell';
+
+export const FPS = 30;
+export const SIZE = { width: 1280, height: 720 };
+
+/** From the bottom of the picture upwards. */
+export const TRACKS = [
+  { name: 'Video 1', kind: 'video' },
+  { name: 'Video 2', kind: 'video' },
+  { name: 'Titles', kind: 'title' },
+  { name: 'Music', kind: 'music' },
+] as const;
+
+export const LOOKS = ['none', 'noir', 'vignette', 'prism'] as const;
+
+interface Placed {
+  readonly id: string;
+  readonly track: number;
+  readonly at: number;
+  readonly length: number;
+}
+
+/** How long the picture takes to come and to go. */
+interface Seen {
+  readonly fadeIn: number;
+  readonly fadeOut: number;
+}
+
+interface Heard {
+  readonly volume: number;
+  readonly soundIn: number;
+  readonly soundOut: number;
+}
+
+export interface VideoItem extends Placed, Seen, Heard {
+  readonly kind: 'video';
+  readonly asset: string;
+  readonly clip: ClipId | null;
+  /** From the item's own time to the clip's. */
+  readonly curve: Curve;
+  readonly tint: string;
+  readonly look: (typeof LOOKS)[number];
+}
+
+export interface TitleItem extends Placed, Seen {
+  readonly kind: 'title';
+  readonly text: string;
+  /** The height of a line, as a part of the picture's. */
+  readonly size: number;
+}
+
+export interface MusicItem extends Placed, Heard {
+  readonly kind: 'music';
+  readonly name: string;
+  /** A URL, or `library:<id>` in the browser's music library. */
+  readonly src: string;
+  /** Where in the file it starts. */
+  readonly offset: number;
+}
+
+export type Item = VideoItem | TitleItem | MusicItem;
+
+/** Plain JSON, changed only by functions that return a new one. */
+export interface Project {
+  readonly version: 1;
+  readonly name: string;
+  readonly assets: readonly VideoAsset[];
+  readonly items: readonly Item[];
+}
+
+export const EMPTY: Project = { version: 1, name: 'Untitled', assets: [], items: [] };
+
+export const toFrames = (seconds: number): number => Math.round(seconds * FPS) / FPS;
+
+export const endOf = ({ at, length }: Item): number => toFrames(at + length);
+
+export const lengthOf = ({ items }: Pick<Project, 'items'>): number =>
+  Math.max(0, ...items.map(endOf));
+
+export const assetOf = ({ assets }: Project, item: VideoItem): VideoAsset =>
+  assets.find(({ id }) => id === item.asset)!;
+
+export const usesOf = (project: Project, src: string): Item[] =>
+  project.items.filter((item) => item.kind === 'video' && assetOf(project, item).src === src);
+
+export function labelOf(project: Project, item: Item): string {
+  if (item.kind !== 'video') return item.kind === 'title' ? item.text : item.name;
+  const { name, clips } = assetOf(project, item);
+  return clips.find(({ id }) => id === item.clip)?.name || name;
+}

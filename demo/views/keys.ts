@@ -1,0 +1,28 @@
+import type { Editor } from '../editor.js';
+import { FPS } from '../project/project.js';
+
+/** The editor's own keys. Fields, dialogs and the clip tab keep theirs. */
+export function handleKey(editor: Editor, event: KeyboardEvent): void {
+  const { history, transport } = editor;
+  const within = (selector: string): boolean =>
+    event.composedPath().some((node) => node instanceof Element && node.matches(selector));
+  if (event.defaultPrevented || event.altKey || within('input, textarea, select, dialog')) return;
+
+  const step = event.shiftKey ? 1 : 1 / FPS;
+  const withControl = {
+    z: () => history[event.shiftKey ? 'redo' : 'undo'](),
+    y: () => history.redo(),
+  };
+  const alone = {
+    ' ': within('button') ? undefined : () => transport.toggle(editor.project),
+    arrowleft: () => transport.seek(transport.time - step),
+    arrowright: () => transport.seek(transport.time + step),
+    home: () => transport.seek(0),
+    delete: () => editor.removeItem(),
+  };
+  const actions: Record<string, (() => void) | undefined> =
+    event.ctrlKey || event.metaKey ? withControl : within('video-tab, video-picker') ? {} : alone;
+  const action = actions[event.key.toLowerCase()];
+  if (action) event.preventDefault();
+  action?.();
+}

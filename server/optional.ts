@@ -1,0 +1,13 @@
+import { FramewellError } from '../codec/errors.js';
+
+/** Loads a part whose `packages` only those who use it install. */
+export function optional<T>(what: string, packages: string, load: () => Promise<T>): Promise<T> {
+  return load().catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    throw new FramewellError(
+      'no-package',
+      `${what}: install the packages for it with "npm install ${packages}".`,
+      { cause },
+    );
+  });
+}

@@ -1,0 +1,205 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { tmpdir, userInfo } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { FramewellError } from '../../codec/errors.js';
+import { optional } from '../optional.js';
+import type { PageRequest } from '../record.js';
+import type { Uploads } from '../uploads/uploads.js';
+import { Bucket, rethrow, statusOf } from './bucket.js';
+import { checkMarker, MARKER } from './data-folder.js';
+import { entryOf, S3Index } from './s3-index.js';
+import { Scratch } from './scratch.js';
+import { FILES, isUnfinished, RECORD } from './store.js';
+import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
+
+/** A note of work whose record does not bear it out after this long was left by a killed server. */
+const STALE_MS = 3_600_000;
+
+const recordOf = ({ owner, id }: Key): string => `users/${owner}/${id}/${RECORD}`;
+/** Under the time it was added, so that deleting a video never takes the files of its next upload. */
+const filesOf = ({ owner, id, added }: StoredVideo): string => `users/${owner}/${id}/${added}/`;
+const indexOf = (video: StoredVideo): string => `index/${video.owner}/${entryOf(video)}`;
+const pendingOf = ({ owner, id, added, queued }: StoredVideo): string =>
+  `pending/${owner}-${id}-${added}-${queued}`;
+
+/**
+ * Keeps everything in a bucket, for any number of servers and workers. A video exists once its
+ * record does, which is written last and only by conditional writes.
+ */
+export class S3Store implements Store {
+  readonly #bucket: Bucket;
+  readonly #index: S3Index;
+  readonly #scratch = new Scratch(join(tmpdir(), `framewell-scratch-${userInfo().uid}`));
+
+  static async open(url: string, endpoint?: string): Promise<S3Store> {
+    const bucket = new Bucket(url, endpoint);
+    const stated = await bucket.read(MARKER.name);
+    if (stated) checkMarker(stated.text, url);
+    else await bucket.write(MARKER.name, MARKER.text);
+    for (const condition of [{ IfNoneMatch: '*' }, { IfMatch: '"0"' }] as const) {
+      if (!(await bucket.write(MARKER.name, MARKER.text, condition))) continue;
+      throw new FramewellError(
+        'storage-failed',
+        `${url} ignores conditional writes, without which servers would overwrite each other.`,
+      );
+    }
+    return new S3Store(bucket);
+  }
+
+  private constructor(bucket: Bucket) {
+    this.#bucket = bucket;
+    this.#index = new S3Index(bucket, (key) => this.get(key));
+  }
+
+  async get(key: Key): Promise<StoredVideo | undefined> {
+    const stored = await this.#bucket.read(recordOf(key));
+    return stored && (JSON.parse(stored.text) as StoredVideo);
+  }
+
+  page(owner: string, request: PageRequest): Promise<StoredPage> {
+    return this.#index.page(owner, request);
+  }
+
+  async bytesOf(owner: string): Promise<number> {
+    let bytes = 0;
+    for await (const { name, size } of this.#bucket.list(`users/${owner}/`))
+      if (!name.endsWith(RECORD)) bytes += size;
+    return bytes;
+  }
+
+  async unfinished(): Promise<StoredVideo[]> {
+    const videos = [];
+    for await (const { name, modified } of this.#bucket.list('pending/')) {
+      const [owner, id] = name.split('-');
+      const video = await this.get({ owner, id });
+      if (video && isUnfinished(video) && pendingOf(video).endsWith(name)) videos.push(video);
+      else if (modified < Date.now() - STALE_MS) await this.#bucket.delete(`pending/${name}`);
+    }
+    return videos;
+  }
+
+  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
+    return this.#scratch.use(work);
+  }
+
+  async add(video: StoredVideo, folder: string): Promise<boolean> {
+    if (await this.get(video)) return false;
+    await this.#upload(
+      video,
+      folder,
+      Object.values(FILES).filter((name) => existsSync(join(folder, name))),
+    );
+    await this.#bucket.write(indexOf(video), '');
+    if (isUnfinished(video)) await this.#bucket.write(pendingOf(video), '');
+    if (await this.#bucket.write(recordOf(video), JSON.stringify(video), { IfNoneMatch: '*' }))
+      return true;
+    await this.#clearUnlessCurrent(video);
+    return false;
+  }
+
+  async update(
+    key: Key,
+    change: (video: StoredVideo) => StoredVideo | undefined,
+  ): Promise<StoredVideo | undefined> {
+    for (;;) {
+      const stored = await this.#bucket.read(recordOf(key));
+      const before = stored && (JSON.parse(stored.text) as StoredVideo);
+      const after = before && change(before);
+      if (!after) return undefined;
+      if (isUnfinished(after) && !isUnfinished(before))
+        await this.#bucket.write(pendingOf(after), '');
+      if (
+        !(await this.#bucket.write(recordOf(key), JSON.stringify(after), { IfMatch: stored.etag }))
+      )
+        continue;
+      if (isUnfinished(before) && !isUnfinished(after))
+        await this.#bucket.delete(pendingOf(before));
+      return after;
+    }
+  }
+
+  async sourceOf(video: StoredVideo, scratch: string, signal: AbortSignal): Promise<string> {
+    const path = join(scratch, FILES.source);
+    const { Body } = await this.#bucket.client
+      .getObject(this.#bucket.at(filesOf(video) + FILES.source))
+      .catch(rethrow);
+    await pipeline(Body as Readable, createWriteStream(path), { signal }).catch(
+      (error: NodeJS.ErrnoException) =>
+        error.syscall === 'write' ? Promise.reject(error) : rethrow(error),
+    );
+    return path;
+  }
+
+  async attach(video: StoredVideo, scratch: string): Promise<void> {
+    await this.#upload(video, scratch, [FILES.video, FILES.poster]);
+    await this.#clearUnlessCurrent(video);
+  }
+
+  async remove(key: Key): Promise<void> {
+    const video = await this.get(key);
+    if (!video) return;
+    await this.#bucket.delete(recordOf(key));
+    await this.#clearUnlessCurrent(video);
+  }
+
+  async send(
+    video: StoredVideo,
+    part: Part,
+    { request, response, headers }: Sending,
+  ): Promise<void> {
+    const { range, 'if-range': ifRange, 'if-none-match': ifNoneMatch } = request.headers;
+    // A video's files never change.
+    const etag = `"${video.added}-${part}"`;
+    const always = { ...headers, ETag: etag, 'Accept-Ranges': 'bytes' };
+    if (ifNoneMatch?.includes(etag)) return void response.writeHead(304, always).end();
+
+    const Range =
+      /^bytes=(\d+-\d*|-\d+)$/.test(range ?? '') && (ifRange ?? etag) === etag ? range : undefined;
+    const object = { ...this.#bucket.at(filesOf(video) + FILES[part]), Range };
+    const answer = await this.#bucket.client.getObject(object).catch((error: unknown) => {
+      if (statusOf(error) === 404)
+        throw new FramewellError('not-found', 'The video has just been deleted.');
+      return statusOf(error) === 416 ? undefined : rethrow(error);
+    });
+    if (!answer) return void response.writeHead(416).end();
+    const { ContentRange, ContentLength } = answer;
+    const body = answer.Body as Readable;
+    response.writeHead(ContentRange ? 206 : 200, {
+      ...always,
+      'Content-Length': ContentLength,
+      ...(ContentRange && { 'Content-Range': ContentRange }),
+    });
+    if (request.method !== 'HEAD') return pipeline(body, response);
+    body.destroy();
+    response.end();
+  }
+
+  async openUploads(): Promise<Uploads> {
+    const { s3Uploads } = await optional(
+      'Resumable uploads',
+      '@tus/server @tus/s3-store',
+      () => import('../uploads/s3-uploads.js'),
+    );
+    return s3Uploads(this.#bucket);
+  }
+
+  async check(): Promise<void> {
+    await this.#bucket.read(MARKER.name);
+  }
+
+  close(): void {
+    this.#bucket.client.destroy();
+  }
+
+  async #upload(video: StoredVideo, folder: string, names: string[]): Promise<void> {
+    for (const name of names) await this.#bucket.upload(filesOf(video) + name, join(folder, name));
+  }
+
+  async #clearUnlessCurrent(video: StoredVideo): Promise<void> {
+    if ((await this.get(video))?.added === video.added) return;
+    await Promise.all([indexOf(video), pendingOf(video)].map((name) => this.#bucket.delete(name)));
+    await this.#bucket.deleteUnder(filesOf(video));
+  }
+}

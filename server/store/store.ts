@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { PageRequest, VideoRecord } from '../record.js';
+import type { Uploads } from '../uploads/uploads.js';
+
+export const FILES = { source: 'source', video: 'video.mp4', poster: 'poster.jpg' } as const;
+export const RECORD = 'record.json';
+export type Part = keyof typeof FILES;
+
+/** A video's record as it is stored, in `record.json`. */
+export interface StoredVideo extends VideoRecord {
+  version: 1;
+  /** The folder of the user who has it. */
+  owner: string;
+  /** Times in milliseconds, which order the list and the queue. `added` also tells a video from one that was deleted before it. */
+  added: number;
+  queued: number;
+  /** How often its conversion has been started since it was queued. */
+  attempts: number;
+  /** The size of the converted video and its poster. */
+  convertedSize: number;
+}
+
+/** Which video, of which user. */
+export type Key = Pick<StoredVideo, 'owner' | 'id'>;
+
+export interface StoredPage {
+  videos: StoredVideo[];
+  next: string | null;
+}
+
+/** A request for a file. The `headers` go out only with the file itself. */
+export interface Sending {
+  request: IncomingMessage;
+  response: ServerResponse;
+  headers: Record<string, string>;
+}
+
+/** Where records and files are kept. Each is there whole or not at all, whenever a process is killed. */
+export interface Store {
+  get(key: Key): Promise<StoredVideo | undefined>;
+  /** The newest first. A cursor stays valid while videos come and go. */
+  page(owner: string, request: PageRequest): Promise<StoredPage>;
+  bytesOf(owner: string): Promise<number>;
+  /** Those that are waiting or converting, of all users. */
+  unfinished(): Promise<StoredVideo[]>;
+
+  /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
+  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T>;
+  /** Stores the `FILES` in a folder, which it may use up. False if the video is there already. */
+  add(video: StoredVideo, folder: string): Promise<boolean>;
+  /** Changes a record as one step. `change` may be called again, and gives undefined to leave it. */
+  update(
+    key: Key,
+    change: (video: StoredVideo) => StoredVideo | undefined,
+  ): Promise<StoredVideo | undefined>;
+  /** A path at which the source can be read, which may be a copy in `scratch`. */
+  sourceOf(video: StoredVideo, scratch: string, signal: AbortSignal): Promise<string>;
+  /** Stores the converted video and its poster from a scratch folder. */
+  attach(video: StoredVideo, scratch: string): Promise<void>;
+  remove(key: Key): Promise<void>;
+
+  /** Answers with a file, or with the range that is asked for. */
+  send(video: StoredVideo, part: Part, sending: Sending): Promise<void>;
+  /** Where uploads are kept until they are whole. */
+  openUploads(): Promise<Uploads>;
+  /** Rejects if it cannot be used now. */
+  check(): Promise<void>;
+  close(): void;
+}
+
+/** A user's name may hold anything, so their folder is named by its hash. */
+export const ownerOf = (user: string): string =>
+  createHash('sha256').update(user).digest('hex').slice(0, 32);
+
+export const isUnfinished = ({ state }: StoredVideo): boolean =>
+  state === 'waiting' || state === 'converting';
+
+/** macOS spells accents in file names differently from how they are typed. */
+export const foldName = (text: string): string => text.normalize('NFKC').toLowerCase();

@@ -1,0 +1,98 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FramewellError, messageOf } from '../codec/errors.js';
+import { checkFfmpeg } from './convert/ffmpeg.js';
+import { checkAccessOptions } from './http/access.js';
+import { createHandler, type Handler, type HandlerOptions } from './http/handler.js';
+import type { Services } from './http/routes.js';
+import { converting } from './job.js';
+import { limitsWith, type Limits } from './limits.js';
+import { printLine, type Log } from './log.js';
+import { optional } from './optional.js';
+import { openQueue, openStore, type StoreOptions } from './parts.js';
+import type { Queue } from './queue/queue.js';
+import type { Store } from './store/store.js';
+import { Videos } from './videos.js';
+
+export interface VideoServerOptions extends Partial<HandlerOptions>, StoreOptions {
+  /** `redis://…`. The server then converts nothing itself, and workers do. */
+  queue?: string;
+  /** Also takes uploads by tus. */
+  resumable?: boolean;
+  limits?: Partial<Limits>;
+  /** How many threads a conversion uses. All cores but one by default. */
+  threads?: number;
+}
+
+export interface VideoServer extends Handler {
+  /** Rejects if the store cannot be opened or a package is missing. Requests wait for it. */
+  readonly ready: Promise<void>;
+  /** Stops the running conversion, which starts again next time, and gives the folder back. */
+  close(): Promise<void>;
+}
+
+/** How often lost jobs and expired uploads are looked for. */
+const TIDY_MS = 15_000;
+
+/** A request handler that takes uploads, converts them to the one format and serves them. */
+export function createVideoServer(options: VideoServerOptions): VideoServer {
+  const { threads, log = printLine } = options;
+  const limits = limitsWith(options.limits);
+  checkAccessOptions(options);
+  if (!options.queue) checkFfmpeg();
+  const opened = openStore(options, options.queue ? 'server' : 'alone', log);
+  const closing = new AbortController();
+  let store: Store | undefined;
+  let queue: Queue | undefined;
+
+  async function open(): Promise<Services> {
+    store = await opened;
+    queue = await openQueue(options.queue, log);
+    const videos = new Videos(store, queue, limits);
+    const services: Services = { videos };
+    if (options.resumable) {
+      const uploads = await store.openUploads();
+      const { Resumable } = await optional(
+        'Resumable uploads',
+        '@tus/server',
+        () => import('./uploads/resumable.js'),
+      );
+      services.resumable = new Resumable(videos, uploads, limits.uploadSeconds, log);
+    }
+    if (!options.queue) {
+      await videos.requeue();
+      queue.work(converting(store, { limits, threads, log }));
+    }
+    void keepTidy(services, options.queue !== undefined, closing.signal, log);
+    return services;
+  }
+
+  const opening = open();
+  async function close(): Promise<void> {
+    closing.abort();
+    await opening.catch(() => {});
+    await queue?.close();
+    store?.close();
+  }
+  return Object.assign(createHandler(opening, { ...options, log }), {
+    ready: opening.then(() => {}),
+    close,
+  });
+}
+
+async function keepTidy(
+  { videos, resumable }: Services,
+  requeues: boolean,
+  signal: AbortSignal,
+  log: Log,
+): Promise<void> {
+  while (!signal.aborted) {
+    const chores = [requeues ? videos.requeue() : undefined, resumable?.removeExpired()];
+    for (const chore of await Promise.allSettled(chores)) {
+      // The queue reports its own absence.
+      const isNews =
+        chore.status === 'rejected' && chore.reason instanceof FramewellError && !signal.aborted;
+      if (isNews) log(`Tidying failed: ${messageOf(chore.reason)}`, { level: 'error' });
+    }
+    await sleep(TIDY_MS, undefined, { signal, ref: false }).catch(() => {});
+  }
+}

@@ -1,0 +1,30 @@
+import { FramewellError } from '../codec/errors.js';
+import { checkFfmpeg } from './convert/ffmpeg.js';
+import { converting } from './job.js';
+import { limitsWith } from './limits.js';
+import { printLine } from './log.js';
+import { openQueue, openStore, type StoreOptions } from './parts.js';
+import type { VideoServerOptions } from './video-server.js';
+
+export interface VideoWorkerOptions
+  extends StoreOptions, Pick<VideoServerOptions, 'limits' | 'threads' | 'log'> {
+  queue: string;
+}
+
+export interface VideoWorker {
+  /** The running conversion has `grace` seconds to end, and is then left for another worker. */
+  close(grace?: number): Promise<void>;
+}
+
+/** Converts the videos that servers put into a queue, one at a time. */
+export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
+  const { threads, log = printLine } = options;
+  const limits = limitsWith(options.limits);
+  if (!options.queue)
+    throw new FramewellError('bad-argument', 'A worker needs a queue, such as redis://localhost.');
+  checkFfmpeg();
+  const store = await openStore(options, 'worker', log);
+  const queue = await openQueue(options.queue, log);
+  queue.work(converting(store, { limits, threads, log }));
+  return { close: (grace) => queue.close(grace).finally(() => store.close()) };
+}

@@ -1,0 +1,7 @@
+import { configure, openVideo, record } from 'framewell';
+import 'framewell/elements';
+import { useEverything } from './use-everything.js';
+
+if (location.search === '?strict')
+  configure({ workerUrl: '/decode-worker.js', writerUrl: '/write-worker.js' });
+window.result = useEverything({ openVideo, record });
