@@ -1,12 +1,17 @@
 // Runs the checks, the tests in the browser and the tests in Node, and ends on one line of totals.
 // `npm test -- cursor timeline` runs only the test files with one of those words in their path.
 
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { ensurePrograms } from './programs.mjs';
 
-const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'test'];
-const REPORT = '.cache/report.txt';
+const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
+/** Tests that run the built package. */
+const NEED_BUILD = /render\.|package|large/;
+/** Tests in Node that no clock can fail, and that so may share the machine. */
+const UNHURRIED = /^(server|cli)\/|package|movie\./;
 
 const soak = process.argv.includes('--soak');
 const words = process.argv.slice(2).filter((word) => word !== '--soak');
@@ -19,50 +24,62 @@ const files = FOLDERS.flatMap((folder) =>
   .filter((path) => words.length === 0 || words.some((word) => path.includes(word)))
   .sort();
 
-const succeeds = (command, env) =>
-  spawnSync(command, { shell: true, stdio: 'inherit', env: { ...process.env, ...env } }).status ===
-  0;
+async function succeeds(command, env) {
+  const child = spawn(command, { shell: true, stdio: 'inherit', env: { ...process.env, ...env } });
+  return (await once(child, 'close'))[0] === 0;
+}
 
-/** Runs a test command that leaves one word per test in the report. */
-function count(command, env) {
-  rmSync(REPORT, { force: true });
-  const ok = succeeds(command, { ...env, TEST_REPORT: REPORT });
-  const results = readFileSync(REPORT, { encoding: 'utf8', flag: 'a+' })
+async function check(script) {
+  if (!(await succeeds(`npm run --silent ${script}`))) totals.failed++;
+}
+
+/** Runs a test command that leaves one word per test in a report. */
+async function count(commandFor, env) {
+  const report = `.cache/report-${crypto.randomUUID()}.txt`;
+  const ok = await succeeds(commandFor(report), { ...env, TEST_REPORT: report });
+  const results = readFileSync(report, { encoding: 'utf8', flag: 'a+' })
     .split(/\s+/)
     .filter(Boolean);
+  rmSync(report);
   for (const result of results) totals[result]++;
   if (!ok && !results.includes('failed')) totals.failed++;
+}
+
+async function inNode(group, atOnce) {
+  if (group.length === 0) return;
+  const flags = `--import tsx --test --test-concurrency=${atOnce} --test-timeout=${soak ? 3_600_000 : 420_000}`;
+  const spec = '--test-reporter=spec --test-reporter-destination=stdout';
+  await count(
+    (report) =>
+      `node ${flags} ${spec} --test-reporter=./test/support/node-reporter.mjs --test-reporter-destination=${report} ${group.join(' ')}`,
+  );
 }
 
 await ensurePrograms();
 mkdirSync('.cache', { recursive: true });
 
-if (words.length === 0 && !soak) {
-  for (const check of ['lint', 'typecheck', 'build']) {
-    if (!succeeds(`npm run --silent ${check}`)) totals.failed++;
-  }
-}
+const isWhole = words.length === 0 && !soak;
+const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
+await Promise.all([
+  isWhole && check('lint'),
+  builds && check('build').then(() => isWhole && check('typecheck')),
+]);
 
-// These run the built package.
-if (words.length + Number(soak) > 0 && files.some((path) => /render\.|package|large/.test(path)))
-  succeeds('npm run --silent build');
+const forNode = files.filter((path) => path.endsWith('.node.test.ts'));
+const sharing = forNode.filter((path) => !soak && UNHURRIED.test(path));
+await inNode(sharing, Math.min(4, availableParallelism() + 1));
 
-const inNode = files.filter((path) => path.endsWith('.node.test.ts'));
-const inBrowser = files.filter((path) => !inNode.includes(path));
 // Files named *.gpu.test.ts get a browser with a WebGPU adapter.
 for (const gpu of [false, true]) {
-  const group = inBrowser.filter((path) => path.endsWith('.gpu.test.ts') === gpu);
-  if (group.length > 0) count(`npx wtr ${group.join(' ')}`, { WEBGPU: gpu ? '1' : '' });
-}
-if (inNode.length > 0) {
-  const reporters = [
-    '--test-reporter=spec --test-reporter-destination=stdout',
-    `--test-reporter=./test/support/node-reporter.mjs --test-reporter-destination=${REPORT}`,
-  ];
-  count(
-    `node --import tsx --test --test-concurrency=1 --test-timeout=${soak ? 3_600_000 : 300_000} ${reporters.join(' ')} ${inNode.join(' ')}`,
+  const group = files.filter(
+    (path) => !forNode.includes(path) && path.endsWith('.gpu.test.ts') === gpu,
   );
+  if (group.length > 0) await count(() => `npx wtr ${group.join(' ')}`, { WEBGPU: gpu ? '1' : '' });
 }
+await inNode(
+  forNode.filter((path) => !sharing.includes(path)),
+  1,
+);
 
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';
 console.log(`\n${totals.passed} passed, ${totals.failed} failed${skipped}`);

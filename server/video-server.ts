@@ -86,7 +86,9 @@ async function keepTidy(
   log: Log,
 ): Promise<void> {
   while (!signal.aborted) {
-    const chores = [requeues ? videos.requeue() : undefined, resumable?.removeExpired()];
+    const chores = [requeues && videos.requeue(), resumable?.removeExpired()].filter(
+      (chore) => !!chore,
+    );
     for (const chore of await Promise.allSettled(chores)) {
       // The queue reports its own absence.
       const isNews =

@@ -158,6 +158,11 @@ describe('the demo', () => {
       `(${pixelsOf})(document.querySelector('.screen canvas'), 8, 8)(4, 3)[0] > 100`,
     );
     assert.deepEqual([(await page.$$('.item')).length, (await page.$$('.missing')).length], [8, 0]);
+    await page.select(
+      '[name=asset]',
+      await page.$eval('[name=asset] option:last-of-type', ({ value }) => value),
+    );
+    await page.waitForFunction(`document.querySelector('video-tab').asset.name === 'Tunnel'`);
     await click('.export');
     await until(async () =>
       /Frame \d+ of 390/.test(

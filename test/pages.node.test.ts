@@ -165,6 +165,15 @@ describe('in a real page', () => {
     assert.deepEqual(readFileSync(saved), readFileSync(await mediaPath('blips-44k.mov')));
   });
 
+  it('the reference names every export, and no other', async () => {
+    const [, table] = readFileSync('docs/reference.md', 'utf8').split('## ');
+    const names = [...table.matchAll(/`(\w+)`[, ]/g)].map(([, name]) => name);
+    assert.deepEqual(
+      names.sort(),
+      (await (await chrome.open(site.url)).evaluate('Object.keys(kit)')).sort(),
+    );
+  });
+
   it("the manual's examples run", async () => {
     const pages = [
       'README.md',
@@ -177,6 +186,7 @@ describe('in a real page', () => {
         'libraries',
         'recording',
         'movies',
+        'package',
       ].map((name) => `docs/${name}.md`),
     ];
     const examples = pages.flatMap((path) => [

@@ -110,7 +110,7 @@ async function render(scene: string | undefined, flags: Flags): Promise<void> {
   } catch (error) {
     if (json)
       print('error', {
-        code: error instanceof FramewellError ? error.code : 'scene-failed',
+        code: error instanceof FramewellError ? error.code : 'bad-argument',
         message: messageOf(error),
       });
     throw error;

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { MoviePlan } from 'framewell';
 import { Encoder } from './encoder.js';
@@ -7,17 +7,22 @@ import { encodeArguments, type Feed } from './formats.js';
 import { mistake, type Job, type Output } from './job.js';
 import type { Target } from './target.js';
 
-/** PNG files, numbered from time 0. A JSON file beside them holds the settings that they were made with. */
+/** A range of frames, and all that decided their pixels. Of several, the last one for a frame counts. */
+interface Render extends Pick<MoviePlan, 'firstFrame' | 'frames'> {
+  settings: Record<string, unknown>;
+}
+
+/** PNG files, numbered from time 0. A JSON file beside them says what they were made with. */
 export class FramesTarget implements Target {
   readonly #output: Output;
   readonly #before: string;
   readonly #digits: number;
   readonly #after: string;
   readonly #settingsPath: string;
-  #settings: Record<string, unknown> = {};
+  #render!: Render;
   #resuming = false;
+  #start?: () => Encoder;
   #encoder?: Encoder;
-  #frames = 0;
 
   constructor(output: Output) {
     const [, before, marks, after] = /^(.*?)(#+)([^#\\/]*)$/s.exec(output.path)!;
@@ -28,69 +33,104 @@ export class FramesTarget implements Target {
     this.#settingsPath = `${before}settings${after.slice(0, -'.png'.length)}.json`;
   }
 
-  check(plan: MoviePlan, { overwrite, resume, outputs }: Job): number {
-    // What the other outputs need decides what this one is fed.
-    const codecs = outputs.map(({ codecName, alpha }) => codecName + (alpha ? ' with alpha' : ''));
-    this.#settings = { version: 1, ...plan, codecs };
-    const paths = this.#pathsIn(plan);
-    const existing = paths.find((path) => existsSync(path));
-    if (!existing || overwrite) return 0;
+  check(
+    { firstFrame, frames, ...plan }: MoviePlan,
+    feed: Feed,
+    { scene, overwrite, resume }: Job,
+  ): number {
+    const { codecName: codec, alpha } = this.#output;
+    const settings = {
+      scene: basename(scene),
+      ...plan,
+      codec,
+      alpha,
+      fed: `${feed.depth} bits${feed.alpha ? ' with alpha' : ''}`,
+    };
+    this.#render = { firstFrame, frames, settings };
+    const existing = this.#frames().filter((frame) => existsSync(this.#pathOf(frame)));
+    if (existing.length === 0 || overwrite) return firstFrame;
     if (!resume)
-      throw mistake(`${existing} exists. Add --resume to go on, or --overwrite to replace it.`);
-
-    if (!existsSync(this.#settingsPath))
-      throw mistake(`${this.#settingsPath} is missing, so the frames cannot be resumed.`);
-    const old = JSON.parse(readFileSync(this.#settingsPath, 'utf8')) as Record<string, unknown>;
-    const changes = Object.entries(this.#settings)
-      .filter(([name, value]) => !isDeepStrictEqual(value, old[name]))
-      .map(
-        ([name, value]) =>
-          `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(value)}`,
+      throw mistake(
+        `${this.#pathOf(existing[0])} exists. Add --resume to go on, or --overwrite to replace it.`,
       );
-    if (changes.length > 0)
-      throw mistake(`The frames were made with other settings: ${changes.join('; ')}.`);
+
+    const renders = this.#earlierRenders();
+    for (const frame of existing) {
+      const old = renders.findLast(
+        (each) => frame >= each.firstFrame && frame < each.firstFrame + each.frames,
+      )?.settings;
+      if (!old)
+        throw mistake(
+          `${this.#settingsPath} does not say how frame ${frame} was made, so it cannot be resumed.`,
+        );
+      const changes = Object.entries(settings)
+        .filter(([name, value]) => !isDeepStrictEqual(value, old[name]))
+        .map(
+          ([name, value]) =>
+            `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(value)}`,
+        );
+      if (changes.length > 0)
+        throw mistake(`The frames were made with other settings: ${changes.join('; ')}.`);
+    }
     this.#resuming = true;
-    const missing = paths.findIndex((path) => !existsSync(path));
-    return plan.firstFrame + (missing < 0 ? plan.frames : missing);
+    return this.#frames().find((frame, i) => existing[i] !== frame) ?? firstFrame + frames;
   }
 
-  start(feed: Feed, plan: MoviePlan, firstFrame: number): void {
+  /** Nothing is replaced until there is a frame to replace it with. */
+  start(feed: Feed, firstFrame: number): void {
     const { path, codec, alpha } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
-    // Or a later resume would take them for this render's.
-    if (!this.#resuming) for (const old of this.#pathsIn(plan)) rmSync(old, { force: true });
-    writeFileSync(this.#settingsPath, `${JSON.stringify(this.#settings, null, 2)}\n`);
-    const pattern = [this.#before, this.#after]
-      .map((part) => part.replaceAll('%', '%%'))
-      .join(`%0${this.#digits}d`);
-    const into = [
-      '-f',
-      'image2',
-      '-atomic_writing',
-      '1',
-      '-start_number',
-      String(firstFrame),
-      pattern,
+    const renders = [
+      ...this.#earlierRenders().filter((each) => !isDeepStrictEqual(each, this.#render)),
+      this.#render,
     ];
-    this.#encoder = new Encoder([...encodeArguments(feed, codec, alpha), ...into], path);
+    this.#start = () => {
+      // Or a later resume would take them for this render's.
+      if (!this.#resuming)
+        for (const frame of this.#frames()) rmSync(this.#pathOf(frame), { force: true });
+      writeFileSync(this.#settingsPath, `${JSON.stringify({ version: 1, renders }, null, 2)}\n`);
+      const pattern = [this.#before, this.#after]
+        .map((part) => part.replaceAll('%', '%%'))
+        .join(`%0${this.#digits}d`);
+      const into = [
+        '-f',
+        'image2',
+        '-atomic_writing',
+        '1',
+        '-start_number',
+        String(firstFrame),
+        pattern,
+      ];
+      return new Encoder([...encodeArguments(feed, codec, alpha), ...into], path);
+    };
   }
 
   write(frame: Uint8Array): Promise<void> {
-    this.#frames++;
-    return this.#encoder!.write(frame);
+    return (this.#encoder ??= this.#start!()).write(frame);
   }
 
   async finish(): Promise<string | undefined> {
-    await this.#encoder
-      ?.finish()
-      .catch((error: Error) => this.#frames === 0 || Promise.reject(error));
-    return this.#frames > 0 || this.#resuming ? this.#output.path : undefined;
+    await this.#encoder?.finish();
+    return this.#encoder || this.#resuming ? this.#output.path : undefined;
   }
 
-  #pathsIn({ firstFrame, frames }: MoviePlan): string[] {
-    return Array.from(
-      { length: frames },
-      (_, i) => this.#before + String(firstFrame + i).padStart(this.#digits, '0') + this.#after,
+  #earlierRenders(): Render[] {
+    if (!existsSync(this.#settingsPath)) return [];
+    const { version, renders } = JSON.parse(readFileSync(this.#settingsPath, 'utf8')) as {
+      version: number;
+      renders: Render[];
+    };
+    if (version === 1 && Array.isArray(renders)) return renders;
+    throw mistake(
+      `${this.#settingsPath} is another program's, or a newer framewell's. Choose another name for the frames.`,
     );
+  }
+
+  #frames(): number[] {
+    return Array.from({ length: this.#render.frames }, (_, i) => this.#render.firstFrame + i);
+  }
+
+  #pathOf(frame: number): string {
+    return this.#before + String(frame).padStart(this.#digits, '0') + this.#after;
   }
 }

@@ -60,6 +60,8 @@ const FILES = {
     context.fillStyle = 'rgb(200 40 40)';
     window.framewellScene = { canvas: context.canvas, draw: ({ frame }) => frame < 2 ? context.fillRect(0, 0, 64, 64) : missing() };
   </script>`,
+  'stuck.js': `export default { canvas: new OffscreenCanvas(64, 64),
+    draw: ({ frame }) => frame < 2 ? new Float32Array(4096) : new Promise(() => setTimeout(() => never())) };`,
   'broken.js': 'export default {\n  draw( }',
 };
 
@@ -184,6 +186,7 @@ describe('framewell render', () => {
       (await render(line, '--resume', '--set', 'look=clay')).text,
       /settings was \{\} and is \{"look":"clay"\}/,
     );
+    await render(line, '--overwrite', '--set', 'failAt=24');
     assert.match(await rendered(line, '--resume'), /3 frames of/);
     assert.deepEqual(frames(), whole);
   });
@@ -197,6 +200,14 @@ describe('framewell render', () => {
     assert.match(inPage.text, /missing is not defined\n\s+at page.html:4:\d+/);
     assert.deepEqual([inModule.status, await numbersIn(at('failed.mp4'))], [1, upTo(3)]);
     assertNear((await pictureIn(at('page.mp4'), 1))(9, 9), [200, 40, 40, 255], 3);
+    assert.match(
+      (await render('stuck.js --duration 1 -o failed.mp4 --overwrite')).text,
+      /never is not defined\n\s+at stuck.js:2/,
+    );
+    assert.deepEqual(
+      [await numbersIn(at('failed.mp4')), await numbersIn(at('failed.mp4.failed.mp4'))],
+      [upTo(3), [0, 0]],
+    );
     assert.match((await render('broken.js --duration 1 -o x.mp4')).text, /broken.js:2:8/);
   });
 

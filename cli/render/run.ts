@@ -67,17 +67,14 @@ export async function runJob(
       page = await ScenePage.open(browser, studio, script, onProgress);
       const plan = await page.prepare(job.movie);
       const { width, height, fps } = plan;
-      const firstFrame = Math.max(
-        plan.firstFrame,
-        Math.min(...targets.map((target) => target.check(plan, job))),
-      );
+      const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
+      const alpha = job.outputs.some((output) => output.alpha);
+      const feed = { width, height, fps, depth, alpha } as const;
+      const firstFrame = Math.min(...targets.map((target) => target.check(plan, feed, job)));
       if (firstFrame === plan.firstFrame + plan.frames)
         return { ...NOTHING, width, height, fps, firstFrame };
 
-      const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
-      const alpha = job.outputs.some((output) => output.alpha);
-      for (const target of targets)
-        target.start({ width, height, fps, depth, alpha }, plan, firstFrame);
+      for (const target of targets) target.start(feed, firstFrame);
       frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page!.cancel();
       return {
@@ -94,7 +91,11 @@ export async function runJob(
 
   const [rendered] = await Promise.allSettled([render()]);
   studio.close();
-  const finished = await Promise.allSettled(targets.map((target) => target.finish(sound)));
+  const finished = await Promise.allSettled(
+    targets.map((target) =>
+      target.finish(sound, rendered.status === 'rejected' && !signal.aborted),
+    ),
+  );
   await rm(scratch, { recursive: true, force: true });
   if (rendered.status === 'rejected') throw signal.aborted ? signal.reason : rendered.reason;
   const outputs = finished.flatMap((result) => {

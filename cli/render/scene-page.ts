@@ -1,9 +1,13 @@
 import type { MoviePlan, MovieProgress } from 'framewell';
 import type { Browser, Page } from 'puppeteer-core';
+import { unlessAborted } from '../../codec/abort.js';
 import { FramewellError } from '../../codec/errors.js';
 import type { Assignment, Summary, Trouble } from './page.js';
 import type { Script } from './script.js';
 import { SCRIPT_NAME, type Studio } from './studio.js';
+
+/** A draw that takes longer than this after a cancel may never end. */
+const CANCEL_MS = 3000;
 
 /** The browser's page with the scene in it. */
 export class ScenePage {
@@ -12,6 +16,7 @@ export class ScenePage {
   readonly #script: Script;
   /** An error that nobody caught, in a timer, say, or in a page's own script. */
   #stray?: FramewellError;
+  readonly #givenUp = new AbortController();
   #onStray = (): void => {};
 
   static async open(
@@ -60,13 +65,18 @@ export class ScenePage {
 
   async render(assignment: Assignment): Promise<Summary> {
     this.#onStray = () => this.cancel();
-    const summary = await this.#call<Summary>('render', assignment);
+    const summary = await unlessAborted(
+      this.#call<Summary>('render', assignment),
+      this.#givenUp.signal,
+    );
     if (this.#stray) throw this.#stray;
     return summary;
   }
 
   cancel(): void {
     this.#call('cancel').catch(() => {});
+    const giveUp = (): void => this.#givenUp.abort(this.#stray ?? new Error('Stopped.'));
+    setTimeout(giveUp, CANCEL_MS).unref();
   }
 
   async #call<T>(name: string, argument?: object): Promise<T> {

@@ -23,7 +23,7 @@ export class VideoTarget implements Target {
     this.#silent = this.#partial('picture');
   }
 
-  check({ width, height }: MoviePlan, { overwrite }: Job): number {
+  check({ width, height, firstFrame }: MoviePlan, _: Feed, { overwrite }: Job): number {
     const { path, codec, codecName } = this.#output;
     const [across, down] = codec.grid;
     if (width % across || height % down || Math.min(width, height) < 32) {
@@ -33,7 +33,7 @@ export class VideoTarget implements Target {
     }
     if (existsSync(path) && !overwrite)
       throw mistake(`${path} exists. Add --overwrite to replace it.`);
-    return 0;
+    return firstFrame;
   }
 
   start(feed: Feed): void {
@@ -51,7 +51,7 @@ export class VideoTarget implements Target {
     return this.#encoder!.write(frame);
   }
 
-  async finish(sound: string | undefined): Promise<string | undefined> {
+  async finish(sound: string | undefined, failed: boolean): Promise<string | undefined> {
     const { path, codec } = this.#output;
     const joined = this.#partial('sound');
     try {
@@ -86,8 +86,10 @@ export class VideoTarget implements Target {
       });
       await rename(joined, this.#silent);
     }
-    await rename(this.#silent, path);
-    return path;
+    // What a failed render has made does not replace a whole one.
+    const name = failed && existsSync(path) ? `${path}.failed${codec.extension}` : path;
+    await rename(this.#silent, name);
+    return name;
   }
 
   #partial(stage: string): string {

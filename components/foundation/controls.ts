@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** Buttons, fields and notices. */
+/** Buttons, fields, the text of rows, and notices. */
 export const controls = css`
   .icon {
     width: 20px;
@@ -82,6 +82,21 @@ export const controls = css`
   input[aria-invalid='true'] {
     border-color: var(--danger);
     outline-color: var(--danger);
+  }
+
+  [part='name'] {
+    overflow: hidden;
+    font-weight: 600;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  [part='status'] {
+    color: var(--muted);
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
+  }
+  [part='status'].alarming {
+    color: var(--danger);
   }
 
   progress {

@@ -73,20 +73,6 @@ export const styles = css`
     display: grid;
     gap: 2px;
   }
-  [part='name'] {
-    overflow: hidden;
-    font-weight: 600;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-  [part='status'] {
-    color: var(--muted);
-    font-size: 12px;
-    font-variant-numeric: tabular-nums;
-  }
-  [part='status'].alarming {
-    color: var(--danger);
-  }
   .actions {
     display: flex;
     gap: 4px;

@@ -93,19 +93,6 @@ export const styles = css`
   li + li {
     border-top: 1px solid var(--line);
   }
-  [part='name'] {
-    overflow: hidden;
-    font-weight: 600;
-    text-overflow: ellipsis;
-    white-space: nowrap;
-  }
-  [part='status'] {
-    color: var(--muted);
-    font-variant-numeric: tabular-nums;
-  }
-  [part='status'].alarming {
-    color: var(--danger);
-  }
   [part='warning'],
   [part='problem'] {
     margin: 0;

@@ -195,6 +195,24 @@ describe('a movie', () => {
     );
   });
 
+  it('keeps a cut that the simulation makes out of the shutter before it', async () => {
+    const pixels = await run(() => {
+      let level = 0;
+      const step = ({ tick }) => void (level = Number(tick >= 60));
+      const scene = {
+        canvas: new OffscreenCanvas(1, 1),
+        cuts: [1],
+        step,
+        draw: () => Float32Array.of(level),
+      };
+      return stage.pixels({ scene, fps: 60, start: 58 / 60, duration: 3 / 60, shutter: 1 });
+    });
+    assert.deepEqual(
+      pixels.map(([red]) => red),
+      [0, 0, 255],
+    );
+  });
+
   it('is the same every time, and from a late start', async () => {
     const [whole, again, late] = await run(async () => {
       const { canvas } = await stage.scene();
@@ -291,7 +309,7 @@ describe('a movie', () => {
           return quiet;
         },
         step({ tick }) {
-          if (![7, 31, 50].includes(tick)) return;
+          if (![7, 31, 50, 71].includes(tick)) return;
           const click = new ConstantSourceNode(context);
           click.connect(context.destination);
           click.start(...(tick === 31 ? [context.currentTime] : []));
@@ -304,9 +322,9 @@ describe('a movie', () => {
         { onSound: ([samples]) => left.push(...samples) },
       );
       const onsets = left.flatMap((value, i) => (value > 0.5 && left[i - 1] < 0.5 ? i : []));
-      return { onsets, length: left.length, peak: Math.max(...left.slice(48_000)) };
+      return { onsets, length: left.length, peak: Math.max(...left.slice(48_000, 56_000)) };
     });
-    assert.deepEqual([onsets, length], [[5600, 24_800, 40_000], 57_600]);
+    assert.deepEqual([onsets, length], [[5600, 24_800, 40_000, 56_800], 57_600]);
     assert.ok(peak > 0.001 && peak <= 0.01, `${peak}`);
   });
 

@@ -30,7 +30,7 @@ export interface RawOutput {
   /** `'auto'` is 16, except for a frame that is one opaque 8-bit sample. */
   depth?: 8 | 16 | 'auto';
   /** RGBA from the top row down, little-endian, and not premultiplied. */
-  onFrame(pixels: Uint8Array<ArrayBuffer>, frame: number): unknown;
+  onFrame: (pixels: Uint8Array<ArrayBuffer>, frame: number) => unknown;
   /** The next left and right samples, at 48 kHz. */
   onSound?(sound: Float32Array[]): unknown;
 }
@@ -126,7 +126,12 @@ export class Outputs {
 
     for (const output of this.#list.filter((output) => output.format === 'png')) {
       const directory = output.directory ?? (await this.#newFolder());
-      this.#stills.set(output, { directory, name, alpha: output.alpha === true });
+      const isSecond = this.#stills.size > 0;
+      this.#stills.set(output, {
+        directory,
+        name: isSecond ? `${name}_${this.#stills.size + 1}` : name,
+        alpha: output.alpha === true,
+      });
     }
     const depths = new Set(this.#raw.map(({ depth = 8 }) => depth));
     const depth = depths.has(16) || depths.has('auto') ? 16 : 8;

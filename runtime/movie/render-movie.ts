@@ -43,7 +43,7 @@ export interface Movie extends Size {
   msPerFrame: number;
   /** Seconds of movie made in a second. */
   speed: number;
-  discard(): Promise<void>;
+  discard: () => Promise<void>;
 }
 
 /** How a take that is not in real time differs from a movie. */
@@ -127,7 +127,7 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
     const sleep = (ms: number): Promise<void> => link.sleep(ms);
     // Waiting for the lock also lets the page do its other work, hidden or not.
     const inTurn: MovieSet['inTurn'] = (work) =>
-      manner.hostPaced ? work() : navigator.locks.request(TURN_LOCK, work);
+      manner.hostPaced ? work() : whenItIsOurTurn(work, signal);
     const shoot = new Shoot({
       scene,
       plan,
@@ -148,6 +148,7 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
       Object.assign(done, { frames: done.frames + 1, retries: shoot.retries });
       await options.onProgress?.(progress());
     }
+    if (done.frames === plan.frames) await shoot.end(plan.firstFrame + plan.frames);
   });
   for (const step of undo.reverse()) await attempt(step);
 
@@ -173,6 +174,14 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
     duration,
     cancelled: done.frames < plan.frames,
   };
+}
+
+function whenItIsOurTurn<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  return navigator.locks
+    .request(TURN_LOCK, { signal }, work)
+    .catch((error: Error) =>
+      signal.aborted && error === signal.reason ? undefined : Promise.reject(error),
+    );
 }
 
 /** Plays the scene from time 0, and draws the warm-up frames. Those before frame 0 repeat it. */

@@ -23,8 +23,8 @@ export interface MovieSet {
   signal: AbortSignal;
   /** A pause that a hidden page does not stretch. */
   sleep(ms: number): Promise<void>;
-  /** Runs a sub-frame when its turn has come. */
-  inTurn<T>(work: () => Promise<T>): Promise<T>;
+  /** Runs a sub-frame when its turn has come. Undefined if it is cancelled before. */
+  inTurn<T>(work: () => Promise<T>): Promise<T | undefined>;
 }
 
 /** Takes a scene through its frames, in their order. */
@@ -44,8 +44,8 @@ export class Shoot {
 
   constructor(set: MovieSet) {
     this.#set = set;
-    this.#simulation = new Simulation(set.scene, set.sound);
     this.#cuts = (set.scene.cuts ?? []).toSorted((a, b) => a - b);
+    this.#simulation = new Simulation(set.scene, this.#cuts, set.sound);
     this.#jitters = jittersFor(set.plan.samples);
   }
 
@@ -82,6 +82,12 @@ export class Shoot {
       'renderer-failed',
       `The graphics device was lost on frame ${frame}, ${reason}.`,
     );
+  }
+
+  /** Plays the last frame out, for the sounds that start during it. */
+  async end(frame: number): Promise<void> {
+    const { plan, sound } = this.#set;
+    if (sound) await this.#simulation.advanceTo(frame / plan.fps);
   }
 
   #begin(frame: number): Opening {

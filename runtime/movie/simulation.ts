@@ -9,21 +9,24 @@ const SLACK = 1e-6;
 export class Simulation {
   readonly #scene: Scene;
   readonly #sound?: MovieSound;
+  readonly #cuts: readonly number[];
   readonly #dt: number;
   #ticks = 0;
   /** The most ticks there have been, which is more after going back. */
   #furthest = 0;
 
-  constructor(scene: Scene, sound: MovieSound | undefined) {
+  constructor(scene: Scene, cuts: readonly number[], sound: MovieSound | undefined) {
+    this.#cuts = cuts;
     this.#scene = scene;
     this.#sound = sound;
     this.#dt = within('tick', scene.tick ?? 1 / 60, 1e-5, 3600);
   }
 
-  /** Steps to the first tick at or after `time`. */
+  /** Steps to the first tick at or after `time`, unless that is in the next shot. */
   async advanceTo(time: number): Promise<void> {
     const [scene, sound, dt] = [this.#scene, this.#sound, this.#dt];
-    while (scene.step && this.#ticks < time / dt - SLACK) {
+    const cut = this.#cuts.find((at) => at > time) ?? Infinity;
+    while (scene.step && this.#ticks < Math.min(time / dt, cut / dt - 1) - SLACK) {
       const tick = ++this.#ticks;
       await sound?.renderTo(Math.min(tick * dt, time));
       if (sound) Object.assign(sound.clock, { time: tick * dt, repeats: tick <= this.#furthest });

@@ -60,14 +60,11 @@ export function fraction(text = ''): number {
 
 export async function readHeaders(path: string, signal?: AbortSignal): Promise<Headers> {
   let json = '';
-  await run(
-    'ffprobe',
+  await ffprobe(
     ['-of', 'json', '-show_streams', '-show_format', ...input(path)],
     signal,
     (line) => (json += line),
-  ).catch((error: unknown) => {
-    throw error instanceof ProgramError ? unreadable(error.message) : error;
-  });
+  );
   const { streams, format } = JSON.parse(json) as {
     streams: Stream[];
     format: { format_name: string; start_time?: string };
@@ -109,15 +106,23 @@ export async function readPackets(
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
   const [pictures, sounds] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
   const entries = ['-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts,dts,duration,flags'];
-  await run('ffprobe', [...entries, ...input(path)], signal, (line) => {
+  await ffprobe([...entries, ...input(path)], signal, (line) => {
     const [index, pts, dts, duration, flags] = line.split(',');
     const list =
       flags && { [picture.index]: pictures, [sound?.index ?? -1]: sounds }[Number(index)];
     if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
-  }).catch((error: unknown) => {
-    throw error instanceof ProgramError ? unreadable(error.message) : error;
   });
   return { ...headers, pictures: pictures.packets, sounds: sounds.packets };
+}
+
+function ffprobe(
+  args: string[],
+  signal: AbortSignal | undefined,
+  onLine: (line: string) => void,
+): Promise<void> {
+  return run('ffprobe', args, signal, onLine).catch((error: unknown) => {
+    throw error instanceof ProgramError ? unreadable(error.message) : error;
+  });
 }
 
 class PacketList {
