@@ -96,20 +96,7 @@ export class Videos {
         if (!(await this.store.get(key))) {
           // Other uploads, here or on another server, may have ended meanwhile.
           this.#checkRoom(size, await this.store.bytesOf(owner));
-          const added = this.#now();
-          const video: StoredVideo = {
-            ...{
-              version: 1,
-              ...key,
-              name,
-              size,
-              added,
-              queued: added,
-              attempts: 0,
-              convertedSize: 0,
-            },
-            ...{ state: convert ? 'waiting' : 'kept', progress: 0, error: null, info: null },
-          };
+          const video = newVideo({ ...key, name, size, added: this.#now() }, convert);
           if (await this.store.add(video, scratch))
             return { video: await this.#offer(video), isNew: true };
         }
@@ -179,6 +166,23 @@ export class Videos {
       throw new FramewellError('too-large', message);
     }
   }
+}
+
+function newVideo(
+  facts: Pick<StoredVideo, 'owner' | 'id' | 'name' | 'size' | 'added'>,
+  convert: boolean,
+): StoredVideo {
+  return {
+    version: 1,
+    ...facts,
+    queued: facts.added,
+    attempts: 0,
+    convertedSize: 0,
+    state: convert ? 'waiting' : 'kept',
+    progress: 0,
+    error: null,
+    info: null,
+  };
 }
 
 function checkName(name: string): void {

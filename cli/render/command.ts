@@ -84,6 +84,14 @@ export const renderCommand = new Command('render')
   .option('--options <json>', 'all of these as JSON: the text, a file, or - for standard input')
   .option('--json', 'prints progress and the summary as lines of JSON')
   .option('--chrome <path>', 'the browser (default: CHROME_PATH, or the installed Chrome)')
+  .configureOutput({
+    // A flag that is wrong ends the parsing, perhaps before it has come to --json.
+    outputError(text, write) {
+      const message = text.replace(/^error: /, '').trim();
+      if (process.argv.includes('--json')) print('error', { code: 'bad-argument', message });
+      write(text);
+    },
+  })
   .action(render);
 
 interface Flags extends Record<string, unknown> {
@@ -94,8 +102,6 @@ interface Flags extends Record<string, unknown> {
 
 async function render(scene: string | undefined, flags: Flags): Promise<void> {
   let json = flags.json === true;
-  const print = (type: string, fields: object): void =>
-    console.log(JSON.stringify({ type, ...fields }));
   try {
     const job = jobOf(merged(scene, flags));
     json = job.json;
@@ -115,6 +121,10 @@ async function render(scene: string | undefined, flags: Flags): Promise<void> {
       });
     throw error;
   }
+}
+
+function print(type: string, fields: object): void {
+  console.log(JSON.stringify({ type, ...fields }));
 }
 
 /** Flags win over JSON. */

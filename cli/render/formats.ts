@@ -97,6 +97,9 @@ export function encodeArguments(
   const filters = [
     // Another output wanted the alpha, so this one has to put the picture on black itself.
     ...(feed.alpha && !alpha ? ['premultiply=inplace=1'] : []),
+    ...(feed.depth === 16 && (isYuv || codec.depth === 8)
+      ? [toScalersWhite(isYuv ? 'rgb' : 'rgba')]
+      : []),
     ...(isYuv
       ? ['scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp']
       : []),
@@ -121,6 +124,11 @@ export function encodeArguments(
     ...['-vf', filters.join(), ...codec.args],
     ...(bitrate ? ['-b:v', String(bitrate)] : (codec.quality ?? [])),
   ];
+}
+
+/** ffmpeg's scaler takes 65280 for white in 16 bits. 65535 would come out above white, at 943 of 940. */
+function toScalersWhite(channels: string): string {
+  return `lutrgb=${[...channels].map((channel) => `${channel}=round(val*256/257)`).join(':')}`;
 }
 
 function rateText(fps: number): string {

@@ -34,16 +34,22 @@ export interface Job {
 }
 
 const MOVIE_OPTIONS = {
-  ...{
-    fps: 'number',
-    resolution: 'string',
-    width: 'number',
-    height: 'number',
-    wrongSize: 'string',
-  },
-  ...{ start: 'number', end: 'number', duration: 'number', warmUp: 'number', samples: 'number' },
-  ...{ shutter: 'number', shutterPhase: 'string', shutterSamples: 'number', settings: 'object' },
-  ...{ audio: 'boolean', timeout: 'number' },
+  fps: 'number',
+  resolution: 'string',
+  width: 'number',
+  height: 'number',
+  wrongSize: 'string',
+  start: 'number',
+  end: 'number',
+  duration: 'number',
+  warmUp: 'number',
+  samples: 'number',
+  shutter: 'number',
+  shutterPhase: 'string',
+  shutterSamples: 'number',
+  settings: 'object',
+  audio: 'boolean',
+  timeout: 'number',
 };
 const JOB_OPTIONS = {
   scene: 'string',

@@ -123,9 +123,15 @@ describe('framewell render', () => {
     }
     assert.equal(readdirSync(at('100%')).filter((name) => name.endsWith('.png')).length, 12);
     assert.equal((await streamsIn(at('deep_011.png'))).picture.pix_fmt, 'rgba64be');
-    for (const path of [at('deep_011.png'), at('100%/frame_0011.png')]) {
-      assert.deepEqual([await numbersIn(path), await quadrantsIn(path)], [[11], QUADRANTS]);
-    }
+    const [deep, plain] = [at('deep_011.png'), at('100%/frame_0011.png')];
+    assert.deepEqual([await numbersIn(deep), await numbersIn(plain)], [[11], [11]]);
+    assert.deepEqual(await quadrantsIn(plain), QUADRANTS);
+    // The last pixel is grey, 128, and the first of frame 11 is white.
+    const [greys, lumas] = [
+      await ffmpeg`-i ${deep} -f rawvideo -`,
+      await ffmpeg`-i ${at('c.mov')} -vf trim=start_frame=11 -f rawvideo -`,
+    ];
+    assertNear([greys.readUInt16BE(greys.length - 4), lumas.readUInt16LE(0)], [128 * 257, 940], 1);
     assert.deepEqual(
       readdirSync(folder).filter((name) => /partial|tmp/.test(name)),
       [],
@@ -228,5 +234,7 @@ describe('framewell render', () => {
       assert.match(text, pattern);
       assert.deepEqual([status, existsSync(at('x.mp4'))], [1, false]);
     }
+    const { text } = await render('depth.js --fps fast --json -o x.mp4');
+    assert.match(text, /^\{"type":"error","code":"bad-argument","message":"option '--fps/m);
   });
 });

@@ -23,6 +23,7 @@ export interface Delivery {
 
 export interface Destination {
   library(): Library | undefined;
+  choices(): Choices;
   changed(): void;
   /** A take has become a video that is ready. */
   ready(video: VideoRecord): void;
@@ -50,8 +51,8 @@ export class Deliveries {
   }
 
   /** To the library, or without one as a download. */
-  async deliver(delivery: Delivery, choices: Choices): Promise<void> {
-    const library = this.#destination.library();
+  async deliver(delivery: Delivery): Promise<void> {
+    const [library, choices] = [this.#destination.library(), this.#destination.choices()];
     if (!library) return this.download(delivery);
     if (!(await this.#isThere(delivery))) return;
     const { take } = delivery;

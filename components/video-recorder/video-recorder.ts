@@ -1,6 +1,5 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { repeat } from 'lit/directives/repeat.js';
 import { FramewellError } from '../../codec/errors.js';
 import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
@@ -16,14 +15,15 @@ import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
 import { icon } from '../foundation/icons.js';
 import { theme } from '../foundation/theme.js';
 import { barView } from './bar-view.js';
-import { Deliveries, type Delivery } from './deliveries.js';
-import { deliveryView, statusOf, type DeliveryAction } from './delivery-view.js';
+import { Deliveries } from './deliveries.js';
+import { statusOf } from './delivery-view.js';
 import { formView } from './form-view.js';
 import { Form } from './form.js';
 import { Rendering } from './rendering.js';
 import { isCanvas, startTake, type Source } from './start-take.js';
 import { STRINGS, type VideoRecorderStrings } from './strings.js';
 import { styles } from './styles.js';
+import { TakeList } from './take-list.js';
 
 export interface VideoRecorderEventMap extends HTMLElementEventMap {
   /** The encoders are ready, and the next picture is the take's first. */
@@ -103,8 +103,6 @@ export class VideoRecorder extends LitElement {
   @state() private accessor rendering: Rendering | undefined;
   /** About the take that is running. */
   @state() private accessor notes: string[] = [];
-  @state() private accessor confirming: Delivery | undefined;
-  @state() private accessor panelHidden = false;
   @query('dialog') private accessor dialog!: HTMLDialogElement;
 
   #take?: Take;
@@ -122,9 +120,11 @@ export class VideoRecorder extends LitElement {
   );
   readonly #deliveries = new Deliveries({
     library: () => this.#library(),
+    choices: () => this.#form.choices,
     changed: () => this.requestUpdate(),
     ready: (video) => emit(this, 'asset', { asset: assetOfVideo(video), video }),
   });
+  readonly #takeList = new TakeList(this, this.#deliveries);
 
   /** The take that is being made. */
   get take(): Take | null {
@@ -168,20 +168,12 @@ export class VideoRecorder extends LitElement {
   protected override render(): TemplateResult {
     const strings = this.#words();
     const take = this.#take;
-    const { list } = this.#deliveries;
     const togglePause = (): void => {
       take![take!.paused ? 'resume' : 'pause']();
       this.requestUpdate();
     };
     const start = (): void =>
       void (this.#form.choices.mode === 'movie' ? this.#renderMovie() : this.#start());
-    const row = (delivery: Delivery): TemplateResult =>
-      deliveryView(
-        delivery,
-        delivery === this.confirming,
-        (action) => void this.#act(delivery, action),
-        strings,
-      );
 
     return html`
       <div class="place ${take ? 'taken' : ''}">
@@ -194,25 +186,14 @@ export class VideoRecorder extends LitElement {
         >
           ${icon('record')} ${strings.record}
         </button>
-        <button
-          part="button"
-          class="outlined takes"
-          aria-label=${strings.takeCount(list.length)}
-          aria-expanded=${!this.panelHidden}
-          ?hidden=${!!take || list.length === 0}
-          @click=${() => (this.panelHidden = !this.panelHidden)}
-        >
-          ${icon('film')} ${list.length}
-        </button>
+        ${this.#takeList.button(!!take, strings)}
       </div>
       <div part="bar" popover="manual" role="group" aria-label=${strings.recording}>
         ${take ? barView(take, togglePause, () => void take.stop().catch(() => {}), strings) : nothing}
       </div>
       <div part="panel" popover="manual">
         ${this.notes.map((note) => html`<p part="warning">${note}</p>`)}
-        <ul aria-label=${strings.takes} ?hidden=${!!take}>
-          ${repeat(list, ({ take }) => take.id, row)}
-        </ul>
+        ${this.#takeList.view(!!take, strings)}
       </div>
       <dialog part="dialog" aria-labelledby="title" @cancel=${this.rendering?.cancel}>
         ${this.rendering?.view(strings) ?? formView(this.#form, start, () => this.dialog.close(), strings)}
@@ -224,7 +205,7 @@ export class VideoRecorder extends LitElement {
   /** The top layer is no part of any element, so it stays out of an element's take. */
   protected override updated(): void {
     if (!this.isConnected) return;
-    const listing = !this.#take && !this.panelHidden && this.#deliveries.list.length > 0;
+    const listing = !this.#take && this.#takeList.shows;
     const [bar, panel] = this.renderRoot.querySelectorAll<HTMLElement>('[popover]');
     bar.togglePopover(!!this.#take);
     panel.togglePopover(listing || this.notes.length > 0);
@@ -306,16 +287,13 @@ export class VideoRecorder extends LitElement {
       const result = await take.result;
       if (result.error) emit(this, 'recorderror', { error: result.error });
       const ending = result.error ? [this.#words().errorText(result.error)] : [];
-      void this.#deliveries.deliver(
-        this.#deliveries.add(result, [...ending, ...this.notes]),
-        this.#form.choices,
-      );
+      void this.#deliveries.deliver(this.#deliveries.add(result, [...ending, ...this.notes]));
     } catch (error) {
       this.#fail(error as FramewellError);
     }
     this.#take = undefined;
     this.notes = [];
-    this.panelHidden = false;
+    this.#takeList.unfold();
     await this.updateComplete;
     if (focused) this.focus();
   }
@@ -330,13 +308,12 @@ export class VideoRecorder extends LitElement {
       this.dialog.close();
       // What a cancelled render has made is the user's to keep or discard.
       const delivery = movie?.video && this.#deliveries.add(movie.video, []);
-      if (delivery && !movie!.cancelled)
-        void this.#deliveries.deliver(delivery, this.#form.choices);
+      if (delivery && !movie!.cancelled) void this.#deliveries.deliver(delivery);
     } catch (error) {
       this.#fail(error as FramewellError);
     }
     this.rendering = undefined;
-    this.panelHidden = false;
+    this.#takeList.unfold();
     emit(this, 'movieend', { movie });
   }
 
@@ -345,20 +322,5 @@ export class VideoRecorder extends LitElement {
     this.requestUpdate();
     if (this.isConnected && !this.dialog.open) this.dialog.showModal();
     emit(this, 'recorderror', { error });
-  }
-
-  async #act(delivery: Delivery, action: DeliveryAction): Promise<void> {
-    const asks = action === 'discard' && this.confirming !== delivery;
-    this.confirming = asks ? delivery : undefined;
-    if (asks) {
-      // The focus goes to the safe answer.
-      await this.updateComplete;
-      return this.renderRoot.querySelector<HTMLElement>('li .cancel')?.focus();
-    }
-    if (action === 'cancel') return;
-    this.focus();
-    if (action === 'recover' || action === 'retry')
-      await this.#deliveries.deliver(delivery, this.#form.choices);
-    else await this.#deliveries[action](delivery);
   }
 }

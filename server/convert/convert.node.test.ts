@@ -1,56 +1,11 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
+import { attempt, converted, indexOf, near, skip } from '../../test/support/conversion.js';
 import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
-import { mediaPath, SHARED_MEDIA } from '../../test/support/media.mjs';
+import { mediaPath } from '../../test/support/media.mjs';
 import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
 import { newFolder } from '../../test/support/server.mjs';
-import { limitsWith } from '../limits.js';
-import { convert } from './convert.js';
-
-const near = (actual, expected, within, what = '') =>
-  assert.ok(
-    Math.abs(actual - expected) <= within,
-    `${what} is ${actual}, not ${expected} ± ${within}`,
-  );
-
-async function attempt(source, limits) {
-  const folder = newFolder();
-  const files = { target: `${folder}/out.mp4`, poster: `${folder}/poster.jpg` };
-  return {
-    ...files,
-    info: await convert({ source, ...files, limits: limitsWith(limits), threads: 2 }),
-  };
-}
-
-/** Converts, and has ffprobe confirm the one format and what the conversion reported. */
-async function converted(source) {
-  const result = await attempt(source);
-  const { info, target } = result;
-  const { streams, packets } =
-    await ffprobe`-show_streams -show_entries packet=stream_index,pts_time,flags ${target}`;
-  const [picture, sound, extra] = streams;
-  const { codec_name, pix_fmt, color_range, color_space, color_primaries, color_transfer } =
-    picture;
-  assert.equal(
-    [codec_name, pix_fmt, color_range, color_space, color_primaries, color_transfer].join(),
-    'h264,yuv420p,tv,bt709,bt709,bt709',
-  );
-  assert.deepEqual(
-    [picture.width, picture.height, picture.side_data_list, extra],
-    [info.width, info.height, undefined, undefined],
-  );
-  assert.equal(picture.sample_aspect_ratio ?? '1:1', '1:1');
-  assert.equal(sound?.codec_name === 'aac' && sound.channels <= 2, info.hasAudio);
-  const pictures = packets.filter((packet) => packet.stream_index === 0);
-  assert.ok(pictures.every(({ flags }, n) => flags.startsWith('K') === (n % 15 === 0)));
-  const times = pictures.map((packet) => Number(packet.pts_time)).sort((a, b) => a - b);
-  times.forEach((time, n) => near(time, n / info.frameRate, 1e-4, `frame ${n}`));
-  near(times.length / info.frameRate, info.duration, 1e-6, 'the length');
-  const bytes = readFileSync(target);
-  assert.ok(bytes.indexOf('moov') < bytes.indexOf('mdat'));
-  return result;
-}
 
 /** Each frame's four quadrants, read as BT.709 or, for a poster, as a JPEG is. */
 async function quadrantsIn(path) {
@@ -232,55 +187,28 @@ describe('converting', () => {
   });
 });
 
-describe(
-  'real files',
-  { skip: !existsSync(SHARED_MEDIA) && '../shared/media is absent' },
-  async () => {
-    const indexOf = async (folder) =>
-      JSON.parse(readFileSync(await mediaPath(`${folder}/index.json`), 'utf8'));
+describe('awkward files', { skip }, async () => {
+  for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
+    it(`${file} is upright, in its colours and in sync`, async () => {
+      const { target, info } = await converted(await mediaPath(`awkward/${file}`));
+      near(info.width, width, 1, 'the width');
+      near(info.height, height, 1, 'the height');
+      near(info.duration, seconds, 1 / info.frameRate, 'the length');
+      assert.equal(info.hasAudio, sound);
+      const frames = await quadrantsIn(target);
+      for (const frame of [frames[0], frames.at(-1)])
+        nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
+      const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
+      near(flash / info.frameRate, 1, 0.002, 'the flash');
+      if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
 
-    for (const { file, expect } of await indexOf('shared')) {
-      it(`${file} ${expect.ok ? 'converts as expected' : 'is refused'}`, async () => {
-        const source = await mediaPath(`shared/${file}`);
-        if (!expect.ok) return assert.rejects(attempt(source), { code: 'no-picture' });
-        const { info } = await converted(source);
-        const scale = Math.min(1, 3840 / Math.max(expect.width, expect.height));
-        near(info.width, expect.width * scale, 1, 'the width');
-        near(info.height, expect.height * scale, 1, 'the height');
-        // That one's sound starts a second early, and the first picture is held for it.
-        near(
-          info.duration,
-          file === 'edit-list-late-picture.mp4' ? 10 : expect.seconds,
-          1 / expect.fps,
-          'the length',
-        );
-        near(info.frameRate, expect.fps, 0.1, 'the rate');
-        assert.equal(info.hasAudio, expect.sound);
-      });
-    }
-
-    for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
-      it(`${file} is upright, in its colours and in sync`, async () => {
-        const { target, info } = await converted(await mediaPath(`awkward/${file}`));
-        near(info.width, width, 1, 'the width');
-        near(info.height, height, 1, 'the height');
-        near(info.duration, seconds, 1 / info.frameRate, 'the length');
-        assert.equal(info.hasAudio, sound);
-        const frames = await quadrantsIn(target);
-        for (const frame of [frames[0], frames.at(-1)])
-          nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
-        const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
-        near(flash / info.frameRate, 1, 0.002, 'the flash');
-        if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
-
-        const luma =
-          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
-        near(luma[0], 235, 1, 'white');
-        assert.ok(
-          luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
-          'a frame is combed',
-        );
-      });
-    }
-  },
-);
+      const luma =
+        await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
+      near(luma[0], 235, 1, 'white');
+      assert.ok(
+        luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
+        'a frame is combed',
+      );
+    });
+  }
+});

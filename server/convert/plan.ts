@@ -106,7 +106,7 @@ function spanOf(packets: Packet[]): { start: number; end: number } | undefined {
 type Size = Pick<VideoInfo, 'width' | 'height'>;
 
 /** Upright, with pixels made square by stretching, as Chrome shows it. */
-export function displayedSize(stream: Stream): Size {
+function displayedSize(stream: Stream): Size {
   const aspect = fraction(stream.sample_aspect_ratio) || 1;
   const width = stream.width * Math.max(1, aspect);
   const height = stream.height / Math.min(1, aspect);

@@ -42,7 +42,7 @@ const RESTART_COST = 4;
 const CHEAP_RUN = 30;
 
 /** Where to start decoding for a picture, or -1. */
-export function startFor({ sync, sampleOf, pictureOf }: Order, picture: number): number {
+function startFor({ sync, sampleOf, pictureOf }: Order, picture: number): number {
   const key = sync.lastIndexOf(1, sampleOf[picture]);
   if (key <= 0 || pictureOf[key] <= picture) return key;
   // In an open group, pictures shown before their keyframe also refer to the group before.

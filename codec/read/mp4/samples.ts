@@ -41,7 +41,7 @@ export function readSamples(boxes: Boxes, trak: Trak): Samples {
   return samples;
 }
 
-export function emptySamples(count: number): Samples {
+function emptySamples(count: number): Samples {
   checkSampleCount(count);
   return {
     count,
@@ -55,9 +55,7 @@ export function emptySamples(count: number): Samples {
 }
 
 /** The runs of samples that lie together in the file. */
-export function* chunksOf(
-  stbl: Stbl,
-): Generator<{ offset: number; count: number; description: number }> {
+function* chunksOf(stbl: Stbl): Generator<{ offset: number; count: number; description: number }> {
   const { first_chunk, samples_per_chunk, sample_description_index } = stbl.stsc;
   let row = 0;
   for (const [chunk, offset] of (stbl.stco ?? stbl.co64).chunk_offsets.entries()) {

@@ -6,7 +6,7 @@ import type { WorkerLink } from '../worker-link.js';
 
 const PIECE = 0.5;
 /** Each piece runs this far into the next, so that any stretch this short lies inside one. */
-export const PIECE_OVERLAP = 0.1;
+const PIECE_OVERLAP = 0.1;
 
 export interface Piece {
   /** In seconds of the video. */

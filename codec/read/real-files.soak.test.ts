@@ -1,0 +1,3 @@
+import { describeRealFiles } from '../../test/support/exact-frames.js';
+
+await describeRealFiles('shared');
