@@ -376,12 +376,17 @@ describe('a take where there is a GPU', () => {
     });
   }
 
-  it('loses no frame with the device', async () => {
-    const take = await run.faulty('loseDeviceAt=6', recordScene, { processor: 'gpu', seconds: 1 });
-    assert.deepEqual(
-      [take.error, take.frames + take.missed],
-      [undefined, Math.round(take.duration * 60)],
-    );
-    assertNear(await quadrantsIn(take.path, take.frames - 1), QUADRANTS, 3);
-  });
+  for (const [what, fault] of [
+    ['is lost', 'loseDeviceAt=6'],
+    ['hangs', 'hangAt=6'],
+  ]) {
+    it(`goes on when the device ${what}`, async () => {
+      const take = await run.faulty(fault, recordScene, { processor: 'gpu', seconds: 1 });
+      assert.deepEqual(
+        [take.error, take.frames + take.missed],
+        [undefined, Math.round(take.duration * 60)],
+      );
+      assertNear(await quadrantsIn(take.path, take.frames - 1), QUADRANTS, 3);
+    });
+  }
 });

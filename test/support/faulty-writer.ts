@@ -5,7 +5,8 @@
 // - `pad=BYTES`: that much filler in each packet;
 // - `slow=MS`: that long for each frame;
 // - `aac`: an AAC encoder with a delay of three packets, which knows only silence and one tone;
-// - `loseDeviceAt=N`: a GPU device that is lost at its Nth submit.
+// - `loseDeviceAt=N`: a GPU device that is lost at its Nth submit;
+// - `hangAt=N`: one that answers no read from the Nth on.
 
 import '../../codec/write/worker.js';
 
@@ -130,5 +131,13 @@ if (query.has('loseDeviceAt')) {
     device.queue.submit = (commands) =>
       losses.includes(++submits) ? device.destroy() : submit(commands);
     return device;
+  };
+}
+
+if (query.has('hangAt')) {
+  const { mapAsync } = GPUBuffer.prototype;
+  let reads = 0;
+  GPUBuffer.prototype.mapAsync = function (...args) {
+    return ++reads < number('hangAt') ? mapAsync.apply(this, args) : new Promise(() => {});
   };
 }

@@ -1,9 +1,13 @@
+import { unlessAborted } from '../../abort.js';
 import { sameSize, type Size } from '../../size.js';
 import type { Plan } from '../plan.js';
 import { Composer, type Pointer } from './composer.js';
 import { CpuConverter } from './cpu-converter.js';
 import { GpuConverter } from './gpu-converter.js';
 import { asBt601, isBt709I420 } from './i420.js';
+
+/** A GPU that takes longer than this over a frame has hung. */
+const STALL_MS = 3000;
 
 /**
  * Makes limited-range BT.709 of any frame. Given RGB, Chrome's encoder would choose the range
@@ -41,10 +45,12 @@ export class Converter {
     const converter = this.#gpu ?? (this.#cpu ??= new CpuConverter(this.#size));
     const frame = this.#composer.compose(source, pointer);
     try {
-      return await converter.convert(frame);
+      const converting = converter.convert(frame);
+      if (converter === this.#cpu) return await converting;
+      return await unlessAborted(converting, AbortSignal.timeout(STALL_MS));
     } catch (error) {
       if (converter === this.#cpu) throw error;
-      // A lost device costs speed, and no frame.
+      // A device that is lost or has hung costs speed, and no frame.
       if (this.#gpu) this.#composer = new Composer(this.#size, true);
       this.#gpu = undefined;
       return await this.#viaRgb(source, pointer);
