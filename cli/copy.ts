@@ -5,6 +5,7 @@ import { printLine } from '../server/log.js';
 import { openStore, type StoreOptions } from '../server/parts.js';
 import { MARKER } from '../server/store/data-folder.js';
 import { FolderStore } from '../server/store/folder-store.js';
+import { FILES } from '../server/store/store.js';
 import { drawBar } from './progress-bar.js';
 import { storeSettings, withSettings } from './settings.js';
 
@@ -20,15 +21,21 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
   if (!store) throw new Error('Name the store with --store s3://bucket.');
   if (!existsSync(join(data, MARKER.name))) throw new Error(`${data} is not a data folder.`);
   const target = await openStore({ store, endpoint }, 'alone', printLine);
-  const folder = new FolderStore(data, 'alone', printLine);
+  const faults: string[] = [];
+  const folder = new FolderStore(data, 'alone', (line) => faults.push(line));
   try {
     const { all } = folder;
     let copied = 0;
     for (const [done, video] of all.entries()) {
-      copied += Number(await target.add(video, folder.folderOf(video)));
+      const path = folder.folderOf(video);
+      const files = video.state === 'ready' ? Object.values(FILES) : [FILES.source];
+      const absent = files.map((name) => join(path, name)).find((file) => !existsSync(file));
+      if (absent) faults.push(`${absent} is missing.`);
+      copied += Number(await target.add(video, path));
       drawBar((done + 1) / all.length);
     }
     console.log(`${copied} videos copied, and ${all.length - copied} were there already.`);
+    if (faults.length > 0) throw new Error(['The copy is not whole.', ...faults].join('\n'));
   } finally {
     folder.close();
     target.close();

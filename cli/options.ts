@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError } from 'commander';
 
 export function wholeNumber(text: string): number {
@@ -29,4 +30,11 @@ export function interruption(): AbortSignal {
   for (const signal of ['SIGINT', 'SIGTERM'])
     process.once(signal, () => stop.abort(new Error('Stopped.')));
   return stop.signal;
+}
+
+/** Ends the process once `closing` is done. A service that has hung gets a little longer than the `grace`. */
+export async function exitAfter(closing: Promise<void>, grace = 0): Promise<never> {
+  const closed = await Promise.race([closing.then(() => true), sleep((grace + 5) * 1000, false)]);
+  // BullMQ and the S3 client go on calling a service that is away.
+  process.exit(closed ? 0 : 1);
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { Command, Option } from 'commander';
 import { isLoopback } from '../server/http/access.js';
 import { createVideoServer } from '../server/index.js';
-import { interruption, repeated, wholeNumber } from './options.js';
+import { exitAfter, interruption, repeated, wholeNumber } from './options.js';
 import {
   conversionSettings,
   optionsFrom,
@@ -77,9 +77,11 @@ async function serve(options: Options): Promise<void> {
     await once(server.listen(port, host), 'listening');
     const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
     shared.log(`Listening on ${url}`, { level: 'info', url });
-    if (!stop.aborted) await once(stop, 'abort');
-  } finally {
-    server.close().closeAllConnections();
+  } catch (error) {
     await videos.close();
+    throw error;
   }
+  if (!stop.aborted) await once(stop, 'abort');
+  server.close().closeAllConnections();
+  await exitAfter(videos.close());
 }

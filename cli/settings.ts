@@ -26,7 +26,10 @@ export function setting<T>(
 ): Option {
   const option = new Option(flags, description);
   if (parse) option.argParser(parse);
-  return option.env(`FRAMEWELL_${option.name().toUpperCase().replaceAll('-', '_')}`);
+  const variable = `FRAMEWELL_${option.name().toUpperCase().replaceAll('-', '_')}`;
+  // Compose files pass an empty value for one that is not set. An empty token stays an error.
+  if (process.env[variable] === '' && option.name() !== 'token') delete process.env[variable];
+  return option.env(variable);
 }
 
 export const storeSettings = (): Option[] => [

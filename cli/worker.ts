@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Command } from 'commander';
 import { createVideoWorker } from '../server/index.js';
-import { interruption, wholeNumber } from './options.js';
+import { exitAfter, interruption, wholeNumber } from './options.js';
 import {
   conversionSettings,
   optionsFrom,
@@ -30,8 +30,8 @@ async function work(settings: Settings & { grace: number }): Promise<void> {
   const worker = await createVideoWorker({ ...options, queue });
   options.log('Waiting for videos', { level: 'info' });
   if (!stop.aborted) await once(stop, 'abort');
-  await worker.close(settings.grace);
-  options.log('Stopped', { level: 'info' });
-  // BullMQ goes on calling a Redis that is away.
-  process.exit();
+  const closing = worker
+    .close(settings.grace)
+    .then(() => options.log('Stopped', { level: 'info' }));
+  await exitAfter(closing, settings.grace);
 }

@@ -33,10 +33,11 @@ export class Editor {
       stored ?? (await editor.#attempt('The sample could not be opened.', sampleProject)) ?? EMPTY;
     editor.history = new History(project, (committed) => {
       editor.#load();
-      if (committed)
-        void editor.#attempt('The project is not kept in this browser. Save it.', () =>
-          store(editor.project),
-        );
+      if (!committed) return;
+      editor.notice = '';
+      void editor.#attempt('The project is not kept in this browser. Save it.', () =>
+        store(editor.project),
+      );
     });
     onStoredElsewhere((changed) => editor.history.commit(changed));
     editor.#load();
@@ -131,7 +132,9 @@ export class Editor {
     const exporting: Editor['exporting'] = { stop: new AbortController() };
     this.transport.seek(this.transport.time);
     await this.media.load(this.project);
-    this.set({ exporting });
+    const lacking = this.project.items.some((item) => this.media.isMissing(this.project, item));
+    if (lacking && !confirm('Some items are missing. Export all the same?')) return;
+    this.set({ exporting, notice: '' });
     await this.#attempt('The export failed.', async () => {
       const { files, cancelled, discard } = await renderMovie({
         scene: this.stage.scene,

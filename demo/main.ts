@@ -17,6 +17,10 @@ function run(editor: Editor): void {
 
   function tick(): void {
     if (editor.step()) document.querySelector('video-recorder')?.capture();
+    show();
+  }
+
+  function show(): void {
     const playhead = `${editor.transport.time} ${editor.transport.playing}`;
     if (editor.dirty || playhead !== shown) render(appView(editor, tick), document.body);
     [editor.dirty, shown] = [false, playhead];
@@ -27,4 +31,17 @@ function run(editor: Editor): void {
     tick();
   });
   addEventListener('keydown', (event) => handleKey(editor, event));
+
+  /** What is typed is taken in first, or the press would act on the project as it was before. */
+  function leaveField({ target }: Event): void {
+    const field = document.activeElement as HTMLElement;
+    if (field !== target && field.matches('input, textarea')) field.blur();
+    show();
+  }
+  addEventListener('pointerdown', leaveField, { capture: true });
+  // After a click Space plays, and does not press the button again.
+  addEventListener(
+    'click',
+    ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur(),
+  );
 }

@@ -169,7 +169,7 @@ describe('the contracts', () => {
           await answer('source', { range: 'bytes=2-4', 'if-range': '"old"' }),
           '200 0123456789 null',
         );
-        assert.match(await answer('source', { range: 'bytes=99-' }), /^416/);
+        assert.equal(await answer('source', { range: 'bytes=99-' }), '416  bytes */10');
         assert.match(
           await answer('source', {
             'if-none-match': headers.get('etag'),
@@ -180,6 +180,35 @@ describe('the contracts', () => {
       });
     });
   }
+
+  it(
+    'S3 does not count files that a killed server left, and removes them after a day',
+    { skip },
+    async (t) => {
+      const place = s3.newStore();
+      const store = await openStore(place, 'alone', quiet);
+      t.after(() => store.close());
+      const Prefix = `${place.store.split('/').at(-1)}/users/${ann}/`;
+      const count = async () =>
+        (await s3.client.listObjectsV2({ Bucket: 'videos', Prefix })).Contents.length;
+      await put(store, videoOf(1));
+      for (const { id } of [videoOf(1), videoOf(2)])
+        await s3.client.putObject({
+          Bucket: 'videos',
+          Key: `${Prefix}${id}/5/source`,
+          Body: 'left',
+        });
+      assert.deepEqual([await store.bytesOf(ann), await count()], [10, 4]);
+      // Only there, or S3 would refuse the requests' signatures.
+      const tomorrow = Date.now() + 87_000_000;
+      const clock = t.mock.method(Date, 'now', () =>
+        /s3-usage/.test(new Error().stack) ? tomorrow : +new Date(),
+      );
+      assert.deepEqual([await store.bytesOf(ann), await count()], [10, 2]);
+      clock.mock.restore();
+      assert.equal(await sourceIn(store, videoOf(1)), '0123456789');
+    },
+  );
 
   for (const [kind, newPlace] of Object.entries(QUEUES)) {
     describe(`the ${kind} queue`, () => {

@@ -1,7 +1,7 @@
 /* global kit */
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { Upload } from 'tus-js-client';
 import { startRelay } from '../test/support/relay.mjs';
@@ -128,8 +128,16 @@ describe('hosting', () => {
           metadata: { filename: 'a.avi' },
           chunkSize: 8000,
         };
+        let upload;
         await new Promise((onSuccess, onError) =>
-          new Upload(bytes, { ...options, onSuccess, onError }).start(),
+          (upload = new Upload(bytes, { ...options, onSuccess, onError })).start(),
+        );
+        const { headers } = await ann.call(`/uploads/${upload.url.split('/').at(-1)}`, {
+          method: 'HEAD',
+        });
+        assert.deepEqual(
+          ['upload-offset', 'framewell-video'].map((name) => headers.get(name)),
+          [`${bytes.length}`, hashOf(bytes)],
         );
         assert.equal((await ann.reaches(hashOf(bytes), 'ready', 'failed')).name, 'a.avi');
 
@@ -192,6 +200,31 @@ describe('hosting', () => {
     },
   );
 
+  it(
+    'does not hold outages of S3 against a video, and says when S3 has hung',
+    { skip },
+    async (t) => {
+      const place = s3.newStore();
+      const port = new URL(place.endpoint).port;
+      const relay = await startRelay(t, port);
+      const server = await startServer(t, { ...place, endpoint: relay.url });
+      // It goes away as each of the first three results is about to be stored.
+      const outages = () => server.log.filter((line) => /put off/.test(line)).length;
+      let backAt = 0;
+      relay.passes = (bytes) => {
+        if (outages() < 3 && /^PUT \S*video\.mp4/.test(bytes)) backAt = Date.now() + 1000;
+        return Date.now() > backAt;
+      };
+      const { id } = await server.add('other.avi');
+      await until(() => server.log.some((line) => /converted|failed/.test(line)));
+      assert.deepEqual([(await server.json(`/${id}`)).state, outages()], ['ready', 3]);
+
+      relay.hangs = true;
+      const health = await server.call('/health', { signal: AbortSignal.timeout(4500) });
+      assert.deepEqual([health.status, await health.json()], [503, { store: false, queue: true }]);
+    },
+  );
+
   it('copies a data folder into S3, again after an interruption', { skip }, async (t) => {
     const [old, place] = [await startServer(t), s3.newStore()];
     const { id } = await old.reaches((await old.add('other.avi')).id, 'ready');
@@ -208,5 +241,11 @@ describe('hosting', () => {
     assert.match(whole.text, /and [1-9]\d* were there already/);
     const server = await startServer(t, place);
     assert.deepEqual([await server.json(''), await bytesOf(server.call(`/${id}/video`))], before);
+
+    const [owner] = readdirSync(`${old.data}/users`);
+    rmSync(`${old.data}/users/${owner}/${id}/source`);
+    const lacking = copy();
+    assert.equal(await lacking.status, 1);
+    assert.match(lacking.text, /not whole[^]*source is missing/);
   });
 });

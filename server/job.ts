@@ -1,10 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FramewellError, messageOf } from '../codec/errors.js';
 import { convert } from './convert/convert.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
-import type { Ticket, Work } from './queue/queue.js';
+import { RETRY_MS, type Ticket, type Work } from './queue/queue.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, isUnfinished, type Store, type StoredVideo } from './store/store.js';
 
@@ -23,7 +24,11 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
   return async (ticket, stop, onProgress) => {
     const began = performance.now();
     const video = await store.get(ticket);
-    if (!video || !isFor(ticket, video)) return;
+    if (!video) {
+      const line = `${ticket.id.slice(0, 12)} is not in this store. It was deleted, or its server has another store.`;
+      return log(line, { level: 'error', id: ticket.id, outcome: 'missing' });
+    }
+    if (!isFor(ticket, video)) return;
     const { id, name, attempts } = video;
     const report = (outcome: string, error?: string): void => {
       const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
@@ -59,6 +64,15 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
       report(copied ? 'copied' : 'converted');
     }
 
+    /** This try must not count as one that brought a process down, so it waits for a store that is away. */
+    async function putBack(): Promise<void> {
+      try {
+        await change({ state: 'waiting', attempts });
+      } catch {
+        if (await sleep(RETRY_MS, true, { signal: stop }).catch(() => false)) await putBack();
+      }
+    }
+
     try {
       if (attempts >= MOST_ATTEMPTS) {
         throw new FramewellError(
@@ -72,9 +86,9 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
       const isAway =
         !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
       if (stop.aborted || isAway) {
-        await change({ state: 'waiting', attempts }).catch(() => {});
+        if (!stop.aborted) report('put off', messageOf(thrown));
+        await putBack();
         if (stop.aborted) return report('stopped');
-        report('put off', messageOf(thrown));
         throw thrown;
       }
       const error = timeUp.aborted

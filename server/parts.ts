@@ -25,6 +25,8 @@ export function openStore(
 ): Promise<Store> {
   if (!data === !store)
     throw new FramewellError('bad-argument', 'Give either a data folder or a store.');
+  if (endpoint && !store)
+    throw new FramewellError('bad-argument', 'An endpoint needs a store, such as s3://videos.');
   if (!store) return Promise.resolve(new FolderStore(data!, role, log));
   const loading = optional(
     'A store in S3',

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unlessAborted } from '../codec/abort.js';
 import { FramewellError } from '../codec/errors.js';
 import { bytesText, type Limits } from './limits.js';
 import type { Queue } from './queue/queue.js';
@@ -18,6 +19,7 @@ export interface Upload {
 }
 
 const LONGEST_NAME = 255;
+const HEALTH_MS = 3000;
 
 /** What can be done with videos, apart from how HTTP asks for it. */
 export class Videos {
@@ -112,7 +114,7 @@ export class Videos {
     const waiting = await this.store.update(key, (video) =>
       video.state === 'kept' || video.state === 'failed' ? { ...video, ...fresh } : undefined,
     );
-    return waiting ? this.#offer(waiting) : this.find(key);
+    return this.#offer(waiting ?? (await this.find(key)));
   }
 
   async remove(key: Key): Promise<void> {
@@ -130,7 +132,10 @@ export class Videos {
 
   /** Whether the store and the queue can be used. */
   async health(): Promise<{ store: boolean; queue: boolean }> {
-    const [store, queue] = await Promise.allSettled([this.store.check(), this.#queue.check()]);
+    const late = AbortSignal.timeout(HEALTH_MS);
+    const [store, queue] = await Promise.allSettled(
+      [this.store, this.#queue].map((part) => unlessAborted(part.check(), late)),
+    );
     return { store: store.status === 'fulfilled', queue: queue.status === 'fulfilled' };
   }
 

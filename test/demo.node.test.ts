@@ -213,13 +213,27 @@ describe('the demo', () => {
     await find('.item');
     await shows(179 - 15);
 
+    const asked = [];
+    page.on('dialog', (dialog) =>
+      dialog[asked.push(dialog.message()) > 1 ? 'accept' : 'dismiss'](),
+    );
+    await click('video-tab >>> [part~=band]');
+    await page.keyboard.press('Delete');
+    assert.equal(await page.$eval('video-tab', ({ asset }) => asset.clips.length), 1);
+
     await click('.add-title');
+    await (await find('[name=fadeIn]')).click({ count: 3 });
+    await page.keyboard.type('0.7');
+    await drag('.item.video', 0.5, 0.501);
+    assert.equal((await project()).items[1].fadeIn, 0.7);
     await click('video-picker >>> button.remove');
     await find('video-picker >>> ::-p-text(on the timeline once)');
     await click('video-picker >>> button.dangerous');
     await find('.item.missing');
+    await find('video-tab >>> [part=notice] button');
     await click('.export');
     assert.equal((await numbersIn(await downloaded('Cut.mp4'))).length, 105);
+    assert.match(asked.join(), /clip is on the timeline.*items are missing/);
   });
 
   it('records its preview while it plays, and gets the take back as an asset', async (t) => {

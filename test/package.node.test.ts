@@ -141,7 +141,6 @@ describe("the package, in a stranger's project", () => {
     const compilerOptions = {
       strict: true,
       noEmit: true,
-      skipLibCheck: true,
       jsx: 'react-jsx',
       module: 'preserve',
       target: 'es2022',

@@ -117,14 +117,19 @@ const line = (from: CurveKey, to: Omit<CurveKey, 'ease'>): Curve => setKey([from
 
 const STEADY = line({ at: 0, time: 0, ease: 'linear' }, { at: FAR, time: FAR });
 
-/** Curves to start from, for an item's `length` and the `last` time in its clip. */
+/** The earliest of its clip that an item shows at either end, which is what a trim has left. */
+function firstOf({ curve, length }: VideoItem, last: number): number {
+  return toFrames(Math.min(last, ...[0, length - FRAME].map((at) => timeOnCurve(curve, at))));
+}
+
+/** Curves to start from, for an item and the `last` time in its clip. */
 export const SPEEDS: Record<string, (item: VideoItem, last: number) => Curve> = {
-  Normal: () => STEADY,
-  Ramp: ({ length }, last) => line({ at: 0, time: 0, ease: 'ease-in' }, { at: length, time: last }),
+  Normal: (item, last) => STEADY.map((key) => ({ ...key, at: key.at - firstOf(item, last) })),
+  Ramp: (item, last) =>
+    line({ at: 0, time: firstOf(item, last), ease: 'ease-in' }, { at: item.length, time: last }),
   Still: ({ curve }) => setKey([], { at: 0, time: timeOnCurve(curve, 0) }),
-  Reverse({ curve, length }, last) {
-    const end = toFrames(length - FRAME);
-    const [from, to] = [end, 0].map((at) => Math.min(last, timeOnCurve(curve, at)));
-    return line({ at: 0, time: from, ease: 'linear' }, { at: end, time: to });
+  Reverse(item, last) {
+    const from = Math.min(last, firstOf(item, last) + item.length - FRAME);
+    return line({ at: 0, time: from, ease: 'linear' }, { at: from, time: 0 });
   },
 };

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { timeOnCurve } from 'framewell';
 import { fc } from '../../test/support/checks.js';
-import { moved, newMusic, newTitle, newVideoItem, trimmed, withItem } from './edits.js';
+import { moved, newMusic, newTitle, newVideoItem, SPEEDS, trimmed, withItem } from './edits.js';
 import { opacityOf, volumeOf } from './levels.js';
 import { parseProject } from './parse.js';
 import { EMPTY, endOf } from './project.js';
@@ -46,6 +46,16 @@ describe("the demo's project", () => {
         expect(timeOnCurve(item.curve, 6.99 - item.at)).to.be.closeTo(3.99, 1e-6);
       }),
     );
+  });
+
+  it('keeps a trim, and the rate, through the speed buttons', () => {
+    const press = (item, name) => ({ ...item, curve: SPEEDS[name](item, 119 / 30) });
+    const framesIn = (item) => [0, 1].map((at) => Math.round(timeOnCurve(item.curve, at) * 30));
+    const cut = trimmed(trimmed(first, 'start', 0.5), 'end', -1.5);
+    expect(framesIn(press(cut, 'Ramp'))[0]).to.equal(15);
+    expect(framesIn(press(press(cut, 'Still'), 'Reverse'))).to.eql([74, 44]);
+    expect(framesIn(press(press(cut, 'Reverse'), 'Normal'))).to.eql([15, 45]);
+    expect(framesIn(press(trimmed(first, 'end', 6), 'Reverse'))).to.eql([119, 89]);
   });
 
   it('reads back as it was saved, after any edits', () => {

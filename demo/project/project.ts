@@ -80,11 +80,14 @@ export const lengthOf = ({ items }: Pick<Project, 'items'>): number =>
 export const assetOf = ({ assets }: Project, item: VideoItem): VideoAsset =>
   assets.find(({ id }) => id === item.asset)!;
 
-export const usesOf = (project: Project, src: string): Item[] =>
-  project.items.filter((item) => item.kind === 'video' && assetOf(project, item).src === src);
+export const usesOf = (project: Project, src: string): VideoItem[] =>
+  project.items
+    .filter((item) => item.kind === 'video')
+    .filter((item) => assetOf(project, item).src === src);
 
 export function labelOf(project: Project, item: Item): string {
   if (item.kind !== 'video') return item.kind === 'title' ? item.text : item.name;
   const { name, clips } = assetOf(project, item);
-  return clips.find(({ id }) => id === item.clip)?.name || name;
+  const clip = clips.find(({ id }) => id === item.clip);
+  return item.clip === null || clip ? clip?.name || name : `a clip of ${name}`;
 }

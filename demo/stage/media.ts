@@ -33,6 +33,10 @@ export class Media {
     this.#loads.delete(src);
   }
 
+  isGone(src: string): boolean {
+    return this.#missing.has(src);
+  }
+
   /** Its file is gone, or its clip has been removed. */
   isMissing(project: Project, item: Item): boolean {
     if (item.kind !== 'video') return item.kind === 'music' && this.#missing.has(item.src);

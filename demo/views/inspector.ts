@@ -11,8 +11,8 @@ const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElem
 export function inspectorView(editor: Editor): TemplateResult {
   const { item } = editor;
   const hint = html`<p class="hint">
-    Pick something on the timeline. Drag it to move it, and its edges to trim it. Clips that overlap
-    on a track cross-fade.
+    Pick something on the timeline. Drag it to move it, and its edges to trim it. A clip that starts
+    over another's end cross-fades.
   </p>`;
   return html`<section class="inspector" aria-label="Inspector">
     ${item ? keyed(item.id, fieldsView(editor, item)) : hint}
@@ -28,10 +28,11 @@ function fieldsView(editor: Editor, item: Item): TemplateResult {
     name: string,
     edit = (value: number): Item => ({ ...item, [name]: value }),
   ): TemplateResult => {
+    const shown = String(Number(values[name].toFixed(3)));
     const changed = (event: Event): void => {
       const field = fieldOf(event);
       if (field.checkValidity()) editor.put(edit(field.valueAsNumber));
-      else field.value = String(values[name]);
+      else field.value = shown;
     };
     return html`<label
       >${label}<input
@@ -41,7 +42,7 @@ function fieldsView(editor: Editor, item: Item): TemplateResult {
         min="0"
         max="86400"
         step="any"
-        .value=${String(Number(values[name].toFixed(3)))}
+        .value=${shown}
         @change=${changed}
     /></label>`;
   };

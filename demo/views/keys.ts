@@ -6,7 +6,8 @@ export function handleKey(editor: Editor, event: KeyboardEvent): void {
   const { history, transport } = editor;
   const within = (selector: string): boolean =>
     event.composedPath().some((node) => node instanceof Element && node.matches(selector));
-  if (event.defaultPrevented || event.altKey || within('input, textarea, select, dialog')) return;
+  const typing = within('input:not([type=range], [type=color], [type=checkbox]), textarea');
+  if (event.defaultPrevented || event.altKey || typing || within('dialog')) return;
 
   const step = event.shiftKey ? 1 : 1 / FPS;
   const withControl = {
@@ -21,7 +22,11 @@ export function handleKey(editor: Editor, event: KeyboardEvent): void {
     delete: () => editor.removeItem(),
   };
   const actions: Record<string, (() => void) | undefined> =
-    event.ctrlKey || event.metaKey ? withControl : within('video-tab, video-picker') ? {} : alone;
+    event.ctrlKey || event.metaKey
+      ? withControl
+      : within('input, select, video-tab, video-picker')
+        ? {}
+        : alone;
   const action = actions[event.key.toLowerCase()];
   if (action) event.preventDefault();
   action?.();

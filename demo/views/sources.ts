@@ -1,7 +1,8 @@
-import type { VideoRecord } from 'framewell';
+import type { VideoAsset, VideoRecord } from 'framewell';
 import type { VideoPickerEventMap, VideoTabEventMap } from 'framewell/elements';
 import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
+import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import type { Editor } from '../editor.js';
 import { newVideoItem, withAsset } from '../project/edits.js';
@@ -32,18 +33,32 @@ export function clipsView(editor: Editor): TemplateResult {
     editor.set({ pickedAsset: (target as HTMLSelectElement).value });
   const add = (): void =>
     editor.put(newVideoItem(project, asset!, document.querySelector('video-tab')!.clip));
+  const edited = ({ target, detail: { before, after } }: VideoTabEventMap['change']): void => {
+    const has = ({ clips }: VideoAsset, clip: unknown): boolean =>
+      clips.some(({ id }) => id === clip);
+    const loses = usesOf(editor.project, after.src).some(
+      ({ clip }) => has(before, clip) && !has(after, clip),
+    );
+    if (loses && !confirm('This clip is on the timeline, and will be missing there. Remove it?'))
+      (target as HTMLElementTagNameMap['video-tab']).asset = before;
+    else history.commit(withAsset(editor.project, after));
+  };
+  const isGone = (video?: VideoAsset): boolean => !!video && editor.media.isGone(video.src);
+  const tab = html`<video-tab
+    .library=${editor.media.library}
+    .output=${editor.master}
+    .asset=${guard([asset], () => asset)}
+    @change=${edited}
+  ></video-tab>`;
   return html`<section class="clips" aria-label="Clips">
-    <video-tab
-      .library=${editor.media.library}
-      .output=${editor.master}
-      .asset=${guard([asset], () => asset)}
-      @change=${({ detail }: VideoTabEventMap['change']) => history.commit(withAsset(editor.project, detail.after))}
-    ></video-tab>
+    ${keyed(isGone(asset), tab)}
     <div class="bar">
       <select name="asset" aria-label="Video" @change=${pick}>
-        ${project.assets.map(({ id, name }) => html`<option value=${id} .selected=${live(id === asset?.id)}>${name}</option>`)}
+        ${project.assets.map((each) => html`<option value=${each.id} .selected=${live(each === asset)}>${isGone(each) ? 'Missing: ' : ''}${each.name}</option>`)}
       </select>
-      <button class="add-clip" ?disabled=${!asset} @click=${add}>Add to timeline</button>
+      <button class="add-clip" ?disabled=${!asset || isGone(asset)} @click=${add}>
+        Add to timeline
+      </button>
     </div>
   </section>`;
 }

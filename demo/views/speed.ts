@@ -47,7 +47,7 @@ export function speedView(editor: Editor, item: VideoItem): TemplateResult {
     const result = playToEnd(item.curve, { frame, fps: FPS, duration });
     if (result.curve)
       editor.put({ ...item, curve: result.curve, length: (result.endFrame + 1) / FPS });
-    else editor.set({ notice: result.reason });
+    else editor.set({ notice: 'At the playhead the clip has nothing left to play.' });
   };
 
   return html`<div class="speed">

@@ -4,7 +4,7 @@ import { styleMap } from 'lit/directives/style-map.js';
 import type { Editor } from '../editor.js';
 import { moved, trimmed, withItem } from '../project/edits.js';
 import { overlapsOf } from '../project/levels.js';
-import { FPS, labelOf, lengthOf, TRACKS, type Item } from '../project/project.js';
+import { endOf, FPS, labelOf, lengthOf, TRACKS, type Item } from '../project/project.js';
 import { drag } from './drag.js';
 
 /** Top to bottom: what covers the rest first, and music last. */
@@ -53,7 +53,7 @@ function itemView(editor: Editor, item: Item): TemplateResult {
   const missing = editor.media.isMissing(project, item);
   const label = (missing ? 'Missing: ' : '') + labelOf(project, item);
   const row = ROWS.indexOf(item.track);
-  const fade = overlapsOf(project, item).start;
+  const { start: fade, end: covered } = overlapsOf(project, item);
 
   const grab = (edge?: 'start' | 'end') => (press: PointerEvent) => {
     const { width } = (press.currentTarget as Element).closest('.lanes')!.getBoundingClientRect();
@@ -85,20 +85,27 @@ function itemView(editor: Editor, item: Item): TemplateResult {
     top: `${24 + row * ROW_HEIGHT}px`,
     zIndex: Math.round(item.at * FPS),
   };
-  return html`<div
-    class="item ${item.kind} ${missing ? 'missing' : ''}"
-    role="button"
-    tabindex="0"
-    aria-pressed=${editor.pickedItem === item.id}
-    title=${label}
-    style=${styleMap(place)}
-    @focus=${() => editor.set({ pickedItem: item.id })}
-    @pointerdown=${grab()}
-    @keydown=${nudge}
-  >
-    ${fade > 0 ? html`<i class="fade" style=${styleMap({ width: `${(fade / item.length) * 100}%` })}></i>` : nothing}
-    <span>${label}</span>
-    <i class="edge start" @pointerdown=${grab('start')}></i>
-    <i class="edge end" @pointerdown=${grab('end')}></i>
-  </div>`;
+  // The next clip lies over this one's end.
+  const raisedEdge = html`<i
+    class="edge raised"
+    style=${styleMap({ left: percent(endOf(item)), top: place.top })}
+    @pointerdown=${grab('end')}
+  ></i>`;
+  return html`${covered > 0 && editor.pickedItem === item.id ? raisedEdge : nothing}
+    <div
+      class="item ${item.kind} ${missing ? 'missing' : ''}"
+      role="button"
+      tabindex="0"
+      aria-pressed=${editor.pickedItem === item.id}
+      title=${label}
+      style=${styleMap(place)}
+      @focus=${() => editor.set({ pickedItem: item.id })}
+      @pointerdown=${grab()}
+      @keydown=${nudge}
+    >
+      ${fade > 0 ? html`<i class="fade" style=${styleMap({ width: `${(fade / item.length) * 100}%` })}></i>` : nothing}
+      <span>${label}</span>
+      <i class="edge start" @pointerdown=${grab('start')}></i>
+      <i class="edge end" @pointerdown=${grab('end')}></i>
+    </div>`;
 }

@@ -25,7 +25,10 @@ export class Bucket {
   readonly name: string;
   readonly prefix: string;
   readonly config: S3ClientConfig;
+  /** For files, which may stand still for as long as their reader does. */
   readonly client: S3;
+  /** For all that is small, so that a service which has hung is soon given up on. */
+  readonly #quick: S3;
 
   /** `url` is `s3://bucket` or `s3://bucket/prefix`. Credentials come from the usual AWS settings. */
   constructor(url: string, endpoint: string | undefined) {
@@ -46,15 +49,10 @@ export class Bucket {
       // Not every compatible service takes the newer checksums.
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
-      // Each video that is being played holds a socket.
-      requestHandler: {
-        connectionTimeout: 5000,
-        socketTimeout: 120_000,
-        httpAgent: { maxSockets: Infinity },
-        httpsAgent: { maxSockets: Infinity },
-      },
+      requestHandler: connections(120_000),
     };
     this.client = new S3(this.config);
+    this.#quick = new S3({ ...this.config, requestHandler: connections(5000) });
   }
 
   at(name: string): { Bucket: string; Key: string } {
@@ -63,7 +61,7 @@ export class Bucket {
 
   async read(name: string): Promise<{ text: string; etag: string } | undefined> {
     try {
-      const { Body, ETag } = await this.client.getObject(this.at(name));
+      const { Body, ETag } = await this.#quick.getObject(this.at(name));
       return { text: await Body!.transformToString(), etag: ETag! };
     } catch (error) {
       if ((error as Error).name === 'NoSuchKey') return undefined;
@@ -71,11 +69,19 @@ export class Bucket {
     }
   }
 
+  /** Undefined if there is no such object. */
+  sizeOf(name: string): Promise<number | undefined> {
+    return this.#quick.headObject(this.at(name)).then(
+      ({ ContentLength }) => ContentLength,
+      (error: unknown) => (statusOf(error) === 404 ? undefined : rethrow(error)),
+    );
+  }
+
   /** Gives the new ETag, or undefined if the condition does not hold. */
   async write(name: string, text: string, condition?: Condition): Promise<string | undefined> {
     try {
       return (
-        await this.client.putObject({
+        await this.#quick.putObject({
           ...this.at(name),
           Body: Buffer.from(text),
           ContentLength: Buffer.byteLength(text),
@@ -98,7 +104,7 @@ export class Bucket {
   }
 
   async delete(name: string): Promise<void> {
-    await this.client.deleteObject(this.at(name)).catch(rethrow);
+    await this.#quick.deleteObject(this.at(name)).catch(rethrow);
   }
 
   async deleteUnder(prefix: string): Promise<void> {
@@ -111,7 +117,7 @@ export class Bucket {
     const request = { Bucket: this.name, Prefix, StartAfter: after ? Prefix + after : undefined };
     try {
       for await (const { Contents = [] } of paginateListObjectsV2(
-        { client: this.client, pageSize },
+        { client: this.#quick, pageSize },
         request,
       )) {
         yield* Contents.map(({ Key, Size, LastModified }) => ({
@@ -124,6 +130,17 @@ export class Bucket {
       rethrow(error);
     }
   }
+
+  close(): void {
+    this.client.destroy();
+    this.#quick.destroy();
+  }
+}
+
+function connections(socketTimeout: number): S3ClientConfig['requestHandler'] {
+  // Each video that is being played holds a socket.
+  const agent = { maxSockets: Infinity };
+  return { connectionTimeout: 5000, socketTimeout, httpAgent: agent, httpsAgent: agent };
 }
 
 function storageFailed(cause: unknown): FramewellError {

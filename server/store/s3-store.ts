@@ -10,6 +10,7 @@ import type { Uploads } from '../uploads/uploads.js';
 import { Bucket, rethrow, statusOf } from './bucket.js';
 import { checkMarker, MARKER } from './data-folder.js';
 import { entryOf, S3Index } from './s3-index.js';
+import { bytesInUse } from './s3-usage.js';
 import { Scratch } from './scratch.js';
 import { FILES, isUnfinished, RECORD } from './store.js';
 import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
@@ -62,11 +63,8 @@ export class S3Store implements Store {
     return this.#index.page(owner, request);
   }
 
-  async bytesOf(owner: string): Promise<number> {
-    let bytes = 0;
-    for await (const { name, size } of this.#bucket.list(`users/${owner}/`))
-      if (!name.endsWith(RECORD)) bytes += size;
-    return bytes;
+  bytesOf(owner: string): Promise<number> {
+    return bytesInUse(this.#bucket, owner, (key) => this.get(key));
   }
 
   async unfinished(): Promise<StoredVideo[]> {
@@ -157,13 +155,17 @@ export class S3Store implements Store {
 
     const Range =
       /^bytes=(\d+-\d*|-\d+)$/.test(range ?? '') && (ifRange ?? etag) === etag ? range : undefined;
-    const object = { ...this.#bucket.at(filesOf(video) + FILES[part]), Range };
+    const name = filesOf(video) + FILES[part];
+    const object = { ...this.#bucket.at(name), Range };
     const answer = await this.#bucket.client.getObject(object).catch((error: unknown) => {
       if (statusOf(error) === 404)
         throw new FramewellError('not-found', 'The video has just been deleted.');
       return statusOf(error) === 416 ? undefined : rethrow(error);
     });
-    if (!answer) return void response.writeHead(416).end();
+    if (!answer) {
+      const size = await this.#bucket.sizeOf(name);
+      return void response.writeHead(416, { 'Content-Range': `bytes */${size}` }).end();
+    }
     const { ContentRange, ContentLength } = answer;
     const body = answer.Body as Readable;
     response.writeHead(ContentRange ? 206 : 200, {
@@ -190,7 +192,7 @@ export class S3Store implements Store {
   }
 
   close(): void {
-    this.#bucket.client.destroy();
+    this.#bucket.close();
   }
 
   async #upload(video: StoredVideo, folder: string, names: string[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { S3Store, type MetadataValue } from '@tus/s3-store';
-import type { Bucket } from '../store/bucket.js';
+import type { Upload } from '@tus/server';
+import { rethrow, type Bucket } from '../store/bucket.js';
 import { s3Locker } from './s3-locker.js';
 import type { Uploads } from './uploads.js';
 
@@ -24,7 +25,17 @@ class SafeS3Store extends S3Store {
   }
 
   override write(source: Readable, id: string, offset: number): Promise<number> {
-    return super.write(source, id, offset).finally(() => this.#lastParts.delete(id));
+    return super
+      .write(source, id, offset)
+      .catch(asStorageFailure)
+      .finally(() => this.#lastParts.delete(id));
+  }
+
+  /** The library takes a store that is away for an upload that is gone, and on some services a whole upload for an empty one. */
+  override async getUpload(id: string): Promise<Upload> {
+    const joined = await this.#bucket.sizeOf(this.#nameOf(id));
+    const upload = await super.getUpload(id).catch(asStorageFailure);
+    return Object.assign(upload, { offset: joined ?? upload.offset });
   }
 
   /** All parts may be in and not yet joined. */
@@ -39,7 +50,7 @@ class SafeS3Store extends S3Store {
   /** The library leaves an upload that is whole. */
   override async remove(id: string): Promise<void> {
     await super.remove(id).catch(() => {});
-    await this.#bucket.deleteUnder(id.slice(this.#bucket.prefix.length));
+    await this.#bucket.deleteUnder(this.#nameOf(id));
   }
 
   protected override uploadPart(
@@ -54,12 +65,22 @@ class SafeS3Store extends S3Store {
     return this.#inOrder(id, () => super.uploadIncompletePart(id, part));
   }
 
+  #nameOf(id: string): string {
+    return id.slice(this.#bucket.prefix.length);
+  }
+
   /** The offset is the sum of the parts, so one that overtook a lost one would spoil the file. */
   #inOrder(id: string, upload: () => Promise<string>): Promise<string> {
     const uploading = Promise.resolve(this.#lastParts.get(id)).then(upload);
     this.#lastParts.set(id, uploading);
     return uploading;
   }
+}
+
+/** So that clients try again. tus's own answers stay as they are. */
+function asStorageFailure(error: Error): never {
+  if ('status_code' in error) throw error;
+  return rethrow(error);
 }
 
 export function s3Uploads(bucket: Bucket): Uploads {

@@ -89,7 +89,7 @@ export class TakeFolder {
     return stored(() => unlessMissing(this.#entry(name, false).then((entry) => entry.getFile())));
   }
 
-  /** An empty file to write to. Workers only. The caller closes it. */
+  /** @internal An empty file to write to. Workers only. The caller closes it. */
   open(name: string): Promise<FileSystemSyncAccessHandle> {
     return stored(async () => {
       const handle = await (await this.#entry(name, true)).createSyncAccessHandle();
@@ -134,7 +134,7 @@ export function namedFile(bytes: Blob, { name, started }: Header, container: Con
   });
 }
 
-/** Writes all of `bytes` or throws. A handle on a full disk may do either of less. */
+/** @internal Writes all of `bytes` or throws. A handle on a full disk may do either of less. */
 export function writeAll(handle: FileSystemSyncAccessHandle, bytes: Uint8Array, at: number): void {
   try {
     if (handle.write(bytes, { at }) !== bytes.length)
