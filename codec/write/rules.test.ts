@@ -62,7 +62,7 @@ describe('conversion to I420', () => {
   }
 
   for (const [name, converter] of Object.entries({ inWasm, inScript })) {
-    it(`follows BT.709 to half a level, ${name}`, () =>
+    it(`follows BT.709 to half a level in luma and one in chroma, ${name}`, () =>
       fc.assert(
         fc.asyncProperty(
           fc.uint8Array({ minLength: 160, maxLength: 160 }),
@@ -78,7 +78,9 @@ describe('conversion to I420', () => {
             const [frame, planes] = [await converter.convert(source), new Uint8Array(60)];
             await frame.copyTo(planes);
             for (const each of [source, frame]) each.close();
-            exactPlanes(rgb).forEach((value, i) => expect(planes[i]).to.be.closeTo(value, 0.52));
+            exactPlanes(rgb).forEach((value, i) =>
+              expect(planes[i]).to.be.closeTo(value, i < width * height ? 0.52 : 1),
+            );
           },
         ),
       ));

@@ -118,7 +118,10 @@ export class Writer {
     const { width: codedWidth, height: codedHeight } = this.#plan;
     const init = { format: 'BGRX', codedWidth, codedHeight, timestamp: 0 } as const;
     const blank = new VideoFrame(new Uint32Array(codedWidth * codedHeight), init);
-    for (let round = 0; round < 3; round++) (await this.#converter.convert(blank)).close();
+    for (let round = 0; round < 3; round++) {
+      const copy = blank.clone();
+      (await this.#converter.convert(copy).finally(() => copy.close())).close();
+    }
     blank.close();
   }
 

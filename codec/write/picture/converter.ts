@@ -27,7 +27,7 @@ export class Converter {
     this.#gpu = device && new GpuConverter(device, this.#size);
   }
 
-  /** The caller closes both frames, the first once this has settled. */
+  /** May close the source once it has read it. The caller closes both frames after this has settled. */
   async convert(source: VideoFrame, pointer?: Pointer): Promise<VideoFrame> {
     if (!isBt709I420(source)) return this.#viaRgb(source, pointer);
     if (!this.#mislabelled) {
@@ -45,9 +45,12 @@ export class Converter {
     const converter = this.#gpu ?? (this.#cpu ??= new CpuConverter(this.#size));
     const frame = this.#composer.compose(source, pointer);
     try {
-      const converting = converter.convert(frame);
-      if (converter === this.#cpu) return await converting;
-      return await unlessAborted(converting, AbortSignal.timeout(STALL_MS));
+      // A software canvas that is drawn on while its last picture is held has to copy itself first.
+      if (converter instanceof CpuConverter)
+        return await converter.convert(frame, () =>
+          [frame, source].forEach((each) => each.close()),
+        );
+      return await unlessAborted(converter.convert(frame), AbortSignal.timeout(STALL_MS));
     } catch (error) {
       if (converter === this.#cpu) throw error;
       // A device that is lost or has hung costs speed, and no frame.

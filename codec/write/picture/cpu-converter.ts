@@ -31,8 +31,8 @@ export class CpuConverter {
     }
   }
 
-  /** The caller closes both frames. */
-  convert(frame: VideoFrame): Promise<VideoFrame> {
+  /** The caller closes both frames, the first as soon as `onRead` is called if it likes. */
+  convert(frame: VideoFrame, onRead?: () => void): Promise<VideoFrame> {
     // The memory serves one frame at a time.
     const converted = this.#last.then(async () => {
       const [size, stride, { buffer }] = [this.#size, this.#stride, this.#memory];
@@ -41,7 +41,9 @@ export class CpuConverter {
         rect: { x, y, ...size },
         layout: [{ offset: 0, stride: stride * 4 }],
       });
-      this.#kernel(stride, size.height, ...weightsFor(frame.format!));
+      const weights = weightsFor(frame.format!);
+      onRead?.();
+      this.#kernel(stride, size.height, ...weights);
       return i420Frame(new Uint8Array(buffer, stride * size.height * 4), size, stride);
     });
     this.#last = converted.catch(() => {});
@@ -70,22 +72,20 @@ function convertInScript(
   const planes = new Uint8Array(buffer, area * 4);
   const [y0, y2, y1, , u0, u2, u1, , v0, v2, v1] = new Int16Array(Int32Array.from(weights).buffer);
 
-  for (let at = 0; at < area; at++) {
-    const pixel = pixels[at];
-    planes[at] =
-      ((pixel & 255) * y0 + ((pixel >> 8) & 255) * y1 + ((pixel >> 16) & 255) * y2 + 0x84000) >> 15;
-  }
+  for (let at = 0; at < area; at++) planes[at] = 16 + weigh(pixels[at], y0, y1, y2);
   for (let row = 0, chroma = area; row < area; row += 2 * stride) {
     for (let at = row; at < row + stride; at += 2, chroma++) {
-      const a = pixels[at];
-      const b = pixels[at + 1];
-      const c = pixels[at + stride];
-      const d = pixels[at + stride + 1];
-      const outer = (a & 0xff00ff) + (b & 0xff00ff) + (c & 0xff00ff) + (d & 0xff00ff);
-      const green = ((a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00)) >> 8;
-      planes[chroma] = ((outer & 0xffff) * u0 + green * u1 + (outer >> 16) * u2 + 0x1010000) >> 17;
-      planes[chroma + (area >> 2)] =
-        ((outer & 0xffff) * v0 + green * v1 + (outer >> 16) * v2 + 0x1010000) >> 17;
+      const left = meanOf(pixels[at], pixels[at + stride]);
+      const pixel = meanOf(left, meanOf(pixels[at + 1], pixels[at + stride + 1]));
+      planes[chroma] = 128 + weigh(pixel, u0, u1, u2);
+      planes[chroma + (area >> 2)] = 128 + weigh(pixel, v0, v1, v2);
     }
   }
 }
+
+const weigh = (pixel: number, first: number, green: number, last: number): number =>
+  ((pixel & 255) * first + ((pixel >> 8) & 255) * green + ((pixel >> 16) & 255) * last + 0x4000) >>
+  15;
+
+/** Of each byte, rounded up. */
+const meanOf = (a: number, b: number): number => ((a | b) - (((a ^ b) >> 1) & 0x7f7f7f7f)) | 0;

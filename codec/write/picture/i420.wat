@@ -9,73 +9,77 @@
     (param $yOuter i32) (param $yGreen i32)
     (param $uOuter i32) (param $uGreen i32)
     (param $vOuter i32) (param $vGreen i32)
-    (local $area i32) (local $at i32) (local $rowEnd i32) (local $chroma i32)
-    (local $mask v128) (local $outerWeights v128) (local $greenWeight v128) (local $bias v128)
+    ;; Addresses, and the distances to the row below and to the V plane.
+    (local $pixel i32) (local $rowEnd i32) (local $end i32) (local $y i32) (local $u i32)
+    (local $toBelow i32) (local $toV i32)
+    (local $yOuters v128) (local $yGreens v128) (local $uOuters v128) (local $uGreens v128)
+    (local $vOuters v128) (local $vGreens v128) (local $outer v128) (local $half v128)
     ;; Four pixels each: a and b side by side, c and d below them.
-    (local $a v128) (local $b v128) (local $c v128) (local $d v128)
-    (local $outer v128) (local $green v128) (local $words v128)
+    (local $a v128) (local $b v128) (local $c v128) (local $d v128) (local $bytes v128)
 
-    (local.set $area (i32.mul (local.get $stride) (local.get $height)))
-    (local.set $chroma (i32.mul (local.get $area) (i32.const 5)))
-    (local.set $mask (v128.const i32x4 0xff00ff 0xff00ff 0xff00ff 0xff00ff))
-    (local.set $outerWeights (i32x4.splat (local.get $yOuter)))
-    (local.set $greenWeight (i32x4.splat (local.get $yGreen)))
-    (local.set $bias (i32x4.splat (i32.const 0x84000))) ;; 16.5
+    (local.set $yOuters (i32x4.splat (local.get $yOuter)))
+    (local.set $yGreens (i32x4.splat (local.get $yGreen)))
+    (local.set $uOuters (i32x4.splat (local.get $uOuter)))
+    (local.set $uGreens (i32x4.splat (local.get $uGreen)))
+    (local.set $vOuters (i32x4.splat (local.get $vOuter)))
+    (local.set $vGreens (i32x4.splat (local.get $vGreen)))
+    (local.set $outer (v128.const i32x4 0xff00ff 0xff00ff 0xff00ff 0xff00ff))
+    (local.set $half (v128.const i32x4 0x4000 0x4000 0x4000 0x4000))
+    (local.set $toBelow (i32.shl (local.get $stride) (i32.const 2)))
+    (local.set $y (local.tee $end (i32.mul (local.get $toBelow) (local.get $height))))
+    (local.set $u (i32.add (local.get $y) (i32.shr_u (local.get $end) (i32.const 2))))
+    (local.set $toV (i32.shr_u (local.get $end) (i32.const 4)))
 
-    ;; Luma, eight pixels at a time.
-    (loop $luma
-      (local.set $a (v128.load (i32.shl (local.get $at) (i32.const 2))))
-      (local.set $b (v128.load offset=16 (i32.shl (local.get $at) (i32.const 2))))
-      (local.set $words (i16x8.narrow_i32x4_s
-        (i32x4.shr_s (i32x4.add (local.get $bias) (i32x4.add
-          (i32x4.dot_i16x8_s (v128.and (local.get $a) (local.get $mask)) (local.get $outerWeights))
-          (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $a) (i32.const 8)) (local.get $greenWeight))))
-          (i32.const 15))
-        (i32x4.shr_s (i32x4.add (local.get $bias) (i32x4.add
-          (i32x4.dot_i16x8_s (v128.and (local.get $b) (local.get $mask)) (local.get $outerWeights))
-          (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $b) (i32.const 8)) (local.get $greenWeight))))
-          (i32.const 15))))
-      (v128.store64_lane 0
-        (i32.add (i32.shl (local.get $area) (i32.const 2)) (local.get $at))
-        (i8x16.narrow_i16x8_u (local.get $words) (local.get $words)))
-      (br_if $luma (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $area))))
-
-    ;; Chroma, from the sums of four squares of 2×2 pixels at a time.
-    (local.set $bias (i32x4.splat (i32.const 0x1010000))) ;; 128.5, four times
-    (local.set $at (i32.const 0))
+    ;; 8×2 pixels at a time. The weighted sum is spelt out six times: as a call it takes twice as long.
     (loop $rows
-      (local.set $rowEnd (i32.add (local.get $at) (local.get $stride)))
-      (loop $squares
-        (local.set $a (v128.load (i32.shl (local.get $at) (i32.const 2))))
-        (local.set $b (v128.load offset=16 (i32.shl (local.get $at) (i32.const 2))))
-        (local.set $c (v128.load (i32.shl (i32.add (local.get $at) (local.get $stride)) (i32.const 2))))
-        (local.set $d (v128.load offset=16 (i32.shl (i32.add (local.get $at) (local.get $stride)) (i32.const 2))))
-        (local.set $outer (call $sumPairs
-          (i16x8.add (v128.and (local.get $a) (local.get $mask)) (v128.and (local.get $c) (local.get $mask)))
-          (i16x8.add (v128.and (local.get $b) (local.get $mask)) (v128.and (local.get $d) (local.get $mask)))))
-        (local.set $green (call $sumPairs
-          (i16x8.add (i16x8.shr_u (local.get $a) (i32.const 8)) (i16x8.shr_u (local.get $c) (i32.const 8)))
-          (i16x8.add (i16x8.shr_u (local.get $b) (i32.const 8)) (i16x8.shr_u (local.get $d) (i32.const 8)))))
-        (local.set $words (i16x8.narrow_i32x4_s
-          (i32x4.shr_s (i32x4.add (local.get $bias) (i32x4.add
-            (i32x4.dot_i16x8_s (local.get $outer) (i32x4.splat (local.get $uOuter)))
-            (i32x4.dot_i16x8_s (local.get $green) (i32x4.splat (local.get $uGreen)))))
-            (i32.const 17))
-          (i32x4.shr_s (i32x4.add (local.get $bias) (i32x4.add
-            (i32x4.dot_i16x8_s (local.get $outer) (i32x4.splat (local.get $vOuter)))
-            (i32x4.dot_i16x8_s (local.get $green) (i32x4.splat (local.get $vGreen)))))
-            (i32.const 17))))
-        (local.set $words (i8x16.narrow_i16x8_u (local.get $words) (local.get $words)))
-        (v128.store32_lane 0 (local.get $chroma) (local.get $words))
-        (v128.store32_lane 1
-          (i32.add (local.get $chroma) (i32.shr_u (local.get $area) (i32.const 2)))
-          (local.get $words))
-        (local.set $chroma (i32.add (local.get $chroma) (i32.const 4)))
-        (br_if $squares (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $rowEnd))))
-      (br_if $rows (i32.lt_u (local.tee $at (i32.add (local.get $at) (local.get $stride))) (local.get $area)))))
+      (local.set $rowEnd (i32.add (local.get $pixel) (local.get $toBelow)))
+      (loop $blocks
+        (local.set $a (v128.load (local.get $pixel)))
+        (local.set $b (v128.load offset=16 (local.get $pixel)))
+        (local.set $c (v128.load (i32.add (local.get $pixel) (local.get $toBelow))))
+        (local.set $d (v128.load offset=16 (i32.add (local.get $pixel) (local.get $toBelow))))
 
-  ;; Adds each pixel of eight to its neighbour.
-  (func $sumPairs (param $left v128) (param $right v128) (result v128)
-    (i16x8.add
-      (i8x16.shuffle 0 1 2 3 8 9 10 11 16 17 18 19 24 25 26 27 (local.get $left) (local.get $right))
-      (i8x16.shuffle 4 5 6 7 12 13 14 15 20 21 22 23 28 29 30 31 (local.get $left) (local.get $right)))))
+        (local.set $bytes (i8x16.add (v128.const i32x4 0x10101010 0x10101010 0x10101010 0x10101010)
+          (i8x16.narrow_i16x8_u
+            (i16x8.narrow_i32x4_s
+              (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+                (i32x4.dot_i16x8_s (v128.and (local.get $a) (local.get $outer)) (local.get $yOuters))
+                (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $a) (i32.const 8)) (local.get $yGreens)))) (i32.const 15))
+              (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+                (i32x4.dot_i16x8_s (v128.and (local.get $b) (local.get $outer)) (local.get $yOuters))
+                (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $b) (i32.const 8)) (local.get $yGreens)))) (i32.const 15)))
+            (i16x8.narrow_i32x4_s
+              (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+                (i32x4.dot_i16x8_s (v128.and (local.get $c) (local.get $outer)) (local.get $yOuters))
+                (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $c) (i32.const 8)) (local.get $yGreens)))) (i32.const 15))
+              (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+                (i32x4.dot_i16x8_s (v128.and (local.get $d) (local.get $outer)) (local.get $yOuters))
+                (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $d) (i32.const 8)) (local.get $yGreens)))) (i32.const 15))))))
+        (v128.store64_lane 0 (local.get $y) (local.get $bytes))
+        (v128.store64_lane 1 (i32.add (local.get $y) (local.get $stride)) (local.get $bytes))
+
+        ;; The means of four squares. Rounding lifts all channels alike, which leaves the chroma be.
+        (local.set $a (i8x16.avgr_u (local.get $a) (local.get $c)))
+        (local.set $b (i8x16.avgr_u (local.get $b) (local.get $d)))
+        (local.set $a (i8x16.avgr_u
+          (i8x16.shuffle 0 1 2 3 8 9 10 11 16 17 18 19 24 25 26 27 (local.get $a) (local.get $b))
+          (i8x16.shuffle 4 5 6 7 12 13 14 15 20 21 22 23 28 29 30 31 (local.get $a) (local.get $b))))
+        (local.set $bytes (i16x8.narrow_i32x4_s
+          (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+            (i32x4.dot_i16x8_s (v128.and (local.get $a) (local.get $outer)) (local.get $uOuters))
+            (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $a) (i32.const 8)) (local.get $uGreens)))) (i32.const 15))
+          (i32x4.shr_s (i32x4.add (local.get $half) (i32x4.add
+            (i32x4.dot_i16x8_s (v128.and (local.get $a) (local.get $outer)) (local.get $vOuters))
+            (i32x4.dot_i16x8_s (i16x8.shr_u (local.get $a) (i32.const 8)) (local.get $vGreens)))) (i32.const 15))))
+        (local.set $bytes (i8x16.add (v128.const i32x4 0x80808080 0x80808080 0 0)
+          (i8x16.narrow_i16x8_s (local.get $bytes) (local.get $bytes))))
+        (v128.store32_lane 0 (local.get $u) (local.get $bytes))
+        (v128.store32_lane 1 (i32.add (local.get $u) (local.get $toV)) (local.get $bytes))
+
+        (local.set $y (i32.add (local.get $y) (i32.const 8)))
+        (local.set $u (i32.add (local.get $u) (i32.const 4)))
+        (local.set $pixel (i32.add (local.get $pixel) (i32.const 32)))
+        (br_if $blocks (i32.lt_u (local.get $pixel) (local.get $rowEnd))))
+      (local.set $y (i32.add (local.get $y) (local.get $stride)))
+      (local.set $pixel (i32.add (local.get $pixel) (local.get $toBelow)))
+      (br_if $rows (i32.lt_u (local.get $pixel) (local.get $end))))))
