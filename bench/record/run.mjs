@@ -1,8 +1,9 @@
 import { numbersIn } from '../../test/support/inspect.mjs';
 import { withBrowser } from '../support/browser.mjs';
-import { table, verdict } from '../support/tables.mjs';
+import { median, table, verdict } from '../support/tables.mjs';
 
 const SECONDS = 30;
+const ROUNDS = 3;
 const RECORDERS = ['framewell', 'MediaRecorder', 'Mediabunny'];
 const LOADS = {
   '720p60': { width: 1280, height: 720, fps: 60, bitrate: 4.4e6 },
@@ -27,14 +28,20 @@ export function run(filters) {
       const drawn = await call('play', SECONDS);
       const ms = (((await busy()) - before) * 1000) / drawn;
       const kept = new Set(await numbersIn(await call('stop'))).size;
-      return { ms, kept, share: kept / (SECONDS * load.fps) };
+      return { ms, kept };
     }
 
     const [frames, costs] = [[], []];
     for (const [label, load] of loads) {
-      const results = [];
-      for (const name of RECORDERS)
-        results.push(await onPage((...page) => measure(name, load, ...page), { onDisk: true }));
+      const rounds = RECORDERS.map(() => []);
+      for (let round = 0; round < ROUNDS; round++) {
+        for (const [i, name] of RECORDERS.entries())
+          rounds[i].push(await onPage((...page) => measure(name, load, ...page), { onDisk: true }));
+      }
+      const results = rounds.map((runs) => {
+        const [ms, kept] = ['ms', 'kept'].map((figure) => median(runs.map((run) => run[figure])));
+        return { ms, kept, share: kept / (SECONDS * load.fps) };
+      });
       const [ours, , mediabunny] = results;
       const enough = ours.share >= 0.99 && results.every(({ kept }) => ours.kept >= kept);
       const shares = results.map(({ kept, share }) => `${kept} (${(share * 100).toFixed(1)} %)`);
