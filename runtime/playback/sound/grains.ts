@@ -24,6 +24,9 @@ export interface Course {
  */
 export class Grains {
   readonly #gate: GainNode;
+  /** Connected with the first grain. */
+  #onset?: GainNode;
+  readonly #output: AudioNode;
   /** Where the scheduled sound ends: on the context's clock, and in the player's time. */
   #at: number;
   #time: number;
@@ -31,7 +34,7 @@ export class Grains {
 
   constructor(output: AudioNode, at: number, time: number) {
     this.#gate = new GainNode(output.context);
-    this.#gate.connect(output);
+    this.#output = output;
     this.#at = at;
     this.#time = time;
   }
@@ -84,7 +87,7 @@ export class Grains {
 
   stop(): void {
     this.#gate.gain.setTargetAtTime(0, this.#gate.context.currentTime, FADE / 2);
-    setTimeout(() => this.#gate.disconnect(), 500);
+    setTimeout(() => this.#onset?.disconnect(), 500);
   }
 
   /** Plays at full level for `seconds`, less the fade in, and then fades out. */
@@ -103,5 +106,17 @@ export class Grains {
     source.start(at, offset);
     source.stop(at + seconds + FADE);
     source.onended = () => envelope.disconnect();
+    this.#onset ??= this.#open(at);
+  }
+
+  /**
+   * If the page is held up, the first grain starts late, when its ramp is over. A target that is
+   * late still rises from where it is.
+   */
+  #open(at: number): GainNode {
+    const onset = new GainNode(this.#gate.context, { gain: 0 });
+    onset.gain.setTargetAtTime(1, at, FADE / 2);
+    this.#gate.connect(onset).connect(this.#output);
+    return onset;
   }
 }

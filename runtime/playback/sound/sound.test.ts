@@ -54,6 +54,9 @@ describe("a player's sound", () => {
     const rises = [...samples.keys()].filter((i) => samples[i - 1] < 0 && samples[i] >= 0);
     return ((rises.length - 1) * 48_000) / (rises.at(-1) - rises[0]);
   };
+  /** The tone's own is 0.5 × 2π × 440 / 48000 = 0.029. */
+  const steepestStepIn = (samples) =>
+    peakOf(samples.slice(1).map((value, i) => value - samples[i]));
 
   it('is heard near 1x, its pitch following the speed, and is silent otherwise', async () => {
     const player = await ready(tone);
@@ -83,12 +86,24 @@ describe("a player's sound", () => {
     await heardAt(player, 1, 0.3);
     player.close();
     const samples = await bus.between(0, now() + 0.2);
-    // The tone's own steepest step is 0.5 × 2π × 440 / 48000 = 0.029.
-    expect(peakOf(samples.slice(1).map((value, i) => value - samples[i]))).to.be.within(
-      0.025,
-      0.036,
-    );
+    expect(steepestStepIn(samples)).to.be.within(0.025, 0.036);
     expect(peakOf(samples.subarray(-4800))).to.be.below(0.001);
+  });
+
+  it('does not click when the page is held up in the middle of starting it', async () => {
+    const { start } = AudioBufferSourceNode.prototype;
+    const player = await ready(tone);
+    for (const jump of [1.11, 2.23, 3.37, 1.41]) {
+      AudioBufferSourceNode.prototype.start = function (at, offset) {
+        AudioBufferSourceNode.prototype.start = start;
+        while (now() < at + 0.01);
+        start.call(this, at, offset);
+      };
+      player.time += jump;
+      await heardAt(player, 1, 0.4);
+      await sleep(200);
+    }
+    expect(steepestStepIn(await bus.between(0, now()))).to.be.within(0.025, 0.036);
   });
 
   it("has no dip under a game's fixed steps", async () => {
