@@ -43,10 +43,13 @@ describe('the demo', () => {
       await page.createCDPSession()
     ).send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
     const find = (selector) => page.waitForSelector(selector, { visible: true, timeout: 15_000 });
-    const click = async (selector) => (await find(selector)).click();
     const project = () => page.evaluate(() => JSON.parse(localStorage['framewell-demo-project']));
     const settle = () =>
       page.evaluate('new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))');
+    async function click(selector) {
+      await (await find(selector)).click();
+      await settle();
+    }
     async function drag(selector, from, to) {
       const { x, y, width, height } = await (await find(selector)).boundingBox();
       await page.mouse.move(x + from * width, y + height / 2);

@@ -125,6 +125,7 @@ describe('a decoder that', () => {
     const watcher = watch();
     const video = await open('long-groups.mp4');
     await expectFrames(video, [0, 1, 2]);
+    await watcher.settled();
     watcher.send({ reclaim: true });
     await until(() => watcher.counts.decoders === 0);
     await expectFrames(video, [3, 4, 5, 6, 7]);
