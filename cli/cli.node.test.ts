@@ -51,6 +51,15 @@ describe('framewell serve', () => {
     );
   });
 
+  it('says why it cannot start as JSON too, when its log is', async () => {
+    const args = ['serve', '--host', '0.0.0.0', '--data', newFolder()];
+    const { level, message } = JSON.parse(
+      await failureOf(args, { env: { FRAMEWELL_LOG: 'json' } }),
+    );
+    assert.equal(level, 'error');
+    assert.match(message, /needs --token/);
+  });
+
   it('loses no acknowledged upload, wherever it is killed', async (t) => {
     const data = newFolder();
     const acknowledged = new Map();

@@ -5,6 +5,7 @@ import { convertCommand } from './convert.js';
 import { copyCommand } from './copy.js';
 import { renderCommand } from './render/command.js';
 import { serveCommand } from './serve.js';
+import { printJson } from './settings.js';
 import { workerCommand } from './worker.js';
 
 program
@@ -16,4 +17,11 @@ program
   .addCommand(convertCommand)
   .addCommand(renderCommand);
 
-await program.parseAsync().catch((error: unknown) => program.error(`error: ${messageOf(error)}`));
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!program.commands.some((command) => command.opts().log === 'json'))
+    program.error(`error: ${messageOf(error)}`);
+  printJson(messageOf(error), { level: 'error' });
+  process.exit(1);
+}

@@ -87,5 +87,5 @@ export function optionsFrom(
   };
 }
 
-const printJson: Log = (message, fields) =>
+export const printJson: Log = (message, fields) =>
   console.log(JSON.stringify({ time: new Date(), message, ...fields }));
