@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import { FramewellError } from '../../codec/errors.js';
 import type { MovieProgress } from '../../runtime/movie/progress.js';
 import { renderMovie, type Movie, type MovieOptions } from '../../runtime/movie/render-movie.js';
 import { takeSize } from '../../runtime/record/take-size.js';
@@ -22,10 +23,7 @@ export class Rendering {
     options: Pick<MovieOptions, 'scene' | 'playback' | 'maxBytes'>,
   ): Promise<Movie | undefined> {
     const { format, resolution, movieFps: fps, samples, shutterAngle, sound } = form.choices;
-    const directory =
-      format === 'png'
-        ? await showDirectoryPicker({ mode: 'readwrite' }).catch(() => undefined)
-        : undefined;
+    const directory = format === 'png' ? await pickFolder() : undefined;
     if (format === 'png' && !directory) return undefined;
     return renderMovie({
       ...options,
@@ -69,4 +67,13 @@ export class Rendering {
       </div>
     </div>`;
   }
+}
+
+/** Undefined if the user cancels. */
+function pickFolder(): Promise<FileSystemDirectoryHandle | undefined> {
+  return showDirectoryPicker({ mode: 'readwrite' }).catch((cause: Error) => {
+    if (cause.name === 'AbortError') return undefined;
+    const message = `This page may not write PNG frames to a folder. Choose a video format. ${cause.message}`;
+    throw new FramewellError('storage-failed', message, { cause });
+  });
 }

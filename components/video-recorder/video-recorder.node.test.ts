@@ -224,6 +224,38 @@ describe('<video-recorder>', () => {
     await (await find('[name=mode]')).select('take');
   });
 
+  it('renders PNG frames into the folder that is picked, and says when none may be', async (test) => {
+    const { page, click, find, text } = await open(test);
+    await page.evaluate(async () => {
+      const { canvas, draw } = await stage.scene();
+      recorder.scene = { canvas, duration: 0.125, draw: ({ frame }) => draw(frame) };
+      // A headless browser has no folder dialog.
+      const root = await navigator.storage.getDirectory();
+      window.folder = await root.getDirectoryHandle('picked', { create: true });
+      const answers = ['AbortError', 'SecurityError'];
+      window.showDirectoryPicker = async () =>
+        answers.length ? Promise.reject(new DOMException('No.', answers.shift())) : window.folder;
+    });
+    async function render() {
+      await page.evaluate('void (ending = new Promise((go) => addEventListener("movieend", go)))');
+      await click('.start');
+      await page.evaluate('ending.then(() => recorder.updateComplete)');
+    }
+    await click('.open');
+    await (await find('[name=mode]')).select('movie');
+    await (await find('[name=movieFps]')).select('24');
+    await (await find('[name=format]')).select('png');
+    await render();
+    assert.deepEqual(await page.evaluate('events'), []);
+    await render();
+    assert.match(await text('[part=problem]'), /may not write PNG frames/);
+    await render();
+    const names = await page.evaluate('Array.fromAsync(folder.keys())');
+    assert.deepEqual(names.map((name) => Number(/(\d+)\.png$/.exec(name)[1])).sort(), [0, 1, 2]);
+    await click('.open');
+    await (await find('[name=mode]')).select('take');
+  });
+
   it('offers unfinished takes, and gives axe nothing to find', async (test) => {
     for (const name of ['First', 'Second']) {
       const { page, record } = await open({ after() {} });

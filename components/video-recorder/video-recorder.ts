@@ -305,7 +305,7 @@ export class VideoRecorder extends LitElement {
     let movie: Movie | undefined;
     try {
       movie = await rendering.run(this.#form, { scene: this.scene!, ...this.#shared() });
-      this.dialog.close();
+      if (movie) this.dialog.close();
       // What a cancelled render has made is the user's to keep or discard.
       const delivery = movie?.video && this.#deliveries.add(movie.video, []);
       if (delivery && !movie!.cancelled) void this.#deliveries.deliver(delivery);
