@@ -11,9 +11,8 @@ function imports(folder, allowed, packages = []) {
   const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
   const patterns = [
     ...banned.map((layer) => ({
-      // All layers share the one error class, and the one way to give up waiting.
-      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort)'}`,
-      allowTypeImports: layer === 'server',
+      // All layers share the error class, the way to give up waiting, and a library's records.
+      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort|video-record)'}`,
       message: 'Imports run demo → components → runtime → codec, and cli → server.',
     })),
     ...packages.map((regex) => ({ regex, message: `${folder}/ must not depend on this.` })),

@@ -1,4 +1,6 @@
-// What the server tells its clients. Browser code shares these types.
+// What a library says of its videos, and the rules that the server's and the browser's share.
+
+import type { Size } from './size.js';
 
 export type VideoState = 'waiting' | 'converting' | 'ready' | 'failed' | 'kept';
 
@@ -39,4 +41,17 @@ export interface PageRequest {
   cursor?: string;
   /** 50 by default, and 200 at most. */
   limit?: number;
+}
+
+const POSTER_SIDE = 640;
+
+export const isOnItsWay = ({ state }: Pick<VideoRecord, 'state'>): boolean =>
+  state === 'waiting' || state === 'converting';
+
+/** A name as a search compares it. macOS spells accents in file names differently from how they are typed. */
+export const foldName = (text: string): string => text.normalize('NFKC').toLowerCase();
+
+export function posterSize({ width, height }: Size): Size {
+  const scale = Math.min(1, POSTER_SIDE / Math.max(width, height));
+  return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }

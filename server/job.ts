@@ -2,12 +2,13 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FramewellError, messageOf } from '../codec/errors.js';
+import { isOnItsWay } from '../codec/video-record.js';
 import { convert } from './convert/convert.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
 import { RETRY_MS, type Ticket, type Work } from './queue/queue.js';
 import { noteWriter } from './store/scratch.js';
-import { FILES, isUnfinished, type Store, type StoredVideo } from './store/store.js';
+import { FILES, type Store, type StoredVideo } from './store/store.js';
 
 export interface JobSettings {
   limits: Limits;
@@ -101,7 +102,7 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
 }
 
 function isFor({ queued }: Ticket, video: StoredVideo | undefined): boolean {
-  return video?.queued === queued && isUnfinished(video);
+  return video?.queued === queued && isOnItsWay(video);
 }
 
 function sentenceFor(thrown: unknown): string {

@@ -3,10 +3,15 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessAborted } from '../codec/abort.js';
 import { FramewellError } from '../codec/errors.js';
+import {
+  isOnItsWay,
+  type PageRequest,
+  type VideoPage,
+  type VideoRecord,
+} from '../codec/video-record.js';
 import { bytesText, type Limits } from './limits.js';
 import type { Queue } from './queue/queue.js';
-import type { PageRequest, VideoPage, VideoRecord } from './record.js';
-import { FILES, isUnfinished, type Key, type Store, type StoredVideo } from './store/store.js';
+import { FILES, type Key, type Store, type StoredVideo } from './store/store.js';
 
 export interface Upload {
   owner: string;
@@ -141,7 +146,7 @@ export class Videos {
 
   /** An upload is safe without the queue: `requeue` makes up for one that is away. */
   async #offer(video: StoredVideo): Promise<StoredVideo> {
-    if (isUnfinished(video)) await this.#queue.add(video).catch(() => {});
+    if (isOnItsWay(video)) await this.#queue.add(video).catch(() => {});
     return video;
   }
 

@@ -1,5 +1,6 @@
 import type { FramewellError } from '../../codec/errors.js';
-import { isOnItsWay, type Library, type VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay } from '../../codec/video-record.js';
+import type { Library, VideoRecord } from '../../runtime/library/library.js';
 
 const PAGE = 50;
 const REFRESH_MS = 1000;

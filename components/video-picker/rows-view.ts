@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { isOnItsWay, type VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay } from '../../codec/video-record.js';
+import type { VideoRecord } from '../../runtime/library/library.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoPickerStrings } from './strings.js';
 import type { Upload, Uploads } from './uploads.js';

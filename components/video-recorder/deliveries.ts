@@ -1,6 +1,7 @@
 import { FramewellError } from '../../codec/errors.js';
 import type { StoredTake } from '../../codec/write/store/take-folder.js';
-import { isOnItsWay, type Library, type VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay } from '../../codec/video-record.js';
+import type { Library, VideoRecord } from '../../runtime/library/library.js';
 import { abandonedTakes } from '../../runtime/record/recover-takes.js';
 import { download } from '../foundation/download.js';
 import type { Choices } from './choices.js';

@@ -1,5 +1,6 @@
 import { createStore, del, get, set, values, type UseStore } from 'idb-keyval';
 import { FramewellError, messageOf } from '../../codec/errors.js';
+import { foldName } from '../../codec/video-record.js';
 import { describeVideo, type Description } from './describe-video.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
 import type { PageRequest, VideoPage, VideoRecord } from './library.js';
@@ -33,11 +34,11 @@ export class BrowserLibrary implements Library {
   }
 
   async list({ search = '', cursor, limit = 50 }: PageRequest = {}): Promise<VideoPage> {
-    const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
+    const wanted = foldName(search);
     const placeOf = ({ added, id }: Entry): string => `${added}-${id}`;
     const entries = (await values<Entry>(this.#records))
       .filter(
-        (entry) => fold(entry.name).includes(fold(search)) && (!cursor || placeOf(entry) < cursor),
+        (entry) => foldName(entry.name).includes(wanted) && (!cursor || placeOf(entry) < cursor),
       )
       .sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1));
     const next = entries.length > limit ? placeOf(entries[limit - 1]) : null;

@@ -1,5 +1,6 @@
 import { unwrap } from '../../codec/outcome.js';
 import { openFile } from '../../codec/read/video-file.js';
+import { posterSize } from '../../codec/video-record.js';
 import type { VideoInfo } from './library.js';
 
 export interface Description {
@@ -7,15 +8,13 @@ export interface Description {
   poster: Blob;
 }
 
-const POSTER_SIDE = 640;
-
 /** A video's facts, and a poster from a tenth of the way in, to pass a fade. */
 export async function describeVideo(video: Blob): Promise<Description> {
   const file = await openFile(video, {});
   try {
     const { width, height, hasAudio, timeline, link, id } = file;
     const { duration, frameRate, pictures } = timeline;
-    const posterHeight = Math.ceil(height * Math.min(1, POSTER_SIDE / Math.max(width, height)));
+    const posterHeight = posterSize(file).height;
     const posterAt = (time: number): Promise<ImageBitmap> =>
       link.remote
         .thumbnail(id, pictures[timeline.frameAt(time)], posterHeight)

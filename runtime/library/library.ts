@@ -1,4 +1,4 @@
-import type { PageRequest, VideoPage, VideoRecord } from '../../server/record.js';
+import type { PageRequest, VideoPage, VideoRecord } from '../../codec/video-record.js';
 import type { Locator, VideoLocation } from './locate.js';
 
 export type {
@@ -7,7 +7,7 @@ export type {
   VideoPage,
   VideoRecord,
   VideoState,
-} from '../../server/record.js';
+} from '../../codec/video-record.js';
 
 export interface AddOptions {
   /** The file's own by default. */
@@ -36,6 +36,3 @@ export interface Library extends Locator {
 export function nameFor(file: Blob, { name }: AddOptions): string {
   return name || (file instanceof File && file.name) || 'video';
 }
-
-export const isOnItsWay = ({ state }: VideoRecord): boolean =>
-  state === 'waiting' || state === 'converting';

@@ -1,3 +1,4 @@
+import { posterSize } from '../../codec/video-record.js';
 import { input } from './ffmpeg.js';
 import { alphaDecoder, pictureFilters, soundFilters } from './filters.js';
 import { GROUP_FRAMES, type Plan } from './plan.js';
@@ -72,15 +73,12 @@ export function normaliseArguments(
   ];
 }
 
-const POSTER_SIDE = 640;
-
 /** The arguments that take a poster from a converted video, a tenth of the way in to pass a fade. */
 export function posterArguments({ info, frames }: Plan, files: Files): string[] {
   const keyframe = Math.floor(frames / 10 / GROUP_FRAMES) * GROUP_FRAMES;
-  const scale = Math.min(1, POSTER_SIDE / Math.max(info.width, info.height));
-  const size = [info.width, info.height].map((length) => Math.ceil(length * scale)).join(':');
+  const { width, height } = posterSize(info);
   // A JPEG is always read as full-range BT.601.
-  const filters = `scale=${size}:in_color_matrix=bt709:in_range=tv:flags=area+accurate_rnd+full_chroma_int,format=gbrp,scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
+  const filters = `scale=${width}:${height}:in_color_matrix=bt709:in_range=tv:flags=area+accurate_rnd+full_chroma_int,format=gbrp,scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
   return [
     ...[
       '-threads',

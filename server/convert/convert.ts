@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { FramewellError } from '../../codec/errors.js';
 import type { Limits } from '../limits.js';
-import type { VideoInfo } from '../record.js';
+import type { VideoInfo } from '../../codec/video-record.js';
 import { normaliseArguments, posterArguments, type Files } from './arguments.js';
 import { ProgramError, run } from './ffmpeg.js';
 import { checkPixels, planConversion } from './plan.js';

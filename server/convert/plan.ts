@@ -1,6 +1,6 @@
 import { FramewellError } from '../../codec/errors.js';
 import type { Limits } from '../limits.js';
-import type { VideoInfo } from '../record.js';
+import type { VideoInfo } from '../../codec/video-record.js';
 import { chooseRate, perSecond, type Rate } from './frame-rate.js';
 import { fraction, type Packet, type Probe, type Stream } from './probe.js';
 

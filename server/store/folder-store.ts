@@ -2,15 +2,15 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import send from 'send';
+import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
 import type { Log } from '../log.js';
 import { optional } from '../optional.js';
-import type { PageRequest } from '../record.js';
 import type { Uploads } from '../uploads/uploads.js';
 import { claimDataFolder, openDataFolder } from './data-folder.js';
 import { flush, flushFolder, moveInto, writeJson } from './durable.js';
 import { Scratch } from './scratch.js';
 import { Shelf } from './shelf.js';
-import { FILES, isUnfinished, RECORD } from './store.js';
+import { FILES, RECORD } from './store.js';
 import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
 
 /** A folder has one server. Alone it also converts; otherwise workers do, in processes of their own. */
@@ -67,7 +67,7 @@ export class FolderStore implements Store {
   }
 
   async unfinished(): Promise<StoredVideo[]> {
-    return (await this.#refreshed(this.all.filter(isUnfinished))).filter(isUnfinished);
+    return (await this.#refreshed(this.all.filter(isOnItsWay))).filter(isOnItsWay);
   }
 
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -164,7 +164,7 @@ export class FolderStore implements Store {
   #mayDiffer(known: StoredVideo | undefined): boolean {
     return (
       this.#role === 'worker' ||
-      (this.#role === 'server' && known !== undefined && isUnfinished(known))
+      (this.#role === 'server' && known !== undefined && isOnItsWay(known))
     );
   }
 

@@ -1,6 +1,6 @@
-import type { PageRequest } from '../record.js';
+import { foldName, type PageRequest } from '../../codec/video-record.js';
 import type { Bucket } from './bucket.js';
-import { foldName, type Key, type StoredPage, type StoredVideo } from './store.js';
+import type { Key, StoredPage, StoredVideo } from './store.js';
 
 /** S3 lists upwards, so an entry's name counts down from here to put the newest first. */
 const END_OF_TIME = 10 ** 15 - 1;

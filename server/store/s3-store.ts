@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { FramewellError } from '../../codec/errors.js';
+import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
 import { optional } from '../optional.js';
-import type { PageRequest } from '../record.js';
 import type { Uploads } from '../uploads/uploads.js';
 import { Bucket, rethrow, statusOf } from './bucket.js';
 import { checkMarker, MARKER } from './data-folder.js';
 import { entryOf, S3Index } from './s3-index.js';
 import { bytesInUse } from './s3-usage.js';
 import { Scratch } from './scratch.js';
-import { FILES, isUnfinished, RECORD } from './store.js';
+import { FILES, RECORD } from './store.js';
 import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
 
 /** A note of work whose record does not bear it out after this long was left by a killed server. */
@@ -72,7 +72,7 @@ export class S3Store implements Store {
     for await (const { name, modified } of this.#bucket.list('pending/')) {
       const [owner, id] = name.split('-');
       const video = await this.get({ owner, id });
-      if (video && isUnfinished(video) && pendingOf(video).endsWith(name)) videos.push(video);
+      if (video && isOnItsWay(video) && pendingOf(video).endsWith(name)) videos.push(video);
       else if (modified < Date.now() - STALE_MS) await this.#bucket.delete(`pending/${name}`);
     }
     return videos;
@@ -90,7 +90,7 @@ export class S3Store implements Store {
       Object.values(FILES).filter((name) => existsSync(join(folder, name))),
     );
     await this.#bucket.write(indexOf(video), '');
-    if (isUnfinished(video)) await this.#bucket.write(pendingOf(video), '');
+    if (isOnItsWay(video)) await this.#bucket.write(pendingOf(video), '');
     if (await this.#bucket.write(recordOf(video), JSON.stringify(video), { IfNoneMatch: '*' }))
       return true;
     await this.#clearUnlessCurrent(video);
@@ -106,14 +106,12 @@ export class S3Store implements Store {
       const before = stored && (JSON.parse(stored.text) as StoredVideo);
       const after = before && change(before);
       if (!after) return undefined;
-      if (isUnfinished(after) && !isUnfinished(before))
-        await this.#bucket.write(pendingOf(after), '');
+      if (isOnItsWay(after) && !isOnItsWay(before)) await this.#bucket.write(pendingOf(after), '');
       if (
         !(await this.#bucket.write(recordOf(key), JSON.stringify(after), { IfMatch: stored.etag }))
       )
         continue;
-      if (isUnfinished(before) && !isUnfinished(after))
-        await this.#bucket.delete(pendingOf(before));
+      if (isOnItsWay(before) && !isOnItsWay(after)) await this.#bucket.delete(pendingOf(before));
       return after;
     }
   }

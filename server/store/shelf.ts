@@ -1,5 +1,5 @@
-import type { PageRequest } from '../record.js';
-import { foldName, type StoredPage, type StoredVideo } from './store.js';
+import { foldName, type PageRequest } from '../../codec/video-record.js';
+import type { StoredPage, StoredVideo } from './store.js';
 
 /** One user's records, in memory. */
 export class Shelf {

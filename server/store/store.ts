@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { PageRequest, VideoRecord } from '../record.js';
+import type { PageRequest, VideoRecord } from '../../codec/video-record.js';
 import type { Uploads } from '../uploads/uploads.js';
 
 export const FILES = { source: 'source', video: 'video.mp4', poster: 'poster.jpg' } as const;
@@ -72,9 +72,3 @@ export interface Store {
 /** A user's name may hold anything, so their folder is named by its hash. */
 export const ownerOf = (user: string): string =>
   createHash('sha256').update(user).digest('hex').slice(0, 32);
-
-export const isUnfinished = ({ state }: StoredVideo): boolean =>
-  state === 'waiting' || state === 'converting';
-
-/** macOS spells accents in file names differently from how they are typed. */
-export const foldName = (text: string): string => text.normalize('NFKC').toLowerCase();
