@@ -102,7 +102,8 @@ describe('hosting', () => {
         const video = await until(async () => (await second?.json(''))?.videos[0]);
         assert.deepEqual([video.id, video.name], [hashOf(bytes), 'große.bin']);
         t.diagnostic(`sent ${relay.sent} bytes for ${bytes.length}`);
-        assert.ok(relay.sent < bytes.length + 6e6);
+        // The cut falls in the last piece, of 9.7 MB, which Chrome may also send again by itself.
+        assert.ok(relay.sent < 54e6 + 2 * 9.7e6, `${relay.sent} bytes were sent`);
         if (options.data) await until(() => readdirSync(`${options.data}/uploads`).length === 0);
       },
     );
