@@ -22,14 +22,15 @@ export async function drawFor(playback, seconds, draw = () => {}) {
   }
 }
 
-// It counts frames itself: Chrome leaves `currentFrame` a block behind while the page changes the graph.
+// Chrome leaves `currentFrame` behind while the page changes the graph, so a batch must not overlap the last.
 const TAP = `registerProcessor('tap', class extends AudioWorkletProcessor {
   batch = new Float32Array(2048);
   filled = 0;
+  frame = 0;
   process([[samples]]) {
-    this.frame ??= currentFrame;
     if (samples) this.batch.set(samples, this.filled);
     if ((this.filled += 128) < this.batch.length) return true;
+    this.frame = Math.max(this.frame, currentFrame + 128 - this.filled);
     this.port.postMessage([this.frame, this.batch]);
     this.frame += this.filled;
     this.batch.fill(0);
