@@ -151,11 +151,15 @@ describe('a take', () => {
     ];
     const take = await kit.record(canvas, { audio: node, ...options });
     const flashes = [];
+    let clickedAt = -Infinity;
     await stage.loop(2.4, (count, time) => {
       take[time > 0.9 && time < 1.4 ? 'pause' : 'resume']();
       draw(count);
       take.capture();
-      if (time < [0.2, 0.45, 0.7, 1.5, 1.75, 2, 9][flashes.length]) return;
+      // Clicks that a held-up page made in a row would be heard as one.
+      const isDue = [0.2, 1.5].some((from) => time >= from && time < from + 0.6);
+      if (!isDue || performance.now() < clickedAt + 240) return;
+      clickedAt = performance.now();
       flashes.push(count);
       click();
     });
