@@ -113,6 +113,8 @@ describe('<video-recorder>', () => {
     await away.close();
     const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
     await record('Level 1', 'microphone');
+    // The fake microphone is silent between its beeps.
+    await page.waitForFunction('recorder.take.time > 2.2');
     await click('.stop');
     await find('.download');
     assert.match(await text('[part=status]'), /cannot be reached/);
