@@ -1,5 +1,8 @@
 import { FramewellError } from './errors.js';
 
+/** The first whose VideoFrame has `rotation` and `flip`. */
+const OLDEST_CHROME = 138;
+
 const NEEDS = {
   decode: ['VideoDecoder'],
   encode: ['VideoEncoder', 'MediaStreamTrackProcessor'],
@@ -12,8 +15,13 @@ export function browserProblem(need: keyof typeof NEEDS): FramewellError | undef
     return new FramewellError('insecure-page', message);
   }
   const missing = NEEDS[need].find((name) => !(name in globalThis));
-  if (!missing) return undefined;
-  const message = `This browser cannot ${need} video frame by frame: it has no ${missing}. Use a current Chrome.`;
+  if (missing) {
+    const message = `This browser cannot ${need} video frame by frame: it has no ${missing}. Use a current Chrome.`;
+    return new FramewellError('unsupported-browser', message);
+  }
+  // Without it, a frame cannot be shown upright, and a copy of one has its sides swapped.
+  if ('rotation' in VideoFrame.prototype) return undefined;
+  const message = `This browser is too old for frame-exact video. Use Chrome ${OLDEST_CHROME} or later.`;
   return new FramewellError('unsupported-browser', message);
 }
 

@@ -49,6 +49,12 @@ export class FramewellError extends Error {
   }
 }
 
+/** Whether it is a failure of the network or of a server's store, which may pass by itself. */
+export function isOutage(error: unknown): boolean {
+  const { code } = (error ?? {}) as Partial<FramewellError>;
+  return code === 'network' || code === 'storage-failed';
+}
+
 /** What a caught value has to say, whatever was thrown. */
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);

@@ -22,6 +22,8 @@ export interface VideoRecord {
   progress: number;
   /** Why it failed, in a sentence. */
   error: string | null;
+  /** What is missing from a video that is ready, in a sentence. Absent if it is whole. */
+  warning?: string;
   /** Set once it is ready. */
   info: VideoInfo | null;
   /** The uploaded file's, in bytes. */

@@ -33,7 +33,7 @@ export type { Player, PlayerOptions } from './playback/player.js';
 export type { StoredTake } from '../codec/write/store/take-folder.js';
 export { cssCursor, type CursorName } from './record/cursors.js';
 export { record, type RecordOptions, type RecordSource } from './record/record.js';
-export { recoverTakes } from './record/recover-takes.js';
+export { recoverTakes, type RecoverOptions, type UnfinishedTake } from './record/recover-takes.js';
 export type { Resolution } from './record/take-size.js';
 export type { Take, TakeFormat, TakeResult, TakeWarning } from './record/take.js';
 

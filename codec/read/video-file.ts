@@ -1,7 +1,9 @@
 import { unlessAborted } from '../abort.js';
 import { checkBrowser } from '../check-browser.js';
 import { FramewellError } from '../errors.js';
-import { unwrap } from '../outcome.js';
+import { unwrap, type Outcome } from '../outcome.js';
+import { fileChanged, type ByteSource } from './bytes/byte-source.js';
+import { HttpFile, type UrlLocation } from './bytes/http-file.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
 import { FrameStore } from './frames/frame-store.js';
@@ -26,13 +28,24 @@ export interface VideoFile {
   readonly timeline: Timeline;
   readonly store: FrameStore;
   readonly sound: SoundStore;
-  /** Aborts with a coded error when the file is closed or the worker is lost. */
+  /** Aborts with a coded error when the file is closed or replaced, or the worker is lost. */
   readonly closed: AbortSignal;
+  /** A small picture of a frame. The caller closes it. */
+  thumbnail(frame: number, height: number): Promise<ImageBitmap>;
+  /** The audio's loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
+  peaks(start: number, end: number, count: number): Promise<Uint8Array>;
   close(): void;
 }
 
+/** Says again where a file is, after its address may have expired. */
+export type Relocate = () => Promise<RequestOptions & { source: VideoSource }>;
+
 /** The caller closes the file. */
-export async function openFile(source: VideoSource, options: OpenOptions): Promise<VideoFile> {
+export async function openFile(
+  source: VideoSource,
+  options: OpenOptions,
+  relocate?: Relocate,
+): Promise<VideoFile> {
   checkBrowser('decode');
   const blobOrUrl = resolve(source);
   options.signal?.throwIfAborted();
@@ -45,9 +58,15 @@ export async function openFile(source: VideoSource, options: OpenOptions): Promi
   link.ended.addEventListener('abort', () => close(link.ended.reason), { signal: closed });
   closed.addEventListener('abort', () => link.release(id));
 
+  /** A worker that is lost would never answer. */
+  const resultOf = async <T>(call: Promise<Outcome<T>>): Promise<T> =>
+    unwrap(await unlessAborted(call, closed));
+
   async function describe(): Promise<VideoFile> {
     if (typeof blobOrUrl === 'string') {
-      link.sources.set(id, await urlSource(blobOrUrl, options, closed));
+      const renew = relocate && (async () => urlLocationOf(await relocate()));
+      const bytes = await urlSource(new HttpFile({ ...options, url: blobOrUrl }, closed, renew));
+      link.sources.set(id, closingOnChange(bytes, close));
     }
     const file = link.sources.get(id)?.size ?? (blobOrUrl as Blob);
     const { timeline, ...facts } = unwrap(await link.remote.open(id, file));
@@ -64,6 +83,9 @@ export async function openFile(source: VideoSource, options: OpenOptions): Promi
       sound,
       closed,
       timeline: new Timeline(timeline),
+      thumbnail: (frame, height) =>
+        resultOf(link.remote.thumbnail(id, timeline.pictures[frame], height)),
+      peaks: (start, end, count) => resultOf(link.remote.peaks(id, start, end, count)),
       close: () => close(new FramewellError('closed', 'The video is closed. Open it again.')),
     };
   }
@@ -75,6 +97,24 @@ export async function openFile(source: VideoSource, options: OpenOptions): Promi
     close(error);
     throw error;
   }
+}
+
+/** Nothing more of a replaced file can be trusted, and whoever asks for it next must open it anew. */
+function closingOnChange(bytes: ByteSource, close: (reason: unknown) => void): ByteSource {
+  return {
+    size: bytes.size,
+    read: (start, end) =>
+      bytes.read(start, end).catch((error: FramewellError) => {
+        if (error.code === 'file-changed') close(error);
+        throw error;
+      }),
+  };
+}
+
+function urlLocationOf({ source, ...options }: Awaited<ReturnType<Relocate>>): UrlLocation {
+  const url = resolve(source);
+  if (typeof url === 'string') return { ...options, url };
+  throw fileChanged();
 }
 
 function resolve(source: VideoSource): Blob | string {

@@ -18,6 +18,8 @@ export interface Plan extends Size {
   mislabelled?: boolean;
   /** Whether a pointer is drawn in, which may move while the picture stands. */
   pointer?: boolean;
+  /** Whether it expires by itself once it is made, as a movie does unless it is kept. */
+  temporary?: boolean;
   /** Of one file. */
   maxBytes?: number;
 }

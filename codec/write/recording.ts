@@ -2,6 +2,7 @@ import { proxy } from 'comlink';
 import { FramewellError } from '../errors.js';
 import { toError, type Failure } from '../outcome.js';
 import type { Codecs, Plan, Processor } from './plan.js';
+import { claimTake, holdLock, releaseTake } from './store/take-claims.js';
 import { TakeFolder, VERSION, type Finished, type StoredTake } from './store/take-folder.js';
 import { WriterLink } from './writer-link.js';
 
@@ -19,7 +20,7 @@ export class Recording {
   static async open(plan: Plan, processor?: Processor): Promise<Recording> {
     const folder = new TakeFolder();
     const link = await WriterLink.open();
-    const recording = new Recording(folder, link, await holdLock(folder.lock('making')));
+    const recording = new Recording(folder, link, (await holdLock(folder.lock('making')))!);
     const fail = (failure: Failure): void => recording.#failed.abort(toError(failure));
     try {
       await folder.create();
@@ -59,9 +60,8 @@ export class Recording {
       if (failure) this.#failed.abort(toError(failure));
       this.link.close();
       const kept = await finishStored(this.#folder);
-      if (!kept) return undefined;
-      const unuse = await holdLock(this.#folder.lock('using'));
-      return { ...kept, discard: (options) => kept.discard(options).finally(unuse) };
+      if (kept) await claimTake(this.#folder);
+      return kept;
     } finally {
       this.#release();
     }
@@ -75,15 +75,7 @@ export class Recording {
 
 /** Finishes a take that nobody is making, if that is still to do. One with no picture is removed. */
 export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
-  const exclusively = <T>(work: () => Promise<T>): Promise<T> =>
-    navigator.locks.request(folder.lock('finishing'), work);
-  const discard: StoredTake['discard'] = ({ after = 0 } = {}) =>
-    exclusively(async () => {
-      if (!(after > 0)) await folder.remove();
-      else if (await folder.noted('header')) await folder.expireAfter(after);
-    });
-
-  return exclusively(async () => {
+  return navigator.locks.request(folder.lock('finishing'), async () => {
     const header = await folder.noted('header');
     if (header && header.version > VERSION) return undefined;
     let finished = header && (await folder.finished(header));
@@ -94,21 +86,23 @@ export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
         .finally(() => link.close());
     }
     if (!header || !finished) return void (await folder.remove());
+    const expiry = await folder.noted('expiry');
     return {
       ...finished,
       id: folder.id,
       started: new Date(header.started),
       file: finished.files[0],
-      discard,
+      expires: expiry ? new Date(expiry) : undefined,
+      discard: (options) => discardStored(folder, options),
     };
   });
 }
 
-/** Resolves, once the lock is held, with the function that lets it go. */
-export function holdLock(name: string): Promise<() => void> {
-  return new Promise((held, refused) => {
-    navigator.locks
-      .request(name, () => new Promise<void>((release) => held(release)))
-      .catch(refused);
-  });
+export function discardStored(folder: TakeFolder, { after = 0 } = {}): Promise<void> {
+  return navigator.locks
+    .request(folder.lock('finishing'), async () => {
+      if (!(after > 0)) await folder.remove();
+      else if (await folder.noted('header')) await folder.expireAfter(after);
+    })
+    .finally(() => releaseTake(folder));
 }

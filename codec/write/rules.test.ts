@@ -5,6 +5,7 @@ import { candidatesFor } from './picture/candidates.js';
 import { spsWithColour } from './picture/h264-colour.js';
 import { CpuConverter } from './picture/cpu-converter.js';
 import { bitrateFor } from './plan.js';
+import { Resampler } from './sound/resampler.js';
 import { SoundPlacer } from './sound/sound-placer.js';
 
 describe('the encoder', () => {
@@ -112,15 +113,17 @@ describe('live sound', () => {
   const RATE = 8000;
 
   /** Ten minutes of a mixer that clicks at each of the page's whole seconds. Gives the take's clicks and length. */
-  function recordClicks({ drift = 0, stalls = [], pauses = [], seconds = 600 }) {
+  function recordClicks({ drift = 0, stalls = [], pauses = [], late = 0, seconds = 600 }) {
     const clicks = [];
     let length = 0;
-    const placer = new SoundPlacer(RATE, ([left]) => {
+    const write = ([left]) => {
       const at = left.findIndex((value) => value > 0.3);
       if (at >= 0 && !((length + at) / RATE - clicks.at(-1) < 0.1))
         clicks.push((length + at) / RATE);
       length += left.length;
-    });
+    };
+    const gaps = [];
+    const placer = new SoundPlacer(RATE, write, (gap) => gaps.push(gap));
     const events = [[0.5, () => placer.run(0.5, 0)]];
     let skipped = 0.5;
     for (const [from, to] of pauses) {
@@ -130,14 +133,16 @@ describe('live sound', () => {
     }
     for (let n = 0, time = 0; time < seconds; n++, time += 0.02 * (1 + drift)) {
       while (events[0]?.[0] <= time) events.shift()[1]();
-      placer.advance(time);
-      if (stalls.some(([from, to]) => time >= from && time < to)) continue;
+      const stalled = stalls.some(([from, to]) => time >= from && time < to);
+      placer.advance(time + (time > 1 ? late : 0), stalled);
+      if (stalled) continue;
       const samples = new Float32Array(160).fill(1, Math.round((Math.ceil(time) - time) * RATE));
       placer.hear(time + ((n * 7) % 5) * 0.004, [samples, samples]);
     }
     placer.hold(seconds - skipped);
-    placer.advance(Infinity);
-    return { clicks, seconds: length / RATE };
+    placer.advance(Infinity, true);
+    const lost = gaps.reduce((sum, { duration }) => sum + duration, 0);
+    return { clicks, lost, seconds: length / RATE };
   }
 
   for (const drift of [-3e-4, 3e-4]) {
@@ -148,18 +153,63 @@ describe('live sound', () => {
     });
   }
 
+  it('is whole when it is read seconds late', () => {
+    const { clicks, lost } = recordClicks({ drift: 1e-4, seconds: 10.5, late: 5 });
+    expect(clicks.map((time) => Math.round(time * 10) / 10)).to.eql(upTo(10).map((n) => n + 0.5));
+    expect(lost).to.be.below(0.05);
+  });
+
   it('leaves pauses out and fills stalls with silence', () => {
-    const { clicks, seconds } = recordClicks({
+    const { clicks, seconds, lost } = recordClicks({
       drift: 1e-4,
       seconds: 12.5,
       pauses: [[2.25, 4.5]],
       stalls: [[6.2, 9.4]],
     });
     expect(seconds).to.equal(9.75);
+    expect(lost).to.be.closeTo(3.2, 0.05);
     expect(clicks.map((time) => Math.round(time * 100) / 100)).to.eql([
       0.5,
       1.5,
       ...[5, 6, 10, 11, 12].map((time) => time - 2.75),
     ]);
+  });
+});
+
+describe('resampling', () => {
+  const rates = fc.constantFrom(8000, 16_000, 22_050, 24_000, 44_100, 88_200, 96_000, 192_000);
+  const sine = (frequency, rate, length) =>
+    Float32Array.from(upTo(length), (i) => Math.sin((2 * Math.PI * frequency * i) / rate));
+
+  /** The left channel at 48 kHz, of input that comes in pieces which end at the `cuts`. */
+  function resampled(samples, rate, cuts = []) {
+    const resampler = new Resampler(rate, 48_000);
+    const ends = [0, ...cuts.toSorted((a, b) => a - b), samples.length];
+    const pieces = ends.slice(1).map((end, i) => samples.subarray(ends[i], end));
+    const output = [...pieces.map((piece) => resampler.push([piece, piece])), resampler.flush()];
+    return output.flatMap(([left]) => [...left]);
+  }
+
+  it('keeps the length, level and phase of a tone, however the input is cut up', () =>
+    fc.assert(
+      fc.property(
+        rates,
+        fc.integer({ min: 1, max: 35 }),
+        fc.array(fc.nat(2000), { maxLength: 8 }),
+        (rate, percent, cuts) => {
+          const frequency = (Math.min(rate, 48_000) * percent) / 100;
+          const output = resampled(sine(frequency, rate, 2000), rate, cuts);
+          expect(output.length).to.equal(Math.ceil((2000 * 48_000) / rate));
+          const exact = sine(frequency, 48_000, output.length);
+          const errors = output.map((value, i) => Math.abs(value - exact[i])).slice(200, -200);
+          expect(Math.max(...errors)).to.be.below(0.001);
+        },
+      ),
+      { numRuns: 60 },
+    ));
+
+  it('removes what the new rate cannot hold', () => {
+    const output = resampled(sine(26_000, 96_000, 4000), 96_000).slice(200, -200);
+    expect(Math.max(...output.map(Math.abs))).to.be.below(0.001);
   });
 });

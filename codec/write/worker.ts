@@ -1,20 +1,20 @@
-// One worker writes one take or one movie.
+// One worker writes one take or one movie. A take with audio has a second, which mixes that.
 
 import { expose, transfer } from 'comlink';
-import { settle, toFailure, type Failure, type Outcome } from '../outcome.js';
+import { settle, toError, toFailure, type Failure, type Outcome } from '../outcome.js';
 import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
 import { Darkroom, type DarkroomPlan, type Print } from './movie/darkroom.js';
 import type { Pointer } from './picture/composer.js';
 import type { Plan, Processor } from './plan.js';
-import { LiveSound, type SoundTap } from './sound/live-sound.js';
+import { startMixing, type Mixing, type SoundReceiver } from './sound/mixing.js';
 import type { Stereo } from './sound/stereo.js';
 import { finish } from './store/finish.js';
 import { TakeFolder, type Header } from './store/take-folder.js';
 import { Writer } from './writer.js';
 
 let writer: Writer;
-let live: LiveSound | undefined;
+let mixing: Mixing;
 let darkroom: Darkroom;
 
 async function handOver(printing: Promise<Print | undefined>): Promise<Outcome<Print | undefined>> {
@@ -25,6 +25,12 @@ async function handOver(printing: Promise<Print | undefined>): Promise<Outcome<P
     [pixels?.buffer, preview].filter((part) => !!part),
   );
 }
+
+const soundReceiver: SoundReceiver = {
+  describeSound: (config) => writer.sink.describe('sound', config),
+  addSoundPacket: (packet) => writer.sink.add(packet),
+  failSound: (failure) => writer.sink.fail(toError(failure)),
+};
 
 const side = {
   open: (
@@ -40,14 +46,19 @@ const side = {
       );
       return writer.codecs;
     }),
-  add: (index: number, frame: VideoFrame, pointer?: Pointer) => writer.add(index, frame, pointer),
-  repeat: (index: number, pointer?: Pointer) => writer.repeat(index, pointer),
+  add: (index: number, sent: number, frame: VideoFrame, pointer?: Pointer) =>
+    writer.pictures.add(index, frame, pointer, sent),
+  repeat: (index: number, sent: number, pointer?: Pointer) =>
+    writer.pictures.repeat(index, pointer, sent),
+  ...soundReceiver,
+  soundLength: () => writer.soundLength,
 
-  // A take's sound.
-  listen: (taps: SoundTap[], clockOffset: number) =>
-    void (live = new LiveSound(taps, clockOffset, writer.sound!)),
-  run: (time: number, from: number) => live?.placers.forEach((placer) => placer.run(time, from)),
-  hold: (at: number) => live?.placers.forEach((placer) => placer.hold(at)),
+  // The worker that mixes.
+  startMixing: (...args: Parameters<typeof startMixing>) =>
+    settle(async () => (mixing = await startMixing(...args)).encoder.codec),
+  run: (time: number, from: number) => mixing.live.placers.forEach((each) => each.run(time, from)),
+  hold: (at: number) => mixing.live.placers.forEach((each) => each.hold(at)),
+  finishMixing: () => mixing.finish(),
 
   /** Gives whether it works on the GPU. */
   async openDarkroom(plan: DarkroomPlan): Promise<boolean> {
@@ -65,7 +76,6 @@ const side = {
   finishDarkroom: () => settle(() => darkroom.finish()),
 
   async close(length: number): Promise<Failure | undefined> {
-    await live?.finish();
     await writer.close(length);
     return writer.failure && toFailure(writer.failure);
   },

@@ -1,9 +1,11 @@
 import type { FramewellError } from '../../codec/errors.js';
 import { isOnItsWay } from '../../codec/video-record.js';
+import { watchChanges } from '../../runtime/library/changes.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
 
 const PAGE = 50;
 const REFRESH_MS = 1000;
+const CHANGES_MS = 100;
 const RETRY_MS = 2000;
 
 export interface ListingListener {
@@ -12,7 +14,7 @@ export interface ListingListener {
   arrived(video: VideoRecord): void;
 }
 
-/** The pages of a library that are on show, refreshed only while something is on its way. */
+/** The pages of a library that are on show, refreshed after a change and while something is on its way. */
 export class Listing {
   /** Undefined until the first answer. */
   videos?: VideoRecord[];
@@ -28,7 +30,8 @@ export class Listing {
   #pages = 1;
   #round = 0;
   #timer?: ReturnType<typeof setTimeout>;
-  #running = false;
+  #changes?: ReturnType<typeof setTimeout>;
+  #running?: AbortController;
 
   constructor(library: Library, listener: ListingListener) {
     this.library = library;
@@ -36,12 +39,15 @@ export class Listing {
   }
 
   start(): void {
-    this.#running = true;
+    this.#running?.abort();
+    this.#running = new AbortController();
+    watchChanges(() => this.#refreshSoon(), this.#running.signal);
     void this.refresh();
   }
 
   stop(): void {
-    this.#running = false;
+    this.#running?.abort();
+    this.#running = undefined;
     this.#round++;
     clearTimeout(this.#timer);
   }
@@ -97,6 +103,14 @@ export class Listing {
     ) {
       this.#timer = setTimeout(() => void this.refresh(), this.error ? RETRY_MS : REFRESH_MS);
     }
+  }
+
+  /** One refresh serves a run of changes. */
+  #refreshSoon(): void {
+    this.#changes ??= setTimeout(() => {
+      this.#changes = undefined;
+      void this.refresh();
+    }, CHANGES_MS);
   }
 
   async #fetchPages(): Promise<{ videos: VideoRecord[]; hasMore: boolean }> {

@@ -41,6 +41,7 @@ interface Content {
   picture: unknown;
   status: string;
   alarming: boolean;
+  warning?: string;
   progress?: number;
   actions: unknown;
 }
@@ -51,6 +52,7 @@ function rowView({
   picture,
   status,
   alarming,
+  warning,
   progress,
   actions,
 }: Content): TemplateResult {
@@ -59,6 +61,7 @@ function rowView({
     <div class="text">
       <bdi part="name" title=${name}>${name}</bdi>
       <span part="status" class=${alarming ? 'alarming' : ''}>${status}</span>
+      ${warning ? html`<span part="warning">${warning}</span>` : nothing}
       ${progress === undefined ? nothing : html`<progress aria-label=${name} value=${progress}></progress>`}
     </div>
     <div class="actions">${actions}</div>
@@ -66,7 +69,7 @@ function rowView({
 }
 
 export function videoRowView(row: VideoRow, strings: VideoPickerStrings): TemplateResult {
-  const { id, name, state, progress, error, info } = row.video;
+  const { id, name, state, progress, error, warning, info } = row.video;
   const button = buttonFor(strings, name);
   const statuses = {
     ready: info ? strings.facts(info) : '',
@@ -89,6 +92,7 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
     picture: row.poster ?? icon(state === 'failed' ? 'warning' : 'film'),
     status: row.confirming ? row.question : statuses[state],
     alarming: row.confirming || state === 'failed',
+    warning: warning && strings.warning(warning),
     progress: isOnItsWay(row.video) ? progress : undefined,
     actions: row.confirming
       ? question

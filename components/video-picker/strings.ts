@@ -30,6 +30,7 @@ export const STRINGS = {
   converting: (part: number) => `Converting ${formatPercent(part)}`,
   kept: 'Kept, not converted',
   failed: (reason: string) => reason,
+  warning: (whatIsMissing: string) => whatIsMissing,
   announceReady: (name: string) => `${name} is ready`,
   announceFailed: (name: string) => `${name} has failed`,
 

@@ -73,9 +73,15 @@ export const styles = css`
     display: grid;
     gap: 2px;
   }
+  [part='warning'] {
+    color: var(--danger);
+    font-size: 12px;
+  }
   .actions {
     display: flex;
     gap: 4px;
+    /* Cancel then takes the place of the button that asked. */
+    justify-content: end;
   }
 
   [part='drop'] {

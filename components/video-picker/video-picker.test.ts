@@ -120,6 +120,44 @@ describe('<video-picker>', () => {
     expect(assets.map(({ asset }) => asset.name)).to.eql(['plain', 'ntsc']);
   });
 
+  for (const width of [320, 700]) {
+    it(`only asks on a double click on Delete, at ${width} px`, async () => {
+      const library = new BrowserLibrary(crypto.randomUUID());
+      await library.add(await fileOf('plain.mp4'), { convert: false });
+      const { picker, texts, find } = await open({ library, style: `width: ${width}px` });
+      await until(() => find('button.remove'));
+      const { x, y } = find('button.remove').getBoundingClientRect();
+      find('button.remove').click();
+      await picker.updateComplete;
+      expect(picker.shadowRoot.elementFromPoint(x + 15, y + 15)).not.to.equal(find('.dangerous'));
+      find('.dangerous').dispatchEvent(new MouseEvent('click', { detail: 2, bubbles: true }));
+      await sleep(100);
+      expect(texts('status')).to.eql(['Delete this video for good?']);
+    });
+  }
+
+  it("shows what another picker does to a host's own library", async () => {
+    let videos = [];
+    const library = {
+      list: async () => ({ videos, next: null }),
+      add: async ({ name }) => (videos = [{ id: 'a', name, state: 'kept' }])[0],
+      remove: async () => void (videos = []),
+    };
+    const [one, other] = [await open({ library }), await open({ library })];
+    one.picker.upload([new File(['x'], 'a.mp4')]);
+    await until(() => other.texts('name').join() === 'a.mp4');
+    await one.click('button.remove');
+    await one.click('button.dangerous');
+    await until(() => other.texts('name').length === 0);
+  });
+
+  it('says what is missing from a video that was cut off', async () => {
+    const { picker, texts, assets } = await open({ library: await onServer() });
+    picker.upload([await fileOf('cut-in-media.mp4')]);
+    await until(() => assets.length === 1);
+    expect(texts('warning').join()).to.match(/cut off.* of 3 s/);
+  });
+
   it('cancels an upload', async () => {
     const library = await onServer();
     const { picker, texts, find } = await open({ library });

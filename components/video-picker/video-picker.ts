@@ -6,12 +6,14 @@ import type { FramewellError } from '../../codec/errors.js';
 import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
 import { BrowserLibrary } from '../../runtime/library/browser-library.js';
+import { announceChange } from '../../runtime/library/changes.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
 import { ServerLibrary } from '../../runtime/library/server-library.js';
 import { controls } from '../foundation/controls.js';
 import { download } from '../foundation/download.js';
 import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
 import { icon } from '../foundation/icons.js';
+import { singleClicks } from '../foundation/single-clicks.js';
 import { theme } from '../foundation/theme.js';
 import { acceptDrops } from './drops.js';
 import { Listing } from './listing.js';
@@ -48,6 +50,7 @@ interface Contents {
  * @csspart poster
  * @csspart name
  * @csspart status
+ * @csspart warning
  * @csspart notice
  * @csspart problem
  * @csspart drop
@@ -182,7 +185,7 @@ export class VideoPicker extends LitElement {
         </div>
         ${error ? html`<p part="problem" role="alert">${strings.errorText(error)}</p>` : nothing}
         <div class="scroller">
-          <ul part="list" aria-label=${strings.videos}>
+          <ul part="list" aria-label=${strings.videos} @click=${singleClicks}>
             ${repeat(
               uploads.list,
               (upload) => upload,
@@ -222,15 +225,17 @@ export class VideoPicker extends LitElement {
       confirming: this.confirming === id,
       question: (this.confirming === id && this.deleteWarning?.(video)) || strings.confirmRemove,
       use: () => this.#handOver(video, false),
-      convert: () => void this.#attempt(() => library.convert(id)),
+      convert: () => void this.#attempt(() => library.convert(id).then(announceChange)),
       download: () => void this.#attempt(async () => download(await library.original(id), name)),
       ask: (open: boolean) => void this.#ask(id, open),
       remove: () => {
         this.confirming = undefined;
         this.focus();
-        void this.#attempt(() =>
-          library.remove(id).then(() => emit(this, 'videodelete', { video })),
-        );
+        void this.#attempt(async () => {
+          await library.remove(id);
+          announceChange();
+          emit(this, 'videodelete', { video });
+        });
       },
     };
     return videoRowView(row, strings);
@@ -251,6 +256,7 @@ export class VideoPicker extends LitElement {
     const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
     const uploads = new Uploads(library, changed, ({ id }) => {
       listing.watch(id);
+      announceChange();
       return listing.refresh();
     });
     if (this.isConnected) listing.start();

@@ -1,23 +1,39 @@
 import { FramewellError } from '../../codec/errors.js';
-import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import { isOnItsWay } from '../../codec/video-record.js';
+import { claimTake, releaseTake } from '../../codec/write/store/take-claims.js';
+import { TakeFolder, type StoredTake } from '../../codec/write/store/take-folder.js';
+import { isReadable } from '../../codec/read/bytes/byte-source.js';
+import { announceChange } from '../../runtime/library/changes.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { abandonedTakes } from '../../runtime/record/recover-takes.js';
+import { unclaimedTakes, type UnfinishedTake } from '../../runtime/record/recover-takes.js';
 import { download } from '../foundation/download.js';
 import type { Choices } from './choices.js';
 
-/** A download never says that it has finished, so its file is kept for this many seconds. */
+/** A download never says whether it was saved, so its file is kept for this many seconds. */
 const KEPT_AFTER_DOWNLOAD = 24 * 3600;
 const POLL_MS = 1000;
 
 export type DeliveryState =
-  'found' | 'uploading' | 'converting' | 'failed' | 'saved' | 'downloaded' | 'unconverted' | 'gone';
+  | 'found'
+  | 'unfinished'
+  | 'uploading'
+  | 'cancelled'
+  | 'failed'
+  | 'converting'
+  | 'saved'
+  | 'unconverted'
+  | 'downloaded'
+  | 'kept'
+  | 'gone';
 
 export interface Delivery {
-  readonly take: StoredTake;
+  /** It has a file in every state but `unfinished`. */
+  readonly take: StoredTake | UnfinishedTake;
   state: DeliveryState;
   progress: number;
   error?: FramewellError;
+  /** When a take that was downloaded will be removed. */
+  expires?: Date;
   /** What the user should know about the take itself. */
   readonly notes: string[];
 }
@@ -34,77 +50,117 @@ export interface Destination {
 export class Deliveries {
   list: Delivery[] = [];
   readonly #destination: Destination;
+  readonly #uploads = new Map<Delivery, AbortController>();
+  readonly #claimed = new Set<Delivery>();
 
   constructor(destination: Destination) {
     this.#destination = destination;
   }
 
-  async findUnfinished(): Promise<void> {
-    for (const take of await abandonedTakes()) this.add(take, []);
+  /** Lists the stored takes that nobody holds. */
+  async findStored(): Promise<void> {
+    const found: Delivery['take'][] = [];
+    found.push(...(await unclaimedTakes((take) => found.push(take))));
+    for (const take of found) {
+      if (this.list.some((other) => other.take.id === take.id)) continue;
+      const delivery = this.add(take, []);
+      if (!('file' in take)) this.#update(delivery, { state: 'unfinished', error: take.error });
+      else if (take.expires) this.#update(delivery, { state: 'kept', expires: take.expires });
+    }
   }
 
   /** Lists a take, for the user or the caller to decide about. */
-  add(take: StoredTake, notes: string[]): Delivery {
+  add(take: Delivery['take'], notes: string[]): Delivery {
     const delivery: Delivery = { take, state: 'found', progress: 0, notes };
     this.list.push(delivery);
     this.#destination.changed();
     return delivery;
   }
 
-  /** To the library, or without one as a download. */
+  /** To the library, or without one as a download. An unfinished take is tried again. */
   async deliver(delivery: Delivery): Promise<void> {
     const [library, choices] = [this.#destination.library(), this.#destination.choices()];
-    if (!library) return this.download(delivery);
-    if (!(await this.#isThere(delivery))) return;
     const { take } = delivery;
+    if (!('file' in take)) return (this.#remove(delivery), this.findStored());
+    if (!library) return this.download(delivery);
+    if (!(await this.#claim(delivery)) || this.#uploads.has(delivery)) return;
+    const stop = new AbortController();
+    this.#uploads.set(delivery, stop);
     this.#update(delivery, { state: 'uploading', progress: 0, error: undefined });
     try {
-      const onProgress = (progress: number): void => this.#update(delivery, { progress });
-      const video = await library.add(take.file, { convert: choices.convert, onProgress });
-      // It is safe now, even if it stays stored and is offered again.
-      await take.discard().catch(() => {});
+      const video = await library.add(take.file, {
+        convert: choices.convert,
+        onProgress: (progress) => this.#update(delivery, { progress }),
+        signal: stop.signal,
+      });
+      announceChange();
+      // It is safe now, even if it stays stored and is offered again. A download may be reading it.
+      await take.discard({ after: delivery.expires ? KEPT_AFTER_DOWNLOAD : 0 }).catch(() => {});
       void this.#follow(delivery, library, video, choices);
     } catch (error) {
-      this.#update(delivery, { state: 'failed', error: error as FramewellError });
+      if (stop.signal.aborted) this.#update(delivery, { state: 'cancelled' });
+      else this.#update(delivery, { state: 'failed', error: error as FramewellError });
+    } finally {
+      this.#uploads.delete(delivery);
     }
   }
 
+  cancel(delivery: Delivery): void {
+    this.#uploads.get(delivery)?.abort();
+  }
+
+  /** An upload that is under way goes on. */
   async download(delivery: Delivery): Promise<void> {
-    const { file, discard } = delivery.take;
-    if (!(await this.#isThere(delivery))) return;
+    const { file, discard } = delivery.take as StoredTake;
+    if (!(await this.#claim(delivery))) return;
     await download({ source: file, name: file.name }, file.name);
+    delivery.expires = new Date(Date.now() + KEPT_AFTER_DOWNLOAD * 1000);
+    if (this.#uploads.has(delivery)) return;
     this.#update(delivery, { state: 'downloaded', error: undefined });
     // On a full disk this cannot be noted, and the take is offered again.
     await discard({ after: KEPT_AFTER_DOWNLOAD }).catch(() => {});
   }
 
   async discard(delivery: Delivery): Promise<void> {
-    await delivery.take.discard();
-    this.dismiss(delivery);
+    if (!(await this.#claim(delivery))) return;
+    await delivery.take.discard().then(
+      () => this.#remove(delivery),
+      (error: FramewellError) => this.#update(delivery, { error }),
+    );
   }
 
+  /** A downloaded take stays listed, since the user may have cancelled its Save dialog. */
   dismiss(delivery: Delivery): void {
-    this.list = this.list.filter((other) => other !== delivery);
-    this.#destination.changed();
+    if (delivery.state === 'downloaded') this.#update(delivery, { state: 'kept' });
+    else this.#remove(delivery);
+  }
+
+  /** Lets others have the takes that are not being uploaded. */
+  release(): void {
+    for (const delivery of this.#claimed) {
+      if (this.#uploads.has(delivery)) continue;
+      this.#claimed.delete(delivery);
+      void releaseTake(delivery.take);
+    }
   }
 
   async #follow(
     delivery: Delivery,
     library: Library,
-    video: VideoRecord,
+    added: VideoRecord,
     choices: Choices,
   ): Promise<void> {
-    while (isOnItsWay(video)) {
+    let video: VideoRecord | undefined = added;
+    while (video && isOnItsWay(video)) {
       this.#update(delivery, { state: 'converting', progress: video.progress });
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      const known = video;
-      // A server that is away goes on converting when it is back.
+      const known: VideoRecord = video;
+      // A request that fails says nothing about the conversion.
       video = await library
-        .get(video.id)
-        .catch(({ code, message }: FramewellError) =>
-          code === 'network' ? known : { ...known, state: 'failed', error: message },
-        );
+        .get(known.id)
+        .catch(({ code }: FramewellError) => (code === 'not-found' ? undefined : known));
     }
+    if (!video) return this.#update(delivery, { state: 'gone' });
     const error =
       video.state === 'failed'
         ? new FramewellError('conversion-failed', video.error ?? '')
@@ -115,13 +171,19 @@ export class Deliveries {
   }
 
   /** Another recorder, perhaps in another tab, may have offered the same take. */
-  async #isThere(delivery: Delivery): Promise<boolean> {
-    const there = await delivery.take.file
-      .slice(0, 1)
-      .arrayBuffer()
-      .then(Boolean, () => false);
-    if (!there) this.#update(delivery, { state: 'gone' });
-    return there;
+  async #claim(delivery: Delivery): Promise<boolean> {
+    const { take } = delivery;
+    const isOurs = await claimTake(new TakeFolder(take.id), this);
+    if (isOurs) this.#claimed.add(delivery);
+    const isThere = isOurs && (!('file' in take) || (await isReadable(take.file)));
+    if (!isThere) this.#update(delivery, { state: 'gone', error: undefined });
+    return isThere;
+  }
+
+  #remove(delivery: Delivery): void {
+    this.list = this.list.filter((other) => other !== delivery);
+    this.#claimed.delete(delivery);
+    this.#destination.changed();
   }
 
   #update(delivery: Delivery, changes: Partial<Delivery>): void {

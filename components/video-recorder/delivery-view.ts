@@ -1,17 +1,22 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import type { Delivery } from './deliveries.js';
 import type { VideoRecorderStrings } from './strings.js';
 
 export type DeliveryAction = 'recover' | 'retry' | 'download' | 'discard' | 'cancel' | 'dismiss';
 
+/** Discard stands last, where its question has Cancel. */
 const ACTIONS: Record<Delivery['state'], DeliveryAction[]> = {
   found: ['recover', 'discard'],
-  uploading: [],
-  converting: [],
-  failed: ['retry', 'download'],
+  unfinished: ['retry', 'discard'],
+  uploading: ['download', 'cancel'],
+  cancelled: ['retry', 'download', 'discard'],
+  failed: ['retry', 'download', 'discard'],
+  converting: ['dismiss'],
   saved: ['dismiss'],
-  downloaded: ['download', 'dismiss'],
   unconverted: ['dismiss'],
+  downloaded: ['download', 'dismiss'],
+  kept: ['download', 'discard'],
   gone: ['dismiss'],
 };
 
@@ -22,8 +27,8 @@ export function deliveryView(
   strings: VideoRecorderStrings,
 ): TemplateResult {
   const { take, state, progress, error, notes } = delivery;
-  const { name } = take.file;
-  const actions: DeliveryAction[] = confirming ? ['cancel', 'discard'] : ACTIONS[state];
+  const name = 'file' in take ? take.file.name : (take.name ?? strings.defaultName);
+  const actions: DeliveryAction[] = confirming ? ['discard', 'cancel'] : ACTIONS[state];
   const button = (action: DeliveryAction): TemplateResult =>
     html`<button
       part="button"
@@ -36,32 +41,37 @@ export function deliveryView(
 
   return html`<li part="take">
     <div part="name" title=${name}>${name}</div>
-    <div part="status" class=${error ? 'alarming' : ''}>
+    <div part="status" class=${error || confirming ? 'alarming' : ''}>
       ${confirming ? strings.confirmDiscard : statusOf(delivery, strings)}
     </div>
     ${notes.map((note) => html`<p part="warning">${note}</p>`)}
-    ${actions.length === 0 ? html`<progress aria-label=${name} .value=${progress}></progress>` : nothing}
+    ${state === 'uploading' || state === 'converting' ? html`<progress aria-label=${name} .value=${progress}></progress>` : nothing}
     <div class="actions">${actions.map(button)}</div>
   </li>`;
 }
 
 export function statusOf(
-  { take, state, progress, error }: Delivery,
+  { take, state, progress, error, expires }: Delivery,
   strings: VideoRecorderStrings,
 ): string {
+  const reason = error && strings.errorText(error);
   switch (state) {
     case 'found':
-      return strings.found(take.duration);
+      return reason ?? strings.found((take as StoredTake).duration);
     case 'uploading':
     case 'converting':
       return strings[state](progress);
     case 'failed':
-      return strings.errorText(error!);
+      return reason!;
+    case 'unfinished':
     case 'unconverted':
-      return strings.unconverted(strings.errorText(error!));
+      return strings[state](reason!);
+    case 'kept':
+      return reason ?? strings.kept(expires!);
+    case 'cancelled':
     case 'saved':
     case 'downloaded':
     case 'gone':
-      return strings[state];
+      return reason ?? strings[state];
   }
 }

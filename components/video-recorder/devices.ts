@@ -50,7 +50,7 @@ export function soundNodes(
 ): AudioNode[] {
   const sounding = streams.filter((stream) => stream.getAudioTracks().length > 0);
   if (sounding.length === 0) return host;
-  const context = new AudioContext({ sampleRate: host[0]?.context.sampleRate });
+  const context = new AudioContext();
   signal.addEventListener('abort', () => void context.close());
   return [...host, ...sounding.map((stream) => context.createMediaStreamSource(stream))];
 }

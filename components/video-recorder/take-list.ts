@@ -1,6 +1,7 @@
 import { html, type LitElement, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { icon } from '../foundation/icons.js';
+import { singleClicks } from '../foundation/single-clicks.js';
 import type { Deliveries, Delivery } from './deliveries.js';
 import { deliveryView, type DeliveryAction } from './delivery-view.js';
 import type { VideoRecorderStrings } from './strings.js';
@@ -9,7 +10,8 @@ import type { VideoRecorderStrings } from './strings.js';
 export class TakeList {
   readonly #host: LitElement;
   readonly #deliveries: Deliveries;
-  #folded = false;
+  /** The user's choice. Without one the list shows unless it has only takes that are kept. */
+  #open?: boolean;
   /** The one that the user is being asked about, before it is discarded. */
   #confirming?: Delivery;
 
@@ -19,25 +21,26 @@ export class TakeList {
   }
 
   get shows(): boolean {
-    return !this.#folded && this.#deliveries.list.length > 0;
+    const { list } = this.#deliveries;
+    return list.length > 0 && (this.#open ?? list.some(({ state }) => state !== 'kept'));
   }
 
   unfold(): void {
-    this.#folded = false;
+    this.#open = undefined;
     this.#host.requestUpdate();
   }
 
   button(hidden: boolean, strings: VideoRecorderStrings): TemplateResult {
     const { length } = this.#deliveries.list;
     const toggle = (): void => {
-      this.#folded = !this.#folded;
+      this.#open = !this.shows;
       this.#host.requestUpdate();
     };
     return html`<button
       part="button"
       class="outlined takes"
       aria-label=${strings.takeCount(length)}
-      aria-expanded=${!this.#folded}
+      aria-expanded=${this.shows}
       ?hidden=${hidden || length === 0}
       @click=${toggle}
     >
@@ -50,22 +53,25 @@ export class TakeList {
       const act = (action: DeliveryAction): void => void this.#act(delivery, action);
       return deliveryView(delivery, delivery === this.#confirming, act, strings);
     };
-    return html`<ul aria-label=${strings.takes} ?hidden=${hidden}>
-      ${repeat(this.#deliveries.list, ({ take }) => take.id, row)}
+    const rank = ({ state }: Delivery): number => Number(state === 'kept');
+    const rows = this.#deliveries.list.toSorted((a, b) => rank(a) - rank(b));
+    return html`<ul aria-label=${strings.takes} ?hidden=${hidden} @click=${singleClicks}>
+      ${repeat(rows, ({ take }) => take.id, row)}
     </ul>`;
   }
 
   async #act(delivery: Delivery, action: DeliveryAction): Promise<void> {
     const host = this.#host;
-    const asks = action === 'discard' && this.#confirming !== delivery;
+    const answers = this.#confirming === delivery;
+    const asks = action === 'discard' && !answers;
     this.#confirming = asks ? delivery : undefined;
     host.requestUpdate();
     if (asks) {
       // The focus goes to the safe answer.
       await host.updateComplete;
-      return host.renderRoot.querySelector<HTMLElement>('li .cancel')?.focus();
+      return host.renderRoot.querySelector<HTMLElement>('.dangerous + .cancel')?.focus();
     }
-    if (action === 'cancel') return;
+    if (answers && action === 'cancel') return;
     host.focus();
     await this.#deliveries[action === 'recover' || action === 'retry' ? 'deliver' : action](
       delivery,

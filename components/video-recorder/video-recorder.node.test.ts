@@ -1,7 +1,7 @@
 /* global kit, stage, recorder, events */
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { describe, it } from 'node:test';
+import { afterEach, describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   assertNear,
@@ -21,6 +21,13 @@ describe('<video-recorder>', () => {
     '--auto-accept-camera-and-microphone-capture',
     '--use-fake-device-for-media-stream',
   ]);
+
+  afterEach(() =>
+    run(async () => {
+      const root = await navigator.storage.getDirectory();
+      await root.removeEntry('framewell-takes', { recursive: true }).catch(() => {});
+    }),
+  );
 
   /** A page with a game, and a recorder that has `properties`. */
   async function open(test, properties = '{}') {
@@ -141,7 +148,95 @@ describe('<video-recorder>', () => {
     );
   });
 
-  it('only keeps a take while Convert is off', async (test) => {
+  it('keeps a downloaded take within reach after a reload, and only asks on a double click', async (test) => {
+    const first = await open(test);
+    await first.record('Unsaved');
+    await first.click('.stop');
+    await first.click('.dismiss');
+    await first.click('.takes');
+    assert.match(await first.text('[part=status]'), /^Kept until/);
+
+    const { page, click, find, text, downloaded } = await open(test);
+    await click('.takes');
+    await (await find('.discard')).click({ count: 2 });
+    assert.equal(await text('[part=status]'), 'Discard this take for good?');
+    await click('li .cancel');
+    await click('.download');
+    assert.ok((await numbersIn(await downloaded('Unsaved.mp4'))).length > 15);
+    const expires = await page.waitForFunction(async () =>
+      (await kit.recoverTakes({ expiring: true }))[0]?.expires.getTime(),
+    );
+    assertNear((await expires.jsonValue()) - Date.now(), 86_400_000, 60_000);
+  });
+
+  it('shows a take that cannot be finished, and finishes it on Retry', async (test) => {
+    const { page, click, text, record } = await open(test);
+    await record('Stuck');
+    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?failFinish' })");
+    await click('.stop');
+    await click('dialog .cancel');
+    assert.match(await text('[part=take]'), /Stuck[^]*its file cannot be made/);
+    const later = await open(test, "(kit.configure({ writerUrl: '/faulty-writer.js?failFinish' }), {})");
+    assert.match(await later.text('[part=take]'), /Stuck[^]*its file cannot be made/);
+    await later.page.evaluate('kit.configure({ writerUrl: undefined })');
+    await later.click('.retry');
+    await later.click('.recover');
+    assert.ok((await numbersIn(await later.downloaded('Stuck.mp4'))).length > 15);
+  });
+
+  it('keeps an upload to itself, and offers Download, Cancel and Discard', async (test) => {
+    const hanging = `{ library: { add: (file, { signal }) =>
+      new Promise((_, reject) => signal.addEventListener('abort', reject)) } }`;
+    const { page, click, text, find, record, downloaded } = await open(test, hanging);
+    await record('Slow');
+    await click('.stop');
+    await find('li .cancel');
+    const count = async () => (await kit.recoverTakes({ expiring: true })).length;
+    assert.deepEqual([await page.evaluate(count), await run(count)], [0, 0]);
+    await page.bringToFront();
+    await click('.download');
+    assert.ok((await numbersIn(await downloaded('Slow.mp4'))).length > 15);
+    await click('li .cancel');
+    await find('.retry');
+    assert.equal(await text('[part=status]'), 'Upload cancelled');
+    await click('.discard');
+    await click('.discard');
+    await page.waitForSelector('video-recorder >>> li', { hidden: true });
+    assert.equal(await run(count), 0);
+  });
+
+  it('resumes an upload on Retry, and follows a conversion past a 503', async (test) => {
+    let received = 0;
+    // The statuses for the requests that name the upload or its video, where 0 lets one through.
+    const faults = { PATCH: [0, 403], GET: [503, 0, 503] };
+    const options = { allowedOrigins: [run.site.url], resumable: true };
+    const server = await startServer(test, options, (videos) => (request, response) => {
+      const status = /\/[\da-f-]{64,}$/.test(request.url) && faults[request.method]?.shift();
+      if (request.method === 'PATCH' && !status) received += Number(request.headers['content-length']);
+      if (!status) return videos(request, response);
+      const refusal = { code: status === 503 ? 'storage-failed' : 'refused', error: 'Not now.' };
+      request.resume().on('end', () => {
+        response.writeHead(status, { 'Access-Control-Allow-Origin': run.site.url });
+        response.end(JSON.stringify(refusal));
+      });
+    });
+    const { page, click, text, record } = await open(test, `{ server: '${server.url}' }`);
+    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=600000' })");
+    await record('Large');
+    await click('.stop');
+    await click('.retry');
+    await page.waitForFunction(() => events.find(({ asset }) => asset), { timeout: 30_000 });
+    const [{ size }] = (await server.json('')).videos;
+    assert.deepEqual([await text('[part=status]'), received, faults.GET], ['In the library', size, []]);
+  });
+
+  it('only keeps a take while Convert is off, and a picker in another tab shows it', async (test) => {
+    const other = await run.page();
+    test.after(() => other.close());
+    await other.evaluate(() => {
+      const library = new kit.BrowserLibrary('kept');
+      document.body.append(Object.assign(document.createElement('video-picker'), { library }));
+    });
     const { page, click, text, switches, record } = await open(
       test,
       `{ library: new kit.BrowserLibrary('kept') }`,
@@ -155,6 +250,7 @@ describe('<video-recorder>', () => {
       ),
       ['kept'],
     );
+    await until(() => other.$('video-picker >>> button.convert'), 5000);
     assert.ok(!(await page.evaluate('events')).some(({ asset }) => asset));
     await click('.open');
     assert.deepEqual(await switches(), ['-sound', '-import']);

@@ -106,6 +106,8 @@ export class VideoRecorder extends LitElement {
   @query('dialog') private accessor dialog!: HTMLDialogElement;
 
   #take?: Take;
+  /** It remembers how far each upload has come. */
+  #own?: { server: string; library: Library };
   #starting = false;
   #looked = false;
   readonly #form = new Form(
@@ -154,9 +156,13 @@ export class VideoRecorder extends LitElement {
     this.requestUpdate();
     if (this.#looked) return;
     this.#looked = true;
-    // A browser that cannot record says so when the user tries.
-    this.#deliveries.findUnfinished().catch(() => {});
+    this.#findStored();
     void this.#form.reset('');
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#deliveries.release();
   }
 
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
@@ -216,9 +222,15 @@ export class VideoRecorder extends LitElement {
   }
 
   #library(): Library | undefined {
-    return (
-      this.library ?? (typeof this.server === 'string' ? new ServerLibrary(this.server) : undefined)
-    );
+    const { library, server } = this;
+    if (library || typeof server !== 'string') return library ?? undefined;
+    if (this.#own?.server !== server) this.#own = { server, library: new ServerLibrary(server) };
+    return this.#own.library;
+  }
+
+  #findStored(): void {
+    // A browser that cannot record says so when the user tries.
+    this.#deliveries.findStored().catch(() => {});
   }
 
   /** Undefined if a selector finds nothing. */
@@ -237,7 +249,7 @@ export class VideoRecorder extends LitElement {
     if (this.#take)
       return this.notes.at(-1) ?? (this.#take.paused ? strings.paused : strings.recording);
     // Progress is not read out step by step.
-    const last = this.#deliveries.list.at(-1);
+    const last = this.#deliveries.list.findLast(({ state }) => state !== 'kept');
     return last ? statusOf({ ...last, progress: 0 }, strings) : '';
   }
 
@@ -267,9 +279,12 @@ export class VideoRecorder extends LitElement {
   #follow(take: Take): void {
     this.#take = take;
     const clock = setInterval(() => this.requestUpdate(), CLOCK_MS);
+    const notes = new Map<string, string>();
     take.addEventListener('warning', ({ detail }) => {
+      if (detail.code === 'not-recording') return;
       // The count at the end replaces the warning on the way.
-      if (detail.code !== 'not-recording') this.notes = [this.#words().warningText(detail)];
+      notes.set(detail.code === 'missed' ? 'slow' : detail.code, this.#words().warningText(detail));
+      this.notes = [...notes.values()];
     });
     take.addEventListener('end', () => {
       clearInterval(clock);
@@ -322,5 +337,7 @@ export class VideoRecorder extends LitElement {
     this.requestUpdate();
     if (this.isConnected && !this.dialog.open) this.dialog.showModal();
     emit(this, 'recorderror', { error });
+    // What was recorded before the failure may be stored.
+    this.#findStored();
   }
 }

@@ -1,7 +1,9 @@
 import { html, type TemplateResult } from 'lit';
-import type { FramewellError } from '../../codec/errors.js';
+import { isOutage, type FramewellError } from '../../codec/errors.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoTabStrings } from './strings.js';
+
+const WORTH_RETRYING = ['refused', 'not-found', 'worker-failed', 'file-changed'];
 
 /** What stands in place of the picture while no video is open. */
 export function noticeView(
@@ -21,7 +23,7 @@ export function noticeView(
       <p>${strings.emptyText}</p>
     </div>`;
   }
-  const mayPass = ['network', 'refused', 'not-found', 'worker-failed'].includes(state.code);
+  const mayPass = isOutage(state) || WORTH_RETRYING.includes(state.code);
   return html`<div part="notice" class="notice" role="alert">
     ${icon('warning')}<strong>${strings.errorTitle}</strong>
     <p>${strings.errorText(state)}</p>

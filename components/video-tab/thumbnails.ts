@@ -1,3 +1,4 @@
+import { isOutage } from '../../codec/errors.js';
 import { lastAtMost } from '../../codec/numbers.js';
 import { cache, type Cached } from '../../codec/read/cache.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
@@ -48,13 +49,13 @@ export class Thumbnails {
     }
   }
 
-  /** Fetches one picture that the last painting lacked. Returns false if there was none. */
+  /** Fetches one picture that the last painting lacked. Returns false if there was none, and rejects in an outage. */
   async fetchOne(): Promise<boolean> {
     const frame = this.#visible.find((index) => !this.#kept.has(index));
     if (frame === undefined) return false;
-    const { link, id, timeline } = this.#file;
-    const outcome = await link.remote.thumbnail(id, timeline.pictures[frame], this.#height);
-    const bitmap = 'value' in outcome ? outcome.value : undefined;
+    const bitmap = await this.#file
+      .thumbnail(frame, this.#height)
+      .catch((error: Error) => (isOutage(error) ? Promise.reject(error) : undefined));
     const thumbnail: Thumbnail = {
       bitmap,
       bytes: bitmap ? bitmap.width * bitmap.height * 4 : 0,

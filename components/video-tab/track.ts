@@ -1,3 +1,4 @@
+import { Backoff } from '../../codec/backoff.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { Thumbnails } from './thumbnails.js';
 import type { View } from './viewport.js';
@@ -16,6 +17,7 @@ export class Track {
   readonly #waveform: Waveform;
   readonly #mayFetch: () => boolean;
   readonly #changed: () => void;
+  readonly #outage = new Backoff();
   #painted?: { view: View; width: number; ratio: number };
   #fetching = false;
   #repaint?: ReturnType<typeof setTimeout>;
@@ -44,20 +46,26 @@ export class Track {
 
   close(): void {
     this.#closed = true;
+    this.#outage.cancel();
     clearTimeout(this.#repaint);
     this.#thumbnails.close();
   }
 
   async #fetch(): Promise<void> {
-    if (this.#fetching) return;
+    if (this.#fetching || this.#outage.waiting) return;
     this.#fetching = true;
+    await this.#fetchAll().catch(() => this.#outage.schedule(() => void this.#fetch()));
+    this.#fetching = false;
+  }
+
+  async #fetchAll(): Promise<void> {
     while (!this.#closed && this.#mayFetch()) {
       if (!(await this.#thumbnails.fetchOne()) && !(await this.#waveform.fetchOne())) break;
+      this.#outage.reset();
       this.#repaint ??= setTimeout(() => {
         this.#repaint = this.#painted = undefined;
         this.#changed();
       }, REPAINT_MS);
     }
-    this.#fetching = false;
   }
 }

@@ -4,6 +4,7 @@ import { usage } from '../../runtime/index.js';
 import { fc, media, mediaBlob, nextDraw, sleep, until } from '../../test/support/checks.js';
 import { assetOf } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
+import { signingLibrary } from '../../test/support/signing-library.js';
 import { tabs } from '../../test/support/tab.js';
 import { watching } from '../../test/support/watch.js';
 import { formatTime, parseTime } from '../foundation/time-text.js';
@@ -62,7 +63,10 @@ describe('<video-tab>', () => {
   });
 
   it('fills in thumbnails from their own part of the video, and the waveform', async () => {
-    const user = await open({ asset, style: 'width: 840px' });
+    await expectStripAndWaveform(await open({ asset, style: 'width: 840px' }));
+  });
+
+  async function expectStripAndWaveform(user) {
     const strip = user.find('[part=track] canvas');
     // At this width a slot lasts 32 frames, so the second shows the keyframe 45.
     const slot = (strip.width * 32) / 300;
@@ -72,6 +76,16 @@ describe('<video-tab>', () => {
     const loudAt = (time) => wave.isPointInFill(new DOMPoint((strip.clientWidth * time) / 10, 0.5));
     await until(() => loudAt(9.01));
     expect([3.01, 3.5, 8.5].map(loudAt)).to.eql([true, false, false]);
+  }
+
+  it('fills them in after an outage too', async () => {
+    const library = signingLibrary('blips.mp4');
+    const cut = () => (library.online = false);
+    document.body.addEventListener('load', cut, { once: true });
+    const user = await open({ library, asset: { ...asset, src: 'library:a' }, style: 'width: 840px' });
+    await until(() => library.failed > 40);
+    library.online = true;
+    await expectStripAndWaveform(user);
   });
 
   it('takes other words and colours', async () => {

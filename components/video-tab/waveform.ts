@@ -1,3 +1,4 @@
+import { isOutage, type FramewellError } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import type { View } from './viewport.js';
 
@@ -45,29 +46,24 @@ export class Waveform {
     return `M${[...above, ...below.reverse()].join(' ')}z`;
   }
 
-  /** Fetches one part that the last outline lacked. Returns false if there was none. */
+  /** Fetches one part that the last outline lacked. Returns false if there was none, and rejects in an outage. */
   async fetchOne(): Promise<boolean> {
     const { start, span } = this.#view;
     const chunk = this.#fetched.indexOf(0, Math.floor(start / CHUNK_SECONDS));
     const from = chunk * CHUNK_SECONDS;
     if (chunk < 0 || from >= start + span || this.#undecodable) return false;
-    this.#fetched[chunk] = 1;
 
-    const outcome = await this.#file.link.remote.peaks(
-      this.#file.id,
-      from,
-      from + CHUNK_SECONDS,
-      CHUNK_PEAKS,
-    );
-    if ('failure' in outcome) {
-      this.#undecodable = outcome.failure.code === 'unsupported-codec';
-      return true;
-    }
-    this.#fine.set(outcome.value, chunk * CHUNK_PEAKS);
+    const peaks = await this.#file
+      .peaks(from, from + CHUNK_SECONDS, CHUNK_PEAKS)
+      .catch((error: FramewellError) => {
+        if (isOutage(error)) throw error;
+        this.#undecodable = error.code === 'unsupported-codec';
+        return new Uint8Array(CHUNK_PEAKS);
+      });
+    this.#fetched[chunk] = 1;
+    this.#fine.set(peaks, chunk * CHUNK_PEAKS);
     for (let at = 0; at < CHUNK_PEAKS; at += COARSE) {
-      this.#coarse[(chunk * CHUNK_PEAKS + at) / COARSE] = loudest(
-        outcome.value.subarray(at, at + COARSE),
-      );
+      this.#coarse[(chunk * CHUNK_PEAKS + at) / COARSE] = loudest(peaks.subarray(at, at + COARSE));
     }
     return true;
   }

@@ -21,10 +21,6 @@ export function appView(editor: Editor, tick: () => void): TemplateResult {
 
 function headerView(editor: Editor, tick: () => void): TemplateResult {
   const { project, history, stage, recorded } = editor;
-  const took = ({ detail }: VideoRecorderEventMap['asset']): void => {
-    editor.bringIn(detail.asset);
-    void document.querySelector('video-picker')!.refresh();
-  };
   return html`<header class="bar">
     <h1>framewell</h1>
     <input
@@ -55,7 +51,7 @@ function headerView(editor: Editor, tick: () => void): TemplateResult {
       .drawAt=${stage.drawAt}
       .tick=${tick}
       @recordstart=${() => (editor.master.context as AudioContext).resume()}
-      @asset=${took}
+      @asset=${({ detail }: VideoRecorderEventMap['asset']) => editor.bringIn(detail.asset)}
     ></video-recorder>
     <button
       class="primary export"

@@ -14,7 +14,7 @@ import { createAsset, Playback } from '../index.js';
 
 const keep = closing();
 
-for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'pixi']) {
+for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pixi']) {
   describe(`the ${host} example`, () => {
     async function start(asset) {
       const { default: show } = await import(`/docs/examples/${host}.js`);
@@ -54,6 +54,13 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'pixi']) {
         const { draw } = await start(await createAsset(media(`${name}.mp4`)));
         expectColours(quadrantsOf(draw()), colours, 9);
       }
+    });
+
+    if (host.startsWith('three')) it('fills its place with a video of another size than its asset states', async () => {
+      const { player, draw } = await start(await assetOf('plain.mp4', { width: 160, height: 90 }));
+      player.time = 1;
+      await player.ready();
+      expect(numberDrawnIn(draw())).to.equal(30);
     });
 
     if (!['webgl', 'three', 'pixi'].includes(host)) return;

@@ -1,23 +1,41 @@
 import { SRGBColorSpace, VideoFrameTexture } from 'three';
+import { sameSize, sizeOf } from '../../codec/size.js';
 import type { Player } from '../playback/player.js';
 
 /** A three.js texture that follows a player. It is transparent while the player has no picture. */
 export class PlayerTexture extends VideoFrameTexture {
   readonly player: Player;
-  // three.js uploads any image, though it is typed to take only frames.
-  readonly #blank = new ImageData(1, 1) as unknown as VideoFrame;
+  /**
+   * WebGPURenderer keeps the size of a texture's first image. So this stands in, at the video's
+   * size, for a missing frame and for one of another size.
+   */
+  readonly #standIn: OffscreenCanvasRenderingContext2D;
+  #shown?: VideoFrame | null;
 
   constructor(player: Player) {
     super();
     this.player = player;
     this.colorSpace = SRGBColorSpace;
-    this.setFrame(this.#blank);
+    this.#standIn = new OffscreenCanvas(player.asset.width, player.asset.height).getContext('2d')!;
+    // WebGPURenderer never calls `update`, but reads the version before it draws.
+    let { version } = this;
+    Object.defineProperty(this, 'version', {
+      get: () => (this.update(), version),
+      set: (next: number) => (version = next),
+    });
+    this.update();
   }
 
-  /** The renderer calls this before it draws the texture. */
   override update(): void {
-    const picture = this.player.frame ?? this.#blank;
-    if (picture !== this.image) this.setFrame(picture);
+    const { frame } = this.player;
+    if (frame === this.#shown) return;
+    this.#shown = frame;
+    const { canvas } = this.#standIn;
+    if (frame && sameSize(sizeOf(frame), canvas)) return this.setFrame(frame);
+    this.#standIn.clearRect(0, 0, canvas.width, canvas.height);
+    if (frame) this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
+    // three.js uploads any image, though it is typed to take only frames.
+    this.setFrame(canvas as unknown as VideoFrame);
   }
 
   override clone(): this {

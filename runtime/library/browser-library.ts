@@ -1,6 +1,8 @@
 import { createStore, del, get, set, values, type UseStore } from 'idb-keyval';
 import { FramewellError, messageOf } from '../../codec/errors.js';
 import { foldName } from '../../codec/video-record.js';
+import { bindMethods } from '../bind-methods.js';
+import { announceChange } from './changes.js';
 import { describeVideo, type Description } from './describe-video.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
 import type { PageRequest, VideoPage, VideoRecord } from './library.js';
@@ -31,6 +33,7 @@ export class BrowserLibrary implements Library {
   constructor(name = 'default') {
     this.#name = `framewell-library-${encodeURIComponent(name)}`;
     this.#records = createStore(this.#name, 'videos');
+    bindMethods(this, BrowserLibrary.prototype);
   }
 
   async list({ search = '', cursor, limit = 50 }: PageRequest = {}): Promise<VideoPage> {
@@ -167,9 +170,9 @@ export class BrowserLibrary implements Library {
     }
   }
 
-  /** Other tabs share the library. */
+  /** Makes a change. Other tabs share the library. */
   #exclusively<T>(id: string, work: () => Promise<T>): Promise<T> {
-    return navigator.locks.request(`${this.#name}/${id}`, work);
+    return navigator.locks.request(`${this.#name}/${id}`, work).finally(announceChange);
   }
 }
 

@@ -1,4 +1,3 @@
-import { unwrap } from '../../codec/outcome.js';
 import { openFile } from '../../codec/read/video-file.js';
 import { posterSize } from '../../codec/video-record.js';
 import type { VideoInfo } from './library.js';
@@ -12,13 +11,11 @@ export interface Description {
 export async function describeVideo(video: Blob): Promise<Description> {
   const file = await openFile(video, {});
   try {
-    const { width, height, hasAudio, timeline, link, id } = file;
-    const { duration, frameRate, pictures } = timeline;
+    const { width, height, hasAudio, timeline } = file;
+    const { duration, frameRate } = timeline;
     const posterHeight = posterSize(file).height;
     const posterAt = (time: number): Promise<ImageBitmap> =>
-      link.remote
-        .thumbnail(id, pictures[timeline.frameAt(time)], posterHeight)
-        .then((outcome) => unwrap(outcome));
+      file.thumbnail(timeline.frameAt(time), posterHeight);
     // Damage at that one place does not make the video unusable.
     const bitmap = await posterAt(duration / 10).catch(() => posterAt(0));
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);

@@ -1,3 +1,4 @@
+import { reactive } from '@vue/reactivity/dist/reactivity.esm-browser.js';
 import { executeServerCommand } from '@web/test-runner-commands';
 import { expect } from 'chai';
 import {
@@ -9,7 +10,8 @@ import {
   until,
 } from '../../test/support/checks.js';
 import { expectColours, numberDrawnIn, quadrantsOf } from '../../test/support/pictures.js';
-import { BrowserLibrary, createAsset, openVideo, Playback, ServerLibrary } from '../index.js';
+import { watching } from '../../test/support/watch.js';
+import { BrowserLibrary, configure, createAsset, openVideo, Playback, ServerLibrary } from '../index.js';
 
 const keep = closing();
 
@@ -107,6 +109,16 @@ for (const [where, opener] of Object.entries(LIBRARIES)) {
       expect(names(await library.list({ search: 'o' }))).to.equal('Two,One');
     });
 
+    it("works wrapped in Vue's reactive()", async () => {
+      library = reactive({ library }).library;
+      const { id } = await settled(await add('plain.mp4'));
+      const asset = reactive(await createAsset(`library:${id}`, { library }));
+      const { playback } = reactive({ playback: keep(new Playback({ library })) });
+      const player = Object.assign(playback.player(asset), { time: 1 });
+      await player.ready();
+      expect([numberDrawnIn(player.frame), (await library.list()).videos.length]).to.eql([30, 1]);
+    });
+
     it('deletes', async () => {
       const { id } = await add('colours-709.mp4');
       await library.remove(id);
@@ -125,3 +137,19 @@ for (const [where, opener] of Object.entries(LIBRARIES)) {
     });
   });
 }
+
+describe("the browser's library", () => {
+  const watch = watching();
+
+  it('fails a video whose worker crashes over its poster, and converts it when asked again', async () => {
+    const library = new BrowserLibrary(crypto.randomUUID());
+    const watcher = watch({ stallsAt: 0 });
+    const adding = library.add(await mediaBlob('plain.mp4'));
+    await until(() => watcher.counts?.decoded > 0);
+    watcher.send({ crash: true });
+    const { id, state, error } = await adding;
+    expect([state, /worker failed/.test(error)]).to.eql(['failed', true]);
+    configure({ workerUrl: undefined });
+    expect(await library.convert(id)).to.include({ state: 'ready' });
+  });
+});

@@ -1,6 +1,6 @@
 import { FramewellError, messageOf } from '../../codec/errors.js';
 import { openFile, type VideoFile } from '../../codec/read/video-file.js';
-import { libraryIdOf, locate, type Locator } from './locate.js';
+import { libraryIdOf, locate, type Locator, type VideoLocation } from './locate.js';
 
 export interface Lease {
   /** Rejects with a coded error. */
@@ -42,23 +42,32 @@ function open(src: string, library?: Locator): Entry {
   const forget = (): boolean => entries.delete(entry);
   stop.signal.addEventListener('abort', forget);
 
+  const relocate = (): Promise<VideoLocation> =>
+    locate(src, library).catch((cause: unknown) => Promise.reject(coded(cause, src)));
+
   async function opening(): Promise<VideoFile> {
     try {
-      const location = await locate(src, library);
-      const file = await openFile(location.source, { ...location, signal: stop.signal });
+      const location = await relocate();
+      const options = { ...location, signal: stop.signal };
+      const file = await openFile(location.source, options, library && relocate);
       file.closed.addEventListener('abort', forget);
       stop.signal.addEventListener('abort', () => file.close());
       if (stop.signal.aborted) file.close();
       return (entry.file = file);
     } catch (cause) {
       forget();
-      if (cause instanceof FramewellError) throw cause;
-      const message = `The library cannot give ${src}: ${messageOf(cause)}`;
-      throw new FramewellError('not-found', message, { cause });
+      throw coded(cause, src);
     }
   }
 
   const entry: Entry = { src, library, users: 0, stop, opening: opening() };
   entries.add(entry);
   return entry;
+}
+
+/** A host's library may throw anything. A `fetch` that finds no network throws a TypeError. */
+function coded(cause: unknown, src: string): FramewellError {
+  if (cause instanceof FramewellError) return cause;
+  const message = `The library cannot give ${src}: ${messageOf(cause)}`;
+  return new FramewellError(cause instanceof TypeError ? 'network' : 'not-found', message, { cause });
 }

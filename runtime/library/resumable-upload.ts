@@ -1,6 +1,7 @@
 import { unlessAborted } from '../../codec/abort.js';
-import type { FramewellError } from '../../codec/errors.js';
-import type { AddOptions } from './library.js';
+import { isOutage } from '../../codec/errors.js';
+import { isReadable } from '../../codec/read/bytes/byte-source.js';
+import type { AddOptions, VideoRecord } from './library.js';
 import {
   checked,
   sendWithProgress,
@@ -31,23 +32,24 @@ export class ResumableUpload {
     this.#file = file;
   }
 
-  /** Gives the video's id. */
-  async send(options: AddOptions & { name: string }): Promise<string> {
+  /** The upload stays on the server until `recordOf` has answered for the video that it became. */
+  async send(
+    options: AddOptions & { name: string },
+    recordOf: (id: string) => Promise<VideoRecord>,
+  ): Promise<VideoRecord> {
     const { signal = new AbortController().signal } = options;
     let progress = { offset: 0, at: Date.now() };
     try {
       for (;;) {
         try {
           const id = (await this.#step(options)).headers.get('Framewell-Video');
-          if (id) return (this.#discard(), id);
+          if (id) return await recordOf(id).then((video) => (this.#discard(), video));
           if (this.#offset! > progress.offset) progress = { offset: this.#offset!, at: Date.now() };
         } catch (error) {
           const waited = Date.now() - progress.at;
           this.#offset = undefined;
           // A file that has changed on disk fails as a lost connection does.
-          const passes =
-            ['network', 'storage-failed'].includes((error as FramewellError).code) &&
-            (await this.#isReadable());
+          const passes = isOutage(error) && (await isReadable(this.#file));
           if (!passes || waited > PATIENCE_MS) throw error;
           await unlessAborted(
             new Promise((resolve) =>
@@ -112,13 +114,6 @@ export class ResumableUpload {
       ...sending,
       headers: { ...sending.headers, 'Tus-Resumable': '1.0.0' },
     });
-  }
-
-  #isReadable(): Promise<boolean> {
-    return this.#file
-      .slice(0, 1)
-      .arrayBuffer()
-      .then(Boolean, () => false);
   }
 
   /** One that stays on the server expires there. */

@@ -1,4 +1,6 @@
 import { FramewellError } from '../../codec/errors.js';
+import { bindMethods } from '../bind-methods.js';
+import { announceChange } from './changes.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
 import type { PageRequest, VideoPage, VideoRecord } from './library.js';
 import type { VideoLocation } from './locate.js';
@@ -21,6 +23,7 @@ export class ServerLibrary implements Library {
   constructor(url: string | URL, options: ServerLibraryOptions = {}) {
     this.#videos = `${url.toString().replace(/\/$/, '')}/videos`;
     this.#options = options;
+    bindMethods(this, ServerLibrary.prototype);
   }
 
   list({ search = '', cursor = '', limit = 50 }: PageRequest = {}): Promise<VideoPage> {
@@ -33,37 +36,16 @@ export class ServerLibrary implements Library {
     return this.#json(this.#urlOf(id));
   }
 
-  async add(file: Blob, options: AddOptions = {}): Promise<VideoRecord> {
-    const { convert = true, onProgress, signal } = options;
-    const name = nameFor(file, options);
-    if (
-      file.size > RESUMABLE_FROM &&
-      (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable
-    ) {
-      if (!this.#uploads.has(file))
-        this.#uploads.set(
-          file,
-          new ResumableUpload(`${this.#videos}/uploads`, this.#options, file),
-        );
-      return this.get(await this.#uploads.get(file)!.send({ ...options, name }));
-    }
-    const query = new URLSearchParams({ name, convert: convert ? '1' : '0' });
-    const response = await sendWithProgress(`${this.#videos}?${query}`, this.#options, {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/octet-stream' },
-      body: file,
-      onSent: (bytes) => onProgress?.(bytes / file.size),
-      signal,
-    });
-    return jsonOf(await checked(response));
+  add(file: Blob, options: AddOptions = {}): Promise<VideoRecord> {
+    return this.#upload(file, options).finally(announceChange);
   }
 
   convert(id: string): Promise<VideoRecord> {
-    return this.#json(this.#urlOf(id, '/convert'), 'POST');
+    return this.#json<VideoRecord>(this.#urlOf(id, '/convert'), 'POST').finally(announceChange);
   }
 
   async remove(id: string): Promise<void> {
-    await this.#request(this.#urlOf(id), 'DELETE');
+    await this.#request(this.#urlOf(id), 'DELETE').finally(announceChange);
   }
 
   async poster(id: string): Promise<Blob> {
@@ -79,6 +61,31 @@ export class ServerLibrary implements Library {
 
   async original(id: string): Promise<VideoLocation> {
     return this.#location(id, '/source', (await this.get(id)).name);
+  }
+
+  async #upload(file: Blob, options: AddOptions): Promise<VideoRecord> {
+    const { convert = true, onProgress, signal } = options;
+    const name = nameFor(file, options);
+    if (
+      file.size > RESUMABLE_FROM &&
+      (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable
+    ) {
+      if (!this.#uploads.has(file))
+        this.#uploads.set(
+          file,
+          new ResumableUpload(`${this.#videos}/uploads`, this.#options, file),
+        );
+      return this.#uploads.get(file)!.send({ ...options, name }, (id) => this.get(id));
+    }
+    const query = new URLSearchParams({ name, convert: convert ? '1' : '0' });
+    const response = await sendWithProgress(`${this.#videos}?${query}`, this.#options, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/octet-stream' },
+      body: file,
+      onSent: (bytes) => onProgress?.(bytes / file.size),
+      signal,
+    });
+    return jsonOf(await checked(response));
   }
 
   #location(id: string, part: string, name: string): VideoLocation {

@@ -4,8 +4,9 @@ import type { Print } from '../../codec/write/movie/darkroom.js';
 import { Film } from '../../codec/write/movie/film.js';
 import { stillName, type Stills } from '../../codec/write/movie/stills.js';
 import { bitrateFor, type Codecs, type Container, type Processor } from '../../codec/write/plan.js';
-import { holdLock, Recording, type Kept } from '../../codec/write/recording.js';
+import { Recording, type Kept } from '../../codec/write/recording.js';
 import type { Stereo } from '../../codec/write/sound/stereo.js';
+import { holdLock } from '../../codec/write/store/take-claims.js';
 import { TakeFolder } from '../../codec/write/store/take-folder.js';
 import { WriterLink } from '../../codec/write/writer-link.js';
 import { datedName, safeFileName } from '../record/file-name.js';
@@ -120,6 +121,7 @@ export class Outputs {
       bitrate,
       sampleRate,
       maxBytes,
+      temporary: !this.#options.keep,
     };
     if (containers.length > 0) this.#recording = await Recording.open(plan, processor);
     this.link = this.#recording?.link ?? (await WriterLink.open());
@@ -196,7 +198,7 @@ export class Outputs {
 
   async #newFolder(): Promise<FileSystemDirectoryHandle> {
     const folder = new TakeFolder();
-    this.#folders.push({ folder, unlock: await holdLock(folder.lock('making')) });
+    this.#folders.push({ folder, unlock: (await holdLock(folder.lock('making')))! });
     const directory = await folder.create();
     await folder.expireAfter(KEPT_SECONDS);
     return directory;

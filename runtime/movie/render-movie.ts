@@ -2,6 +2,7 @@ import { checkBrowser } from '../../codec/check-browser.js';
 import { FramewellError, messageOf } from '../../codec/errors.js';
 import type { Size } from '../../codec/size.js';
 import type { Codecs } from '../../codec/write/plan.js';
+import { releaseTake } from '../../codec/write/store/take-claims.js';
 import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import type { Playback } from '../playback/playback.js';
 import { claim } from '../record/claim.js';
@@ -154,7 +155,11 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
 
   const written = await outputs.close(done.frames, failure !== undefined);
   failure = outputs.failure ?? failure;
-  if (failure && !(written.video && manner.endedEarly)) throw failure;
+  if (failure && !(written.video && manner.endedEarly)) {
+    // The caller gets no video, so any recorder may offer it.
+    if (written.video) await releaseTake(written.video);
+    throw failure;
+  }
   if (failure) manner.endedEarly?.(failure);
 
   const { width, height, fps } = plan;

@@ -117,7 +117,7 @@ export class SteppedTake extends Take {
       this.#wanted.resolve();
     });
     if (!video) throw nothingRecorded();
-    return { ...video, missed: 0, error: this.#error };
+    return { ...video, missed: 0, lostAudio: 0, error: this.#error };
   }
 
   /** Resolves once the first frame is wanted. */
@@ -135,7 +135,7 @@ export class SteppedTake extends Take {
         live: true,
         hostPaced: this.#canvas !== undefined,
         ready: (codecs) => {
-          Object.assign(this.format, codecs);
+          this.setCodecs(codecs);
           if (!this.#canvas) ready.resolve();
         },
         endedEarly: (error) => (this.#error = error),

@@ -1,4 +1,5 @@
-import { FramewellError, messageOf } from '../../codec/errors.js';
+import { Backoff } from '../../codec/backoff.js';
+import { FramewellError, isOutage, messageOf } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { clipEnd, findClip, type ClipId, type VideoAsset } from '../asset/asset.js';
 import { leaseFile, type Lease } from '../library/open-files.js';
@@ -50,6 +51,7 @@ export interface Moment {
 export class Deck {
   readonly #stage: Stage;
   readonly #changed: () => void;
+  readonly #reopening = new Backoff();
   #programme!: Programme;
   #lease?: Lease;
   #unloaded = new AbortController();
@@ -114,10 +116,11 @@ export class Deck {
       for (const cut of this.#announced) cut.videoTimes = undefined;
     }
     if (before?.asset.src !== programme.asset.src) {
-      this.close();
-      this.#open(programme.asset.src);
+      this.#fileError = undefined;
+      this.#reopen();
+    } else {
+      this.#resolve();
     }
-    this.#resolve();
   }
 
   play(moment: Moment): void {
@@ -156,9 +159,8 @@ export class Deck {
   retry(): void {
     this.reel?.retry();
     if (!this.#fileError) return;
-    this.close();
-    this.#open(this.#programme.asset.src);
-    this.#resolve();
+    this.#fileError = undefined;
+    this.#reopen();
   }
 
   /** Drops the sound that is scheduled, because time will not go on as it was going. */
@@ -174,22 +176,33 @@ export class Deck {
   }
 
   close(): void {
+    this.#reopening.cancel();
     this.#unload();
     this.#lease?.release();
     this.#lease = undefined;
   }
 
+  /** An error of the file stands until it is open. */
+  #reopen(): void {
+    this.close();
+    this.#open(this.#programme.asset.src);
+    this.#resolve();
+  }
+
   #open(src: string): void {
     const lease = (this.#lease = leaseFile(src, this.#stage.library));
-    this.#fileError = this.soundError = undefined;
+    this.soundError = undefined;
     const fail = (error: FramewellError): void => {
       if (this.#lease !== lease) return;
       this.#unload();
       this.#fileError = error;
+      if (isOutage(error)) this.#reopening.schedule(() => (this.#reopen(), this.#changed()));
       this.#changed();
     };
     const use = (file: VideoFile): void => {
       if (this.#lease !== lease) return;
+      this.#fileError = undefined;
+      this.#reopening.reset();
       const reel = new Reel(file, this.#stage.loans, this.#changed);
       this.#loaded = { file, reel, voice: file.hasAudio ? this.#createVoice(file) : undefined };
       const lost = (): void => fail(file.closed.reason as FramewellError);
@@ -214,7 +227,7 @@ export class Deck {
   #createVoice(file: VideoFile): Voice {
     return new Voice(file.sound, this.#stage.speaker, {
       notice: ({ failure }) => {
-        this.soundError ??= failure;
+        if (!this.soundError || isOutage(this.soundError)) this.soundError = failure;
         this.#changed();
       },
     });

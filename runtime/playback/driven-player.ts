@@ -16,7 +16,6 @@ export interface Announcement {
 
 /** Shows whatever time the host names. */
 export class DrivenPlayer extends Player {
-  readonly clock = 'driven';
   readonly #stage: Stage;
   readonly #deck: Deck;
   readonly #pace = new Pace();
@@ -32,6 +31,10 @@ export class DrivenPlayer extends Player {
     this.#stage = stage;
     this.#last = { asset, clip, active };
     this.#deck = new Deck(stage, { asset, clip, loop: asset.loop }, () => this.changed());
+  }
+
+  get clock(): 'driven' {
+    return 'driven';
   }
 
   get time(): number {

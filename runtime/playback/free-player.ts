@@ -6,7 +6,6 @@ import { checkedRate, INSIDE, Player, type PlayerOptions } from './player.js';
 
 /** Runs in real time. Free players of the same clip and output share one clock and its controls. */
 export class FreePlayer extends Player {
-  readonly clock = 'free';
   readonly #runFor: (player: Player) => FreeRun;
   #run?: FreeRun;
   #wornAsset?: VideoAsset;
@@ -20,6 +19,10 @@ export class FreePlayer extends Player {
   ) {
     super(asset, options, onClose);
     this.#runFor = runFor;
+  }
+
+  get clock(): 'free' {
+    return 'free';
   }
 
   get time(): number {

@@ -1,3 +1,4 @@
+import { Backoff } from '../../codec/backoff.js';
 import { Cursor } from '../../codec/read/frames/cursor.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { playAhead, type Heading } from './play-ahead.js';
@@ -17,7 +18,7 @@ export class Head {
 
   constructor(file: VideoFile, changed: () => void) {
     this.#file = file;
-    this.cursor = new Cursor(file, changed);
+    this.cursor = new Cursor(file, changed, new Backoff());
   }
 
   get frame(): number | undefined {

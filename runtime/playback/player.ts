@@ -40,7 +40,6 @@ export interface PlayerInside {
  * or in a microtask, so that a cut can be spelled in any order.
  */
 export abstract class Player extends Emitter<PlayerEvents> {
-  abstract readonly clock: 'driven' | 'free';
   #asset: VideoAsset;
   #clip: ClipId | null;
   #active: boolean;
@@ -76,6 +75,8 @@ export abstract class Player extends Emitter<PlayerEvents> {
     this.#onClose = onClose;
     this.changed();
   }
+
+  abstract get clock(): 'driven' | 'free';
 
   /** Seconds into the clip. */
   abstract get time(): number;

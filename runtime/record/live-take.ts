@@ -6,6 +6,7 @@ import { Heartbeat } from './heartbeat.js';
 import { Misses } from './misses.js';
 import type { Outbox } from './outbox.js';
 import { Pacer } from './pacer.js';
+import type { TakeAudio } from './take-audio.js';
 import { nothingRecorded, Take, type TakeResult } from './take.js';
 
 /** The longest wait for a player's picture that is left out, in seconds. */
@@ -13,12 +14,14 @@ const LONGEST_WAIT = 3;
 /** A canvas that is not drawn for this many of the page's frames is recorded as it stands. */
 const FRAMES_TO_START = 30;
 const ADVICE = 'A lower resolution or frame rate would help, as would closing other programs.';
+const AUDIO_LOST = `Some of the audio was lost, and the take is silent there. ${ADVICE}`;
 
 export interface LiveParts {
   plan: Plan;
   recording: Recording;
   feed: Feed;
   outbox: Outbox;
+  audio?: TakeAudio;
   tick?: () => void;
   playback?: { readonly waiting: boolean };
   /** Lets go of the source. */
@@ -37,16 +40,19 @@ export class LiveTake extends Take {
   #waitingSince?: number;
   /** Whether the latest picture found no frame: it came in a pause, too soon, or into a full queue. */
   #unsent = false;
+  /** Frames are counted in their order, each once the writer has answered for it. */
+  #counting = Promise.resolve();
   #error?: FramewellError;
 
   constructor(parts: LiveParts) {
-    const { plan, recording, feed, stopping } = parts;
-    super({ width: plan.width, height: plan.height, fps: plan.fps, ...recording.codecs });
+    const { plan, recording, feed, audio, stopping } = parts;
+    const { width, height, fps } = plan;
+    super({ width, height, fps, ...recording.codecs, sound: audio?.codec ?? null });
     this.#parts = parts;
-    this.#misses = new Misses(plan.fps);
-    this.#pacer = new Pacer(plan.fps, {
+    this.#misses = new Misses(fps);
+    this.#pacer = new Pacer(fps, {
       idle: (index) => this.#fill(index),
-      missed: (index) => (feed.independent ? this.#fill(index) : this.#note(index, false)),
+      missed: (index) => (feed.independent ? this.#fill(index) : this.#note(index, undefined)),
     });
     this.#heartbeat = new Heartbeat(
       {
@@ -58,6 +64,7 @@ export class LiveTake extends Take {
       stopping.signal,
     );
     recording.failed.addEventListener('abort', () => this.end());
+    if (audio) audio.onLoss = () => this.warn({ code: 'audio-lost', message: AUDIO_LOST });
     feed.start({
       picture: (time) => this.#guard(() => this.#place(time)),
       ended: (error) => {
@@ -82,7 +89,7 @@ export class LiveTake extends Take {
   }
 
   protected async finish(): Promise<TakeResult> {
-    const { recording, stopping } = this.#parts;
+    const { recording, audio, stopping } = this.#parts;
     const now = performance.now() / 1000;
     try {
       if (!this.#started) this.#startAsItStands(now);
@@ -92,6 +99,7 @@ export class LiveTake extends Take {
     }
     stopping.abort();
 
+    const lostAudio = (await audio?.finish(this.time)) ?? 0;
     const kept = await recording.finish(this.#pacer.length);
     const error = this.#error ?? (recording.failed.reason as FramewellError | undefined);
     if (!kept) throw error ?? nothingRecorded();
@@ -100,7 +108,7 @@ export class LiveTake extends Take {
       const message = `${missed} of ${frames + missed} frames were left out. ${ADVICE}`;
       this.warn({ code: 'missed', missed, frames, message });
     }
-    return { ...kept, missed, error };
+    return { ...kept, missed, lostAudio, error };
   }
 
   /** A fault ends the take, and never reaches the host's loop. */
@@ -149,16 +157,18 @@ export class LiveTake extends Take {
     this.#note(index, this.#unsent ? this.#send(index) : this.#parts.outbox.repeat(index));
   }
 
-  #send(index: number): boolean {
-    this.#unsent = !this.#parts.outbox.add(index, () => this.#parts.feed.takeLatest());
-    return !this.#unsent;
+  #send(index: number): Promise<boolean> | undefined {
+    const writing = this.#parts.outbox.add(index, () => this.#parts.feed.takeLatest());
+    this.#unsent = !writing;
+    return writing;
   }
 
   #start(time: number): void {
-    if (!this.#send(0)) return;
+    const writing = this.#send(0);
+    if (!writing) return;
     this.#started = true;
     this.#run(time);
-    this.#note(this.#pacer.place(time)!, true);
+    this.#note(this.#pacer.place(time)!, writing);
     this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
   }
 
@@ -181,21 +191,22 @@ export class LiveTake extends Take {
 
   #run(time: number): void {
     this.#pacer.run(time);
-    void this.#parts.recording.link.remote.run(time, this.time);
+    this.#parts.audio?.run(time, this.time);
   }
 
   #hold(time: number): void {
     this.#awaited = undefined;
     if (!this.#pacer.running) return;
     this.#pacer.hold(time);
-    void this.#parts.recording.link.remote.hold(this.time);
+    this.#parts.audio?.hold(this.time);
   }
 
-  #note(index: number, written: boolean): void {
-    const fps = this.#misses.note(index, !written);
-    if (fps === undefined) return;
-    const message = `The recording reaches only ${fps} of ${this.format.fps} frames a second. ${ADVICE}`;
-    // Not in the middle of settling frames, in case a listener stops the take.
-    queueMicrotask(() => this.warn({ code: 'slow', fps, message }));
+  #note(index: number, writing: Promise<boolean> | undefined): void {
+    this.#counting = this.#counting.then(async () => {
+      const fps = this.#misses.note(index, !(await writing));
+      if (fps === undefined) return;
+      const message = `The recording reaches only ${fps} of ${this.format.fps} frames a second. ${ADVICE}`;
+      this.warn({ code: 'slow', fps, message });
+    });
   }
 }

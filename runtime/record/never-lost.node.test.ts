@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { assertNear, framesIn, streamsIn } from '../../test/support/inspect.mjs';
-import { useStage } from '../../test/support/site.mjs';
+import { until } from '../../test/support/server.mjs';
+import { crash, useStage } from '../../test/support/site.mjs';
 
 /** Starts a take that goes on for good. With `noise` its frames are large. */
 async function begin({ noise, ...options } = {}) {
@@ -50,9 +51,7 @@ describe('a take is never lost', () => {
     await page.bringToFront();
     await page.waitForFunction('take.time > 3');
     const time = await page.evaluate('take.time');
-    const crashed = new Promise((resolve) => page.once('error', resolve));
-    (await page.createCDPSession()).send('Page.crash').catch(() => {});
-    await crashed;
+    await crash(page);
 
     const [[take], [same]] = await run(`Promise.all([(${recoverAll})(), (${recoverAll})()])`);
     const { duration, sound } = await streamsIn(take.path);
@@ -85,6 +84,20 @@ describe('a take is never lost', () => {
       await stage.sleep(5);
     });
     assert.deepEqual([await run(recoverAll), await run(storedFolders)], [[], 1]);
+  });
+
+  it('to another tab, while the page that stopped or recovered it is open', async () => {
+    for (const stop of [true, false]) {
+      const [maker, finder] = [await run.page(), await run.page()];
+      await maker.bringToFront();
+      await maker.evaluate(begin);
+      await maker.waitForFunction('take.time > 0.2');
+      await (stop ? maker.evaluate('take.stop()') : maker.close());
+      if (!stop) await until(async () => (await finder.evaluate(recoverAll)).length === 1);
+      assert.deepEqual(await run(recoverAll), []);
+      await (stop ? maker : finder).evaluate(discardAll);
+      await Promise.all([stop && maker.close(), finder.close()]);
+    }
   });
 
   it('when the encoder fails', async () => {

@@ -22,27 +22,27 @@ export class Outbox {
     this.#room = clamp(ROOM.bytes / (width * height * 4), 4, ROOM.seconds * fps);
   }
 
-  /** Returns whether it was sent. `picture` is asked only if there is room, and its frame is closed. */
-  add(index: number, picture: () => VideoFrame | undefined): boolean {
+  /**
+   * Gives whether the frame gets written, or undefined if it was not even sent. `picture` is asked
+   * only if there is room, and its frame is closed.
+   */
+  add(index: number, picture: () => VideoFrame | undefined): Promise<boolean> | undefined {
     const frame = this.#underWay.pictures < this.#room && picture();
-    if (frame)
-      this.#count(
-        'pictures',
-        this.#link.remote.add(index, transfer(frame, [frame]), this.#pointer?.()),
-      );
-    return !!frame;
+    if (!frame) return undefined;
+    const { remote } = this.#link;
+    const sending = remote.add(index, Date.now(), transfer(frame, [frame]), this.#pointer?.());
+    return this.#count('pictures', sending);
   }
 
   /** A repeat holds no memory, but must not take the encoder's time from new pictures. */
-  repeat(index: number): boolean {
+  repeat(index: number): Promise<boolean> | undefined {
     const { pictures, repeats } = this.#underWay;
-    const fits = pictures + repeats < (pictures > 1 ? this.#room / 2 : this.#mostRepeats);
-    if (fits) this.#count('repeats', this.#link.remote.repeat(index, this.#pointer?.()));
-    return fits;
+    if (pictures + repeats >= (pictures > 1 ? this.#room / 2 : this.#mostRepeats)) return undefined;
+    return this.#count('repeats', this.#link.remote.repeat(index, Date.now(), this.#pointer?.()));
   }
 
-  #count(kind: 'pictures' | 'repeats', sending: Promise<void>): void {
+  #count(kind: 'pictures' | 'repeats', sending: Promise<boolean>): Promise<boolean> {
     this.#underWay[kind]++;
-    void sending.finally(() => this.#underWay[kind]--);
+    return sending.finally(() => this.#underWay[kind]--);
   }
 }

@@ -344,6 +344,21 @@ describe('a take', () => {
     ]);
   });
 
+  it("has state that is not its host's to set", async () => {
+    const seen = await run(async () => {
+      const { canvas, draw } = await stage.scene();
+      const take = await kit.record(canvas);
+      const accepted = [
+        ...['ended', 'paused', 'format', 'time', 'result'].map((key) => Reflect.set(take, key, 1)),
+        Reflect.set(take.format, 'fps', 1),
+      ];
+      draw(1);
+      take.capture();
+      return [accepted.includes(true), (await stage.finish(take)).frames];
+    });
+    assert.deepEqual(seen, [false, 1]);
+  });
+
   it('draws the pointer in, in the shape that the page shows and at the size of the take', async () => {
     const page = await run.page();
     await page.evaluate(async () => {

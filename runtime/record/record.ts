@@ -15,8 +15,8 @@ import { oneOf, refuse, within } from './option-checks.js';
 import { Outbox } from './outbox.js';
 import { watchPointer } from './pointer-watch.js';
 import { removeExpired } from './recover-takes.js';
-import { soundNodesIn, tapSound } from './sound-tap.js';
 import { isMislabelled } from './tab-colour.js';
+import { audioNodesIn, sampleRateFor, TakeAudio } from './take-audio.js';
 import { RESOLUTIONS, takeSize, type Resolution } from './take-size.js';
 import type { Take } from './take.js';
 import { TrackFeed } from './track-feed.js';
@@ -100,11 +100,12 @@ async function begin(
   options: RecordOptions,
   stopping: AbortController,
 ): Promise<Take> {
-  const { audio, drawAt, tick, playback } = options;
+  const { drawAt, tick, playback } = options;
   await removeExpired();
   const recording = await Recording.open(plan, options.processor);
   try {
-    if (plan.sampleRate) await tapSound(soundNodesIn(audio), recording.link);
+    const nodes = audioNodesIn(options.audio);
+    const audio = nodes.length > 0 ? await TakeAudio.open(nodes, recording.link) : undefined;
     stopping.signal.addEventListener('abort', () => drawAt?.(null));
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
@@ -112,7 +113,7 @@ async function begin(
       ? watchPointer(source as HTMLCanvasElement, stopping.signal)
       : undefined;
     const outbox = new Outbox(recording.link, plan, pointer);
-    return new LiveTake({ plan, recording, feed, outbox, tick, playback, stopping });
+    return new LiveTake({ plan, recording, feed, outbox, audio, tick, playback, stopping });
   } catch (error) {
     await recording.finish(0);
     throw error;
@@ -126,7 +127,7 @@ function checkedSettings(options: RecordOptions): Omit<Plan, keyof Size | 'bitra
     name: safeFileName(String(name)) || datedName('Recording'),
     containers: [oneOf('format', format, ['mp4', 'mkv'])],
     fps: oneOf('fps', fps, [30, 60]),
-    sampleRate: soundNodesIn(audio)[0]?.context.sampleRate,
+    sampleRate: sampleRateFor(audioNodesIn(audio)),
     maxBytes: within('maxBytes', maxBytes, 1e5, Infinity),
   };
 }

@@ -11,12 +11,15 @@ export interface TakeFormat extends Size, Codecs {
 export type TakeWarning = { message: string } & (
   | { code: 'slow'; fps: number }
   | { code: 'missed'; missed: number; frames: number }
+  | { code: 'audio-lost' }
   | { code: 'not-recording' }
 );
 
 export interface TakeResult extends StoredTake {
   /** Frames that were left out because the machine could not keep up. */
   readonly missed: number;
+  /** Seconds of silence in place of audio that a running context did not deliver. */
+  readonly lostAudio: number;
   /** Why it ended early, if it did. The file holds all that came before. */
   readonly error?: FramewellError;
 }
@@ -31,18 +34,30 @@ export interface TakeEvents {
 
 /** A recording that is being made. */
 export abstract class Take extends Emitter<TakeEvents> {
-  readonly format: TakeFormat;
-  paused = false;
-  ended = false;
   readonly #result = Promise.withResolvers<TakeResult>();
+  #format: Readonly<TakeFormat>;
+  #paused = false;
+  #ended = false;
   #stopped = false;
 
   /** @internal */
   constructor(format: TakeFormat) {
     super();
-    this.format = format;
+    this.#format = Object.freeze(format);
     // A take that ends by itself may have nobody waiting yet.
     this.result.catch(() => {});
+  }
+
+  get format(): Readonly<TakeFormat> {
+    return this.#format;
+  }
+
+  get paused(): boolean {
+    return this.#paused;
+  }
+
+  get ended(): boolean {
+    return this.#ended;
   }
 
   /** How long it is so far, in seconds. */
@@ -58,11 +73,11 @@ export abstract class Take extends Emitter<TakeEvents> {
 
   /** Leaves the time until `resume()` out of picture and sound. */
   pause(): void {
-    this.paused = true;
+    this.#paused = true;
   }
 
   resume(): void {
-    this.paused = false;
+    this.#paused = false;
   }
 
   /** Ends the take if it is still running, and gives its file. */
@@ -77,10 +92,15 @@ export abstract class Take extends Emitter<TakeEvents> {
   /** @internal Called once. */
   protected abstract finish(): Promise<TakeResult>;
 
+  /** @internal For a take whose encoders are chosen after it is made. */
+  protected setCodecs(codecs: Codecs): void {
+    this.#format = Object.freeze({ ...this.#format, ...codecs });
+  }
+
   /** @internal */
   protected end(): void {
     if (this.ended) return;
-    this.ended = true;
+    this.#ended = true;
     this.#result.resolve(this.finish());
     this.dispatchEvent(new Event('end'));
   }

@@ -5,6 +5,8 @@
 // - `pad=BYTES`: that much filler in each packet;
 // - `slow=MS`: that long for each frame;
 // - `aac`: an AAC encoder with a delay of three packets, which knows only silence and one tone;
+// - `crashMixer`: an uncaught error in the worker that reads the audio, at its 50th buffer;
+// - `failFinish`: storage that cannot open the finished file;
 // - `loseDeviceAt=N`: a GPU device that is lost at its Nth submit;
 // - `hangAt=N`: one that answers no read from the Nth on.
 
@@ -82,7 +84,7 @@ if (query.has('aac')) {
     #samples = Array(3 * 1024).fill(0);
     #count = 0;
 
-    static async isConfigSupported() {
+    static async isConfigSupported({ sampleRate }) {
       const adts = new Uint8Array(
         await (await fetch('/media/silence-then-tone.aac')).arrayBuffer(),
       );
@@ -92,7 +94,7 @@ if (query.has('aac')) {
         all.push(adts.slice(at + 7, (at += length)));
       }
       Object.assign(packets, { silence: all[5], tone: all[35] });
-      return { supported: true };
+      return { supported: sampleRate === 44_100 || sampleRate === 48_000 };
     }
     constructor({ output }) {
       super();
@@ -118,6 +120,23 @@ if (query.has('aac')) {
         this.#output(new EncodedAudioChunk({ type: 'key', ...times, data }), { decoderConfig });
       }
     }
+  };
+}
+
+if (query.has('crashMixer')) {
+  const { copyTo } = AudioData.prototype;
+  let planes = 0;
+  AudioData.prototype.copyTo = function (...args) {
+    if (this.timestamp > 5e5 && ++planes === 100) reportError(new Error('crashed on request'));
+    return copyTo.apply(this, args);
+  };
+}
+
+if (query.has('failFinish')) {
+  const { createSyncAccessHandle } = FileSystemFileHandle.prototype;
+  FileSystemFileHandle.prototype.createSyncAccessHandle = async function () {
+    if (this.name.startsWith('video.')) throw new DOMException('It broke.', 'UnknownError');
+    return createSyncAccessHandle.call(this);
   };
 }
 

@@ -72,6 +72,21 @@ export async function soundIn(path) {
   return new Float32Array(bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.length));
 }
 
+/** Of a steady tone, which may have gaps: how long it is heard in all, when it ends, and its pitch. */
+export async function toneIn(path) {
+  const samples = await soundIn(path);
+  const loud = [];
+  for (let at = 0; at < samples.length; at += 48)
+    if (samples.subarray(at, at + 48).some((value) => value > 0.1)) loud.push(at);
+  const rises = [...samples.keys()].filter((i) => samples[i] > 0.1 && samples[i - 1] <= 0.1);
+  const periods = rises.map((at, i) => at - rises[i - 16]).filter(Boolean);
+  return {
+    seconds: loud.length / 1000,
+    end: (loud.at(-1) ?? 0) / 48_000,
+    frequency: (16 * 48_000) / periods.sort((a, b) => a - b)[periods.length >> 1],
+  };
+}
+
 /** When each sound begins after at least 0.1 s of quiet. */
 export async function clicksIn(path) {
   const clicks = [];

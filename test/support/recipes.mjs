@@ -143,6 +143,7 @@ export const RECIPES = {
   'blips-late.mp4': async (out, made) =>
     ffmpeg`-i ${await made('blips.mp4')} -itsoffset 0.5 -i ${await made('blips-flac.mp4')} -map 0:v -map 1:a -c copy -strict experimental ${out}`,
   'blips-fragments.mp4': remux('blips.mp4', [], args`-movflags frag_keyframe+delay_moov`),
+  'blips-long.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast -b:a 256k`, 60),
   'blips-ten-minutes.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast`, 610),
 
   'colours-709.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709')),

@@ -1,6 +1,7 @@
 // Whole-product tests: a real browser on pages that use the built package.
 
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { after, before } from 'node:test';
@@ -11,8 +12,23 @@ import { bundleWorker, embedWorkers, TARGET, WORKERS } from '../../scripts/worke
 import { saveUpload } from './folders.mjs';
 import { serveMedia } from './media-server.mjs';
 
+/** The processes that `start` starts share one core. Only Linux can do that. */
+async function onOneCore(start) {
+  if (process.platform !== 'linux') return start();
+  const cores = (...list) => String(execFileSync('taskset', ['-cp', ...list, `${process.pid}`]));
+  const all = /\S+$/m.exec(cores())[0];
+  cores(/\d+/.exec(all)[0]);
+  return start().finally(() => cores(all));
+}
+
+export async function crash(page) {
+  const crashed = new Promise((resolve) => page.once('error', resolve));
+  (await page.createCDPSession()).send('Page.crash').catch(() => {});
+  await crashed;
+}
+
 /** A browser for the tests of one file, which slows hidden pages down as a user's does. */
-export function useBrowser(flags = []) {
+export function useBrowser(flags = [], { oneCore = false } = {}) {
   const ignoreDefaultArgs = [
     '--disable-background-timer-throttling',
     '--disable-backgrounding-occluded-windows',
@@ -31,10 +47,8 @@ export function useBrowser(flags = []) {
       return page;
     },
   };
-  before(
-    async () =>
-      (state.browser = await puppeteer.launch({ ...launchOptions(flags), ignoreDefaultArgs })),
-  );
+  const launch = () => puppeteer.launch({ ...launchOptions(flags), ignoreDefaultArgs });
+  before(async () => (state.browser = await (oneCore ? onOneCore(launch) : launch())));
   after(() => state.browser.close());
   return state;
 }
@@ -83,9 +97,9 @@ export function useSite(workers = {}) {
 }
 
 /** Returns a function that runs another in a new page of its own browser, and gives its result. */
-export function useStage(flags = []) {
+export function useStage(flags = [], options = {}) {
   const site = useSite({ 'faulty-writer': 'test/support/faulty-writer.ts' });
-  const chrome = useBrowser(['--autoplay-policy=no-user-gesture-required', ...flags]);
+  const chrome = useBrowser(['--autoplay-policy=no-user-gesture-required', ...flags], options);
 
   /** `faults` is a query for faulty-writer.ts. */
   async function open(faults, path = '/') {

@@ -2,6 +2,7 @@
 
 import { createRenderer, renderMovie } from '../../runtime/index.js';
 import { paint } from './paint.js';
+import { numberDrawnIn } from './pictures.js';
 
 /** Each returns a function that puts a 2D canvas's picture onto `canvas`. */
 const COPIERS = {
@@ -25,7 +26,24 @@ const COPIERS = {
 };
 
 export const stage = {
+  numberDrawnIn,
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+
+  /** Keeps the page's thread busy. */
+  block(ms) {
+    for (const end = performance.now() + ms; performance.now() < end;);
+  },
+
+  /** Covers all of a 2D canvas but its frame number with noise, which is new at each call. */
+  speckle(canvas) {
+    const tile = new OffscreenCanvas(128, 128);
+    const image = new ImageData(128, 128);
+    crypto.getRandomValues(image.data);
+    tile.getContext('2d').putImageData(image, 0, 0);
+    const context = canvas.getContext('2d');
+    context.fillStyle = context.createPattern(tile, 'repeat');
+    context.fillRect(0, canvas.height / 4, canvas.width, canvas.height);
+  },
 
   /** A canvas, and a function that draws a numbered frame on it. */
   async scene(kind = '2d', width = 320, height = 180) {
@@ -62,6 +80,16 @@ export const stage = {
       tone.stop(context.currentTime + 0.05);
     }
     return { node, click };
+  },
+
+  /** A running mixer that plays 1 kHz. */
+  async tone({ gain = 1, ...options } = {}) {
+    const { node } = await stage.mixer(options);
+    const oscillator = new OscillatorNode(node.context, { frequency: 1000 });
+    node.gain.value = gain / 2;
+    oscillator.connect(node);
+    oscillator.start();
+    return node;
   },
 
   /** Puts a file where ffmpeg can read it, and gives its path. */

@@ -1,61 +1,83 @@
 import { fileChanged, type Bytes, type ByteSource } from './byte-source.js';
+import type { HttpFile } from './http-file.js';
 import type { Reply } from './request.js';
 
 /** Pieces move into a Blob in batches of this size, so that the browser can keep them on disk. */
 const BATCH_BYTES = 4 * 1024 * 1024;
 
 /**
- * For a server that ignores Range: downloads the file once, and answers each read as soon as its
- * bytes are in.
+ * For a server whose ranges cannot be used: downloads the file once, and answers each read as soon
+ * as its bytes are in. A read after an outage starts the download again.
  */
-export async function downloadSource(
-  first: Reply,
-  askAgain: () => Promise<Reply>,
-  retry: (attempt: () => Promise<void>) => Promise<void>,
-): Promise<ByteSource> {
-  const batches: Blob[] = [];
-  let pieces: Bytes[] = [];
-  let stored = 0;
-  let received = 0;
-  let wake: (() => void)[] = [];
+export class DownloadSource implements ByteSource {
+  size = 0;
+  readonly #file: HttpFile;
+  readonly #batches: Blob[] = [];
+  #pieces: Bytes[] = [];
+  #stored = 0;
+  #received = 0;
+  #arrival = Promise.withResolvers<void>();
+  /** Resolves once the file is whole. Undefined after a failure. */
+  #download?: Promise<void>;
 
-  function store(): void {
-    if (pieces.length > 0) batches.push(new Blob(pieces));
-    pieces = [];
-    stored = received;
+  /** `reply` is the file from its start. Without a `size`, this waits for all of it. */
+  static async open(file: HttpFile, reply: Reply, size?: number): Promise<DownloadSource> {
+    const source = new DownloadSource(file, reply);
+    source.size = size ?? (await source.#whole().then(() => source.#received));
+    return source;
   }
 
-  async function receive(reply: Reply): Promise<void> {
+  private constructor(file: HttpFile, reply: Reply) {
+    this.#file = file;
+    // Readers report a failure. With none waiting it is not an unhandled one.
+    this.#whole(reply).catch(() => {});
+  }
+
+  async read(start: number, end: number): Promise<Bytes> {
+    while (this.#received < end) {
+      const isWhole = await Promise.race([this.#arrival.promise, this.#whole().then(() => true)]);
+      if (isWhole && this.#received < end) throw fileChanged();
+    }
+    if (this.#stored < end) this.#store();
+    return new Uint8Array(await new Blob(this.#batches).slice(start, end).arrayBuffer());
+  }
+
+  #whole(first?: Reply): Promise<void> {
+    return (this.#download ??= this.#receiveAll(first).catch((error: unknown) => {
+      this.#download = undefined;
+      throw error;
+    }));
+  }
+
+  /** An attempt that has brought new bytes does not count as a failure. */
+  async #receiveAll(first?: Reply): Promise<void> {
+    const attempt = async (): Promise<boolean> => {
+      const [reply, before] = [first ?? (await this.#file.ask()), this.#received];
+      first = undefined;
+      return this.#receive(reply).then(
+        () => true,
+        (error: Error) => (this.#received > before ? false : Promise.reject(error)),
+      );
+    };
+    while (!(await this.#file.retry(attempt)));
+  }
+
+  async #receive(reply: Reply): Promise<void> {
     // A second attempt starts from the top, with bytes that are already here.
     for (let position = 0, piece; (piece = await reply.next()); position += piece.length) {
-      const fresh = piece.subarray(Math.max(0, received - position));
-      pieces.push(fresh);
-      received += fresh.length;
-      if (received - stored >= BATCH_BYTES) store();
-      for (const reader of wake) reader();
-      wake = [];
+      const fresh = piece.subarray(this.#received - position);
+      if (fresh.length === 0) continue;
+      this.#pieces.push(fresh);
+      this.#received += fresh.length;
+      if (this.#received - this.#stored >= BATCH_BYTES) this.#store();
+      this.#arrival.resolve();
+      this.#arrival = Promise.withResolvers();
     }
   }
 
-  let attempts = 0;
-  const finished = retry(async () => receive(attempts++ === 0 ? first : await askAgain()));
-  // Readers report a failure. With none waiting it is not an unhandled one.
-  finished.catch(() => {});
-
-  // The length of a compressed reply is not the file's.
-  const length = first.headers.has('Content-Encoding') ? null : first.headers.get('Content-Length');
-  const size = length === null ? await finished.then(() => received) : Number(length);
-
-  return {
-    size,
-    async read(start, end) {
-      while (received < end) {
-        const more = new Promise<boolean>((resolve) => wake.push(() => resolve(true)));
-        const running = await Promise.race([more, finished.then(() => false)]);
-        if (!running && received < end) throw fileChanged();
-      }
-      if (stored < end) store();
-      return new Uint8Array(await new Blob(batches).slice(start, end).arrayBuffer());
-    },
-  };
+  #store(): void {
+    if (this.#pieces.length > 0) this.#batches.push(new Blob(this.#pieces));
+    this.#pieces = [];
+    this.#stored = this.#received;
+  }
 }

@@ -18,16 +18,12 @@ export interface Reply {
   cancel(): void;
 }
 
-// Short enough that an unreachable server is reported within a second.
-const RETRY_DELAYS_MS = [50, 150, 400];
 const SILENCE_MS = 10_000;
 
-/** Sends one Range request. A connection that stays silent counts as dropped. */
+/** Sends one request. A connection that stays silent counts as dropped. */
 export async function request(
-  url: string,
-  range: string,
-  options: RequestOptions,
-  closed: AbortSignal,
+  { url, ...options }: RequestOptions & { url: string },
+  { range, cache, signal: closed }: { range?: string; cache?: RequestCache; signal: AbortSignal },
 ): Promise<Reply> {
   const own = new AbortController();
   const signal = AbortSignal.any([closed, own.signal]);
@@ -37,10 +33,11 @@ export async function request(
   };
 
   const headers = new Headers(options.headers);
-  headers.set('Range', `bytes=${range}`);
+  if (range) headers.set('Range', `bytes=${range}`);
   const send = options.fetch ?? fetch;
   // A plain object, so that a host's fetch can spread it into headers of its own.
-  const response = await unlessSilent(send(url, { headers: Object.fromEntries(headers), signal }));
+  const init = { headers: Object.fromEntries(headers), signal, ...(cache && { cache }) };
+  const response = await unlessSilent(send(url, init));
   const body = response.body?.getReader();
   const reply: Reply = {
     status: response.status,
@@ -51,24 +48,6 @@ export async function request(
   if (response.ok || response.status === 416) return reply;
   reply.cancel();
   throw statusError(url, response.status);
-}
-
-/** Tries again after anything but a coded error, which is the server's last word. */
-export async function retrying<T>(
-  url: string,
-  closed: AbortSignal,
-  attempt: () => Promise<T>,
-): Promise<T> {
-  for (let tries = 0; ; tries++) {
-    try {
-      return await attempt();
-    } catch (cause) {
-      closed.throwIfAborted();
-      if (cause instanceof FramewellError) throw cause;
-      if (tries === RETRY_DELAYS_MS.length) throw unreachable(url, cause);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[tries]));
-    }
-  }
 }
 
 function statusError(url: string, status: number): Error {
@@ -83,7 +62,7 @@ function statusError(url: string, status: number): Error {
   );
 }
 
-function unreachable(url: string, cause: unknown): FramewellError {
+export function unreachable(url: string, cause: unknown): FramewellError {
   return new FramewellError(
     'network',
     `${shown(url)} could not be read (${messageOf(cause)}). Check the connection and, ` +

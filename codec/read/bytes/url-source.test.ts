@@ -3,6 +3,7 @@ import { closing, expectCode, fc, media, mediaBlob } from '../../../test/support
 import { numberOf } from '../../../test/support/pictures.js';
 import { openVideo } from '../open-video.js';
 import { configure } from '../../settings.js';
+import { HttpFile } from './http-file.js';
 import { urlSource } from './url-source.js';
 
 const keep = closing();
@@ -109,11 +110,8 @@ describe('a video at a URL', () => {
           const range = `bytes ${from}-${from + body.length - 1}/${file.length}`;
           return new Response(body, { status: 206, headers: { 'Content-Range': range } });
         }
-        const source = await urlSource(
-          location.href,
-          { fetch: serve },
-          new AbortController().signal,
-        );
+        const place = { url: location.href, fetch: serve };
+        const source = await urlSource(new HttpFile(place, new AbortController().signal));
         const bytes = await source.read(start, end);
         return bytes.length === end - start && bytes.every((byte, i) => byte === file[start + i]);
       },

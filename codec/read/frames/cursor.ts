@@ -1,4 +1,5 @@
-import type { FramewellError } from '../../errors.js';
+import type { Backoff } from '../../backoff.js';
+import { isOutage, type FramewellError } from '../../errors.js';
 import type { Order } from '../protocol.js';
 import type { VideoFile } from '../video-file.js';
 import { newId, type LaneReceiver } from '../worker-link.js';
@@ -23,11 +24,19 @@ export class Cursor implements FrameReader, LaneReceiver {
   #loans: Loan[] = [];
   /** A failed picture is not ordered again for as long as it stays in the plan. */
   readonly #failures = new Map<number, FramewellError>();
+  /** Those of them that are ordered all the same. Their failure stands until they have come. */
+  readonly #retrying = new Set<number>();
+  readonly #backoff?: Backoff;
+  #plan?: Plan;
 
-  /** `changed` is called when a needed frame has arrived or failed. */
-  constructor(file: VideoFile, changed: () => void) {
+  /**
+   * `changed` is called when a needed frame has arrived or failed. With a `backoff`, frames that
+   * an outage has failed are ordered again until they come.
+   */
+  constructor(file: VideoFile, changed: () => void, backoff?: Backoff) {
     this.#file = file;
     this.#changed = changed;
+    this.#backoff = backoff;
     cursors.add(this);
     file.store.readers.add(this);
     file.link.lanes.set(this.#id, this);
@@ -43,17 +52,19 @@ export class Cursor implements FrameReader, LaneReceiver {
   }
 
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
-  follow({ need, ahead, keep, onward, playing }: Plan): void {
+  follow(plan: Plan): void {
+    const { need, ahead, keep, onward, playing } = (this.#plan = plan);
     const { store, timeline, link, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
     this.#wanted = new Set([...this.#needed, ...ahead.map(pictureOf)]);
     store.retain([...this.#wanted]);
     for (const picture of this.#failures.keys()) {
-      if (!this.#wanted.has(picture)) this.#failures.delete(picture);
+      if (!this.#wanted.has(picture)) this.#forget(picture);
     }
 
-    const pictures = [...this.#wanted].filter((p) => !store.has(p) && !this.#failures.has(p));
+    const isDue = (p: number): boolean => !this.#failures.has(p) || this.#retrying.has(p);
+    const pictures = [...this.#wanted].filter((p) => !store.has(p) && isDue(p));
     const before = [...this.#ordered.keys()];
     if (pictures.length === before.length && pictures.every((p, i) => p === before[i])) return;
 
@@ -94,10 +105,12 @@ export class Cursor implements FrameReader, LaneReceiver {
   /** Lets the next plan order failed frames again. */
   forgetFailures(): void {
     this.#failures.clear();
+    this.#retrying.clear();
   }
 
   close(): void {
     const { store, link, id } = this.#file;
+    this.#backoff?.cancel();
     cursors.delete(this);
     store.readers.delete(this);
     store.retain([]);
@@ -114,11 +127,13 @@ export class Cursor implements FrameReader, LaneReceiver {
   }
 
   notice(picture: number): void {
+    this.#forget(picture);
     if (this.needs(picture)) this.#changed();
   }
 
   receive(picture: number, frame: VideoFrame, copied: boolean): void {
     this.#ordered.delete(picture);
+    this.#backoff?.reset();
     const loan = copied ? undefined : [frame];
     if (loan) this.#loans.push(loan);
     this.#file.store.add(picture, frame, loan);
@@ -127,6 +142,18 @@ export class Cursor implements FrameReader, LaneReceiver {
   fail(picture: number, error: FramewellError): void {
     if (!this.#ordered.delete(picture)) return;
     this.#failures.set(picture, error);
-    this.notice(picture);
+    this.#retrying.delete(picture);
+    if (isOutage(error)) this.#backoff?.schedule(() => this.#retry());
+    if (this.needs(picture)) this.#changed();
+  }
+
+  #retry(): void {
+    for (const [picture, error] of this.#failures) if (isOutage(error)) this.#retrying.add(picture);
+    this.follow(this.#plan!);
+  }
+
+  #forget(picture: number): void {
+    this.#failures.delete(picture);
+    this.#retrying.delete(picture);
   }
 }

@@ -1,4 +1,5 @@
-import type { FramewellError } from '../../errors.js';
+import { Backoff } from '../../backoff.js';
+import { isOutage, type FramewellError } from '../../errors.js';
 import { toError } from '../../outcome.js';
 import { cache, type Cached } from '../cache.js';
 import type { Pcm } from '../protocol.js';
@@ -29,6 +30,7 @@ export class SoundStore {
   readonly #pieces = new Map<number, Piece & Cached>();
   readonly #loading = new Set<number>();
   readonly #listeners = new Map<Listener, Set<number>>();
+  readonly #backoff = new Backoff();
 
   constructor(link: WorkerLink, video: number) {
     this.#link = link;
@@ -53,8 +55,15 @@ export class SoundStore {
   }
 
   clear(): void {
+    this.#backoff.cancel();
     this.#listeners.clear();
     for (const piece of this.#pieces.values()) piece.drop();
+  }
+
+  #retry(): void {
+    for (const [index, { failure }] of this.#pieces) {
+      if (isOutage(failure) && !this.#loading.has(index)) void this.#load(index);
+    }
   }
 
   async #load(index: number): Promise<void> {
@@ -84,6 +93,9 @@ export class SoundStore {
         cache.remove(piece);
       },
     };
+    if (isOutage(piece.failure)) this.#backoff.schedule(() => this.#retry());
+    else this.#backoff.reset();
+    this.#pieces.get(index)?.drop();
     this.#pieces.set(index, piece);
     cache.use(piece);
     cache.trim();

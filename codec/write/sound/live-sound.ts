@@ -1,21 +1,22 @@
-import type { SoundEncoder } from './sound-encoder.js';
-import { SoundPlacer } from './sound-placer.js';
-import { silence, toStereo, type Stereo } from './stereo.js';
+import type { Gap, SoundPlacer } from './sound-placer.js';
+import { silence, type Stereo } from './stereo.js';
+import { TapReader, type SoundTap } from './tap-reader.js';
 
-/** A mixer's sound, as it reaches the worker. */
-export interface SoundTap {
-  stream: ReadableStream<AudioData>;
-  /** How much the context renders at a time, in seconds. */
-  buffer: number;
+export interface MixOutput {
+  sampleRate: number;
+  write(sound: Stereo): void;
+  /** A tap, given by its number, had no audio for a part of the take. */
+  gap(tap: number, gap: Gap): void;
 }
 
 const ADVANCE_MS = 100;
+/** A take's end is rounded to a frame, which may put it this much after its stop. */
+const END_MARGIN = 1 / 60;
 
-/** Feeds an encoder with the sum of some taps, in step with the take. Each has a clock of its own. */
+/** Sums some taps in step with the take. Each has a clock and a sample rate of its own. */
 export class LiveSound {
-  readonly placers: SoundPlacer[];
-  readonly #taps: SoundTap[];
-  readonly #encoder: SoundEncoder;
+  readonly #readers: TapReader[];
+  readonly #output: MixOutput;
   readonly #clockOffset: number;
   readonly #timer: ReturnType<typeof setInterval>;
   /** What some taps have placed and others not yet, and how far into it each has come. */
@@ -23,36 +24,50 @@ export class LiveSound {
   #filled: number[];
 
   /** `clockOffset` is the page's clock less the worker's, in seconds. */
-  constructor(taps: SoundTap[], clockOffset: number, encoder: SoundEncoder) {
-    this.#taps = taps;
-    this.#encoder = encoder;
+  constructor(taps: SoundTap[], clockOffset: number, output: MixOutput) {
+    this.#output = output;
     this.#clockOffset = clockOffset;
     this.#filled = taps.map(() => 0);
-    this.placers = taps.map((tap, index) => {
-      const placer = new SoundPlacer(encoder.sampleRate, (sound) => this.#mix(index, sound));
-      // A stream that breaks leaves silence, and the picture goes on.
-      this.#listen(tap, placer).catch(() => {});
-      return placer;
-    });
-    this.#timer = setInterval(() => this.#advance(this.#now()), ADVANCE_MS);
+    this.#readers = taps.map(
+      (tap, index) =>
+        new TapReader(tap, this.#now, {
+          sampleRate: output.sampleRate,
+          write: (sound) => this.#mix(index, sound),
+          gap: (gap) => output.gap(index, gap),
+        }),
+    );
+    this.#timer = setInterval(() => this.#advance(), ADVANCE_MS);
   }
 
-  /** Waits for the sound that is on its way, and writes all of a take that is held. */
+  get placers(): SoundPlacer[] {
+    return this.#readers.map(({ placer }) => placer);
+  }
+
+  /** Resolves once each of these taps has delivered its audio up to `time`, or has stopped. */
+  async catchUp(taps: number[], time = this.#now()): Promise<void> {
+    const isBehind = ({ idle, heardUntil }: TapReader): boolean => !idle && heardUntil < time;
+    while (taps.some((tap) => isBehind(this.#readers[tap])))
+      await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+
+  /** Writes all of a take that has stopped. */
   async finish(): Promise<void> {
-    const longest = Math.max(...this.#taps.map(({ buffer }) => buffer));
-    await new Promise((resolve) => setTimeout(resolve, 50 + 2000 * longest));
+    await this.catchUp([...this.#readers.keys()], this.#now() + END_MARGIN);
     clearInterval(this.#timer);
-    this.#advance(Infinity);
+    for (const reader of this.#readers) reader.finish();
+    this.#write();
   }
 
-  #now(): number {
-    return performance.now() / 1000 + this.#clockOffset;
+  readonly #now = (): number => performance.now() / 1000 + this.#clockOffset;
+
+  #advance(): void {
+    for (const reader of this.#readers) reader.advance(this.#now());
+    this.#write();
   }
 
-  #advance(now: number): void {
-    for (const placer of this.placers) placer.advance(now);
+  #write(): void {
     const whole = Math.min(...this.#filled);
-    this.#encoder.encode(this.#sum.map((samples) => samples.subarray(0, whole)));
+    this.#output.write(this.#sum.map((samples) => samples.subarray(0, whole)));
     this.#sum = this.#sum.map((samples) => samples.subarray(whole));
     this.#filled = this.#filled.map((count) => count - whole);
   }
@@ -61,21 +76,10 @@ export class LiveSound {
     const at = this.#filled[tap];
     const end = (this.#filled[tap] += sound[0].length);
     if (end > this.#sum[0].length) {
-      const longer = silence(end + this.#encoder.sampleRate);
+      const longer = silence(end + this.#output.sampleRate);
       longer.forEach((samples, side) => samples.set(this.#sum[side]));
       this.#sum = longer;
     }
     this.#sum.forEach((sum, side) => sound[side].forEach((value, i) => (sum[at + i] += value)));
-  }
-
-  async #listen({ stream, buffer }: SoundTap, placer: SoundPlacer): Promise<void> {
-    // Timestamps count from no stated moment. The quickest arrival ties them to the page's clock.
-    let origin = Infinity;
-    for await (const data of stream) {
-      const stamp = data.timestamp / 1e6;
-      origin = Math.min(origin, this.#now() - stamp);
-      // A buffer arrives once it is rendered, which on average is half a buffer after it was asked for.
-      placer.hear(origin + stamp - data.duration / 1e6 + buffer / 2, toStereo(data));
-    }
   }
 }

@@ -24,7 +24,7 @@ export class SoundEncoder {
       const delay = supported ? await measureDelay(config) : undefined;
       if (delay !== undefined) return new SoundEncoder(codec, config, delay, sink);
     }
-    const message = `This browser cannot encode sound at ${sampleRate} Hz. Use a context at 48000 Hz.`;
+    const message = 'This browser can encode neither AAC nor Opus. Record without audio.';
     throw new FramewellError('encoder-failed', message);
   }
 

@@ -3,8 +3,8 @@ import { silence, type Stereo } from './stereo.js';
 
 /** How long sound is held before it is placed, to see what follows it. */
 const HOLD = 0.5;
-/** Sound that has not come after this long is not coming. */
-const GIVE_UP = 1.5;
+/** While a mixer sends nothing, the take is filled with silence up to this long ago. */
+const SILENCE_LAG = 1;
 /** How much is kept for a take that may yet turn out to have started. */
 const KEPT_BEFORE_START = 3;
 /** An error up to the first is left, up to the second worked off by stretching, and else cut. */
@@ -16,6 +16,12 @@ interface Run {
   began: number;
   start: number;
   end: number;
+}
+
+/** A part of the take for which there was no audio. `time` is its start on the page's clock. */
+export interface Gap {
+  time: number;
+  duration: number;
 }
 
 interface Heard {
@@ -32,14 +38,16 @@ interface Heard {
 export class SoundPlacer {
   readonly #rate: number;
   readonly #write: (sound: Stereo) => void;
+  readonly #onGap: (gap: Gap) => void;
   readonly #held: Heard[] = [];
   #runs: Run[] = [];
   #heard = 0;
   #written = 0;
 
-  constructor(sampleRate: number, write: (sound: Stereo) => void) {
+  constructor(sampleRate: number, write: (sound: Stereo) => void, onGap: (gap: Gap) => void) {
     this.#rate = sampleRate;
     this.#write = write;
+    this.#onGap = onGap;
   }
 
   /** `time` is when the sound began, or somewhat later, but never earlier. */
@@ -60,18 +68,24 @@ export class SoundPlacer {
     if (run?.end === Infinity) run.end = Math.round(at * this.#rate);
   }
 
-  /** Writes what is settled by `now`. Infinity writes the rest of a take that is held. */
-  advance(now: number): void {
-    const until = now - (this.#runs.length > 0 ? HOLD : KEPT_BEFORE_START);
-    while (this.#held.length > 0 && this.#held[0].time <= until) {
-      // Lateness is noise unless all that follows is as late.
-      const lag = Math.min(...this.#held.map(({ time, after }) => time - after));
-      const { after, sound } = this.#held.shift()!;
-      for (const run of this.#runs) this.#place(sound, this.#positionIn(run, after + lag), run);
+  /**
+   * Writes what is settled by `now`, which is Infinity for the rest of a take that is held. Audio
+   * is waited for however late it is, unless the mixer is `idle`.
+   */
+  advance(now: number, idle: boolean): void {
+    const latest = idle ? now : (this.#held.at(-1)?.time ?? now);
+    const until = latest - (this.#runs.length > 0 ? HOLD : KEPT_BEFORE_START);
+    // Lateness is noise unless all that follows is as late.
+    const lags = this.#held.map(({ time, after }) => time - after);
+    for (let i = lags.length - 2; i >= 0; i--) lags[i] = Math.min(lags[i], lags[i + 1]);
+    const due = this.#held.findLastIndex(({ time }) => time <= until) + 1;
+    for (const [i, { after, sound }] of this.#held.splice(0, due).entries()) {
+      for (const run of this.#runs) this.#place(sound, this.#positionIn(run, after + lags[i]), run);
     }
+    if (!idle) return;
     for (const run of this.#runs) {
-      const given = this.#positionIn(run, now - GIVE_UP);
-      if (given > run.start) this.#padTo(Math.min(given, run.end));
+      const given = this.#positionIn(run, now - SILENCE_LAG);
+      if (given > run.start) this.#padTo(Math.min(given, run.end), run);
     }
   }
 
@@ -79,7 +93,8 @@ export class SoundPlacer {
     return start + Math.round((time - began) * this.#rate);
   }
 
-  #place(sound: Stereo, position: number, { start, end }: Run): void {
+  #place(sound: Stereo, position: number, run: Run): void {
+    const { start, end } = run;
     if (position + sound[0].length <= start || this.#written >= end) return;
     const error = (position - this.#written) / this.#rate;
     if (this.#written > start && Math.abs(error) <= MOST_STRETCHED) {
@@ -89,12 +104,14 @@ export class SoundPlacer {
       if (change !== 0) sound = sound.map((samples) => stretch(samples, samples.length + change));
       position = this.#written;
     }
-    this.#padTo(clamp(position, start, end));
+    this.#padTo(clamp(position, start, end), run);
     const [from, to] = [this.#written - position, end - position];
     if (from >= 0) this.#emit(sound.map((samples) => samples.subarray(from, to)));
   }
 
-  #padTo(position: number): void {
+  #padTo(position: number, { began, start }: Run): void {
+    const [time, duration] = [this.#written - start, position - this.#written];
+    if (duration > 0) this.#onGap({ time: began + time / this.#rate, duration: duration / this.#rate });
     while (this.#written < position)
       this.#emit(silence(Math.min(position - this.#written, this.#rate)));
   }

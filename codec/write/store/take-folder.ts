@@ -37,6 +37,8 @@ export interface StoredTake extends Totals {
   readonly started: Date;
   /** Readable until the take is discarded. */
   readonly file: File;
+  /** When it will be removed, if it was listed after a `discard({ after })`. */
+  readonly expires?: Date;
   /** Removes it: at once, or `after` some seconds, during which `recoverTakes` does not list it. */
   readonly discard: (options?: { after?: number }) => Promise<void>;
 }

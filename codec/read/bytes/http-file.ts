@@ -1,0 +1,87 @@
+import { FramewellError } from '../../errors.js';
+import { fileChanged } from './byte-source.js';
+import { request, unreachable, type Reply, type RequestOptions } from './request.js';
+
+export interface UrlLocation extends RequestOptions {
+  url: string;
+}
+
+// Short enough that an unreachable server is reported within a second.
+const RETRY_DELAYS_MS = [50, 150, 400];
+/** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
+const EXPIRED = ['refused', 'not-found', 'network'];
+
+/** One version of a file on a server, whose address may expire. */
+export class HttpFile {
+  readonly #closed: AbortSignal;
+  readonly #renew?: () => Promise<UrlLocation>;
+  #location: UrlLocation;
+  #renewing?: Promise<void>;
+  /** The first request, and the headers of its reply, which state the version. */
+  #first?: { range?: string; headers: Headers };
+  #statesVersions = true;
+
+  /** Aborting `closed` ends all requests. `renew` gives a new address for the same file. */
+  constructor(location: UrlLocation, closed: AbortSignal, renew?: () => Promise<UrlLocation>) {
+    this.#location = location;
+    this.#closed = closed;
+    this.#renew = renew;
+  }
+
+  /** Sends one request: for a `range` such as `0-99`, or for the whole file. */
+  async ask(range?: string): Promise<Reply> {
+    const reply = await request(this.#location, { range, signal: this.#closed });
+    const first = (this.#first ??= { range, headers: reply.headers });
+    if (!this.#statesVersions || isSameVersion(first.headers, reply.headers)) return reply;
+    try {
+      // Some servers, such as Express, make an ETag of each reply's own bytes.
+      const again = await request(this.#location, {
+        range: first.range,
+        cache: 'reload',
+        signal: this.#closed,
+      });
+      again.cancel();
+      if (!isSameVersion(first.headers, again.headers)) throw fileChanged();
+      this.#statesVersions = false;
+      return reply;
+    } catch (error) {
+      reply.cancel();
+      throw error;
+    }
+  }
+
+  /** Tries again after anything but a coded error, and at last once more with a new address. */
+  async retry<T>(attempt: () => Promise<T>): Promise<T> {
+    const delays = [...RETRY_DELAYS_MS];
+    for (let mayRenew = this.#renew !== undefined; ;) {
+      const used = this.#location;
+      try {
+        return await attempt();
+      } catch (cause) {
+        this.#closed.throwIfAborted();
+        const isCoded = cause instanceof FramewellError;
+        if (!isCoded && delays.length > 0) {
+          await new Promise((resolve) => setTimeout(resolve, delays.shift()));
+          continue;
+        }
+        const error = isCoded ? cause : unreachable(used.url, cause);
+        if (!mayRenew || !EXPIRED.includes(error.code)) throw error;
+        mayRenew = false;
+        if (used === this.#location) await this.#renewOnce();
+      }
+    }
+  }
+
+  /** Reads that fail together share one renewal. */
+  #renewOnce(): Promise<void> {
+    return (this.#renewing ??= this.#renew!()
+      .then((location) => void (this.#location = location))
+      .finally(() => (this.#renewing = undefined)));
+  }
+}
+
+/** Another origin hides the ETag unless its server exposes it, but never Last-Modified. */
+function isSameVersion(a: Headers, b: Headers): boolean {
+  const name = ['ETag', 'Last-Modified'].find((each) => a.has(each) && b.has(each));
+  return !name || a.get(name) === b.get(name);
+}

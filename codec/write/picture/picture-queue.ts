@@ -1,0 +1,122 @@
+import { FramewellError, messageOf } from '../../errors.js';
+import type { Plan } from '../plan.js';
+import type { Pointer } from './composer.js';
+import { Converter } from './converter.js';
+import type { PictureEncoder } from './picture-encoder.js';
+
+/**
+ * A live frame that has waited this long for the converter, or for the encoder, is left out. That
+ * bounds the wait at a stop and the loss in a crash, however slow the machine is.
+ */
+const LONGEST_WAIT_MS = 500;
+/** How many conversions may overlap. A GPU answers late, but works on several at once. */
+const OVERLAP = { gpu: 8, cpu: 2 };
+
+interface Picture {
+  source: VideoFrame;
+  pointer?: Pointer;
+  /** Set once a frame has needed it. */
+  converted?: Promise<VideoFrame | undefined>;
+}
+
+/** Converts pictures, and gives them to an encoder in their order. */
+export class PictureQueue {
+  readonly #plan: Plan;
+  readonly #converter: Converter;
+  readonly #encode: PictureEncoder['encode'];
+  readonly #fail: (error: FramewellError) => void;
+  /** The latest conversions, the oldest first. */
+  readonly #conversions: Promise<unknown>[];
+  #queue: Promise<unknown> = Promise.resolve();
+  #last?: Picture;
+
+  constructor(
+    plan: Plan,
+    device: GPUDevice | undefined,
+    encode: PictureEncoder['encode'],
+    fail: (error: FramewellError) => void,
+  ) {
+    this.#plan = plan;
+    this.#converter = new Converter(plan, device);
+    this.#encode = encode;
+    this.#fail = fail;
+    this.#conversions = Array.from({ length: OVERLAP[device ? 'gpu' : 'cpu'] }, () => this.#queue);
+  }
+
+  /** Resolves once the last frame that was added has been converted and closed. */
+  get read(): Promise<unknown> {
+    return this.#conversions.at(-1)!;
+  }
+
+  /** Code is compiled and memory is mapped on first use, which would cost the first frames. */
+  async warmUp(): Promise<void> {
+    const { width: codedWidth, height: codedHeight } = this.#plan;
+    const init = { format: 'BGRX', codedWidth, codedHeight, timestamp: 0 } as const;
+    const blank = new VideoFrame(new Uint32Array(codedWidth * codedHeight), init);
+    for (let round = 0; round < 3; round++) {
+      const copy = blank.clone();
+      (await this.#converter.convert(copy).finally(() => copy.close())).close();
+    }
+    blank.close();
+  }
+
+  /**
+   * Resolves with whether the encoder has the frame. Only a live frame, which has the `Date.now()`
+   * at which it was `sent`, is ever left out. The queue closes the source.
+   */
+  add(index: number, source: VideoFrame, pointer?: Pointer, sent?: number): Promise<boolean> {
+    this.#replaceLast({ source, pointer });
+    return this.repeat(index, pointer, sent);
+  }
+
+  /** Writes the last picture again. The pointer may have moved. */
+  repeat(index: number, pointer?: Pointer, sent?: number): Promise<boolean> {
+    const picture = this.#last!;
+    if (JSON.stringify(pointer) !== JSON.stringify(picture.pointer))
+      return this.add(index, picture.source.clone(), pointer, sent);
+
+    const hasWaitedSince = (time: number): boolean =>
+      sent !== undefined && index > 0 && Date.now() - time > LONGEST_WAIT_MS;
+    const converting = this.#conversions.shift()!.then(async () => ({
+      frame: hasWaitedSince(sent!) ? undefined : await this.#converted(picture),
+      at: Date.now(),
+    }));
+    this.#conversions.push(converting);
+    const encoding = this.#queue.then(async () => {
+      const { frame, at } = await converting;
+      if (!frame || hasWaitedSince(at)) return false;
+      await this.#encode(index, frame);
+      return true;
+    });
+    this.#queue = encoding;
+    return encoding;
+  }
+
+  /** Resolves once every frame has been encoded or left out. */
+  async close(): Promise<void> {
+    this.#replaceLast(undefined);
+    await this.#queue;
+  }
+
+  #converted(picture: Picture): Promise<VideoFrame | undefined> {
+    if (picture.converted) return picture.converted;
+    // A pointer that moves is drawn onto the source again.
+    const source = this.#plan.pointer ? picture.source.clone() : picture.source;
+    return (picture.converted = this.#converter
+      .convert(source, picture.pointer)
+      .catch((error: unknown) => {
+        const message = `A picture could not be read: ${messageOf(error)}`;
+        return void this.#fail(new FramewellError('capture-failed', message));
+      })
+      .finally(() => source.close()));
+  }
+
+  #replaceLast(picture: Picture | undefined): void {
+    const before = this.#last;
+    this.#last = picture;
+    this.#queue = this.#queue.then(async () => {
+      before?.source.close();
+      (await before?.converted)?.close();
+    });
+  }
+}

@@ -1,0 +1,134 @@
+import { createEndpoint, proxy, transfer } from 'comlink';
+import { FramewellError } from '../../codec/errors.js';
+import type { Codecs } from '../../codec/write/plan.js';
+import type { Gap } from '../../codec/write/sound/sound-placer.js';
+import type { SoundTap } from '../../codec/write/sound/tap-reader.js';
+import { WriterLink } from '../../codec/write/writer-link.js';
+
+/** The most that Chrome queues for a worker that is held up: ten minutes of the usual buffers. */
+const BUFFERS = 65_535;
+/** Less than this, in seconds and in all, is not worth a warning. */
+const NOTICEABLE_LOSS = 0.1;
+/** A context says that it is running up to this long before its audio arrives. */
+const START_UP = 0.25;
+
+/** The nodes that the `audio` option names. */
+export function audioNodesIn(audio: AudioNode | AudioNode[] | null | undefined): AudioNode[] {
+  const nodes = [audio ?? []].flat();
+  if (nodes.every((node) => node.numberOfOutputs > 0 && 'baseLatency' in node.context))
+    return nodes;
+  const message =
+    "audio must be a node of a live AudioContext that has an output. To record a destination's " +
+    'sound, send it through a GainNode and pass that.';
+  throw new FramewellError('bad-argument', message);
+}
+
+/** Chrome encodes AAC only at 44.1 and 48 kHz. Undefined for no audio. */
+export function sampleRateFor(nodes: AudioNode[]): number | undefined {
+  if (nodes.length === 0) return undefined;
+  return nodes.every(({ context }) => context.sampleRate === 44_100) ? 44_100 : 48_000;
+}
+
+/** Sends what some nodes play to a take's writer, past the page's thread, and counts what is lost. */
+export class TakeAudio {
+  codec: Codecs['sound'] = null;
+  /** Called once, when enough has been lost to be heard. */
+  onLoss?: () => void;
+  readonly #mixer: WriterLink;
+  readonly #writer: WriterLink;
+  readonly #contexts: ContextLoss[];
+
+  /** Resolves once the audio is flowing. It ends with the `writer`. */
+  static async open(nodes: AudioNode[], writer: WriterLink): Promise<TakeAudio> {
+    const mixer = await WriterLink.open();
+    writer.ended.addEventListener('abort', () => mixer.close());
+    if (writer.ended.aborted) mixer.close(writer.ended.reason);
+    const audio = new TakeAudio(nodes, mixer, writer);
+    const clockOffset = await mixer.clockOffset();
+    const port = await writer.answer(writer.remote[createEndpoint]());
+    const taps = nodes.map((node) => tap(node, mixer.ended));
+    const streams = taps.map(({ stream }) => stream);
+    const running = [...nodes.keys()].filter((index) => nodes[index].context.state === 'running');
+    audio.codec = await mixer.result(
+      mixer.remote.startMixing(
+        transfer({ taps, running, clockOffset, sampleRate: sampleRateFor(nodes)! }, streams),
+        transfer(port, [port]),
+        proxy((index, gap) => audio.#noteGap(index, gap)),
+      ),
+    );
+    return audio;
+  }
+
+  private constructor(nodes: AudioNode[], mixer: WriterLink, writer: WriterLink) {
+    this.#mixer = mixer;
+    this.#writer = writer;
+    this.#contexts = nodes.map(({ context }) => new ContextLoss(context, writer.ended));
+    mixer.ended.addEventListener('abort', () => writer.ended.aborted || this.#reportLoss());
+  }
+
+  /** From `time` on the take runs, starting at its own time `from`. */
+  run(time: number, from: number): void {
+    void this.#mixer.remote.run(time, from);
+  }
+
+  /** The take stands at its own time `at`. */
+  hold(at: number): void {
+    void this.#mixer.remote.hold(at);
+  }
+
+  /** Writes the rest of a take of this `duration`, and gives the seconds that were lost. */
+  async finish(duration: number): Promise<number> {
+    const [mixer, writer] = [this.#mixer, this.#writer];
+    const unwritten = await mixer.answer(mixer.remote.finishMixing()).then(
+      () => 0,
+      async () => duration - (await writer.answer(writer.remote.soundLength()).catch(() => duration)),
+    );
+    return this.#lost + Math.max(0, unwritten);
+  }
+
+  get #lost(): number {
+    return Math.max(...this.#contexts.map(({ seconds }) => seconds));
+  }
+
+  #noteGap(tap: number, gap: Gap): void {
+    this.#contexts[tap].add(gap);
+    if (this.#lost >= NOTICEABLE_LOSS) this.#reportLoss();
+  }
+
+  #reportLoss(): void {
+    this.onLoss?.();
+    this.onLoss = undefined;
+  }
+}
+
+/** Adds up the gaps in a context's audio, except those that it was suspended or closed for. */
+class ContextLoss {
+  seconds = 0;
+  readonly #context: BaseAudioContext;
+  #changedAt = -Infinity;
+
+  constructor(context: BaseAudioContext, signal: AbortSignal) {
+    this.#context = context;
+    const changed = (): number => (this.#changedAt = performance.now() / 1000);
+    context.addEventListener('statechange', changed, { signal });
+  }
+
+  add({ time, duration }: Gap): void {
+    if (this.#context.state === 'running' && time > this.#changedAt + START_UP)
+      this.seconds += duration;
+  }
+}
+
+function tap(node: AudioNode, signal: AbortSignal): SoundTap {
+  const context = node.context as AudioContext;
+  const outlet = new MediaStreamAudioDestinationNode(context);
+  const [track] = outlet.stream.getAudioTracks();
+  node.connect(outlet);
+  signal.addEventListener('abort', () => {
+    track.stop();
+    // Connecting again is harmless, and lets this work if the host has disconnected its node.
+    node.disconnect(node.connect(outlet));
+  });
+  const { readable } = new MediaStreamTrackProcessor<AudioData>({ track, maxBufferSize: BUFFERS });
+  return { stream: readable, sampleRate: context.sampleRate, buffer: context.baseLatency };
+}
