@@ -34,7 +34,7 @@ describe('framewell convert', () => {
   });
 });
 
-describe('framewell serve', () => {
+describe('framewell serve', { concurrency: true }, () => {
   it('says how to install ffmpeg, as convert does', async () => {
     for (const args of [
       ['serve', '--data', newFolder()],

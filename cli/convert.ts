@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { convert } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
+import { rename } from '../server/store/durable.js';
 import { interruption, wholeNumber } from './options.js';
 import { drawBar } from './progress-bar.js';
 
@@ -47,6 +48,7 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
     const rate = Number(info.frameRate.toFixed(3));
     const facts = `${info.width}×${info.height}, ${info.duration.toFixed(2)} s, ${rate} fps`;
     console.log(`${output}: ${facts}${info.copied ? ', copied as it was' : ''}`);
+    if (info.warning) console.error(`warning: ${info.warning}`);
   } finally {
     await rm(target, { force: true });
   }

@@ -22,7 +22,7 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
   if (!existsSync(join(data, MARKER.name))) throw new Error(`${data} is not a data folder.`);
   const target = await openStore({ store, endpoint }, 'alone', printLine);
   const faults: string[] = [];
-  const folder = new FolderStore(data, 'alone', (line) => faults.push(line));
+  const folder = await FolderStore.open(data, 'server', (line) => faults.push(line));
   try {
     const { all } = folder;
     let copied = 0;
@@ -37,7 +37,6 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
     console.log(`${copied} videos copied, and ${all.length - copied} were there already.`);
     if (faults.length > 0) throw new Error(['The copy is not whole.', ...faults].join('\n'));
   } finally {
-    folder.close();
-    target.close();
+    await Promise.all([folder.close(), target.close()]);
   }
 }

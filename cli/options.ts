@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError } from 'commander';
 
@@ -24,11 +25,20 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   ];
 }
 
-/** Aborts at Ctrl-C, or when the process is asked to end. */
+/** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
+const REPEAT_MS = 1000;
+
+/** Aborts at Ctrl-C, or when the process is asked to end. A later second press ends it at once. */
 export function interruption(): AbortSignal {
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.once(signal, () => stop.abort(new Error('Stopped.')));
+  let firstAt = Infinity;
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      if (Date.now() > firstAt + REPEAT_MS) process.exit(128 + constants.signals[signal]);
+      firstAt = Math.min(firstAt, Date.now());
+      stop.abort(new Error('Stopped.'));
+    });
+  }
   return stop.signal;
 }
 

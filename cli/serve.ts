@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { isLoopback } from '../server/http/access.js';
 import { createVideoServer } from '../server/index.js';
 import { exitAfter, interruption, repeated, wholeNumber } from './options.js';
@@ -10,6 +10,7 @@ import {
   optionsFrom,
   setting,
   storeSettings,
+  toggle,
   uploadSettings,
   withSettings,
   type Settings,
@@ -21,6 +22,7 @@ interface Options extends Settings {
   token?: string;
   allowOrigin?: string[];
   allowHost?: string[];
+  proxyAuthenticates?: boolean;
   resumable?: boolean;
 }
 
@@ -38,8 +40,8 @@ export const serveCommand = withSettings(
       repeated,
     ),
     setting('--allow-host <name>', 'a name by which the server is reached (repeatable)', repeated),
-    // Commander would take any value of the variable for yes.
-    new Option('--resumable', 'also take uploads by tus (env: FRAMEWELL_RESUMABLE=1)'),
+    toggle('--proxy-authenticates', 'a proxy on this machine lets only your users through'),
+    toggle('--resumable', 'also take uploads by tus'),
   ],
   storeSettings(),
   uploadSettings(),
@@ -47,12 +49,7 @@ export const serveCommand = withSettings(
 ).action(serve);
 
 async function serve(options: Options): Promise<void> {
-  const {
-    host,
-    port,
-    token,
-    resumable = /^(1|true|yes)$/i.test(process.env.FRAMEWELL_RESUMABLE ?? ''),
-  } = options;
+  const { host, port, token, resumable, proxyAuthenticates } = options;
   if (!isLoopback(host) && !token) {
     throw new Error(
       `Listening on ${host} lets other machines in, so it needs --token or FRAMEWELL_TOKEN.`,
@@ -63,6 +60,7 @@ async function serve(options: Options): Promise<void> {
     ...shared,
     token,
     resumable,
+    proxyAuthenticates,
     allowedOrigins: options.allowOrigin,
     allowedHosts: options.allowHost,
   });

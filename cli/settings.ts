@@ -26,11 +26,21 @@ export function setting<T>(
 ): Option {
   const option = new Option(flags, description);
   if (parse) option.argParser(parse);
-  const variable = `FRAMEWELL_${option.name().toUpperCase().replaceAll('-', '_')}`;
+  const variable = variableOf(option);
   // Compose files pass an empty value for one that is not set. An empty token stays an error.
   if (process.env[variable] === '' && option.name() !== 'token') delete process.env[variable];
   return option.env(variable);
 }
+
+/** A setting that is on or off. Commander would take any value of its variable for on. */
+export function toggle(flag: string, description: string): Option {
+  const variable = variableOf(new Option(flag));
+  const isOn = /^(1|true|yes)$/i.test(process.env[variable] ?? '');
+  return new Option(flag, `${description} (env: ${variable}=1)`).default(isOn || undefined);
+}
+
+const variableOf = (option: Option): string =>
+  `FRAMEWELL_${option.name().toUpperCase().replaceAll('-', '_')}`;
 
 export const storeSettings = (): Option[] => [
   setting('--data <folder>', 'where videos are kept (default: framewell-data)'),

@@ -26,6 +26,7 @@ export const SEAWEEDFS = resolve('.cache/seaweedfs');
 /** Only the hosting tests need these, and are skipped without them. */
 export const SERVICES = {
   redis: () => find(['redis-server', 'valkey-server']),
+  nginx: () => find(['nginx', '/usr/sbin/nginx']),
   seaweedfs: () => find([`${SEAWEEDFS}/bin/weed`, 'weed']),
 };
 

@@ -1,10 +1,10 @@
-// Installs what the hosting tests need: Redis from Debian, and SeaweedFS from conda-forge.
+// Installs what the hosting tests need: Redis and nginx from Debian, and SeaweedFS from conda-forge.
 
 import { execFileSync } from 'node:child_process';
 import which from 'which';
 import { ensurePrograms, SEAWEEDFS, SERVICES } from './programs.mjs';
 
-await ensurePrograms({ 'redis-server': SERVICES.redis });
+await ensurePrograms({ 'redis-server': SERVICES.redis, nginx: SERVICES.nginx });
 if (!SERVICES.seaweedfs()) {
   const conda = ['micromamba', 'mamba', 'conda'].find((name) =>
     which.sync(name, { nothrow: true }),

@@ -62,19 +62,19 @@ describe('the contracts', () => {
       const test = (name, work) =>
         it(name, { skip: kind === 'S3' && skip }, async (t) => {
           const place = newPlace();
-          const open = async () => {
-            const store = await openStore(place, 'alone', quiet);
+          const open = async (log = quiet) => {
+            const store = await openStore(place, 'alone', log);
             t.after(() => store.close());
             return store;
           };
-          await work(await open(), open, t);
+          await work(await open(), open, t, place);
         });
 
       test('adds a video once, however many try at once, and has it after a restart', async (store, open) => {
         const tries = [1, 2, 3].map((n) => videoOf(1, { added: n, state: 'waiting' }));
         const added = await Promise.all(tries.map((video) => put(store, video)));
         assert.equal(added.filter(Boolean).length, 1);
-        store.close();
+        await store.close();
         const [again, winner] = [await open(), tries[added.indexOf(true)]];
         assert.deepEqual(
           [await again.page(ann, {}), await again.unfinished()],
@@ -102,6 +102,43 @@ describe('the contracts', () => {
           [undefined, undefined, 0],
         );
         assert.equal(await put(store, videoOf(1, { added: 5 })), true);
+      });
+
+      test('leaves out and logs a record of the wrong shape, until its video is added again', async (store, open, _, place) => {
+        const wrong = [
+          null,
+          [],
+          { ...videoOf(3), name: undefined },
+          videoOf(4, { state: 'ready' }),
+        ];
+        await put(store, videoOf(0));
+        for (const [n, record] of wrong.entries()) {
+          await put(store, videoOf(n + 1, { state: 'waiting' }));
+          const [name, Body] = [
+            `users/${ann}/${videoOf(n + 1).id}/record.json`,
+            JSON.stringify(record),
+          ];
+          if (place.data) writeFileSync(`${place.data}/${name}`, Body);
+          else
+            await s3.client.putObject({
+              Bucket: 'videos',
+              Key: `${place.store.split('/').at(-1)}/${name}`,
+              Body,
+            });
+        }
+        await store.close();
+        const log = [];
+        const again = await open((line) => log.push(line));
+        assert.deepEqual(
+          [
+            (await again.page(ann, { search: 'video' })).videos,
+            await again.unfinished(),
+            log.length,
+          ],
+          [[videoOf(0)], [], wrong.length],
+        );
+        assert.equal(await put(again, videoOf(1, { added: 5000 })), true);
+        assert.equal((await again.get(videoOf(1))).added, 5000);
       });
 
       test('knows what is unfinished', async (store) => {
@@ -232,6 +269,35 @@ describe('the contracts', () => {
         await until(() => log.includes('D'));
         await sleep(50);
         assert.equal(log.join(''), 'aAbBdD');
+      });
+
+      test('lets users take turns', async (queue, log) => {
+        const add = async (owner, ids) => {
+          for (const id of ids) await queue.add({ owner, id, queued: 1 });
+        };
+        await add(ann, 'abcde');
+        queue.work(async ({ id }) => {
+          if (id === 'b') await add(bob, 'XYZ');
+          log.push(id);
+        });
+        await until(() => log.length === 8, 5000);
+        assert.match(log.join(''), /^abX(cY|Yc)(dZ|Zd)e$/);
+      });
+
+      test('runs short jobs beside a long one, and long ones in turn', async (queue, log) => {
+        queue.work(async ({ id }, stop, onProgress, lane) => {
+          if (lane === 'short') return id < 'a' ? 'long' : void log.push(id);
+          log.push(id);
+          onProgress(0.5);
+          await once(stop, 'abort');
+        });
+        for (const id of 'ABC') await queue.add(ticket(id));
+        await until(async () => (await queue.progressOf(ticket('A'))) === 0.5);
+        for (const id of 'aABb') await queue.add(ticket(id));
+        await until(() => log.includes('b'));
+        for (const id of 'BA') await queue.cancel(ticket(id));
+        await until(() => log.length === 4, 5000);
+        assert.equal(log.join(''), 'AabC');
       });
 
       test('tells progress, and stops a running job that is cancelled', async (queue, log) => {

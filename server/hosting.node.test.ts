@@ -17,6 +17,7 @@ import {
 } from '../test/support/server.mjs';
 import { skip, useRedis, useS3 } from '../test/support/services.mjs';
 import { useStage } from '../test/support/site.mjs';
+import { createVideoWorker } from './index.js';
 
 const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
 const bytesOf = async (response) => Buffer.from(await (await response).arrayBuffer());
@@ -159,6 +160,38 @@ describe('hosting', () => {
       },
     );
   }
+
+  it('gives S3 parts of one size, whatever pieces a tus client sends', { skip }, async (t) => {
+    const place = s3.newStore();
+    const relay = await startRelay(t, new URL(place.endpoint).port);
+    const sizes = [];
+    relay.passes = (bytes) => {
+      if (/^PUT \S*partNumber/.test(bytes))
+        sizes.push(Number(/content-length: (\d+)/i.exec(bytes)[1]));
+      return true;
+    };
+    const { url } = await startServer(t, { ...place, endpoint: relay.url, resumable: true });
+    const options = {
+      endpoint: `${url}/videos/uploads`,
+      metadata: { convert: '0' },
+      chunkSize: 6e6,
+    };
+    await new Promise((onSuccess, onError) =>
+      new Upload(randomBytes(20e6), { ...options, onSuccess, onError }).start(),
+    );
+    assert.deepEqual(sizes.slice(0, 3), [2 ** 23, 2 ** 23, 20e6 - 2 ** 24]);
+  });
+
+  it('has a worker convert a short upload beside a long one', { skip }, async (t) => {
+    const place = { data: newFolder(), queue: redis.newQueue() };
+    const server = await startServer(t, place);
+    const worker = await createVideoWorker({ ...place, threads: 1, log() {} });
+    t.after(() => worker.close());
+    const long = await server.add('four-hours.mp4');
+    await until(async () => (await server.json(`/${long.id}`)).progress > 0);
+    await server.reaches((await server.add('other.avi')).id, 'ready');
+    assert.equal((await server.json(`/${long.id}`)).state, 'converting');
+  });
 
   it('lets abandoned uploads expire', async (t) => {
     const options = { data: newFolder(), resumable: true };

@@ -1,12 +1,16 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onExit } from 'signal-exit';
 import { FramewellError, messageOf } from '../codec/errors.js';
 import { isOnItsWay } from '../codec/video-record.js';
-import { convert } from './convert/convert.js';
+import { convert, defaultThreads } from './convert/convert.js';
+import { ProgramInterrupted } from './convert/ffmpeg.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
-import { RETRY_MS, type Ticket, type Work } from './queue/queue.js';
+import { nameOf, RETRY_MS, type Ticket, type Work } from './queue/queue.js';
+import { ShortLaneLimit } from './queue/short-lane-limit.js';
+import { isDiskFull } from './store/durable.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, type Store, type StoredVideo } from './store/store.js';
 
@@ -18,19 +22,29 @@ export interface JobSettings {
 
 /** A video that brings its process down must not do so for ever. */
 const MOST_ATTEMPTS = 3;
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+/** Besides 0, what a program's own handler for one of those exits with by custom. */
+const CLEAN_EXITS = [0, 129, 130, 143];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Converts stored videos, and records how that went. An abort, or a store that is away, leaves one waiting. */
-export function converting(store: Store, { limits, threads, log }: JobSettings): Work {
-  return async (ticket, stop, onProgress) => {
+/**
+ * Converts stored videos, and records how that went. One stays waiting if it is stopped or
+ * interrupted, if the store is away, or if it turns out too long for its lane.
+ */
+export function converting(store: Store, settings: JobSettings): Work {
+  const { limits, threads = defaultThreads(), log } = settings;
+  return async (ticket, stop, onProgress, lane) => {
     const began = performance.now();
     const video = await store.get(ticket);
     if (!video) {
       const line = `${ticket.id.slice(0, 12)} is not in this store. It was deleted, or its server has another store.`;
-      return log(line, { level: 'error', id: ticket.id, outcome: 'missing' });
+      return void log(line, { level: 'error', id: ticket.id, outcome: 'missing' });
     }
-    if (!isFor(ticket, video)) return;
-    const { id, name, attempts } = video;
+    if (!isFor(ticket, video)) return undefined;
+    if (lane === 'short' && ShortLaneLimit.excludes(video)) return 'long';
+    const { id, name } = video;
+    const wasInterrupted = await store.scratch.wasInterrupted(nameOf(ticket));
+    const attempts = video.attempts - Number(wasInterrupted && video.state === 'converting');
     const report = (outcome: string, error?: string): void => {
       const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
       const line = `${id.slice(0, 12)} ${quoted(name)} ${outcome}${error ? `: ${quoted(error)}` : ''} (${seconds} s)`;
@@ -42,13 +56,26 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
     const timeUp = AbortSignal.timeout(
       Math.min(LONGEST_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
     );
-    const signal = AbortSignal.any([stop, timeUp]);
+    const limit = lane === 'short' ? new ShortLaneLimit(threads) : undefined;
+    const exiting = new AbortController();
+    const signal = AbortSignal.any([
+      stop,
+      timeUp,
+      exiting.signal,
+      ...(limit ? [limit.passed] : []),
+    ]);
+    // For a process that ends without `close`, as at Ctrl-C.
+    const stopWatching = onExit((code, ending) => {
+      exiting.abort();
+      if (ending ? INTERRUPTIONS.includes(ending) : CLEAN_EXITS.includes(code ?? 0))
+        store.scratch.noteInterrupted(nameOf(ticket));
+    });
 
     async function convertIn(folder: string): Promise<void> {
       const [target, poster] = [FILES.video, FILES.poster].map((file) => join(folder, file));
       const source = await store.sourceOf(video!, folder, signal);
       const onStart = (pid: number): void => noteWriter(folder, pid);
-      const { copied, ...info } = await convert({
+      const { copied, warning, ...info } = await convert({
         source,
         target,
         poster,
@@ -56,12 +83,14 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
         threads,
         signal,
         onStart,
-        onProgress,
+        onPlan: (plan) => limit?.checkPlan(plan),
+        onProgress: (part) => (limit?.noteProgress(part), onProgress(part)),
       });
+      limit?.close();
       const convertedSize = (await stat(target)).size + (await stat(poster)).size;
       if (!isFor(ticket, await store.get(ticket))) return report('superseded');
       await store.attach(video!, folder);
-      await change({ state: 'ready', progress: 1, info, convertedSize, attempts });
+      await change({ state: 'ready', progress: 1, warning, info, convertedSize, attempts });
       report(copied ? 'copied' : 'converted');
     }
 
@@ -86,10 +115,12 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
     } catch (thrown) {
       const isAway =
         !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
-      if (stop.aborted || isAway) {
-        if (!stop.aborted) report('put off', messageOf(thrown));
+      const isPutOff = isAway || thrown instanceof ProgramInterrupted;
+      if (stop.aborted || limit?.passed.aborted || isPutOff) {
+        if (!stop.aborted && !limit?.passed.aborted) report('put off', messageOf(thrown));
         await putBack();
-        if (stop.aborted) return report('stopped');
+        if (stop.aborted) return void report('stopped');
+        if (limit?.passed.aborted) return 'long';
         throw thrown;
       }
       const error = timeUp.aborted
@@ -97,7 +128,11 @@ export function converting(store: Store, { limits, threads, log }: JobSettings):
         : sentenceFor(thrown);
       report('failed', timeUp.aborted ? error : messageOf(thrown));
       await change({ state: 'failed', error, attempts });
+    } finally {
+      stopWatching();
+      limit?.close();
     }
+    return undefined;
   };
 }
 
@@ -110,8 +145,4 @@ function sentenceFor(thrown: unknown): string {
   return isDiskFull(thrown)
     ? 'The disk is full.'
     : 'The server failed to convert it. Its log says why.';
-}
-
-export function isDiskFull(thrown: unknown): boolean {
-  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((thrown as NodeJS.ErrnoException).code ?? '');
 }

@@ -17,7 +17,7 @@ export interface StoreOptions {
   endpoint?: string;
 }
 
-/** A folder is opened, or refused, at once. */
+/** Wrong options, and a folder of another version, are refused at once. */
 export function openStore(
   { data, store, endpoint }: StoreOptions,
   role: Role,
@@ -27,13 +27,13 @@ export function openStore(
     throw new FramewellError('bad-argument', 'Give either a data folder or a store.');
   if (endpoint && !store)
     throw new FramewellError('bad-argument', 'An endpoint needs a store, such as s3://videos.');
-  if (!store) return Promise.resolve(new FolderStore(data!, role, log));
+  if (!store) return FolderStore.open(data!, role, log);
   const loading = optional(
     'A store in S3',
     '@aws-sdk/client-s3 @aws-sdk/lib-storage',
     () => import('./store/s3-store.js'),
   );
-  return loading.then(({ S3Store }) => S3Store.open(store, endpoint));
+  return loading.then(({ S3Store }) => S3Store.open(store, endpoint, log));
 }
 
 export async function openQueue(url: string | undefined, log: Log): Promise<Queue> {

@@ -101,6 +101,14 @@ describe('the server', () => {
     assert.equal(await statusOf(server.call(`/${slow.id}/source`)), 404);
   });
 
+  it('converts a short upload while a small file of four hours is converting', async (t) => {
+    const server = await startServer(t, { threads: 1 });
+    const long = await server.add('four-hours.mp4');
+    await until(async () => (await server.json(`/${long.id}`)).progress > 0);
+    await server.reaches((await server.add('other.avi')).id, 'ready');
+    assert.equal((await server.json(`/${long.id}`)).state, 'converting');
+  });
+
   it('pages and searches its list, while videos come and go', async (t) => {
     const server = await startServer(t);
     const add = async (n) =>
@@ -223,7 +231,7 @@ describe('access', () => {
   it('is refused to other sites, other host names and relayed requests', async (t) => {
     const server = await startServer(t, {
       allowedOrigins: ['https://editor.example/'],
-      allowedHosts: ['videos.example'],
+      allowedHosts: ['videos.localhost'],
     });
     const cases = [
       [{ origin: 'https://other.example' }, 403],
@@ -233,7 +241,9 @@ describe('access', () => {
       [{ host: 'other.example' }, 403],
       [{ 'x-forwarded-for': '192.0.2.1' }, 403],
       [{ origin: server.url }, 200],
-      [{ host: 'videos.example:8080' }, 200],
+      [{ host: 'videos.localhost:8080' }, 200],
+      [{ host: '192.0.2.1:8080' }, 403],
+      [{ via: '1.1 proxy' }, 403],
       [{ origin: 'https://editor.example', 'sec-fetch-site': 'cross-site' }, 200],
     ];
     for (const [headers, status] of cases)

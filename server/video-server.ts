@@ -26,7 +26,7 @@ export interface VideoServerOptions extends Partial<HandlerOptions>, StoreOption
 export interface VideoServer extends Handler {
   /** Rejects if the store cannot be opened or a package is missing. Requests wait for it. */
   readonly ready: Promise<void>;
-  /** Stops the running conversion, which starts again next time, and gives the folder back. */
+  /** Stops the running conversions, which start again next time, and gives the folder back. */
   close(): Promise<void>;
 }
 
@@ -71,7 +71,7 @@ export function createVideoServer(options: VideoServerOptions): VideoServer {
     closing.abort();
     await opening.catch(() => {});
     await queue?.close();
-    store?.close();
+    await store?.close();
   }
   return Object.assign(createHandler(opening, { ...options, log }), {
     ready: opening.then(() => {}),

@@ -12,11 +12,11 @@ export interface VideoWorkerOptions
 }
 
 export interface VideoWorker {
-  /** The running conversion has `grace` seconds to end, and is then left for another worker. */
+  /** Running conversions have `grace` seconds to end, and are then left for another worker. */
   close(grace?: number): Promise<void>;
 }
 
-/** Converts the videos that servers put into a queue, one at a time. */
+/** Converts the videos that servers put into a queue: one short and one long at a time. */
 export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);

@@ -54,10 +54,10 @@ export class Videos {
 
   /** What a client is told. */
   async recordOf(video: StoredVideo): Promise<VideoRecord> {
-    const { id, name, state, error, info, size } = video;
+    const { id, name, state, error, warning, info, size } = video;
     const progress =
       state === 'converting' ? await this.#queue.progressOf(video).catch(() => 0) : video.progress;
-    return { id, name, state, progress, error, info, size };
+    return { id, name, state, progress, error, warning, info, size };
   }
 
   /** Refuses an upload that would be past a limit, beside `otherBytes` that are not stored yet. */

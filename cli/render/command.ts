@@ -78,7 +78,11 @@ export const renderCommand = new Command('render')
   .option('--warm-up <frames>', 'drawn before the start and not written', number)
   .option('--set <name=value>', 'a setting for the scene', setting)
   .option('--no-audio', 'leaves the sound out')
-  .option('--timeout <seconds>', "for a player's picture (default: 30)", number)
+  .option(
+    '--timeout <seconds>',
+    "for a player's picture, and for each step of the scene (default: 30)",
+    number,
+  )
   .option('--overwrite', 'replaces outputs that exist')
   .option('--resume', 'goes on at the first PNG frame that is missing')
   .option('--options <json>', 'all of these as JSON: the text, a file, or - for standard input')
@@ -102,24 +106,25 @@ interface Flags extends Record<string, unknown> {
 
 async function render(scene: string | undefined, flags: Flags): Promise<void> {
   let json = flags.json === true;
+  const stop = interruption();
   try {
     const job = jobOf(merged(scene, flags));
     json = job.json;
     // Only a render needs the browser driver and the bundler.
     const { runJob } = await import('./run.js');
-    const result = await runJob(job, interruption(), (progress) =>
+    const result = await runJob(job, stop, (progress) =>
       json ? print('progress', progress) : showProgress(progress),
     );
     if (json) print('summary', result);
     else showSummary(result);
     if (result.cancelled) process.exitCode = INTERRUPTED;
   } catch (error) {
-    if (json)
-      print('error', {
-        code: error instanceof FramewellError ? error.code : 'bad-argument',
-        message: messageOf(error),
-      });
-    throw error;
+    const code = error instanceof FramewellError ? error.code : 'bad-argument';
+    const message = messageOf(stop.aborted ? stop.reason : error);
+    if (json) print('error', { code: stop.aborted ? 'closed' : code, message });
+    if (!stop.aborted) throw error;
+    console.error(message);
+    process.exitCode = INTERRUPTED;
   }
 }
 

@@ -3,6 +3,7 @@
 import { FramewellError, planMovie, renderMovie } from 'framewell';
 import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
 import { withoutAlpha } from './channels.js';
+import { longestWait, waitingFor, watched } from './waits.js';
 
 /** A scene, or a function that makes one for the options. */
 type Offer =
@@ -35,7 +36,6 @@ declare global {
 
 /** What a function that makes a scene is told if no size is asked for. */
 const USUAL = { width: 1920, height: 1080 };
-const PAGE_WAIT_MS = 30_000;
 
 const stopping = new AbortController();
 let scene: Scene;
@@ -51,16 +51,13 @@ export const driver = {
         { canvas: USUAL as OffscreenCanvas, duration: 86_400 },
         given,
       );
-      for (
-        const end = Date.now() + PAGE_WAIT_MS;
-        !load && !globalThis.framewellScene && Date.now() < end;
-      ) {
-        await new Promise((resolve) => setTimeout(resolve, 20));
-      }
-      const offer = load ? (await load()).default : globalThis.framewellScene;
-      const made = await (typeof offer === 'function'
-        ? offer({ settings: {}, ...given, width, height })
-        : offer);
+      const offer = load
+        ? (await waitingFor("the scene's module to load", load())).default
+        : (await waitingFor('the page to set window.framewellScene', pageOffer())).offer;
+      const made = await waitingFor(
+        'the promise that is to give the scene',
+        typeof offer === 'function' ? offer({ settings: {}, ...given, width, height }) : offer,
+      );
       if (!made?.canvas || typeof made.draw !== 'function') {
         const where = load ? "The module's default export" : "The page's window.framewellScene";
         throw new FramewellError(
@@ -68,7 +65,7 @@ export const driver = {
           `${where} must be a scene, which has a canvas and a draw function.`,
         );
       }
-      return (plan = planMovie((scene = made), given));
+      return (plan = planMovie((scene = watched(made)), given));
     }),
 
   render: ({ address, firstFrame, depth, alpha }: Assignment) =>
@@ -104,7 +101,14 @@ export const driver = {
     }),
 
   cancel: () => stopping.abort(),
+  longestWait,
 };
+
+/** In an object, since the offer may itself be a promise. */
+async function pageOffer(): Promise<{ offer: Offer }> {
+  while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
+  return { offer: globalThis.framewellScene };
+}
 
 function interleave(sound: Float32Array[]): Float32Array<ArrayBuffer> {
   return new Float32Array(sound[0].length * 2).map((_, i) => sound[i & 1][i >> 1]);

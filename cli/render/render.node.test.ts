@@ -27,6 +27,14 @@ const at = (name) => join(folder, name);
 const upTo = (count, from = 0) => Array.from({ length: count }, (_, i) => from + i);
 
 const FILES = {
+  'waits.js': `
+    export default async ({ settings: { step } }) => {
+      const context = new OffscreenCanvas(64, 64).getContext('2d');
+      const never = new Promise(() => console.log('stuck'));
+      if (step === 'make') await never;
+      while (step === 'loop');
+      return { canvas: context.canvas, draw: async ({ frame }) => frame < 2 || never };
+    };`,
   'numbers.ts': `
     import { paint } from ${JSON.stringify(resolve('test/support/paint.ts'))};
     export default ({ width, height, settings }) => {
@@ -215,6 +223,32 @@ describe('framewell render', () => {
       [upTo(3), [0, 0]],
     );
     assert.match((await render('broken.js --duration 1 -o x.mp4')).text, /broken.js:2:8/);
+  });
+
+  it('says what a scene that never resolves is waiting for, and gives up', async () => {
+    const cases = { make: /promise that is to give/, loop: /endless loop/, draw: /draw\(\)/ };
+    await Promise.all(
+      Object.entries(cases).map(async ([step, what]) => {
+        const size = '--width 64 --height 64 --duration 1';
+        const { status, text } = await render(
+          `waits.js ${size} --timeout 4 --set step=${step} -o ${step}.mp4`,
+        );
+        assert.match(
+          text,
+          new RegExp(`Waiting for .*${what.source}[^]*waiting 4 s for .*${what.source}`),
+        );
+        assert.equal(status, 1);
+      }),
+    );
+    assert.equal((await streamsIn(at('draw.mp4'))).picture.nb_frames, '2');
+  });
+
+  it('exits with 130 at Ctrl-C while it waits for a scene', async () => {
+    const args = 'render waits.js --duration 1 --set step=make -o x.mp4'.split(' ');
+    const child = framewell(args, { built: true, cwd: folder });
+    await until(() => child.text.includes('stuck'));
+    child.kill('SIGINT');
+    assert.equal(await child.status, 130);
   });
 
   it('refuses bad options and existing files before it renders', async () => {

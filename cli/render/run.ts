@@ -2,6 +2,7 @@ import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { MoviePlan, MovieProgress } from 'framewell';
+import { unlessAborted } from '../../codec/abort.js';
 import { checkFfmpeg } from '../../server/convert/ffmpeg.js';
 import { assemble } from './channels.js';
 import { launchChrome } from './chrome.js';
@@ -13,11 +14,15 @@ import { bundleScript } from './script.js';
 import { isPage, openStudio } from './studio.js';
 import type { Target } from './target.js';
 import { VideoTarget } from './video-target.js';
+import { Watchdog } from './watchdog.js';
 
 export interface Result
   extends Summary, Pick<MoviePlan, 'width' | 'height' | 'fps' | 'firstFrame'> {
   outputs: string[];
 }
+
+/** In seconds, as for a movie's players. */
+const DEFAULT_TIMEOUT = 30;
 
 const NOTHING: Summary = {
   frames: 0,
@@ -59,13 +64,15 @@ export async function runJob(
 
   async function render(): Promise<Omit<Result, 'outputs'>> {
     const browser = await launchChrome(job.chrome);
-    let page: ScenePage | undefined;
+    const watchdog = new Watchdog(Number(job.movie.timeout ?? DEFAULT_TIMEOUT));
+    const inTime = <T>(work: Promise<T>): Promise<T> => unlessAborted(work, watchdog.timedOut);
     let stop = (): unknown => browser.close();
     signal.addEventListener('abort', () => void stop());
     try {
       signal.throwIfAborted();
-      page = await ScenePage.open(browser, studio, script, onProgress);
-      const plan = await page.prepare(job.movie);
+      const page = await inTime(ScenePage.open(browser, studio, script, onProgress));
+      watchdog.follow(() => page.longestWait());
+      const plan = await inTime(page.prepare(job.movie));
       const { width, height, fps } = plan;
       const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
       const alpha = job.outputs.some((output) => output.alpha);
@@ -76,15 +83,16 @@ export async function runJob(
 
       for (const target of targets) target.start(feed, firstFrame);
       frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
-      stop = () => page!.cancel();
+      stop = () => page.cancel();
       return {
-        ...(await page.render({ address: studio.address, firstFrame, depth, alpha })),
+        ...(await inTime(page.render({ address: studio.address, firstFrame, depth, alpha }))),
         width,
         height,
         fps,
         firstFrame,
       };
     } finally {
+      watchdog.close();
       await browser.close();
     }
   }

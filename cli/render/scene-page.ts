@@ -5,6 +5,7 @@ import { FramewellError } from '../../codec/errors.js';
 import type { Assignment, Summary, Trouble } from './page.js';
 import type { Script } from './script.js';
 import { SCRIPT_NAME, type Studio } from './studio.js';
+import type { Wait } from './waits.js';
 
 /** A draw that takes longer than this after a cancel may never end. */
 const CANCEL_MS = 3000;
@@ -17,6 +18,7 @@ export class ScenePage {
   /** An error that nobody caught, in a timer, say, or in a page's own script. */
   #stray?: FramewellError;
   readonly #givenUp = new AbortController();
+  readonly #crashed = new AbortController();
   #onStray = (): void => {};
 
   static async open(
@@ -32,7 +34,7 @@ export class ScenePage {
       page.setBypassCSP(true),
       page.exposeFunction('framewellProgress', onProgress),
     ]);
-    await page.goto(studio.page);
+    await page.goto(studio.page, { timeout: 0 });
     const status = Number(
       await page.evaluate(`performance.getEntriesByType('navigation')[0].responseStatus`),
     );
@@ -45,6 +47,10 @@ export class ScenePage {
     this.#page = page;
     this.#studio = studio;
     this.#script = script;
+    page.on('error', () => {
+      const message = 'The page crashed. It may have run out of memory.';
+      this.#crashed.abort(new FramewellError('scene-failed', message));
+    });
     page.on('pageerror', (thrown) => {
       const { message = String(thrown), stack } = thrown as Error;
       this.#stray ??= this.#errorOf({ code: 'scene-failed', message, stack });
@@ -73,6 +79,10 @@ export class ScenePage {
     return summary;
   }
 
+  longestWait(): Promise<Wait | undefined> {
+    return this.#call('longestWait');
+  }
+
   cancel(): void {
     this.#call('cancel').catch(() => {});
     const giveUp = (): void => this.#givenUp.abort(this.#stray ?? new Error('Stopped.'));
@@ -80,15 +90,9 @@ export class ScenePage {
   }
 
   async #call<T>(name: string, argument?: object): Promise<T> {
-    const crash = new Promise<never>((_, reject) =>
-      this.#page.once('error', () =>
-        reject(
-          new FramewellError('scene-failed', 'The page crashed. It may have run out of memory.'),
-        ),
-      ),
-    );
     const call = `import(${JSON.stringify(this.#studio.script)}).then((driver) => driver.${name}(${JSON.stringify(argument)}))`;
-    const result = (await Promise.race([crash, this.#page.evaluate(call)])) as T | Trouble;
+    const result = (await unlessAborted(this.#page.evaluate(call), this.#crashed.signal)) as
+      T | Trouble;
     if (result && typeof result === 'object' && 'trouble' in result)
       throw this.#errorOf(result.trouble);
     return result;

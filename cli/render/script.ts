@@ -26,7 +26,7 @@ const thisKit: Plugin = {
 export async function bundleScript(module?: string): Promise<Script> {
   const load = module ? `() => import(${JSON.stringify(resolve(module))})` : 'undefined';
   const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'cli/render/page.js'))};
-    export const { render, cancel } = driver;
+    export const { render, cancel, longestWait } = driver;
     export const prepare = (options) => driver.prepare(options, ${load});`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: '.' },

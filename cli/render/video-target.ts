@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { MoviePlan } from 'framewell';
+import { rename } from '../../server/store/durable.js';
 import { Encoder } from './encoder.js';
 import { encodeArguments, type Feed } from './formats.js';
 import { mistake, type Job, type Output } from './job.js';

@@ -32,7 +32,8 @@ export class Writer {
     const writer = new Writer(plan, await Journal.open(folder, plan.maxBytes), device, onFailure);
     try {
       writer.#picture = await PictureEncoder.open(plan, writer.sink);
-      if (plan.sampleRate && plan.kind === 'movie') writer.sound = await SoundEncoder.open(plan.sampleRate, writer.sink);
+      if (plan.sampleRate && plan.kind === 'movie')
+        writer.sound = await SoundEncoder.open(plan.sampleRate, writer.sink);
       await writer.pictures.warmUp();
       if (writer.failure) throw writer.failure;
       return writer;

@@ -176,7 +176,10 @@ describe('<video-recorder>', () => {
     await click('.stop');
     await click('dialog .cancel');
     assert.match(await text('[part=take]'), /Stuck[^]*its file cannot be made/);
-    const later = await open(test, "(kit.configure({ writerUrl: '/faulty-writer.js?failFinish' }), {})");
+    const later = await open(
+      test,
+      "(kit.configure({ writerUrl: '/faulty-writer.js?failFinish' }), {})",
+    );
     assert.match(await later.text('[part=take]'), /Stuck[^]*its file cannot be made/);
     await later.page.evaluate('kit.configure({ writerUrl: undefined })');
     await later.click('.retry');
@@ -212,7 +215,8 @@ describe('<video-recorder>', () => {
     const options = { allowedOrigins: [run.site.url], resumable: true };
     const server = await startServer(test, options, (videos) => (request, response) => {
       const status = /\/[\da-f-]{64,}$/.test(request.url) && faults[request.method]?.shift();
-      if (request.method === 'PATCH' && !status) received += Number(request.headers['content-length']);
+      if (request.method === 'PATCH' && !status)
+        received += Number(request.headers['content-length']);
       if (!status) return videos(request, response);
       const refusal = { code: status === 503 ? 'storage-failed' : 'refused', error: 'Not now.' };
       request.resume().on('end', () => {
@@ -221,13 +225,16 @@ describe('<video-recorder>', () => {
       });
     });
     const { page, click, text, record } = await open(test, `{ server: '${server.url}' }`);
-    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=600000' })");
+    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=1200000' })");
     await record('Large');
     await click('.stop');
     await click('.retry');
     await page.waitForFunction(() => events.find(({ asset }) => asset), { timeout: 30_000 });
     const [{ size }] = (await server.json('')).videos;
-    assert.deepEqual([await text('[part=status]'), received, faults.GET], ['In the library', size, []]);
+    assert.deepEqual(
+      [await text('[part=status]'), received, faults.GET],
+      ['In the library', size, []],
+    );
   });
 
   it('only keeps a take while Convert is off, and a picker in another tab shows it', async (test) => {

@@ -82,7 +82,11 @@ describe('<video-tab>', () => {
     const library = signingLibrary('blips.mp4');
     const cut = () => (library.online = false);
     document.body.addEventListener('load', cut, { once: true });
-    const user = await open({ library, asset: { ...asset, src: 'library:a' }, style: 'width: 840px' });
+    const user = await open({
+      library,
+      asset: { ...asset, src: 'library:a' },
+      style: 'width: 840px',
+    });
     await until(() => library.failed > 40);
     library.online = true;
     await expectStripAndWaveform(user);

@@ -56,12 +56,15 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
       }
     });
 
-    if (host.startsWith('three')) it('fills its place with a video of another size than its asset states', async () => {
-      const { player, draw } = await start(await assetOf('plain.mp4', { width: 160, height: 90 }));
-      player.time = 1;
-      await player.ready();
-      expect(numberDrawnIn(draw())).to.equal(30);
-    });
+    if (host.startsWith('three'))
+      it('fills its place with a video of another size than its asset states', async () => {
+        const { player, draw } = await start(
+          await assetOf('plain.mp4', { width: 160, height: 90 }),
+        );
+        player.time = 1;
+        await player.ready();
+        expect(numberDrawnIn(draw())).to.equal(30);
+      });
 
     if (!['webgl', 'three', 'pixi'].includes(host)) return;
     it('uploads only when the frame changes', async () => {

@@ -11,7 +11,14 @@ import {
 } from '../../test/support/checks.js';
 import { expectColours, numberDrawnIn, quadrantsOf } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
-import { BrowserLibrary, configure, createAsset, openVideo, Playback, ServerLibrary } from '../index.js';
+import {
+  BrowserLibrary,
+  configure,
+  createAsset,
+  openVideo,
+  Playback,
+  ServerLibrary,
+} from '../index.js';
 
 const keep = closing();
 

@@ -69,5 +69,7 @@ function open(src: string, library?: Locator): Entry {
 function coded(cause: unknown, src: string): FramewellError {
   if (cause instanceof FramewellError) return cause;
   const message = `The library cannot give ${src}: ${messageOf(cause)}`;
-  return new FramewellError(cause instanceof TypeError ? 'network' : 'not-found', message, { cause });
+  return new FramewellError(cause instanceof TypeError ? 'network' : 'not-found', message, {
+    cause,
+  });
 }

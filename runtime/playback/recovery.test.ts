@@ -51,7 +51,8 @@ describe('a player', () => {
       player.time = 2;
       await until(() => player.error);
       // The error stands while it is tried again.
-      for (let look = 0; look < 20; look++) expect(await sleep(50).then(() => player.error)).to.exist;
+      for (let look = 0; look < 20; look++)
+        expect(await sleep(50).then(() => player.error)).to.exist;
 
       library.online = true;
       await until(() => player.exact);

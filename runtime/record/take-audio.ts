@@ -81,7 +81,8 @@ export class TakeAudio {
     const [mixer, writer] = [this.#mixer, this.#writer];
     const unwritten = await mixer.answer(mixer.remote.finishMixing()).then(
       () => 0,
-      async () => duration - (await writer.answer(writer.remote.soundLength()).catch(() => duration)),
+      async () =>
+        duration - (await writer.answer(writer.remote.soundLength()).catch(() => duration)),
     );
     return this.#lost + Math.max(0, unwritten);
   }

@@ -38,10 +38,13 @@ export function normaliseArguments(
     stream ? ['-map', `0:${stream.index}`] : [],
   );
   const output = [...CONTAINER, '-y', `file:${files.target}`];
-  if (plan.conforms)
-    return ['-copyts', ...input(files.source), ...streams, '-c', 'copy', ...output];
-
   const cores = ['-threads', String(threads)];
+  if (plan.conforms) {
+    // The second output decodes it, which alone shows damage.
+    const outputs = [...streams, '-c', 'copy', ...output, ...streams, '-f', 'null', '-'];
+    return ['-copyts', ...cores, ...input(files.source), ...outputs];
+  }
+
   const decoder = alphaDecoder(picture);
   return [
     ...['-filter_threads', String(threads), ...cores],

@@ -21,31 +21,52 @@ export function input(path: string): string[] {
 /** A run that ended badly. Its message is the end of what the program complained of. */
 export class ProgramError extends Error {}
 
-/** Runs a program to its end, even when aborted, so that the caller can then remove its files. */
+/** A run that was asked to end from outside, as Ctrl-C asks every process of a terminal. */
+export class ProgramInterrupted extends Error {}
+
+/** A line of the log: where it comes from, its level and its text. */
+const LOG_LINE = /^(?:\[[^\]]* @ [^\]]*\] )*\[(\w+)\] (.*)/;
+
+/**
+ * Runs a program to its end, even when aborted, so that the caller can then remove its files.
+ * Gives the end of what it complained of.
+ */
 export async function run(
   program: Program,
   args: string[],
   signal: AbortSignal | undefined,
   onLine: (line: string) => void = () => {},
   onStart?: (pid: number) => void,
-): Promise<void> {
+): Promise<string> {
   signal?.throwIfAborted();
-  const child = spawn(program, ['-v', 'error', ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const logging = [
+    '-hide_banner',
+    '-v',
+    'level+info',
+    ...(program === 'ffmpeg' ? ['-nostats'] : []),
+  ];
+  const child = spawn(program, [...logging, ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
   if (child.pid) onStart?.(child.pid);
   const kill = (): boolean => child.kill('SIGKILL');
   signal?.addEventListener('abort', kill);
   let complaints = '';
-  child.stderr
-    .setEncoding('utf8')
-    .on('data', (text: string) => (complaints = (complaints + text).slice(-4000)));
+  let interrupted = false;
+  createInterface(child.stderr).on('line', (line) => {
+    const [, level, text = ''] = LOG_LINE.exec(line) ?? [];
+    interrupted ||= text.startsWith('Exiting normally, received signal');
+    if (/error|fatal|panic/.test(level) || /^(Packet corrupt|concealing \d)/.test(text))
+      complaints = `${complaints}\n${text}`.slice(-4000).trim();
+  });
   createInterface(child.stdout).on('line', onLine);
   try {
     const [status, killedBy] = (await once(child, 'close')) as [number | null, string | null];
     signal?.throwIfAborted();
+    if (interrupted || /^SIG(INT|TERM|HUP)$/.test(killedBy ?? ''))
+      throw new ProgramInterrupted(`${program} was interrupted.`);
     // ffmpeg 5 reports success when the disk fills up while it finishes the file.
-    if (status !== 0 || /No space left|Error writing trailer/.test(complaints)) {
-      throw new ProgramError(killedBy ? `${program} was ended by ${killedBy}` : complaints.trim());
-    }
+    if (status !== 0 || /No space left|Error writing trailer/.test(complaints))
+      throw new ProgramError(killedBy ? `${program} was ended by ${killedBy}` : complaints);
+    return complaints;
   } finally {
     signal?.removeEventListener('abort', kill);
   }

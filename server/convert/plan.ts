@@ -10,6 +10,8 @@ const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
 const OVERHANG = 0.5;
 /** A browser's recording gives each frame a millisecond, for want of knowing better. */
 const UNKNOWN_LENGTH = 0.0015;
+/** What each of these costs, where encoding a pixel costs 1. */
+const EFFORT = { decodedPixel: 0.1, frame: 20_000, audioSecond: 500_000 };
 
 /** What a source will become. */
 export interface Plan {
@@ -26,6 +28,8 @@ export interface Plan {
   shape: number;
   /** Whether it is in the one format already. */
   conforms: boolean;
+  /** Roughly how much work it is, as a number of pixels to encode. */
+  effort: number;
 }
 
 export function checkPixels({ width, height }: Stream, { pixels }: Limits): void {
@@ -92,7 +96,11 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
       ? 0
       : (picture.has_b_frames ?? 0) * frame;
   const shape = displayed.width / displayed.height;
-  return { info, rate, frames, origin, delay, counted, shape, conforms };
+  const effort =
+    pictures.length * picture.width * picture.height * EFFORT.decodedPixel +
+    (conforms ? 0 : frames * (size.width * size.height + EFFORT.frame)) +
+    (conforms || !heard ? 0 : info.duration * EFFORT.audioSecond);
+  return { info, rate, frames, origin, delay, counted, shape, conforms, effort };
 }
 
 function spanOf(packets: Packet[]): { start: number; end: number } | undefined {

@@ -10,6 +10,7 @@ export interface Stream {
   disposition: Partial<Record<string, number>>;
   tags?: Partial<Record<string, string>>;
   nb_frames?: string;
+  duration?: string;
 
   width: number;
   height: number;
@@ -33,6 +34,8 @@ export interface Headers {
   format: string;
   /** Where ffmpeg will put time 0. */
   start: number;
+  /** As the file states it, which may be far out, or NaN. */
+  duration: number;
   picture: Stream;
   sound?: Stream;
 }
@@ -51,6 +54,8 @@ export interface Packet {
 export interface Probe extends Headers {
   pictures: Packet[];
   sounds: Packet[];
+  /** What ffprobe complained of while it read them. */
+  complaints: string;
 }
 
 export function fraction(text = ''): number {
@@ -67,7 +72,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
   );
   const { streams, format } = JSON.parse(json) as {
     streams: Stream[];
-    format: { format_name: string; start_time?: string };
+    format: { format_name: string; start_time?: string; duration?: string };
   };
 
   // Left to itself, ffmpeg takes the largest picture, which may be a cover or a motion photo's still.
@@ -93,7 +98,8 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
       'The sound is in a format that ffmpeg cannot decode.',
     );
   }
-  return { format: format.format_name, start: Number(format.start_time ?? 0), picture, sound };
+  const [start, duration] = [format.start_time ?? 0, format.duration].map(Number);
+  return { format: format.format_name, start, duration, picture, sound };
 }
 
 /** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
@@ -106,20 +112,20 @@ export async function readPackets(
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
   const [pictures, sounds] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
   const entries = ['-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts,dts,duration,flags'];
-  await ffprobe([...entries, ...input(path)], signal, (line) => {
+  const complaints = await ffprobe([...entries, ...input(path)], signal, (line) => {
     const [index, pts, dts, duration, flags] = line.split(',');
     const list =
       flags && { [picture.index]: pictures, [sound?.index ?? -1]: sounds }[Number(index)];
     if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
   });
-  return { ...headers, pictures: pictures.packets, sounds: sounds.packets };
+  return { ...headers, pictures: pictures.packets, sounds: sounds.packets, complaints };
 }
 
 function ffprobe(
   args: string[],
   signal: AbortSignal | undefined,
   onLine: (line: string) => void,
-): Promise<void> {
+): Promise<string> {
   return run('ffprobe', args, signal, onLine).catch((error: unknown) => {
     throw error instanceof ProgramError ? unreadable(error.message) : error;
   });

@@ -20,7 +20,7 @@ describe('real files', { skip }, async () => {
         'the length',
       );
       near(info.frameRate, expect.fps, 0.1, 'the rate');
-      assert.equal(info.hasAudio, expect.sound);
+      assert.deepEqual([info.hasAudio, info.warning], [expect.sound, undefined]);
     });
   }
 });

@@ -10,9 +10,11 @@ export interface AccessOptions {
   token?: string;
   /** Names the user who made a request, or refuses with null. Each user has a library of their own. */
   authenticate?: (request: IncomingMessage) => User | Promise<User>;
+  /** States that a proxy on this machine lets only your users through. They share one library. */
+  proxyAuthenticates?: boolean;
   /** Other sites whose pages may use the server, such as `https://editor.example`. */
   allowedOrigins?: string[];
-  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. */
+  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. A public one needs one of the three options above. */
   allowedHosts?: string[];
 }
 
@@ -26,8 +28,28 @@ function parseUrl(text: string): URL | undefined {
   return URL.canParse(text) ? new URL(text) : undefined;
 }
 
-export function checkAccessOptions({ token, allowedOrigins = [] }: AccessOptions): void {
+const hostnameOf = (host: string): string => parseUrl(`http://${host}`)?.hostname ?? '';
+
+const isLocalName = (host: string): boolean =>
+  isLoopback(hostnameOf(host)) || hostnameOf(host).endsWith('.localhost');
+
+export function checkAccessOptions(options: AccessOptions): void {
+  const {
+    token,
+    authenticate,
+    proxyAuthenticates,
+    allowedOrigins = [],
+    allowedHosts = [],
+  } = options;
   if (token === '') throw new FramewellError('bad-argument', 'The token is empty.');
+  const publicName = allowedHosts.find((name) => !isLocalName(name));
+  if (publicName && token === undefined && !authenticate && proxyAuthenticates !== true) {
+    throw new FramewellError(
+      'bad-argument',
+      `Anyone who reaches ${publicName} could list, upload and delete videos. Set token (--token) or ` +
+        'authenticate. If your proxy lets only your users through, set proxyAuthenticates (--proxy-authenticates).',
+    );
+  }
   const wrong = allowedOrigins.find((origin) => !parseUrl(origin)?.host);
   if (wrong === undefined) return;
   throw new FramewellError(
@@ -46,8 +68,8 @@ export function checkSite(
   const { host = '', origin, 'sec-fetch-site': site } = request.headers;
 
   // A page can have its own name resolve to this machine, and would then count as the same origin.
-  const hostname = parseUrl(`http://${host}`)?.hostname ?? '';
-  const named = allowedHosts.some((name) => parseUrl(`http://${name}`)?.hostname === hostname);
+  const hostname = hostnameOf(host);
+  const named = allowedHosts.some((name) => hostnameOf(name) === hostname);
   if (!named && hostname !== 'localhost' && !isIP(hostname.replace(/^\[|\]$/g, ''))) {
     throw refused(
       'The server does not answer to this host name. Add it to allowedHosts (--allow-host).',
@@ -76,7 +98,7 @@ export function checkSite(
 /** Who is asking: '' where all share one library, and undefined for a stranger. */
 export async function identify(
   request: IncomingMessage,
-  { token, authenticate }: AccessOptions,
+  { token, authenticate, proxyAuthenticates }: AccessOptions,
 ): Promise<string | undefined> {
   if (token !== undefined) {
     const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
@@ -90,11 +112,22 @@ export async function identify(
       throw new TypeError("authenticate must return the user's id as a string.");
     return (user as User) || undefined;
   }
-  const relayed = 'x-forwarded-for' in request.headers || 'forwarded' in request.headers;
-  if (token === undefined && (relayed || !isLoopback(request.socket.remoteAddress ?? ''))) {
-    throw refused(
-      'Without a token or an authenticate function, the server answers only its own machine.',
-    );
-  }
-  return '';
+  if (token !== undefined) return '';
+  const isFromHere = isLoopback(request.socket.remoteAddress ?? '');
+  if (isFromHere && (proxyAuthenticates === true || !isRelayed(request))) return '';
+  throw refused(
+    'Without a token or an authenticate function, the server answers only its own machine, and a proxy there only with proxyAuthenticates (--proxy-authenticates).',
+  );
+}
+
+/** Whether anything in a request shows that a proxy has passed it on. */
+function isRelayed({ headers, httpVersion, socket }: IncomingMessage): boolean {
+  const { host = '' } = headers;
+  return (
+    Object.keys(headers).some((name) => /^(x-forwarded-|(forwarded|via|x-real-ip)$)/.test(name)) ||
+    !isLocalName(host) ||
+    // Left to itself nginx speaks HTTP/1.0, and its $host has no port. A client may send it any name.
+    httpVersion === '1.0' ||
+    (!/:\d+$/.test(host) && socket.localPort !== 80 && socket.localPort !== 443)
+  );
 }

@@ -1,6 +1,6 @@
 import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
-import { isDiskFull } from '../job.js';
 import { quoted, type Log } from '../log.js';
+import { isDiskFull } from '../store/durable.js';
 
 export interface Refusal {
   status: number;

@@ -1,32 +1,42 @@
-import { nameOf, RETRY_MS, type Queue, type Ticket, type Work } from './queue.js';
+import { LANES, nameOf, RETRY_MS, type Lane, type Queue, type Ticket, type Work } from './queue.js';
+
+interface Running {
+  ticket: Ticket;
+  progress: number;
+  stop: AbortController;
+  done?: Promise<void>;
+}
+
+/** By user, the one whose turn is next first, and then by the ticket's name. */
+type Waiting = Map<string, Map<string, Ticket>>;
 
 /** A queue in this process's memory. */
 export class LocalQueue implements Queue {
-  readonly #waiting = new Map<string, Ticket>();
+  readonly #waiting: Record<Lane, Waiting> = { short: new Map(), long: new Map() };
+  readonly #running = new Map<Lane, Running>();
   #work?: Work;
-  #running?: { name: string; progress: number; stop: AbortController; done?: Promise<void> };
 
   add({ owner, id, queued }: Ticket): Promise<void> {
-    const name = nameOf({ owner, id, queued });
-    if (name !== this.#running?.name) this.#waiting.set(name, { owner, id, queued });
-    this.#next();
+    const ticket = { owner, id, queued };
+    const isKnown = this.#runningOf(ticket) ?? this.#waiting.long.get(owner)?.has(nameOf(ticket));
+    if (!isKnown) this.#enqueue('short', ticket);
     return Promise.resolve();
   }
 
   async cancel(ticket: Ticket): Promise<void> {
-    this.#waiting.delete(nameOf(ticket));
-    if (this.#running?.name !== nameOf(ticket)) return;
-    this.#running.stop.abort();
-    await this.#running.done;
+    const running = this.#runningOf(ticket);
+    running?.stop.abort();
+    for (const lane of LANES) this.#dequeue(lane, ticket);
+    await running?.done;
   }
 
   progressOf(ticket: Ticket): Promise<number> {
-    return Promise.resolve(this.#running?.name === nameOf(ticket) ? this.#running.progress : 0);
+    return Promise.resolve(this.#runningOf(ticket)?.progress ?? 0);
   }
 
   work(work: Work): void {
     this.#work = work;
-    this.#next();
+    for (const lane of LANES) this.#next(lane);
   }
 
   check(): Promise<void> {
@@ -35,22 +45,48 @@ export class LocalQueue implements Queue {
 
   async close(grace = 0): Promise<void> {
     this.#work = undefined;
-    const timer = setTimeout(() => this.#running?.stop.abort(), grace * 1000);
-    await this.#running?.done;
+    const running = [...this.#running.values()];
+    const timer = setTimeout(() => running.forEach(({ stop }) => stop.abort()), grace * 1000);
+    for (const { done } of running) await done;
     clearTimeout(timer);
   }
 
-  #next(): void {
-    const [first] = this.#waiting;
-    if (!first || !this.#work || this.#running) return;
-    const [name, ticket] = first;
-    const job = (this.#running = { name, progress: 0, stop: new AbortController() });
-    this.#waiting.delete(name);
-    this.#running.done = this.#work(ticket, job.stop.signal, (part) => (job.progress = part))
+  #runningOf(ticket: Ticket): Running | undefined {
+    return [...this.#running.values()].find((job) => nameOf(job.ticket) === nameOf(ticket));
+  }
+
+  #enqueue(lane: Lane, ticket: Ticket): void {
+    const tickets = this.#waiting[lane].get(ticket.owner) ?? new Map<string, Ticket>();
+    this.#waiting[lane].set(ticket.owner, tickets.set(nameOf(ticket), ticket));
+    this.#next(lane);
+  }
+
+  #dequeue(lane: Lane, ticket: Ticket): void {
+    const tickets = this.#waiting[lane].get(ticket.owner);
+    tickets?.delete(nameOf(ticket));
+    if (tickets?.size === 0) this.#waiting[lane].delete(ticket.owner);
+  }
+
+  #next(lane: Lane): void {
+    const [tickets] = this.#waiting[lane].values();
+    if (!tickets || !this.#work || this.#running.has(lane)) return;
+    const [ticket] = tickets.values();
+    const job: Running = { ticket, progress: 0, stop: new AbortController() };
+    this.#dequeue(lane, ticket);
+    this.#running.set(lane, job);
+    job.done = this.#work(ticket, job.stop.signal, (part) => (job.progress = part), lane)
       .catch(() => void setTimeout(() => void this.add(ticket), RETRY_MS).unref())
-      .then(() => {
-        this.#running = undefined;
-        this.#next();
+      .then((moveTo) => {
+        this.#running.delete(lane);
+        if (moveTo && !job.stop.signal.aborted) this.#enqueue(moveTo, ticket);
+        this.#sendToBack(lane, ticket.owner);
+        this.#next(lane);
       });
+  }
+
+  #sendToBack(lane: Lane, owner: string): void {
+    const tickets = this.#waiting[lane].get(owner);
+    this.#waiting[lane].delete(owner);
+    if (tickets) this.#waiting[lane].set(owner, tickets);
   }
 }

@@ -3,25 +3,36 @@ import type { StoredVideo } from '../store/store.js';
 /** One request to convert a video. Asking again after a failure is another. */
 export type Ticket = Pick<StoredVideo, 'owner' | 'id' | 'queued'>;
 
-/** Does a job. If it rejects, the job is tried again later. */
+/** A process runs one job of each lane at a time, so a long job holds up no short one. */
+export const LANES = ['short', 'long'] as const;
+export type Lane = (typeof LANES)[number];
+
+/**
+ * Does a job. Every job starts in the short lane, and resolves with `'long'` to be queued in the
+ * other. If it rejects, it is tried again later.
+ */
 export type Work = (
   ticket: Ticket,
   stop: AbortSignal,
   onProgress: (part: number) => void,
-) => Promise<void>;
+  lane: Lane,
+) => Promise<'long' | undefined>;
 
-/** Hands out jobs, the oldest first. The store's records say what is to be done, so a queue may forget. */
+/**
+ * Hands out jobs. In each lane users take turns, and one user's jobs run oldest first. The store's
+ * records say what is to be done, so a queue may forget.
+ */
 export interface Queue {
   /** Does nothing if the job is waiting or running already. */
   add(ticket: Ticket): Promise<void>;
   /** The job will not start, and is told to stop if it has. */
   cancel(ticket: Ticket): Promise<void>;
   progressOf(ticket: Ticket): Promise<number>;
-  /** Does jobs in this process, one at a time. */
+  /** Does jobs in this process. */
   work(work: Work): void;
   /** Rejects if it cannot be used now. */
   check(): Promise<void>;
-  /** Takes no more jobs. The running one has `grace` seconds, and is then stopped and left for another. */
+  /** Takes no more jobs. Running ones have `grace` seconds, and are then stopped and left for another. */
   close(grace?: number): Promise<void>;
 }
 

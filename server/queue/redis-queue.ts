@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import { unlessAborted } from '../../codec/abort.js';
 import { FramewellError } from '../../codec/errors.js';
 import type { Log } from '../log.js';
-import { nameOf, RETRY_MS, type Queue, type Ticket, type Work } from './queue.js';
+import { LANES, nameOf, RETRY_MS, type Lane, type Queue, type Ticket, type Work } from './queue.js';
 
 type Data = Ticket & { cancelled?: boolean };
 
@@ -12,17 +12,18 @@ const ANSWER_MS = 2000;
 const CANCEL_CHECK_MS = 1000;
 /** A killed worker's job is free again after the two together. */
 const STALLS = { lockDuration: 10_000, stalledInterval: 5000 };
+/** BullMQ's lowest priority. */
+const LAST_ROUND = 2 ** 21 - 1;
 
 /** A queue in Redis, which BullMQ shares out among workers. */
 export class RedisQueue implements Queue {
   readonly #url: string;
-  readonly #name: string;
   readonly #log: Log;
   readonly #connections: Redis[] = [];
-  readonly #queue: Bull<Data>;
+  readonly #lanes: Record<Lane, Bull<Data>>;
   readonly #closing = new AbortController();
-  #worker?: Worker<Data>;
-  #running?: Promise<unknown>;
+  readonly #running = new Set<Promise<unknown>>();
+  #workers: Worker<Data>[] = [];
   #isAway = false;
 
   /** The URL's `#name` keeps the jobs of different stores apart. */
@@ -31,9 +32,8 @@ export class RedisQueue implements Queue {
       throw new FramewellError('bad-argument', 'A queue is a URL such as redis://localhost:6379.');
     const [address, name] = url.split('#');
     this.#url = address;
-    this.#name = name || 'framewell';
     this.#log = log;
-    this.#queue = new Bull<Data>(this.#name, {
+    const options = {
       connection: this.#connect(),
       defaultJobOptions: {
         attempts: 6,
@@ -41,36 +41,44 @@ export class RedisQueue implements Queue {
         removeOnComplete: true,
         removeOnFail: true,
       },
-    }).on('error', this.#noteError);
+    };
+    const lane = (suffix: string): Bull<Data> =>
+      new Bull<Data>((name || 'framewell') + suffix, options).on('error', this.#noteError);
+    this.#lanes = { short: lane(''), long: lane('.long') };
   }
 
-  async add({ owner, id, queued }: Ticket): Promise<void> {
-    await this.#ask(() =>
-      this.#queue.add('convert', { owner, id, queued }, { jobId: nameOf({ owner, id, queued }) }),
-    );
+  add({ owner, id, queued }: Ticket): Promise<void> {
+    const ticket = { owner, id, queued };
+    return this.#ask(async () => {
+      if (!(await this.#find(ticket))) await this.#enqueue('short', ticket);
+    });
   }
 
   cancel(ticket: Ticket): Promise<void> {
     return this.#ask(async () => {
-      if (await this.#queue.remove(nameOf(ticket))) return;
-      const running = await this.#queue.getJob(nameOf(ticket));
-      await running?.updateData({ ...running.data, cancelled: true });
+      for (const lane of Object.values(this.#lanes)) {
+        if (await lane.remove(nameOf(ticket))) continue;
+        const running = await lane.getJob(nameOf(ticket));
+        await running?.updateData({ ...running.data, cancelled: true });
+      }
     });
   }
 
   async progressOf(ticket: Ticket): Promise<number> {
-    return Number((await this.#ask(() => this.#queue.getJob(nameOf(ticket))))?.progress ?? 0);
+    return Number((await this.#ask(() => this.#find(ticket)))?.progress ?? 0);
   }
 
   work(work: Work): void {
     // The record counts a video's tries, and says when to give up.
     const options = { connection: this.#connect(), ...STALLS, maxStalledCount: 1000 };
-    this.#worker = new Worker<Data>(
-      this.#name,
-      (job, token) => (this.#running = this.#run(work, job, token)),
-      options,
-    );
-    this.#worker.on('error', this.#noteError);
+    this.#workers = LANES.map((lane) => {
+      const run = (job: Job<Data>, token?: string): Promise<void> => {
+        const running = this.#run(work, lane, job, token);
+        this.#running.add(running);
+        return running.finally(() => this.#running.delete(running));
+      };
+      return new Worker<Data>(this.#lanes[lane].name, run, options).on('error', this.#noteError);
+    });
   }
 
   async check(): Promise<void> {
@@ -79,23 +87,50 @@ export class RedisQueue implements Queue {
 
   async close(grace = 0): Promise<void> {
     const timer = setTimeout(() => this.#closing.abort(), grace * 1000);
-    const closed = this.#worker?.close();
-    await this.#running?.catch(() => {});
+    const closed = this.#workers.map((worker) => worker.close());
+    await Promise.allSettled(this.#running);
     clearTimeout(timer);
-    await this.#within(Promise.all([closed, this.#queue.close()])).catch(() => {});
+    closed.push(...Object.values(this.#lanes).map((lane) => lane.close()));
+    await this.#within(Promise.all(closed)).catch(() => {});
     for (const connection of this.#connections) connection.disconnect();
   }
 
-  async #run(work: Work, job: Job<Data>, token?: string): Promise<void> {
+  /** A job joins the long lane before it leaves the short one, so this order cannot miss it. */
+  async #find(ticket: Ticket): Promise<Job<Data> | undefined> {
+    const { short, long } = this.#lanes;
+    return (await short.getJob(nameOf(ticket))) ?? long.getJob(nameOf(ticket));
+  }
+
+  /**
+   * A job's priority is its round. It gets the round that is being served, or the one after its
+   * user's last job, so each user has one job in a round. An empty lane starts counting again.
+   */
+  async #enqueue(name: Lane, ticket: Ticket): Promise<void> {
+    const [lane, [redis]] = [this.#lanes[name], this.#connections];
+    const lastRounds = lane.toKey('rounds');
+    const firsts = await lane.getJobs(['active', 'prioritized'], 0, 0, true);
+    const served = firsts.flatMap((job) => job?.opts.priority ?? []);
+    if (served.length === 0) await redis.del(lastRounds);
+    const own = Number(await redis.hget(lastRounds, ticket.owner)) + 1;
+    const priority = Math.min(LAST_ROUND, Math.max(own, served.length ? Math.min(...served) : 1));
+    await Promise.all([
+      redis.hset(lastRounds, ticket.owner, priority),
+      lane.add('convert', ticket, { jobId: nameOf(ticket), priority }),
+    ]);
+  }
+
+  async #run(work: Work, lane: Lane, job: Job<Data>, token?: string): Promise<void> {
     const cancelling = new AbortController();
     const look = async (): Promise<void> => {
-      if ((await this.#ask(() => this.#queue.getJob(job.id!)))?.data.cancelled) cancelling.abort();
+      const now = await this.#ask(() => this.#lanes[lane].getJob(job.id!));
+      if (now?.data.cancelled) cancelling.abort();
     };
     const timer = setInterval(() => void look().catch(() => {}), CANCEL_CHECK_MS);
     const stop = AbortSignal.any([cancelling.signal, this.#closing.signal]);
     const onProgress = (part: number): void =>
       void this.#ask(() => job.updateProgress(part)).catch(() => {});
-    await work(job.data, stop, onProgress).finally(() => clearInterval(timer));
+    const moveTo = await work(job.data, stop, onProgress, lane).finally(() => clearInterval(timer));
+    if (moveTo) return this.#ask(() => this.#enqueue(moveTo, job.data));
     if (!this.#closing.signal.aborted) return;
     await this.#ask(() => job.moveToWait(token));
     throw new WaitingError();

@@ -1,7 +1,23 @@
 // Writing that survives a kill or a power cut: flush, rename into place, flush the folder.
 
-import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { open, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import stubborn from 'stubborn-fs';
+
+/** Windows refuses to rename or remove what a reader or a virus scanner has open. */
+const REFUSED_MS = 10_000;
+
+export function rename(from: string, to: string): Promise<void> {
+  return stubborn.retry.rename({ timeout: REFUSED_MS })(from, to);
+}
+
+export function removeFolder(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 10 });
+}
+
+export function isDiskFull(thrown: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((thrown as NodeJS.ErrnoException).code ?? '');
+}
 
 export async function flush(path: string): Promise<void> {
   const handle = await open(path, process.platform === 'win32' ? 'r+' : 'r');

@@ -1,13 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
+import { access, constants, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import send from 'send';
 import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
 import type { Log } from '../log.js';
 import { optional } from '../optional.js';
 import type { Uploads } from '../uploads/uploads.js';
 import { claimDataFolder, openDataFolder } from './data-folder.js';
-import { flush, flushFolder, moveInto, writeJson } from './durable.js';
+import { flush, flushFolder, isDiskFull, moveInto, removeFolder, writeJson } from './durable.js';
+import { RecordReader } from './record.js';
 import { Scratch } from './scratch.js';
 import { Shelf } from './shelf.js';
 import { FILES, RECORD } from './store.js';
@@ -22,23 +24,33 @@ export type Role = 'alone' | 'server' | 'worker';
  * the server only the others, so they need no lock between them.
  */
 export class FolderStore implements Store {
-  readonly close: () => void = () => {};
+  readonly scratch: Scratch;
   readonly #root: string;
   readonly #role: Role;
-  readonly #scratch: Scratch;
+  readonly #records: RecordReader;
+  readonly #release?: () => Promise<void>;
   readonly #shelves = new Map<string, Shelf>();
   readonly #turns = new Map<string, Promise<unknown>>();
 
-  constructor(folder: string, role: Role, log: Log) {
-    this.#root = resolve(folder);
+  /** Throws at once if the folder cannot be used. A killed server's lock is waited for. */
+  static open(folder: string, role: Role, log: Log): Promise<FolderStore> {
+    const root = resolve(folder);
+    openDataFolder(root);
+    const claiming = role === 'worker' ? Promise.resolve(undefined) : claimDataFolder(root);
+    return claiming.then(async (release) => {
+      const store = new FolderStore(root, role, log, release);
+      if (role !== 'worker') await store.#load();
+      return store;
+    });
+  }
+
+  private constructor(root: string, role: Role, log: Log, release?: () => Promise<void>) {
+    this.#root = root;
     this.#role = role;
-    openDataFolder(this.#root);
-    if (role !== 'worker') this.close = claimDataFolder(this.#root);
+    this.#release = release;
+    this.#records = new RecordReader(log);
     // Named so that nobody else's files are ever found in it.
-    this.#scratch = new Scratch(join(this.#root, 'framewell-scratch'));
-    if (role === 'worker') return;
-    for (const video of readRecords(this.#root, log).sort((a, b) => a.added - b.added))
-      this.#shelf(video.owner).put(video);
+    this.scratch = new Scratch(join(root, 'framewell-scratch'), role !== 'alone');
   }
 
   /** As they stood when the folder was opened. */
@@ -71,7 +83,7 @@ export class FolderStore implements Store {
   }
 
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    return this.#scratch.use(work);
+    return this.scratch.use(work);
   }
 
   add(video: StoredVideo, scratch: string): Promise<boolean> {
@@ -84,7 +96,7 @@ export class FolderStore implements Store {
         await Promise.all([this.#root, join(this.#root, 'users')].map(flushFolder));
       }
       // Only a folder whose record was unreadable can be in the way.
-      await rm(folder, { recursive: true, force: true });
+      await removeFolder(folder);
       await moveInto(scratch, folder);
       this.#remember(video);
       return true;
@@ -124,10 +136,13 @@ export class FolderStore implements Store {
   remove(key: Key): Promise<void> {
     return this.#exclusively(key, async () => {
       if (!(await this.#current(key))) return;
-      await this.#scratch.discard(async (gone) => {
-        await moveInto(this.folderOf(key), gone);
-        this.#shelf(key.owner).remove(key.id);
-      });
+      const [folder, gone] = [this.folderOf(key), this.scratch.newPath()];
+      // A rename takes it away in one step, but even that may find no room.
+      await moveInto(folder, gone).catch((error: NodeJS.ErrnoException) =>
+        isDiskFull(error) || error.code === 'ENOENT' ? removeFolder(folder) : Promise.reject(error),
+      );
+      this.#shelf(key.owner).remove(key.id);
+      await removeFolder(gone);
     });
   }
 
@@ -149,6 +164,28 @@ export class FolderStore implements Store {
 
   check(): Promise<void> {
     return access(this.#root, constants.W_OK);
+  }
+
+  async close(): Promise<void> {
+    this.scratch.close();
+    await this.#release?.();
+  }
+
+  async #load(): Promise<void> {
+    const list = (path: string): string[] =>
+      existsSync(path) ? readdirSync(path).filter((name) => /^[\da-f]{32,64}$/.test(name)) : [];
+    const users = join(this.#root, 'users');
+    const keys = list(users).flatMap((owner) =>
+      list(join(users, owner)).map((id) => ({ owner, id })),
+    );
+    const videos = [];
+    for (const [count, key] of keys.entries()) {
+      videos.push(this.#records.parse(textOf(join(this.folderOf(key), RECORD)), key));
+      // The lock's timer must get its turns.
+      if (count % 200 === 199) await setImmediate();
+    }
+    for (const video of videos.filter((each) => !!each).sort((a, b) => a.added - b.added))
+      this.#shelf(video.owner).put(video);
   }
 
   #shelf(owner: string): Shelf {
@@ -175,7 +212,7 @@ export class FolderStore implements Store {
       (error: NodeJS.ErrnoException) =>
         error.code === 'ENOENT' ? undefined : Promise.reject(error),
     );
-    const video = text === undefined ? undefined : (JSON.parse(text) as StoredVideo);
+    const video = text === undefined ? undefined : this.#records.parse(text, key);
     if (video) this.#remember(video);
     return video;
   }
@@ -199,21 +236,11 @@ export class FolderStore implements Store {
   }
 }
 
-function readRecords(root: string, log: Log): StoredVideo[] {
-  const list = (path: string): string[] =>
-    existsSync(path) ? readdirSync(path).filter((name) => /^[\da-f]{32,64}$/.test(name)) : [];
-  const users = join(root, 'users');
-  return list(users).flatMap((owner) =>
-    list(join(users, owner)).flatMap((id) => {
-      try {
-        return JSON.parse(readFileSync(join(users, owner, id, RECORD), 'utf8')) as StoredVideo;
-      } catch {
-        log(`${id} is left out: its ${RECORD} cannot be read. Uploading it again mends that.`, {
-          level: 'error',
-          id,
-        });
-        return [];
-      }
-    }),
-  );
+/** Empty if the file cannot be read. */
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    return '';
+  }
 }

@@ -5,10 +5,12 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { FramewellError } from '../../codec/errors.js';
 import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
+import type { Log } from '../log.js';
 import { optional } from '../optional.js';
 import type { Uploads } from '../uploads/uploads.js';
-import { Bucket, rethrow, statusOf } from './bucket.js';
+import { Bucket, rethrow, statusOf, type Condition } from './bucket.js';
 import { checkMarker, MARKER } from './data-folder.js';
+import { RecordReader } from './record.js';
 import { entryOf, S3Index } from './s3-index.js';
 import { bytesInUse } from './s3-usage.js';
 import { Scratch } from './scratch.js';
@@ -30,14 +32,15 @@ const pendingOf = ({ owner, id, added, queued }: StoredVideo): string =>
  * record does, which is written last and only by conditional writes.
  */
 export class S3Store implements Store {
+  readonly scratch = new Scratch(join(tmpdir(), `framewell-scratch-${userInfo().uid}`), true);
   readonly #bucket: Bucket;
   readonly #index: S3Index;
-  readonly #scratch = new Scratch(join(tmpdir(), `framewell-scratch-${userInfo().uid}`));
+  readonly #records: RecordReader;
 
-  static async open(url: string, endpoint?: string): Promise<S3Store> {
+  static async open(url: string, endpoint: string | undefined, log: Log): Promise<S3Store> {
     const bucket = new Bucket(url, endpoint);
     const stated = await bucket.read(MARKER.name);
-    if (stated) checkMarker(stated.text, url);
+    if (stated) checkMarker(stated.text, `${url.replace(/\/$/, '')}/${MARKER.name}`);
     else await bucket.write(MARKER.name, MARKER.text);
     for (const condition of [{ IfNoneMatch: '*' }, { IfMatch: '"0"' }] as const) {
       if (!(await bucket.write(MARKER.name, MARKER.text, condition))) continue;
@@ -46,17 +49,18 @@ export class S3Store implements Store {
         `${url} ignores conditional writes, without which servers would overwrite each other.`,
       );
     }
-    return new S3Store(bucket);
+    return new S3Store(bucket, log);
   }
 
-  private constructor(bucket: Bucket) {
+  private constructor(bucket: Bucket, log: Log) {
+    this.#records = new RecordReader(log);
     this.#bucket = bucket;
     this.#index = new S3Index(bucket, (key) => this.get(key));
   }
 
   async get(key: Key): Promise<StoredVideo | undefined> {
     const stored = await this.#bucket.read(recordOf(key));
-    return stored && (JSON.parse(stored.text) as StoredVideo);
+    return stored && this.#records.parse(stored.text, key);
   }
 
   page(owner: string, request: PageRequest): Promise<StoredPage> {
@@ -79,11 +83,14 @@ export class S3Store implements Store {
   }
 
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    return this.#scratch.use(work);
+    return this.scratch.use(work);
   }
 
   async add(video: StoredVideo, folder: string): Promise<boolean> {
-    if (await this.get(video)) return false;
+    const stored = await this.#bucket.read(recordOf(video));
+    if (stored && this.#records.parse(stored.text, video)) return false;
+    // A record that is damaged is replaced.
+    const condition: Condition = stored ? { IfMatch: stored.etag } : { IfNoneMatch: '*' };
     await this.#upload(
       video,
       folder,
@@ -91,8 +98,7 @@ export class S3Store implements Store {
     );
     await this.#bucket.write(indexOf(video), '');
     if (isOnItsWay(video)) await this.#bucket.write(pendingOf(video), '');
-    if (await this.#bucket.write(recordOf(video), JSON.stringify(video), { IfNoneMatch: '*' }))
-      return true;
+    if (await this.#bucket.write(recordOf(video), JSON.stringify(video), condition)) return true;
     await this.#clearUnlessCurrent(video);
     return false;
   }
@@ -103,7 +109,7 @@ export class S3Store implements Store {
   ): Promise<StoredVideo | undefined> {
     for (;;) {
       const stored = await this.#bucket.read(recordOf(key));
-      const before = stored && (JSON.parse(stored.text) as StoredVideo);
+      const before = stored && this.#records.parse(stored.text, key);
       const after = before && change(before);
       if (!after) return undefined;
       if (isOnItsWay(after) && !isOnItsWay(before)) await this.#bucket.write(pendingOf(after), '');
@@ -189,8 +195,10 @@ export class S3Store implements Store {
     await this.#bucket.read(MARKER.name);
   }
 
-  close(): void {
+  close(): Promise<void> {
+    this.scratch.close();
     this.#bucket.close();
+    return Promise.resolve();
   }
 
   async #upload(video: StoredVideo, folder: string, names: string[]): Promise<void> {

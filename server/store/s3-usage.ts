@@ -28,8 +28,10 @@ export async function bytesInUse(
   for (const [id, copies] of videos) {
     const isPlain = recorded.has(id) && copies.size === 1;
     const current = isPlain ? undefined : (await get({ owner, id }))?.added;
+    // The files of a record that is damaged are all kept.
+    const keepsAll = recorded.has(id) && current === undefined;
     for (const [added, files] of copies) {
-      if (isPlain || Number(added) === current) {
+      if (keepsAll || Number(added) === current) {
         for (const { size } of files) bytes += size;
       } else if (files.every(({ modified }) => modified < Date.now() - ORPHANED_MS)) {
         await bucket.deleteUnder(`${root}${id}/${added}/`);

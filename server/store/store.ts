@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { PageRequest, VideoRecord } from '../../codec/video-record.js';
 import type { Uploads } from '../uploads/uploads.js';
+import type { Scratch } from './scratch.js';
 
 export const FILES = { source: 'source', video: 'video.mp4', poster: 'poster.jpg' } as const;
 export const RECORD = 'record.json';
@@ -45,6 +46,7 @@ export interface Store {
   /** Those that are waiting or converting, of all users. */
   unfinished(): Promise<StoredVideo[]>;
 
+  readonly scratch: Scratch;
   /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T>;
   /** Stores the `FILES` in a folder, which it may use up. False if the video is there already. */
@@ -66,7 +68,7 @@ export interface Store {
   openUploads(): Promise<Uploads>;
   /** Rejects if it cannot be used now. */
   check(): Promise<void>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 /** A user's name may hold anything, so their folder is named by its hash. */

@@ -6,6 +6,7 @@ import { s3Locker } from './s3-locker.js';
 import type { Uploads } from './uploads.js';
 
 const FOLDER = 'uploads/';
+const PART_BYTES = 8 * 2 ** 20;
 
 /** The library's store, made safe against a server that is killed in the middle of a request. */
 class SafeS3Store extends S3Store {
@@ -18,6 +19,9 @@ class SafeS3Store extends S3Store {
     const nothing = (): Promise<undefined> => Promise.resolve(undefined);
     super({
       s3ClientConfig: { ...bucket.config, bucket: bucket.name },
+      // Cloudflare R2 demands that all parts but the last have one size.
+      partSize: PART_BYTES,
+      minPartSize: PART_BYTES,
       useTags: false,
       cache: { get: nothing, set: nothing, delete: nothing },
     });

@@ -84,6 +84,8 @@ export const RECIPES = {
     X264,
     args`-preset ultrafast -crf 40`,
   ),
+  // Two frames, in 2 kB.
+  'four-hours.mp4': (out) => ffmpeg`-f lavfi -i color=s=1280x720:r=1/7000 -frames:v 2 ${out}`,
   'long-groups.mp4': film({ frames: 620 }, X264, args`-g 300`),
   'all-keyframes.mp4': film({}, X264, args`-g 1`),
   'open-groups.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1`),

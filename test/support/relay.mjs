@@ -13,7 +13,7 @@ export async function startRelay(test, port) {
   const server = createServer((client) => {
     const upstream = connect(relay.port, '127.0.0.1');
     client.on('data', (bytes) => {
-      if (!relay.passes(bytes.toString('latin1', 0, 300))) upstream.destroy();
+      if (!relay.passes(bytes.toString('latin1', 0, 2000))) upstream.destroy();
       if (relay.hangs) upstream.cork();
     });
     for (const [from, to] of [

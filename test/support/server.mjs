@@ -47,6 +47,7 @@ export async function startServer(test, options = {}, mount = (handler) => handl
   const log = [];
   const data = options.store ? undefined : (options.data ?? newFolder());
   const videos = createVideoServer({ log: (line) => log.push(line), ...options, data });
+  await videos.ready;
   const server = createServer(await mount(videos));
   await once(server.listen(options.port ?? 0, '127.0.0.1'), 'listening');
   const close = () => (server.close().closeAllConnections(), videos.close());

@@ -1,7 +1,8 @@
-// Redis and SeaweedFS on loopback, started and stopped by the tests that need them.
+// Redis, SeaweedFS and nginx on loopback, started and stopped by the tests that need them.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { after, before } from 'node:test';
 import { S3 } from '@aws-sdk/client-s3';
@@ -9,10 +10,14 @@ import { SERVICES } from '../../scripts/programs.mjs';
 import { newFolder } from './folders.mjs';
 import { until } from './server.mjs';
 
-const missing = Object.keys(SERVICES).filter((name) => !SERVICES[name]());
+function skipWithout(...names) {
+  const missing = names.filter((name) => !SERVICES[name]());
+  return (
+    missing.length > 0 && `${missing.join(' and ')} not installed: run node scripts/services.mjs`
+  );
+}
 /** For a test's options. */
-export const skip =
-  missing.length > 0 && `${missing.join(' and ')} not installed: run node scripts/services.mjs`;
+export const [skip, skipNginx] = [skipWithout('redis', 'seaweedfs'), skipWithout('nginx')];
 
 Object.assign(process.env, {
   AWS_ACCESS_KEY_ID: 'test',
@@ -94,4 +99,20 @@ export function useS3() {
   });
   after(() => s3.stop?.());
   return s3;
+}
+
+/** Runs nginx with `lines` in its one server block until the end of the test. Gives its URL. */
+export async function startNginx(test, lines) {
+  const [[port], folder] = [await freePorts(1), newFolder()];
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (kind) => `${kind}_temp_path ${folder}/${kind};`,
+  );
+  writeFileSync(
+    `${folder}/nginx.conf`,
+    `daemon off; master_process off; pid ${folder}/pid; events {}
+    http { access_log off; ${temporary.join(' ')} server { listen 127.0.0.1:${port}; ${lines} } }`,
+  );
+  test.after(start(SERVICES.nginx(), ['-e', `${folder}/log`, '-c', `${folder}/nginx.conf`]));
+  await until(() => answers(port), 10_000);
+  return `http://127.0.0.1:${port}`;
 }

@@ -24,7 +24,10 @@ export function blobSource(blob: Blob): ByteSource {
 
 /** False for a file that has been changed or removed since it was opened. */
 export function isReadable(file: Blob): Promise<boolean> {
-  return file.slice(0, 1).arrayBuffer().then(Boolean, () => false);
+  return file
+    .slice(0, 1)
+    .arrayBuffer()
+    .then(Boolean, () => false);
 }
 
 export function fileChanged(cause?: unknown): FramewellError {

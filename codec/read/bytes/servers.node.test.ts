@@ -38,7 +38,10 @@ describe('a video on another origin', () => {
         ETag: site.etag === 'of each reply' ? hashOf(body) : site.etag,
         'Last-Modified': site.modified,
       };
-      response.writeHead(from ? 206 : 200, Object.entries(headers).filter(([, value]) => value));
+      response.writeHead(
+        from ? 206 : 200,
+        Object.entries(headers).filter(([, value]) => value),
+      );
       const sent = body.subarray(0, site.dropsAfter);
       site.sent += sent.length;
       if (sent.length === body.length) response.end(body);

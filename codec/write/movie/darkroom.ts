@@ -118,7 +118,9 @@ export class Darkroom {
 
     await this.#backlog.drainTo(FRAMES_UNDER_WAY - 1);
     const frame = makeFrame();
-    const writing: Promise<unknown>[] = stills.map((each) => writeStill(each, firstFrame + index, frame, this.#plan));
+    const writing: Promise<unknown>[] = stills.map((each) =>
+      writeStill(each, firstFrame + index, frame, this.#plan),
+    );
     const preview = previewing ? await this.#preview(frame) : undefined;
     if (this.#writer) writing.push(this.#writer.pictures.add(index, frame.clone()));
     frame.close();

@@ -111,7 +111,8 @@ export class SoundPlacer {
 
   #padTo(position: number, { began, start }: Run): void {
     const [time, duration] = [this.#written - start, position - this.#written];
-    if (duration > 0) this.#onGap({ time: began + time / this.#rate, duration: duration / this.#rate });
+    if (duration > 0)
+      this.#onGap({ time: began + time / this.#rate, duration: duration / this.#rate });
     while (this.#written < position)
       this.#emit(silence(Math.min(position - this.#written, this.#rate)));
   }
