@@ -27,7 +27,7 @@ export function watched(scene: Scene): Scene {
   return new Proxy({} as Scene, {
     has: (_, name) => name in scene,
     get(_, name: keyof Scene) {
-      const member = scene[name];
+      const member: unknown = Reflect.get(scene, name);
       if (typeof member !== 'function') return member;
       return (...args: unknown[]) =>
         waitingFor(`the scene's ${name}()`, Reflect.apply(member, scene, args) as unknown);

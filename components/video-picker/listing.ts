@@ -107,7 +107,8 @@ export class Listing {
 
   /** One refresh serves a run of changes. */
   #refreshSoon(): void {
-    this.#changes ??= setTimeout(() => {
+    if (this.#changes) return;
+    this.#changes = setTimeout(() => {
       this.#changes = undefined;
       void this.refresh();
     }, CHANGES_MS);

@@ -227,14 +227,15 @@ describe('<video-recorder>', () => {
     const { page, click, text, record } = await open(test, `{ server: '${server.url}' }`);
     await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=1200000' })");
     await record('Large');
+    // It keeps the take waiting until the recorder has met every fault.
+    const { id } = await server.add('slow.mp4');
     await click('.stop');
     await click('.retry');
+    await until(() => faults.GET.length === 0);
+    await server.call(`/${id}`, { method: 'DELETE' });
     await page.waitForFunction(() => events.find(({ asset }) => asset), { timeout: 30_000 });
     const [{ size }] = (await server.json('')).videos;
-    assert.deepEqual(
-      [await text('[part=status]'), received, faults.GET],
-      ['In the library', size, []],
-    );
+    assert.deepEqual([await text('[part=status]'), received], ['In the library', size]);
   });
 
   it('only keeps a take while Convert is off, and a picker in another tab shows it', async (test) => {

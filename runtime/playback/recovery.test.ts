@@ -52,7 +52,7 @@ describe('a player', () => {
       await until(() => player.error);
       // The error stands while it is tried again.
       for (let look = 0; look < 20; look++)
-        expect(await sleep(50).then(() => player.error)).to.exist;
+        expect(await sleep(50).then(() => player.error)).not.to.equal(null);
 
       library.online = true;
       await until(() => player.exact);

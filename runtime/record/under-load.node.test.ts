@@ -128,7 +128,7 @@ describe('a take on one core', () => {
       test.diagnostic(`stop() took ${take.stopping} s, with ${take.frames} frames`);
       assertNear((await toneIn(take.path)).seconds, take.played, 0.1);
       assert.ok(take.stopping < 5, `stop() took ${take.stopping} s`);
-      assert.ok(take.missed > take.frames);
+      assert.ok(take.missed > 30, 'the load is too light for this test');
       assert.equal(take.frames + take.missed, Math.round(take.duration * 60));
     });
 

@@ -43,8 +43,8 @@ export async function startMixing(
   const latest: { packet?: unknown; gap?: unknown } = {};
   const encoder = await SoundEncoder.open(sampleRate, {
     describe: (_, config) => void writer.describeSound(config),
-    add: (packet) => (latest.packet = writer.addSoundPacket(packet)),
-    fail: (error) => (latest.packet = writer.failSound(toFailure(error))),
+    add: (packet) => void (latest.packet = writer.addSoundPacket(packet)),
+    fail: (error) => void (latest.packet = writer.failSound(toFailure(error))),
   });
   const live = new LiveSound(taps, clockOffset, {
     sampleRate,
