@@ -3,7 +3,13 @@ import { FramewellError } from '../errors.js';
 import { toError, type Failure } from '../outcome.js';
 import type { Codecs, Plan, Processor } from './plan.js';
 import { claimTake, holdLock, releaseTake } from './store/take-claims.js';
-import { TakeFolder, VERSION, type Finished, type StoredTake } from './store/take-folder.js';
+import {
+  TakeFolder,
+  VERSION,
+  type Finished,
+  type Header,
+  type StoredTake,
+} from './store/take-folder.js';
 import { WriterLink } from './writer-link.js';
 
 export type Kept = StoredTake & Finished;
@@ -13,6 +19,7 @@ export class Recording {
   readonly link: WriterLink;
   codecs!: Codecs;
   readonly #folder: TakeFolder;
+  readonly #header: Header;
   readonly #unlock: () => void;
   readonly #failed = new AbortController();
 
@@ -20,11 +27,12 @@ export class Recording {
   static async open(plan: Plan, processor?: Processor): Promise<Recording> {
     const folder = new TakeFolder();
     const link = await WriterLink.open();
-    const recording = new Recording(folder, link, (await holdLock(folder.lock('making')))!);
+    const header = { version: VERSION, started: Date.now(), ...plan };
+    const recording = new Recording(folder, header, link, (await holdLock(folder.lock('making')))!);
     const fail = (failure: Failure): void => recording.#failed.abort(toError(failure));
     try {
       await folder.create();
-      await folder.note('header', { version: VERSION, started: Date.now(), ...plan });
+      await folder.note('header', header);
       // Asks the browser not to clear takes when it runs short of room.
       void navigator.storage.persist?.();
       recording.codecs = await link.result(
@@ -39,8 +47,9 @@ export class Recording {
     }
   }
 
-  private constructor(folder: TakeFolder, link: WriterLink, unlock: () => void) {
+  private constructor(folder: TakeFolder, header: Header, link: WriterLink, unlock: () => void) {
     this.#folder = folder;
+    this.#header = header;
     this.link = link;
     this.#unlock = unlock;
     link.ended.addEventListener('abort', () => {
@@ -55,13 +64,20 @@ export class Recording {
 
   /** Ends it after `length` frames. Undefined if it holds no picture. */
   async finish(length: number): Promise<Kept | undefined> {
+    const [folder, header, { link }] = [this.#folder, this.#header, this];
     try {
-      const failure = await this.link.answer(this.link.remote.close(length)).catch(() => {});
+      const closing = link.answer(link.remote.close(length)).catch(() => {});
+      const [failure] = await Promise.all([closing, claimTake(folder)]);
       if (failure) this.#failed.abort(toError(failure));
-      this.link.close();
-      const kept = await finishStored(this.#folder);
-      if (kept) await claimTake(this.#folder);
+      // On a busy page each wait costs a whole draw, so the worker that is running makes the file.
+      const kept = link.ended.aborted
+        ? await finishStored(folder)
+        : await keptOf(folder, header, await link.result(link.remote.finish(folder.id, header)));
+      if (!kept) await releaseTake(folder);
       return kept;
+    } catch (error) {
+      await releaseTake(folder);
+      throw error;
     } finally {
       this.#release();
     }
@@ -85,17 +101,24 @@ export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
         .result(link.remote.finish(folder.id, header))
         .finally(() => link.close());
     }
-    if (!header || !finished) return void (await folder.remove());
-    const expiry = await folder.noted('expiry');
-    return {
-      ...finished,
-      id: folder.id,
-      started: new Date(header.started),
-      file: finished.files[0],
-      expires: expiry ? new Date(expiry) : undefined,
-      discard: (options) => discardStored(folder, options),
-    };
+    return keptOf(folder, header, finished);
   });
+}
+
+/** Removes a take that has no picture. */
+async function keptOf(
+  folder: TakeFolder,
+  header: Header | undefined,
+  finished: Finished | undefined,
+): Promise<Kept | undefined> {
+  if (!header || !finished) return void (await folder.remove());
+  return {
+    ...finished,
+    id: folder.id,
+    started: new Date(header.started),
+    file: finished.files[0],
+    discard: (options) => discardStored(folder, options),
+  };
 }
 
 export function discardStored(folder: TakeFolder, { after = 0 } = {}): Promise<void> {

@@ -171,8 +171,8 @@ describe('<video-recorder>', () => {
 
   it('shows a take that cannot be finished, and finishes it on Retry', async (test) => {
     const { page, click, text, record } = await open(test);
-    await record('Stuck');
     await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?failFinish' })");
+    await record('Stuck');
     await click('.stop');
     await click('dialog .cancel');
     assert.match(await text('[part=take]'), /Stuck[^]*its file cannot be made/);

@@ -55,9 +55,12 @@ async function storedTakes(
   for (const folder of await TakeFolder.all()) {
     const header = await folder.noted('header').catch(() => undefined);
     const recover = async (): Promise<StoredTake | undefined> => {
-      const isListed = !(await folder.noted('expiry')) || (expiring && header && !header.temporary);
+      const expiry = await folder.noted('expiry');
+      const isListed = !expiry || (expiring && header && !header.temporary);
       if (!isListed || !(await isAvailable(folder))) return undefined;
-      return (await finishStored(folder)) ?? void (await releaseTake(folder));
+      const take = await finishStored(folder);
+      if (!take) return void (await releaseTake(folder));
+      return expiry ? { ...take, expires: new Date(expiry) } : take;
     };
     try {
       takes.push(await unlessBeingMade(folder, recover));
