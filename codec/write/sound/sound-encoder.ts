@@ -4,7 +4,11 @@ import { SteadyEncoder } from '../steady-encoder.js';
 import { measureDelay } from './encoder-delay.js';
 import { silence, toAudioData, type Stereo } from './stereo.js';
 
-const CODECS = { aac: 'mp4a.40.2', opus: 'opus' } as const;
+const CODECS = {
+  aac: { codec: 'mp4a.40.2' },
+  // At this bitrate more effort gains little, and makes a starved encoder fall behind sooner.
+  opus: { codec: 'opus', opus: { complexity: 5 } },
+} as const;
 const BITRATE = 160_000;
 
 type SoundCodec = keyof typeof CODECS;
@@ -19,7 +23,7 @@ export class SoundEncoder {
 
   static async open(sampleRate: number, sink: PacketSink): Promise<SoundEncoder> {
     for (const codec of ['aac', 'opus'] as const) {
-      const config = { codec: CODECS[codec], sampleRate, numberOfChannels: 2, bitrate: BITRATE };
+      const config = { ...CODECS[codec], sampleRate, numberOfChannels: 2, bitrate: BITRATE };
       const { supported } = await AudioEncoder.isConfigSupported(config);
       const delay = supported ? await measureDelay(config) : undefined;
       if (delay !== undefined) return new SoundEncoder(codec, config, delay, sink);
