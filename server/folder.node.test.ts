@@ -3,7 +3,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientOf, framewell, mediaBytes, newFolder } from '../test/support/server.mjs';
@@ -57,6 +58,24 @@ describe('the data folder', { concurrency: true }, () => {
       [['failed.bin failed', 'kept.bin kept', 'ready.mp4 ready'], []],
     );
     assert.equal((await server.call(`/${videos[2].id}/video`)).status, 200);
+  });
+
+  it('is locked again when its lock is removed, and left alone once another server has it', async (t) => {
+    const server = await startServer(t);
+    const lock = `${server.data}/framewell.lock`;
+    rmSync(lock);
+    await until(
+      async () => existsSync(lock) && (await server.post('a', 'convert=0')).status === 201,
+    );
+
+    const rival = setInterval(() => utimesSync(lock, new Date(), new Date()), 100);
+    t.after(() => clearInterval(rival));
+    await until(() => /lost its data folder/.test(server.log.join()));
+    const answers = [await server.post('b', 'convert=0'), await server.call('/health')];
+    assert.deepEqual(
+      answers.map(({ status }) => status),
+      [503, 503],
+    );
   });
 
   it('has a broken marker named', () => {

@@ -8,8 +8,8 @@ import { convert, defaultThreads } from './convert/convert.js';
 import { ProgramInterrupted } from './convert/ffmpeg.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
+import { LaneLimit, MOST_SHORT_BYTES } from './queue/lane-limit.js';
 import { nameOf, RETRY_MS, type Ticket, type Work } from './queue/queue.js';
-import { ShortLaneLimit } from './queue/short-lane-limit.js';
 import { isDiskFull } from './store/durable.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, type Store, type StoredVideo } from './store/store.js';
@@ -41,7 +41,7 @@ export function converting(store: Store, settings: JobSettings): Work {
       return void log(line, { level: 'error', id: ticket.id, outcome: 'missing' });
     }
     if (!isFor(ticket, video)) return undefined;
-    if (lane === 'short' && ShortLaneLimit.excludes(video)) return 'long';
+    if (lane === 'short' && video.size > MOST_SHORT_BYTES) return 'medium';
     const { id, name } = video;
     const wasInterrupted = await store.scratch.wasInterrupted(nameOf(ticket));
     const attempts = video.attempts - Number(wasInterrupted && video.state === 'converting');
@@ -56,14 +56,9 @@ export function converting(store: Store, settings: JobSettings): Work {
     const timeUp = AbortSignal.timeout(
       Math.min(LONGEST_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
     );
-    const limit = lane === 'short' ? new ShortLaneLimit(threads) : undefined;
+    const limit = new LaneLimit(lane, threads);
     const exiting = new AbortController();
-    const signal = AbortSignal.any([
-      stop,
-      timeUp,
-      exiting.signal,
-      ...(limit ? [limit.passed] : []),
-    ]);
+    const signal = AbortSignal.any([stop, timeUp, exiting.signal, limit.passed]);
     // For a process that ends without `close`, as at Ctrl-C.
     const stopWatching = onExit((code, ending) => {
       exiting.abort();
@@ -83,10 +78,10 @@ export function converting(store: Store, settings: JobSettings): Work {
         threads,
         signal,
         onStart,
-        onPlan: (plan) => limit?.checkPlan(plan),
-        onProgress: (part) => (limit?.noteProgress(part), onProgress(part)),
+        onPlan: (plan) => limit.checkPlan(plan),
+        onProgress: (part) => (limit.noteProgress(part), onProgress(part)),
       });
-      limit?.close();
+      limit.close();
       const convertedSize = (await stat(target)).size + (await stat(poster)).size;
       if (!isFor(ticket, await store.get(ticket))) return report('superseded');
       await store.attach(video!, folder);
@@ -116,11 +111,11 @@ export function converting(store: Store, settings: JobSettings): Work {
       const isAway =
         !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
       const isPutOff = isAway || thrown instanceof ProgramInterrupted;
-      if (stop.aborted || limit?.passed.aborted || isPutOff) {
-        if (!stop.aborted && !limit?.passed.aborted) report('put off', messageOf(thrown));
+      if (stop.aborted || limit.moveTo || isPutOff) {
+        if (!stop.aborted && !limit.moveTo) report('put off', messageOf(thrown));
         await putBack();
         if (stop.aborted) return void report('stopped');
-        if (limit?.passed.aborted) return 'long';
+        if (limit.moveTo) return limit.moveTo;
         throw thrown;
       }
       const error = timeUp.aborted
@@ -130,7 +125,7 @@ export function converting(store: Store, settings: JobSettings): Work {
       await change({ state: 'failed', error, attempts });
     } finally {
       stopWatching();
-      limit?.close();
+      limit.close();
     }
     return undefined;
   };

@@ -16,7 +16,7 @@ export interface VideoWorker {
   close(grace?: number): Promise<void>;
 }
 
-/** Converts the videos that servers put into a queue: one short and one long at a time. */
+/** Converts the videos that servers put into a queue: one of each lane at a time. */
 export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);

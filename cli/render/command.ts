@@ -107,6 +107,7 @@ interface Flags extends Record<string, unknown> {
 async function render(scene: string | undefined, flags: Flags): Promise<void> {
   let json = flags.json === true;
   const stop = interruption();
+  stop.addEventListener('abort', () => console.error('\nStopping, and finishing the files…'));
   try {
     const job = jobOf(merged(scene, flags));
     json = job.json;

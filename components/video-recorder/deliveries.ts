@@ -24,6 +24,7 @@ export type DeliveryState =
   | 'unconverted'
   | 'downloaded'
   | 'kept'
+  | 'held'
   | 'gone';
 
 export interface Delivery {
@@ -41,6 +42,7 @@ export interface Delivery {
 export interface Destination {
   library(): Library | undefined;
   choices(): Choices;
+  isInPage(): boolean;
   changed(): void;
   /** A take has become a video that is ready. */
   ready(video: VideoRecord): void;
@@ -55,6 +57,10 @@ export class Deliveries {
 
   constructor(destination: Destination) {
     this.#destination = destination;
+  }
+
+  get hasLibrary(): boolean {
+    return this.#destination.library() !== undefined;
   }
 
   /** Lists the stored takes that nobody holds. */
@@ -102,6 +108,7 @@ export class Deliveries {
       else this.#update(delivery, { state: 'failed', error: error as FramewellError });
     } finally {
       this.#uploads.delete(delivery);
+      if (!this.#destination.isInPage()) this.release();
     }
   }
 
@@ -176,7 +183,7 @@ export class Deliveries {
     const isOurs = await claimTake(new TakeFolder(take.id), this);
     if (isOurs) this.#claimed.add(delivery);
     const isThere = isOurs && (!('file' in take) || (await isReadable(take.file)));
-    if (!isThere) this.#update(delivery, { state: 'gone', error: undefined });
+    if (!isThere) this.#update(delivery, { state: isOurs ? 'gone' : 'held', error: undefined });
     return isThere;
   }
 

@@ -3,7 +3,8 @@ import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import type { Delivery } from './deliveries.js';
 import type { VideoRecorderStrings } from './strings.js';
 
-export type DeliveryAction = 'recover' | 'retry' | 'download' | 'discard' | 'cancel' | 'dismiss';
+export type DeliveryAction =
+  'recover' | 'upload' | 'retry' | 'download' | 'discard' | 'cancel' | 'dismiss';
 
 /** Discard stands last, where its question has Cancel. */
 const ACTIONS: Record<Delivery['state'], DeliveryAction[]> = {
@@ -15,20 +16,22 @@ const ACTIONS: Record<Delivery['state'], DeliveryAction[]> = {
   converting: ['dismiss'],
   saved: ['dismiss'],
   unconverted: ['dismiss'],
-  downloaded: ['download', 'dismiss'],
-  kept: ['download', 'discard'],
+  downloaded: ['upload', 'download', 'dismiss'],
+  kept: ['upload', 'download', 'discard'],
+  held: ['retry', 'dismiss'],
   gone: ['dismiss'],
 };
 
 export function deliveryView(
   delivery: Delivery,
-  confirming: boolean,
+  { confirming, hasLibrary }: { confirming: boolean; hasLibrary: boolean },
   act: (action: DeliveryAction) => void,
   strings: VideoRecorderStrings,
 ): TemplateResult {
   const { take, state, progress, error, notes } = delivery;
   const name = 'file' in take ? take.file.name : (take.name ?? strings.defaultName);
-  const actions: DeliveryAction[] = confirming ? ['discard', 'cancel'] : ACTIONS[state];
+  const offered = ACTIONS[state].filter((action) => hasLibrary || action !== 'upload');
+  const actions: DeliveryAction[] = confirming ? ['discard', 'cancel'] : offered;
   const button = (action: DeliveryAction): TemplateResult =>
     html`<button
       part="button"
@@ -39,7 +42,7 @@ export function deliveryView(
       ${strings[action]}
     </button>`;
 
-  return html`<li part="take">
+  return html`<li part="take" data-id=${take.id}>
     <div part="name" title=${name}>${name}</div>
     <div part="status" class=${error || confirming ? 'alarming' : ''}>
       ${confirming ? strings.confirmDiscard : statusOf(delivery, strings)}
@@ -71,6 +74,7 @@ export function statusOf(
     case 'cancelled':
     case 'saved':
     case 'downloaded':
+    case 'held':
     case 'gone':
       return reason ?? strings[state];
   }

@@ -61,8 +61,10 @@ export const STRINGS = {
   kept: (until: Date) =>
     `Kept until ${until.toLocaleString(undefined, { weekday: 'long', hour: 'numeric', minute: 'numeric' })}`,
   unconverted: (reason: string) => `In the library, but not converted. ${reason}`,
+  held: 'Another tab or recorder has this take',
   gone: 'Recovered or discarded elsewhere',
   recover: 'Recover',
+  upload: 'Upload',
   discard: 'Discard',
   confirmDiscard: 'Discard this take for good?',
   retry: 'Retry',

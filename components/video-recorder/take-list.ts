@@ -51,7 +51,13 @@ export class TakeList {
   view(hidden: boolean, strings: VideoRecorderStrings): TemplateResult {
     const row = (delivery: Delivery): TemplateResult => {
       const act = (action: DeliveryAction): void => void this.#act(delivery, action);
-      return deliveryView(delivery, delivery === this.#confirming, act, strings);
+      const { hasLibrary } = this.#deliveries;
+      return deliveryView(
+        delivery,
+        { confirming: delivery === this.#confirming, hasLibrary },
+        act,
+        strings,
+      );
     };
     const rank = ({ state }: Delivery): number => Number(state === 'kept');
     const rows = this.#deliveries.list.toSorted((a, b) => rank(a) - rank(b));
@@ -66,15 +72,14 @@ export class TakeList {
     const asks = action === 'discard' && !answers;
     this.#confirming = asks ? delivery : undefined;
     host.requestUpdate();
-    if (asks) {
-      // The focus goes to the safe answer.
+    if (asks || (answers && action === 'cancel')) {
+      // The focus goes to the safe answer, and back to where it came from.
       await host.updateComplete;
-      return host.renderRoot.querySelector<HTMLElement>('.dangerous + .cancel')?.focus();
+      const button = `[data-id="${CSS.escape(delivery.take.id)}"] .${asks ? 'cancel' : 'discard'}`;
+      return host.renderRoot.querySelector<HTMLElement>(button)?.focus();
     }
-    if (answers && action === 'cancel') return;
     host.focus();
-    await this.#deliveries[action === 'recover' || action === 'retry' ? 'deliver' : action](
-      delivery,
-    );
+    const delivers = action === 'recover' || action === 'upload' || action === 'retry';
+    await this.#deliveries[delivers ? 'deliver' : action](delivery);
   }
 }

@@ -208,6 +208,17 @@ describe('<video-recorder>', () => {
     assert.equal(await run(count), 0);
   });
 
+  it('lets go of a take whose upload fails after it has left the page', async (test) => {
+    const failing =
+      '{ library: { add: () => new Promise((_, reject) => (window.fail = reject)) } }';
+    const { page, click, record } = await open(test, failing);
+    await record('Left');
+    await click('.stop');
+    await page.waitForFunction('window.fail');
+    await page.evaluate('recorder.remove(), fail(new Error())');
+    await page.waitForFunction(async () => (await kit.recoverTakes()).length === 1);
+  });
+
   it('resumes an upload on Retry, and follows a conversion past a 503', async (test) => {
     let received = 0;
     // The statuses for the requests that name the upload or its video, where 0 lets one through.

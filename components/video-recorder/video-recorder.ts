@@ -122,6 +122,7 @@ export class VideoRecorder extends LitElement {
   );
   readonly #deliveries = new Deliveries({
     library: () => this.#library(),
+    isInPage: () => this.isConnected,
     choices: () => this.#form.choices,
     changed: () => this.requestUpdate(),
     ready: (video) => emit(this, 'asset', { asset: assetOfVideo(video), video }),

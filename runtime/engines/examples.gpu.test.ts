@@ -64,6 +64,14 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
         player.time = 1;
         await player.ready();
         expect(numberDrawnIn(draw())).to.equal(30);
+        player.time = 2;
+        await player.ready();
+        expect(numberDrawnIn(draw())).to.equal(60);
+        const { PlayerTexture } = await import('./three.js');
+        const texture = new PlayerTexture(player);
+        await nextDraw();
+        texture.update();
+        expect(texture.image).to.equal(player.frame);
       });
 
     if (!['webgl', 'three', 'pixi'].includes(host)) return;

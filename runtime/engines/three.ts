@@ -1,13 +1,13 @@
 import { SRGBColorSpace, VideoFrameTexture } from 'three';
-import { sameSize, sizeOf } from '../../codec/size.js';
+import { sameSize, sizeOf, type Size } from '../../codec/size.js';
 import type { Player } from '../playback/player.js';
 
 /** A three.js texture that follows a player. It is transparent while the player has no picture. */
 export class PlayerTexture extends VideoFrameTexture {
   readonly player: Player;
   /**
-   * WebGPURenderer keeps the size of a texture's first image. So this stands in, at the video's
-   * size, for a missing frame and for one of another size.
+   * WebGPURenderer keeps a texture's size until it is disposed of. So this has that size, and stands
+   * in for a missing frame and for the first of another size.
    */
   readonly #standIn: OffscreenCanvasRenderingContext2D;
   #shown?: VideoFrame | null;
@@ -33,7 +33,12 @@ export class PlayerTexture extends VideoFrameTexture {
     const { canvas } = this.#standIn;
     if (frame && sameSize(sizeOf(frame), canvas)) return this.setFrame(frame);
     this.#standIn.clearRect(0, 0, canvas.width, canvas.height);
-    if (frame) this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
+    if (frame) {
+      this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
+      const size = sizeOf(frame);
+      // Not in the middle of a draw.
+      queueMicrotask(() => this.#resize(size));
+    }
     // three.js uploads any image, though it is typed to take only frames.
     this.setFrame(canvas as unknown as VideoFrame);
   }
@@ -43,5 +48,11 @@ export class PlayerTexture extends VideoFrameTexture {
     // A copy would share its source, and so see the other's change of frame as its own.
     const { source } = copy;
     return Object.assign(copy.copy(this), { source }) as this;
+  }
+
+  #resize(size: Size): void {
+    Object.assign(this.#standIn.canvas, size);
+    this.#shown = undefined;
+    this.dispose();
   }
 }

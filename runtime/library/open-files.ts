@@ -1,4 +1,4 @@
-import { FramewellError, messageOf } from '../../codec/errors.js';
+import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
 import { openFile, type VideoFile } from '../../codec/read/video-file.js';
 import { libraryIdOf, locate, type Locator, type VideoLocation } from './locate.js';
 
@@ -42,12 +42,13 @@ function open(src: string, library?: Locator): Entry {
   const forget = (): boolean => entries.delete(entry);
   stop.signal.addEventListener('abort', forget);
 
+  // The library has given this video before, so a failure of its own is taken for an outage.
   const relocate = (): Promise<VideoLocation> =>
-    locate(src, library).catch((cause: unknown) => Promise.reject(coded(cause, src)));
+    locate(src, library).catch((cause: unknown) => Promise.reject(coded(cause, 'network', src)));
 
   async function opening(): Promise<VideoFile> {
     try {
-      const location = await relocate();
+      const location = await locate(src, library);
       const options = { ...location, signal: stop.signal };
       const file = await openFile(location.source, options, library && relocate);
       file.closed.addEventListener('abort', forget);
@@ -56,7 +57,8 @@ function open(src: string, library?: Locator): Entry {
       return (entry.file = file);
     } catch (cause) {
       forget();
-      throw coded(cause, src);
+      // A `fetch` that finds no network throws a TypeError.
+      throw coded(cause, cause instanceof TypeError ? 'network' : 'not-found', src);
     }
   }
 
@@ -65,11 +67,8 @@ function open(src: string, library?: Locator): Entry {
   return entry;
 }
 
-/** A host's library may throw anything. A `fetch` that finds no network throws a TypeError. */
-function coded(cause: unknown, src: string): FramewellError {
+/** A host's library may throw anything. */
+function coded(cause: unknown, code: ErrorCode, src: string): FramewellError {
   if (cause instanceof FramewellError) return cause;
-  const message = `The library cannot give ${src}: ${messageOf(cause)}`;
-  return new FramewellError(cause instanceof TypeError ? 'network' : 'not-found', message, {
-    cause,
-  });
+  return new FramewellError(code, `The library cannot give ${src}: ${messageOf(cause)}`, { cause });
 }

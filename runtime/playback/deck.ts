@@ -196,7 +196,9 @@ export class Deck {
       if (this.#lease !== lease) return;
       this.#unload();
       this.#fileError = error;
-      if (isOutage(error)) this.#reopening.schedule(() => (this.#reopen(), this.#changed()));
+      // What a host's library has thrown does not say whether it will pass.
+      const mayPass = isOutage(error) || (error.code === 'not-found' && error.cause !== undefined);
+      if (mayPass) this.#reopening.schedule(() => (this.#reopen(), this.#changed()));
       this.#changed();
     };
     const use = (file: VideoFile): void => {

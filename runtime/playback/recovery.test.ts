@@ -39,9 +39,14 @@ describe('a player', () => {
     await expectCode(numberAt(player, 2), 'refused');
   });
 
-  for (const when of ['before its video is open', 'afterwards']) {
-    it(`comes back by itself from an outage that began ${when}`, async () => {
+  for (const [when, failure, code] of [
+    ['before its video is open', new TypeError('Failed to fetch'), 'network'],
+    ['before its video is open', new Error('status 502'), 'not-found'],
+    ['afterwards', new Error('status 502'), 'network'],
+  ]) {
+    it(`comes back by itself from an outage that began ${when}, with ${failure}`, async () => {
       const { library, newPlayer } = await start('hd.mp4');
+      library.failure = failure;
       library.online = when === 'afterwards';
       const player = newPlayer();
       const errors = [];
@@ -56,7 +61,7 @@ describe('a player', () => {
 
       library.online = true;
       await until(() => player.exact);
-      expect([numberDrawnIn(player.frame), player.error, errors]).to.eql([60, null, ['network']]);
+      expect([numberDrawnIn(player.frame), player.error, errors]).to.eql([60, null, [code]]);
     });
   }
 

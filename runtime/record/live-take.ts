@@ -14,7 +14,8 @@ const LONGEST_WAIT = 3;
 /** A canvas that is not drawn for this many of the page's frames is recorded as it stands. */
 const FRAMES_TO_START = 30;
 const ADVICE = 'A lower resolution or frame rate would help, as would closing other programs.';
-const AUDIO_LOST = `Some of the audio was lost, and the take is silent there. ${ADVICE}`;
+const AUDIO_LOST =
+  'Some of the audio was lost, and the take is silent there. The machine stalled, or the audio was disconnected.';
 
 export interface LiveParts {
   plan: Plan;

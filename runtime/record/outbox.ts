@@ -10,12 +10,20 @@ const ROOM = { bytes: 128 * 2 ** 20, seconds: 0.5 };
 /** Sends a take's pictures to its worker, and refuses those that would only pile up there. */
 export class Outbox {
   readonly #link: WriterLink;
+  readonly #clockOffset: number;
   readonly #pointer?: () => Pointer | undefined;
   readonly #room: number;
   readonly #mostRepeats: number;
   readonly #underWay = { pictures: 0, repeats: 0 };
 
-  constructor(link: WriterLink, { width, height, fps }: Plan, pointer?: () => Pointer | undefined) {
+  /** `clockOffset` is the page's clock less the worker's, in seconds. */
+  constructor(
+    link: WriterLink,
+    clockOffset: number,
+    { width, height, fps }: Plan,
+    pointer?: () => Pointer | undefined,
+  ) {
+    this.#clockOffset = clockOffset;
     this.#link = link;
     this.#pointer = pointer;
     this.#mostRepeats = fps + 2;
@@ -30,7 +38,7 @@ export class Outbox {
     const frame = this.#underWay.pictures < this.#room && picture();
     if (!frame) return undefined;
     const { remote } = this.#link;
-    const sending = remote.add(index, Date.now(), transfer(frame, [frame]), this.#pointer?.());
+    const sending = remote.add(index, this.#now(), transfer(frame, [frame]), this.#pointer?.());
     return this.#count('pictures', sending);
   }
 
@@ -38,7 +46,12 @@ export class Outbox {
   repeat(index: number): Promise<boolean> | undefined {
     const { pictures, repeats } = this.#underWay;
     if (pictures + repeats >= (pictures > 1 ? this.#room / 2 : this.#mostRepeats)) return undefined;
-    return this.#count('repeats', this.#link.remote.repeat(index, Date.now(), this.#pointer?.()));
+    return this.#count('repeats', this.#link.remote.repeat(index, this.#now(), this.#pointer?.()));
+  }
+
+  /** On the worker's clock. */
+  #now(): number {
+    return performance.now() - this.#clockOffset * 1000;
   }
 
   #count(kind: 'pictures' | 'repeats', sending: Promise<boolean>): Promise<boolean> {

@@ -104,6 +104,7 @@ async function begin(
   await removeExpired();
   const recording = await Recording.open(plan, options.processor);
   try {
+    const clockOffset = await recording.link.clockOffset();
     const nodes = audioNodesIn(options.audio);
     const audio = nodes.length > 0 ? await TakeAudio.open(nodes, recording.link) : undefined;
     stopping.signal.addEventListener('abort', () => drawAt?.(null));
@@ -112,7 +113,7 @@ async function begin(
     const pointer = plan.pointer
       ? watchPointer(source as HTMLCanvasElement, stopping.signal)
       : undefined;
-    const outbox = new Outbox(recording.link, plan, pointer);
+    const outbox = new Outbox(recording.link, clockOffset, plan, pointer);
     return new LiveTake({ plan, recording, feed, outbox, audio, tick, playback, stopping });
   } catch (error) {
     await recording.finish(0);

@@ -5,6 +5,7 @@ import type { VideoInfo } from '../../codec/video-record.js';
 import { normaliseArguments, posterArguments, type Files } from './arguments.js';
 import { findDamage } from './damage.js';
 import { ProgramError, run } from './ffmpeg.js';
+import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type Plan } from './plan.js';
 import { readHeaders, readPackets } from './probe.js';
 
@@ -63,7 +64,8 @@ export async function convert(conversion: Conversion): Promise<Converted> {
 
   try {
     const complaints = (await normalise(plan.conforms)) + probe.complaints;
-    const warning = complaints && (await findDamage(source, probe, plan, guard, signal));
+    const damage = complaints ? await findDamage(source, probe, plan, guard, signal) : [];
+    const warning = whatIsMissing(probe, plan, damage);
     // A copy would hand the damage on to the browser's decoder, which fails on it.
     if (warning && plan.conforms) await normalise(false);
     if (poster)

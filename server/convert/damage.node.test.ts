@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import fc from 'fast-check';
 import { attempt, converted, near } from '../../test/support/conversion.js';
-import { args, ffmpeg } from '../../test/support/ffmpeg.mjs';
+import { args, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { damagedSpans } from './damage.js';
@@ -45,7 +45,7 @@ describe('a source that is not whole', () => {
     const path = await made('a.mp4', small, args`-movflags frag_keyframe+empty_moov`);
     assert.match(
       (await attempt(changed(path, cut))).info.warning,
-      /^The file is cut off after [34]/,
+      /^The file is cut off or damaged after [34]/,
     );
   });
 
@@ -58,6 +58,21 @@ describe('a source that is not whole', () => {
 
   it('is not a broadcast that was joined between two keyframes', async () => {
     const path = changed(await mediaPath('other.ts'), (bytes) => bytes.subarray(188 * 40));
+    assert.equal((await attempt(path)).info.warning, undefined);
+  });
+
+  it('is known by its header when it ends cleanly between two packets', async () => {
+    const path = await made('a.avi', small);
+    const { packets } = await ffprobe`-show_entries packet=pos,size ${path}`;
+    const { pos, size } = packets[Math.round(packets.length * 0.4)];
+    const short = changed(path, (bytes) => bytes.subarray(0, Number(pos) + Number(size)));
+    assert.match((await attempt(short)).info.warning, /only [34].* of 10 s/);
+  });
+
+  it('is not two broadcasts end to end', async () => {
+    const path = changed(await made('a.ts', small, ['-t', '2']), (bytes) =>
+      Buffer.concat([bytes, bytes]),
+    );
     assert.equal((await attempt(path)).info.warning, undefined);
   });
 

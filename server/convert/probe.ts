@@ -36,6 +36,7 @@ export interface Headers {
   start: number;
   /** As the file states it, which may be far out, or NaN. */
   duration: number;
+  bytes: number;
   picture: Stream;
   sound?: Stream;
 }
@@ -44,6 +45,8 @@ export interface Headers {
 export interface Packet {
   time: number;
   duration: number;
+  /** What was added to the file's own time, to close the jumps of its clock. */
+  shift: number;
   /** False where the file states no time to show it, and `time` is when it is decoded. */
   stamped: boolean;
   key: boolean;
@@ -56,6 +59,8 @@ export interface Probe extends Headers {
   sounds: Packet[];
   /** What ffprobe complained of while it read them. */
   complaints: string;
+  /** How many bytes of the file lie after its last packet. */
+  trailingBytes: number;
 }
 
 export function fraction(text = ''): number {
@@ -72,7 +77,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
   );
   const { streams, format } = JSON.parse(json) as {
     streams: Stream[];
-    format: { format_name: string; start_time?: string; duration?: string };
+    format: { format_name: string; start_time?: string; duration?: string; size: string };
   };
 
   // Left to itself, ffmpeg takes the largest picture, which may be a cover or a motion photo's still.
@@ -98,8 +103,10 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
       'The sound is in a format that ffmpeg cannot decode.',
     );
   }
-  const [start, duration] = [format.start_time ?? 0, format.duration].map(Number);
-  return { format: format.format_name, start, duration, picture, sound };
+  const [start, duration, bytes] = [format.start_time ?? 0, format.duration, format.size].map(
+    Number,
+  );
+  return { format: format.format_name, start, duration, bytes, picture, sound };
 }
 
 /** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
@@ -111,14 +118,28 @@ export async function readPackets(
   const { picture, sound } = headers;
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
   const [pictures, sounds] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
-  const entries = ['-of', 'csv=p=0', '-show_entries', 'packet=stream_index,pts,dts,duration,flags'];
+  const entries = [
+    '-of',
+    'csv=p=0',
+    '-show_entries',
+    'packet=stream_index,pts,dts,duration,size,pos,flags',
+  ];
+  let end = 0;
   const complaints = await ffprobe([...entries, ...input(path)], signal, (line) => {
-    const [index, pts, dts, duration, flags] = line.split(',');
+    const [index, pts, dts, duration, size, position, flags] = line.split(',');
+    end = Math.max(end, Number(position) + Number(size) || 0);
     const list =
       flags && { [picture.index]: pictures, [sound?.index ?? -1]: sounds }[Number(index)];
     if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
   });
-  return { ...headers, pictures: pictures.packets, sounds: sounds.packets, complaints };
+  const trailingBytes = headers.bytes - end;
+  return {
+    ...headers,
+    trailingBytes,
+    pictures: pictures.packets,
+    sounds: sounds.packets,
+    complaints,
+  };
 }
 
 function ffprobe(
@@ -130,6 +151,8 @@ function ffprobe(
     throw error instanceof ProgramError ? unreadable(error.message) : error;
   });
 }
+
+export const isClockJump = (seconds: number): boolean => seconds > 10 || seconds < -0.5;
 
 class PacketList {
   readonly packets: Packet[] = [];
@@ -151,13 +174,14 @@ class PacketList {
     const stated = (Number.isNaN(dts) ? pts : dts) * this.#tick;
     // Broadcast streams that were joined restart their clock, and ffmpeg closes such gaps.
     const jump = stated + this.#shift - (this.#expected ?? NaN);
-    if (this.#clockJumps && (jump > 10 || jump < -0.5)) this.#shift -= jump;
+    if (this.#clockJumps && isClockJump(jump)) this.#shift -= jump;
     const decodedAt = Number.isNaN(stated) ? (this.#expected ?? 0) : stated + this.#shift;
     this.#expected = decodedAt + (duration || this.#usual);
     const time = Number.isNaN(pts) ? decodedAt : pts * this.#tick + this.#shift;
     this.packets.push({
       time,
       duration,
+      shift: this.#shift,
       stamped: !Number.isNaN(pts),
       key: flags.includes('K'),
       hidden: flags.includes('D'),

@@ -12,14 +12,18 @@ type Waiting = Map<string, Map<string, Ticket>>;
 
 /** A queue in this process's memory. */
 export class LocalQueue implements Queue {
-  readonly #waiting: Record<Lane, Waiting> = { short: new Map(), long: new Map() };
+  readonly #waiting: Record<Lane, Waiting> = {
+    short: new Map(),
+    medium: new Map(),
+    long: new Map(),
+  };
   readonly #running = new Map<Lane, Running>();
   #work?: Work;
 
   add({ owner, id, queued }: Ticket): Promise<void> {
     const ticket = { owner, id, queued };
-    const isKnown = this.#runningOf(ticket) ?? this.#waiting.long.get(owner)?.has(nameOf(ticket));
-    if (!isKnown) this.#enqueue('short', ticket);
+    const isWaiting = LANES.some((lane) => this.#waiting[lane].get(owner)?.has(nameOf(ticket)));
+    if (!isWaiting && !this.#runningOf(ticket)) this.#enqueue('short', ticket);
     return Promise.resolve();
   }
 

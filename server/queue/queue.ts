@@ -4,19 +4,19 @@ import type { StoredVideo } from '../store/store.js';
 export type Ticket = Pick<StoredVideo, 'owner' | 'id' | 'queued'>;
 
 /** A process runs one job of each lane at a time, so a long job holds up no short one. */
-export const LANES = ['short', 'long'] as const;
+export const LANES = ['short', 'medium', 'long'] as const;
 export type Lane = (typeof LANES)[number];
 
 /**
- * Does a job. Every job starts in the short lane, and resolves with `'long'` to be queued in the
- * other. If it rejects, it is tried again later.
+ * Does a job. Every job starts in the short lane, and may resolve with a longer one to be
+ * queued in. If it rejects, it is tried again later.
  */
 export type Work = (
   ticket: Ticket,
   stop: AbortSignal,
   onProgress: (part: number) => void,
   lane: Lane,
-) => Promise<'long' | undefined>;
+) => Promise<Lane | undefined>;
 
 /**
  * Hands out jobs. In each lane users take turns, and one user's jobs run oldest first. The store's

@@ -44,7 +44,7 @@ export class RedisQueue implements Queue {
     };
     const lane = (suffix: string): Bull<Data> =>
       new Bull<Data>((name || 'framewell') + suffix, options).on('error', this.#noteError);
-    this.#lanes = { short: lane(''), long: lane('.long') };
+    this.#lanes = { short: lane(''), medium: lane('.medium'), long: lane('.long') };
   }
 
   add({ owner, id, queued }: Ticket): Promise<void> {
@@ -95,10 +95,10 @@ export class RedisQueue implements Queue {
     for (const connection of this.#connections) connection.disconnect();
   }
 
-  /** A job joins the long lane before it leaves the short one, so this order cannot miss it. */
+  /** A job joins its next lane before it leaves the last, so asking in their order cannot miss it. */
   async #find(ticket: Ticket): Promise<Job<Data> | undefined> {
-    const { short, long } = this.#lanes;
-    return (await short.getJob(nameOf(ticket))) ?? long.getJob(nameOf(ticket));
+    const jobs = await Promise.all(LANES.map((lane) => this.#lanes[lane].getJob(nameOf(ticket))));
+    return jobs.findLast((job) => job !== undefined);
   }
 
   /**

@@ -3,12 +3,14 @@ import { access, constants, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import send from 'send';
+import { FramewellError, messageOf } from '../../codec/errors.js';
 import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
 import type { Log } from '../log.js';
 import { optional } from '../optional.js';
 import type { Uploads } from '../uploads/uploads.js';
-import { claimDataFolder, openDataFolder } from './data-folder.js';
+import { openDataFolder } from './data-folder.js';
 import { flush, flushFolder, isDiskFull, moveInto, removeFolder, writeJson } from './durable.js';
+import { FolderLock } from './folder-lock.js';
 import { RecordReader } from './record.js';
 import { Scratch } from './scratch.js';
 import { Shelf } from './shelf.js';
@@ -28,26 +30,31 @@ export class FolderStore implements Store {
   readonly #root: string;
   readonly #role: Role;
   readonly #records: RecordReader;
-  readonly #release?: () => Promise<void>;
+  readonly #lock?: FolderLock;
+  readonly #log: Log;
   readonly #shelves = new Map<string, Shelf>();
   readonly #turns = new Map<string, Promise<unknown>>();
+  #hasLostLock = false;
 
   /** Throws at once if the folder cannot be used. A killed server's lock is waited for. */
   static open(folder: string, role: Role, log: Log): Promise<FolderStore> {
     const root = resolve(folder);
     openDataFolder(root);
-    const claiming = role === 'worker' ? Promise.resolve(undefined) : claimDataFolder(root);
-    return claiming.then(async (release) => {
-      const store = new FolderStore(root, role, log, release);
-      if (role !== 'worker') await store.#load();
+    const lock = role === 'worker' ? undefined : new FolderLock(root);
+    const opening = async (): Promise<FolderStore> => {
+      await lock?.acquire(() => void store.#regainLock());
+      const store: FolderStore = new FolderStore(root, role, log, lock);
+      if (lock) await store.#load();
       return store;
-    });
+    };
+    return opening().catch(async (error: Error) => (await lock?.close(), Promise.reject(error)));
   }
 
-  private constructor(root: string, role: Role, log: Log, release?: () => Promise<void>) {
+  private constructor(root: string, role: Role, log: Log, lock?: FolderLock) {
     this.#root = root;
     this.#role = role;
-    this.#release = release;
+    this.#lock = lock;
+    this.#log = log;
     this.#records = new RecordReader(log);
     // Named so that nobody else's files are ever found in it.
     this.scratch = new Scratch(join(root, 'framewell-scratch'), role !== 'alone');
@@ -162,13 +169,35 @@ export class FolderStore implements Store {
     return folderUploads(join(this.#root, 'uploads'));
   }
 
-  check(): Promise<void> {
-    return access(this.#root, constants.W_OK);
+  async check(): Promise<void> {
+    this.#checkLock();
+    await access(this.#root, constants.W_OK);
   }
 
   async close(): Promise<void> {
     this.scratch.close();
-    await this.#release?.();
+    await this.#lock?.close();
+  }
+
+  /** Another server may have had the folder meanwhile, as it can while this one is suspended. */
+  async #regainLock(): Promise<void> {
+    this.#hasLostLock = true;
+    try {
+      await this.#lock!.acquire(() => void this.#regainLock());
+      await this.#load();
+      this.#hasLostLock = false;
+    } catch (error) {
+      const line = `This server has lost its data folder, and changes nothing in it until it is restarted. ${messageOf(error)}`;
+      this.#log(line, { level: 'error' });
+    }
+  }
+
+  #checkLock(): void {
+    if (this.#hasLostLock)
+      throw new FramewellError(
+        'storage-failed',
+        'The server has lost the lock on its data folder.',
+      );
   }
 
   async #load(): Promise<void> {
@@ -184,6 +213,7 @@ export class FolderStore implements Store {
       // The lock's timer must get its turns.
       if (count % 200 === 199) await setImmediate();
     }
+    this.#shelves.clear();
     for (const video of videos.filter((each) => !!each).sort((a, b) => a.added - b.added))
       this.#shelf(video.owner).put(video);
   }
@@ -227,7 +257,9 @@ export class FolderStore implements Store {
   /** Runs `work` once all earlier work on the same video has ended. */
   #exclusively<T>({ owner, id }: Key, work: () => Promise<T>): Promise<T> {
     const name = owner + id;
-    const turn = (this.#turns.get(name) ?? Promise.resolve()).then(work);
+    const turn = (this.#turns.get(name) ?? Promise.resolve()).then(
+      () => (this.#checkLock(), work()),
+    );
     const over: Promise<unknown> = turn
       .catch(() => {})
       .then(() => this.#turns.get(name) === over && this.#turns.delete(name));

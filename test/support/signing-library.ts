@@ -4,13 +4,14 @@ import { media } from './checks.js';
 export function signingLibrary(name) {
   let signature = 1;
   const whileOnline = (work) =>
-    library.online ? work() : (library.failed++, Promise.reject(new TypeError('Failed to fetch')));
+    library.online ? work() : (library.failed++, Promise.reject(library.failure));
   const send = (url, init) =>
     whileOnline(async () =>
       url.endsWith(`=${signature}`) ? fetch(url, init) : new Response(null, { status: 403 }),
     );
   const library = {
     online: true,
+    failure: new TypeError('Failed to fetch'),
     located: 0,
     failed: 0,
     expire: () => signature++,

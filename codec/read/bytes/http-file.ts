@@ -6,6 +6,13 @@ export interface UrlLocation extends RequestOptions {
   url: string;
 }
 
+/** The first request, and the headers of its reply, which state the version. */
+interface FirstReply {
+  range?: string;
+  headers: Headers;
+}
+
+const SECOND_LOOKS = 6;
 // Short enough that an unreachable server is reported within a second.
 const RETRY_DELAYS_MS = [50, 150, 400];
 /** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
@@ -17,8 +24,7 @@ export class HttpFile {
   readonly #renew?: () => Promise<UrlLocation>;
   #location: UrlLocation;
   #renewing?: Promise<void>;
-  /** The first request, and the headers of its reply, which state the version. */
-  #first?: { range?: string; headers: Headers };
+  #first?: FirstReply;
   #statesVersions = true;
 
   /** Aborting `closed` ends all requests. `renew` gives a new address for the same file. */
@@ -34,14 +40,7 @@ export class HttpFile {
     const first = (this.#first ??= { range, headers: reply.headers });
     if (!this.#statesVersions || isSameVersion(first.headers, reply.headers)) return reply;
     try {
-      // Some servers, such as Express, make an ETag of each reply's own bytes.
-      const again = await request(this.#location, {
-        range: first.range,
-        cache: 'reload',
-        signal: this.#closed,
-      });
-      again.cancel();
-      if (!isSameVersion(first.headers, again.headers)) throw fileChanged();
+      if (!(await this.#stillHas(first))) throw fileChanged();
       this.#statesVersions = false;
       return reply;
     } catch (error) {
@@ -70,6 +69,19 @@ export class HttpFile {
         if (used === this.#location) await this.#renewOnce();
       }
     }
+  }
+
+  /**
+   * Whether the first request can still get its first answer. Express makes an ETag of each reply's
+   * own bytes, and each server behind a load balancer may have its own for the same file.
+   */
+  async #stillHas({ range, headers }: FirstReply): Promise<boolean> {
+    for (let tries = 0; tries < SECOND_LOOKS; tries++) {
+      const again = await request(this.#location, { range, cache: 'reload', signal: this.#closed });
+      again.cancel();
+      if (isSameVersion(headers, again.headers)) return true;
+    }
+    return false;
   }
 
   /** Reads that fail together share one renewal. */

@@ -35,7 +35,7 @@ describe('a video on another origin', () => {
         'Content-Encoding': site.gzip && 'gzip',
         'Content-Length': body.length,
         'Content-Range': from && `bytes ${start}-${start + part.length - 1}/${file.length}`,
-        ETag: site.etag === 'of each reply' ? hashOf(body) : site.etag,
+        ETag: typeof site.etag === 'function' ? site.etag(body) : site.etag,
         'Last-Modified': site.modified,
       };
       response.writeHead(
@@ -64,9 +64,11 @@ describe('a video on another origin', () => {
     return Object.assign(site, { page });
   }
 
+  let turn = 0;
   const HABITS = {
     'caps its ranges and exposes no headers': { cap: 50_000 },
-    'makes an ETag of each reply': { etag: 'of each reply', exposes: true },
+    'makes an ETag of each reply': { etag: hashOf, exposes: true },
+    'is three, each with an ETag of its own': { etag: () => `"${turn++ % 3}"`, exposes: true },
     'stores it with gzip': { gzip: 'file' },
     'stores it with gzip and ignores Range': { gzip: 'file', whole: true },
     'compresses each reply': { gzip: 'reply', exposes: true },

@@ -1,4 +1,4 @@
-import { FramewellError, isOutage } from '../../errors.js';
+import { FramewellError } from '../../errors.js';
 import { clamp } from '../../numbers.js';
 import { fileChanged, type Bytes, type ByteSource } from './byte-source.js';
 import { DownloadSource } from './download-source.js';
@@ -13,7 +13,7 @@ export async function urlSource(file: HttpFile): Promise<ByteSource> {
   try {
     return await file.retry(() => openWithRange(file));
   } catch (error) {
-    if (!isOutage(error)) throw error;
+    if (!((error as Error).cause instanceof TypeError)) throw error;
     // Chrome fails a compressed reply to a Range request as it does a lost connection. A request
     // without Range tells the two apart, unless the connection has only just come back.
     const reply = await file.ask().catch(() => Promise.reject(error as Error));

@@ -61,7 +61,7 @@ export class PictureQueue {
   }
 
   /**
-   * Resolves with whether the encoder has the frame. Only a live frame, which has the `Date.now()`
+   * Resolves with whether the encoder has the frame. Only a live frame, which has the `performance.now()`
    * at which it was `sent`, is ever left out. The queue closes the source.
    */
   add(index: number, source: VideoFrame, pointer?: Pointer, sent?: number): Promise<boolean> {
@@ -76,10 +76,10 @@ export class PictureQueue {
       return this.add(index, picture.source.clone(), pointer, sent);
 
     const hasWaitedSince = (time: number): boolean =>
-      sent !== undefined && index > 0 && Date.now() - time > LONGEST_WAIT_MS;
+      sent !== undefined && index > 0 && performance.now() - time > LONGEST_WAIT_MS;
     const converting = this.#conversions.shift()!.then(async () => ({
       frame: hasWaitedSince(sent!) ? undefined : await this.#converted(picture),
-      at: Date.now(),
+      at: performance.now(),
     }));
     this.#conversions.push(converting);
     const encoding = this.#queue.then(async () => {

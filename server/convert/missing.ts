@@ -1,0 +1,77 @@
+import { SLACK, type Span } from './damage.js';
+import type { Plan } from './plan.js';
+import { fraction, type Probe } from './probe.js';
+
+const SPANS_NAMED = 3;
+/** A file that was written to a pipe may state any length. */
+const LONGEST_BELIEVED = 86_400;
+
+/** Says for the user what a converted video lacks, or gives undefined if it is whole. */
+export function whatIsMissing(probe: Probe, plan: Plan, damage: Span[]): string | undefined {
+  const { duration } = plan.info;
+  const merged = merge(damage.map(([from, to]) => [from - plan.origin, to - plan.origin]));
+  // Decoders drop the first packet or two of many whole files.
+  const inside = merged.filter(([from, to]) => to > SLACK && from < duration - 2 * SLACK);
+  const stated = statedLength(probe);
+  const isShort = stated > duration + 2 * SLACK && stated < LONGEST_BELIEVED;
+  const endsBadly =
+    merged.some(([from]) => from >= Math.max(SLACK, duration - 2 * SLACK)) || endsEarly(probe);
+
+  const places = inside.slice(0, SPANS_NAMED).map(([from, to]) => {
+    const [first, last] = [Math.max(0, from), Math.min(duration, to)].map(seconds);
+    return to - from < 0.2 ? `at ${first}` : `from ${first} to ${last}`;
+  });
+  if (inside.length > SPANS_NAMED) places.push(`in ${inside.length - SPANS_NAMED} more places`);
+  const sentences = [
+    isShort &&
+      `The file is cut off or damaged: only ${seconds(duration)} of ${seconds(stated)} could be read.`,
+    !isShort && endsBadly && `The file is cut off or damaged after ${seconds(duration)}.`,
+    places.length > 0 &&
+      `Picture or audio is damaged or missing ${new Intl.ListFormat('en').format(places)}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+/** The picture's length by the file's header, or NaN where that cannot be trusted. */
+function statedLength({ format, picture, pictures, duration, start, complaints }: Probe): number {
+  const frames = Number(picture.nb_frames);
+  // ffmpeg scales a short AVI's duration down to its size, but leaves its count of frames.
+  if (format === 'avi') return frames * fraction(picture.time_base);
+  if (format.startsWith('mov')) return frames > pictures.length ? Number(picture.duration) : NaN;
+  // Matroska's covers all tracks, and counts from time 0.
+  const isBroken = format.startsWith('matroska') && /prematurely|EBML/.test(complaints);
+  return format === 'flv' || isBroken ? duration - Math.max(0, start) : NaN;
+}
+
+function endsEarly({
+  format,
+  picture,
+  duration,
+  bytes,
+  trailingBytes,
+  complaints,
+}: Probe): boolean {
+  // These have next to nothing after their packets, and ffmpeg may stop at damage without a word.
+  const isStream =
+    /^(asf|gif|mpeg|mpegts|ogg)$/.test(format) ||
+    (format.startsWith('mov') && !picture.nb_frames) ||
+    (format.startsWith('matroska') && Number.isNaN(duration));
+  const isPartlyRead = isStream && trailingBytes > Math.max(bytes / 10, 16_384);
+  return isPartlyRead || /partial file|ended prematurely/.test(complaints);
+}
+
+/** Joins spans that are less than a second apart. */
+function merge(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const [from, to] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = merged.at(-1);
+    if (last && from < last[1] + 1) last[1] = Math.max(last[1], to);
+    else merged.push([from, to]);
+  }
+  return merged;
+}
+
+function seconds(time: number): string {
+  if (time < 100) return `${Number(time.toFixed(1))} s`;
+  return `${Math.floor(Math.round(time) / 60)} min ${Math.round(time) % 60} s`;
+}

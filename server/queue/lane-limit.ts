@@ -1,0 +1,57 @@
+import type { Plan } from '../convert/plan.js';
+import { LANES, type Lane } from './queue.js';
+
+/** What one thread gets done in a second, in the units of a plan's `effort`. */
+const EFFORT_A_SECOND = 40e6;
+/** How long a job of each lane may be expected to take. */
+const SECONDS: Record<Lane, number> = { short: 40, medium: 1200, long: Infinity };
+/** Fetching and probing a larger file would hold the short lane up by itself. */
+export const MOST_SHORT_BYTES = 256 * 2 ** 20;
+
+/** Decides whether a job is too long for its lane. */
+export class LaneLimit {
+  /** The lane that the job belongs in, once that is known to be another. */
+  moveTo?: Lane;
+  readonly #lane: Lane;
+  readonly #threads: number;
+  readonly #passed = new AbortController();
+  readonly #began = Date.now();
+  readonly #timer = setInterval(() => this.#checkTime(), 1000).unref();
+  #progress = 0;
+
+  /** The caller closes it. */
+  constructor(lane: Lane, threads: number) {
+    this.#lane = lane;
+    this.#threads = threads;
+  }
+
+  /** Aborts when `moveTo` is set. */
+  get passed(): AbortSignal {
+    return this.#passed.signal;
+  }
+
+  checkPlan({ effort }: Pick<Plan, 'effort'>): void {
+    // Another job may be taking half of the cores.
+    this.#expect(effort / EFFORT_A_SECOND / Math.max(1, this.#threads / 2));
+  }
+
+  noteProgress(part: number): void {
+    this.#progress = part;
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  /** The estimate may be wrong. A job that is overdue goes on only if it is half done. */
+  #checkTime(): void {
+    const [elapsed, allowed] = [(Date.now() - this.#began) / 1000, SECONDS[this.#lane]];
+    if (elapsed > allowed && elapsed > 2 * allowed * this.#progress) this.#expect(elapsed);
+  }
+
+  #expect(seconds: number): void {
+    if (seconds <= SECONDS[this.#lane]) return;
+    this.moveTo ??= LANES.find((lane) => seconds <= SECONDS[lane]);
+    this.#passed.abort();
+  }
+}
