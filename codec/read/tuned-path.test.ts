@@ -51,10 +51,11 @@ describe('the tuned path', () => {
   it('decodes nothing while scrubbing over frames that it has been through', async () => {
     const watcher = watch();
     const video = await open('plain.mp4');
-    const sweep = [...upTo(40), ...upTo(40).reverse()].map((n) => n + 20);
-    await expectFrames(video, [...sweep, ...sweep]);
+    const sweep = (frames) => [...upTo(frames), ...upTo(frames).reverse()].map((n) => n + 20);
+    await expectFrames(video, [...sweep(44), ...sweep(44)]);
     const { decoded } = await watcher.settled();
-    await expectFrames(video, sweep);
+    // It turns earlier, so that it has also been through the frames that are decoded ahead.
+    await expectFrames(video, sweep(40));
     expect(await watcher.settled()).to.include({ decoded });
   });
 
