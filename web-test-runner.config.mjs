@@ -67,7 +67,11 @@ export default {
   plugins: [
     workers,
     { name: 'aliases', resolveImport: ({ source }) => ALIASES[source] },
-    esbuildPlugin({ ts: true, target: TARGET }),
+    esbuildPlugin({
+      ts: true,
+      target: TARGET,
+      define: { 'process.env.SOAK': `'${process.env.SOAK}'` },
+    }),
     videoServerCommand(),
     commands.sendKeysPlugin(),
     commands.sendMousePlugin(),

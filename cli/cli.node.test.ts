@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ffprobe } from '../test/support/ffmpeg.mjs';
 import { mediaPath } from '../test/support/media.mjs';
 import { framewell, leftovers, newFolder, spawnServer, until } from '../test/support/server.mjs';
+import { SOAK } from '../test/support/soak.js';
 
 async function failureOf(...args) {
   const child = framewell(...args);
@@ -63,7 +64,7 @@ describe('framewell serve', { concurrency: true }, () => {
   it('loses no acknowledged upload, wherever it is killed', async (t) => {
     const data = newFolder();
     const acknowledged = new Map();
-    for (const ms of [30, 90, 150, 210, 270]) {
+    for (const ms of SOAK ? [30, 90, 150, 210, 270] : [270, 600]) {
       const server = await spawnServer(t, data);
       const uploading = [0, 1, 2].map(async () => {
         for (;;) {

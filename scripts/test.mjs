@@ -10,17 +10,24 @@ import { ensurePrograms } from './programs.mjs';
 const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
 /** Tests that run the built package. */
 const NEED_BUILD = /render\.|package|large/;
-/** Tests in Node that no clock can fail, and that so may share the machine. */
-const UNHURRIED = /^(server|cli)\/|package|movie\./;
+/** Tests that no clock can fail, and that so may share the machine. */
+const UNHURRIED = {
+  node: /^(server|cli)\/|package|movie\./,
+  browser: /^codec\/|^runtime\/(asset|library)\/|\.gpu\./,
+};
 
 const soak = process.argv.includes('--soak');
 const words = process.argv.slice(2).filter((word) => word !== '--soak');
 const totals = { passed: 0, failed: 0, skipped: 0 };
+process.env.SOAK = soak ? '1' : '';
+
+const isInSoak = (path) =>
+  path.includes('.soak.') || readFileSync(path, 'utf8').includes('support/soak.js');
 
 const files = FOLDERS.flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`.replaceAll('\\', '/')),
 )
-  .filter((path) => path.endsWith('.test.ts') && path.includes('.soak.') === soak)
+  .filter((path) => path.endsWith('.test.ts') && (soak ? isInSoak(path) : !path.includes('.soak.')))
   .filter((path) => words.length === 0 || words.some((word) => path.includes(word)))
   .sort();
 
@@ -55,6 +62,21 @@ async function inNode(group, atOnce) {
   );
 }
 
+/** Files named *.gpu.test.ts get a browser with a WebGPU adapter. */
+async function inBrowser(paths) {
+  for (const gpu of [false, true]) {
+    const group = paths.filter((path) => path.endsWith('.gpu.test.ts') === gpu);
+    if (group.length > 0)
+      await count(() => `npx wtr ${group.join(' ')}`, { WEBGPU: gpu ? '1' : '' });
+  }
+}
+
+function filesFor(runner, { unhurried }) {
+  return files
+    .filter((path) => path.endsWith('.node.test.ts') === (runner === 'node'))
+    .filter((path) => (!soak && UNHURRIED[runner].test(path)) === unhurried);
+}
+
 await ensurePrograms();
 mkdirSync('.cache', { recursive: true });
 
@@ -63,23 +85,11 @@ const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
 await Promise.all([
   isWhole && check('lint'),
   builds && check('build').then(() => isWhole && check('typecheck')),
+  inBrowser(filesFor('browser', { unhurried: true })),
 ]);
-
-const forNode = files.filter((path) => path.endsWith('.node.test.ts'));
-const sharing = forNode.filter((path) => !soak && UNHURRIED.test(path));
-await inNode(sharing, Math.min(4, availableParallelism() + 1));
-
-// Files named *.gpu.test.ts get a browser with a WebGPU adapter.
-for (const gpu of [false, true]) {
-  const group = files.filter(
-    (path) => !forNode.includes(path) && path.endsWith('.gpu.test.ts') === gpu,
-  );
-  if (group.length > 0) await count(() => `npx wtr ${group.join(' ')}`, { WEBGPU: gpu ? '1' : '' });
-}
-await inNode(
-  forNode.filter((path) => !sharing.includes(path)),
-  1,
-);
+await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
+await inBrowser(filesFor('browser', { unhurried: false }));
+await inNode(filesFor('node', { unhurried: false }), 1);
 
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';
 console.log(`\n${totals.passed} passed, ${totals.failed} failed${skipped}`);

@@ -21,6 +21,7 @@ import {
 } from '../../test/support/inspect.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { framewell, newFolder, until } from '../../test/support/server.mjs';
+import { soakOnly } from '../../test/support/soak.js';
 
 const folder = newFolder();
 const at = (name) => join(folder, name);
@@ -94,57 +95,66 @@ describe('framewell render', () => {
     copyFileSync(await mediaPath('blips.mp4'), at('clip.mp4'));
   });
 
-  it('writes every format in one go, with all frames, their colours and their sound', async () => {
-    const formats = {
-      'a.mp4': ['--bitrate 2M', 'h264 High yuv420p aac'],
-      'b.mp4': ['--codec hevc', 'hevc Main 10 yuv420p10le aac'],
-      'c.mov': ['', 'prores HQ yuv422p10le pcm_s24le'],
-      'd.mov': ['--codec prores4444', 'prores 4444 yuva444p12le pcm_s24le'],
-      'e.mkv': ['', 'cfhd  gbrp12le pcm_s24le'],
-      'f%d:.mkv': ['--codec cineform --alpha', 'cfhd  gbrap12le pcm_s24le'],
-    };
-    const outputs = Object.entries(formats).map(([name, [flags]]) => `-o ${name} ${flags}`.trim());
-    const text = await rendered(
-      `numbers.ts ${SMALL} --fps 30000/1001 --duration 0.4 ${outputs.join(' ')} -o 100%/ -o deep_%03d.png --codec png16 --alpha`,
-    );
-    assert.match(text, /100% 12\/12[^]*12 frames of 320×192 at 29.97 fps/);
+  soakOnly(it)(
+    'writes every format in one go, with all frames, their colours and their sound',
+    async () => {
+      const formats = {
+        'a.mp4': ['--bitrate 2M', 'h264 High yuv420p aac'],
+        'b.mp4': ['--codec hevc', 'hevc Main 10 yuv420p10le aac'],
+        'c.mov': ['', 'prores HQ yuv422p10le pcm_s24le'],
+        'd.mov': ['--codec prores4444', 'prores 4444 yuva444p12le pcm_s24le'],
+        'e.mkv': ['', 'cfhd  gbrp12le pcm_s24le'],
+        'f%d:.mkv': ['--codec cineform --alpha', 'cfhd  gbrap12le pcm_s24le'],
+      };
+      const outputs = Object.entries(formats).map(([name, [flags]]) =>
+        `-o ${name} ${flags}`.trim(),
+      );
+      const text = await rendered(
+        `numbers.ts ${SMALL} --fps 30000/1001 --duration 0.4 ${outputs.join(' ')} -o 100%/ -o deep_%03d.png --codec png16 --alpha`,
+      );
+      assert.match(text, /100% 12\/12[^]*12 frames of 320×192 at 29.97 fps/);
 
-    for (const [name, [, expected]] of Object.entries(formats)) {
-      const path = `file:${at(name)}`;
-      const { picture, sound, duration } = await streamsIn(path);
-      assert.equal(
-        [picture.codec_name, picture.profile, picture.pix_fmt, sound.codec_name].join(' '),
-        expected,
+      for (const [name, [, expected]] of Object.entries(formats)) {
+        const path = `file:${at(name)}`;
+        const { picture, sound, duration } = await streamsIn(path);
+        assert.equal(
+          [picture.codec_name, picture.profile, picture.pix_fmt, sound.codec_name].join(' '),
+          expected,
+        );
+        assert.deepEqual(
+          [await numbersIn(path), picture.color_primaries, picture.color_transfer],
+          [upTo(12), 'bt709', 'bt709'],
+        );
+        assertNear([duration, await clicksIn(path)], [0.4004, 0.2], 0.002, name);
+        assertNear(await quadrantsIn(path), QUADRANTS, 3, name);
+        assertNear(
+          (await pictureIn(path))(8, 184),
+          [0, 0, 0, /yuva|gbrap/.test(expected) ? 0 : 255],
+          3,
+          name,
+        );
+      }
+      assert.equal(readdirSync(at('100%')).filter((name) => name.endsWith('.png')).length, 12);
+      assert.equal((await streamsIn(at('deep_011.png'))).picture.pix_fmt, 'rgba64be');
+      const [deep, plain] = [at('deep_011.png'), at('100%/frame_0011.png')];
+      assert.deepEqual([await numbersIn(deep), await numbersIn(plain)], [[11], [11]]);
+      assert.deepEqual(await quadrantsIn(plain), QUADRANTS);
+      // The last pixel is grey, 128, and the first of frame 11 is white.
+      const [greys, lumas] = [
+        await ffmpeg`-i ${deep} -f rawvideo -`,
+        await ffmpeg`-i ${at('c.mov')} -vf trim=start_frame=11 -f rawvideo -`,
+      ];
+      assertNear(
+        [greys.readUInt16BE(greys.length - 4), lumas.readUInt16LE(0)],
+        [128 * 257, 940],
+        1,
       );
       assert.deepEqual(
-        [await numbersIn(path), picture.color_primaries, picture.color_transfer],
-        [upTo(12), 'bt709', 'bt709'],
+        readdirSync(folder).filter((name) => /partial|tmp/.test(name)),
+        [],
       );
-      assertNear([duration, await clicksIn(path)], [0.4004, 0.2], 0.002, name);
-      assertNear(await quadrantsIn(path), QUADRANTS, 3, name);
-      assertNear(
-        (await pictureIn(path))(8, 184),
-        [0, 0, 0, /yuva|gbrap/.test(expected) ? 0 : 255],
-        3,
-        name,
-      );
-    }
-    assert.equal(readdirSync(at('100%')).filter((name) => name.endsWith('.png')).length, 12);
-    assert.equal((await streamsIn(at('deep_011.png'))).picture.pix_fmt, 'rgba64be');
-    const [deep, plain] = [at('deep_011.png'), at('100%/frame_0011.png')];
-    assert.deepEqual([await numbersIn(deep), await numbersIn(plain)], [[11], [11]]);
-    assert.deepEqual(await quadrantsIn(plain), QUADRANTS);
-    // The last pixel is grey, 128, and the first of frame 11 is white.
-    const [greys, lumas] = [
-      await ffmpeg`-i ${deep} -f rawvideo -`,
-      await ffmpeg`-i ${at('c.mov')} -vf trim=start_frame=11 -f rawvideo -`,
-    ];
-    assertNear([greys.readUInt16BE(greys.length - 4), lumas.readUInt16LE(0)], [128 * 257, 940], 1);
-    assert.deepEqual(
-      readdirSync(folder).filter((name) => /partial|tmp/.test(name)),
-      [],
-    );
-  });
+    },
+  );
 
   it('keeps a depth ramp to a step and a half of twelve bits in CineForm, from JSON and to JSON', async () => {
     writeFileSync(
@@ -189,21 +199,24 @@ describe('framewell render', () => {
     assertNear(Number((await streamsIn(at('stopped.mov'))).sound.duration), frames / 24, 0.001);
   });
 
-  it('resumes at the first missing PNG with the same pixels, and only with the same settings', async () => {
-    const line = `numbers.ts ${SMALL} --start 1 --duration 0.25 --shutter 0.5 -o shot/x_####.png`;
-    const frames = () => upTo(6, 24).map((n) => readFileSync(at(`shot/x_00${n}.png`)));
-    await rendered(line);
-    const whole = frames();
-    for (const n of [27, 29]) rmSync(at(`shot/x_00${n}.png`));
-    assert.match((await render(line)).text, /x_0024.png exists/);
-    assert.match(
-      (await render(line, '--resume', '--set', 'look=clay')).text,
-      /settings was \{\} and is \{"look":"clay"\}/,
-    );
-    await render(line, '--overwrite', '--set', 'failAt=24');
-    assert.match(await rendered(line, '--resume'), /3 frames of/);
-    assert.deepEqual(frames(), whole);
-  });
+  soakOnly(it)(
+    'resumes at the first missing PNG with the same pixels, and only with the same settings',
+    async () => {
+      const line = `numbers.ts ${SMALL} --start 1 --duration 0.25 --shutter 0.5 -o shot/x_####.png`;
+      const frames = () => upTo(6, 24).map((n) => readFileSync(at(`shot/x_00${n}.png`)));
+      await rendered(line);
+      const whole = frames();
+      for (const n of [27, 29]) rmSync(at(`shot/x_00${n}.png`));
+      assert.match((await render(line)).text, /x_0024.png exists/);
+      assert.match(
+        (await render(line, '--resume', '--set', 'look=clay')).text,
+        /settings was \{\} and is \{"look":"clay"\}/,
+      );
+      await render(line, '--overwrite', '--set', 'failAt=24');
+      assert.match(await rendered(line, '--resume'), /3 frames of/);
+      assert.deepEqual(frames(), whole);
+    },
+  );
 
   it("shows a script's error with its place, and keeps the frames before it", async () => {
     const [inModule, inPage] = [

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { closing, expectCode, fc, media, mediaBlob } from '../../test/support/checks.js';
 import { rejectionOf, shuffled, upTo } from '../../test/support/checks.js';
 import { numberOf } from '../../test/support/pictures.js';
+import { SOAK } from '../../test/support/soak.js';
 import { openVideo } from './open-video.js';
 
 const keep = closing();
@@ -140,7 +141,7 @@ describe('opening', () => {
         }
         video?.close();
       });
-      await fc.assert(property, { endOnFailure: true });
+      await fc.assert(property, { endOnFailure: true, numRuns: SOAK ? 100 : 25 });
     }
   });
 });

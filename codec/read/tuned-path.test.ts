@@ -4,6 +4,7 @@ import { rejectionOf, shuffled, sleep, until, upTo } from '../../test/support/ch
 import { BLUE, GREEN, GREY, RED } from '../../test/support/pictures.js';
 import { expectColours, numberOf, quadrantsOf } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
+import { SOAK } from '../../test/support/soak.js';
 import { openVideo } from './open-video.js';
 import { configure } from '../settings.js';
 import { usage } from './usage.js';
@@ -160,7 +161,7 @@ describe('a decoder that', () => {
 });
 
 describe('the worker', () => {
-  it('leaves no frame, decoder or worker open after 200 rounds of open, seek and close', async () => {
+  it('leaves no frame, decoder or worker open after many rounds of open, seek and close', async () => {
     const watcher = watch();
     const blob = await mediaBlob('plain.mp4');
     async function round(n) {
@@ -176,10 +177,10 @@ describe('the worker', () => {
     }
     // While one video keeps the worker alive, its end hides nothing.
     const anchor = await openVideo(blob);
-    for (const n of upTo(150)) await round(n);
+    for (const n of upTo(SOAK ? 150 : 30)) await round(n);
     expect(await watcher.settled()).to.include({ decoders: 0, frames: 0 });
     anchor.close();
-    for (const n of upTo(50)) {
+    for (const n of upTo(SOAK ? 50 : 10)) {
       await round(n);
       await until(() => watcher.workers.size === 0);
     }

@@ -4,6 +4,7 @@ import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assertNear, framesIn, streamsIn, toneIn } from '../../test/support/inspect.mjs';
 import { crash, useStage } from '../../test/support/site.mjs';
+import { SOAK } from '../../test/support/soak.js';
 
 /** Starts a take of a steady tone, which goes on for good. With `noise` it is hard to encode. */
 async function begin({ size = [], noise, contexts = [{}], ...options } = {}) {
@@ -117,7 +118,7 @@ describe('a take on one core', () => {
   const run = useStage([], { oneCore: true });
   const LOADS = {
     'a writer that takes 0.3 s for a frame': ['slow=300', {}],
-    '1080p60 of noise': ['', { size: [1920, 1080], noise: true }],
+    ...(SOAK && { '1080p60 of noise': ['', { size: [1920, 1080], noise: true }] }),
   };
 
   for (const [load, [faults, options]] of Object.entries(LOADS)) {
