@@ -6,6 +6,7 @@ import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
 import { newFolder } from '../../test/support/server.mjs';
+import { soakOnly } from '../../test/support/soak.js';
 
 /** Each frame's four quadrants, read as BT.709 or, for a poster, as a JPEG is. */
 async function quadrantsIn(path) {
@@ -187,7 +188,7 @@ describe('converting', () => {
   });
 });
 
-describe('awkward files', { skip }, async () => {
+soakOnly(describe)('awkward files', { skip }, async () => {
   for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
     it(`${file} is upright, in its colours and in sync`, async () => {
       const { target, info } = await converted(await mediaPath(`awkward/${file}`));
