@@ -89,23 +89,26 @@ describe('framewell serve', { concurrency: true }, () => {
     assert.deepEqual(leftovers(data), []);
   });
 
-  it('restarts a job that a kill cut off, three times in all, and then goes on with the queue', async (t) => {
-    const data = newFolder();
-    let server = await spawnServer(t, data);
-    const [slow, next] = [await server.add('slow.mp4'), await server.add('other.avi')];
-    for (let kills = 0; kills < 3; kills++) {
-      await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
-      assert.equal((await server.call(`/${slow.id}/video`)).status, 409);
-      await server.kill();
-      server = await spawnServer(t, data);
-    }
-    assert.match((await server.reaches(slow.id, 'failed')).error, /stopped 3 times/);
-    await server.reaches(next.id, 'ready');
-    await until(
-      () => !execSync('ps -eww -o args', { encoding: 'utf8' }).includes(`${slow.id}/source`),
-      2000,
-    );
-  });
+  soakOnly(it)(
+    'restarts a job that a kill cut off, three times in all, and then goes on with the queue',
+    async (t) => {
+      const data = newFolder();
+      let server = await spawnServer(t, data);
+      const [slow, next] = [await server.add('slow.mp4'), await server.add('other.avi')];
+      for (let kills = 0; kills < 3; kills++) {
+        await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
+        assert.equal((await server.call(`/${slow.id}/video`)).status, 409);
+        await server.kill();
+        server = await spawnServer(t, data);
+      }
+      assert.match((await server.reaches(slow.id, 'failed')).error, /stopped 3 times/);
+      await server.reaches(next.id, 'ready');
+      await until(
+        () => !execSync('ps -eww -o args', { encoding: 'utf8' }).includes(`${slow.id}/source`),
+        2000,
+      );
+    },
+  );
 
   it('refuses an upload that the disk has no room for, and goes on', async (t) => {
     // A limit on the size of files fails a write as a full disk does.

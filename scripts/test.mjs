@@ -12,7 +12,7 @@ const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'demo', 'tes
 const NEED_BUILD = /render\.|package|large/;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
-  node: /^(server|cli)\/|package|movie\./,
+  node: /^(server|cli)\/|package|movie\.|bytes\//,
   browser: /^codec\/|^runtime\/(asset|library)\/|\.gpu\./,
 };
 

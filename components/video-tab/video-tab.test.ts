@@ -7,6 +7,7 @@ import { numberDrawnIn } from '../../test/support/pictures.js';
 import { signingLibrary } from '../../test/support/signing-library.js';
 import { tabs } from '../../test/support/tab.js';
 import { watching } from '../../test/support/watch.js';
+import { soakOnly } from '../../test/support/soak.js';
 import { formatTime, parseTime } from '../foundation/time-text.js';
 
 const watch = watching();
@@ -78,7 +79,7 @@ describe('<video-tab>', () => {
     expect([3.01, 3.5, 8.5].map(loudAt)).to.eql([true, false, false]);
   }
 
-  it('fills them in after an outage too', async () => {
+  soakOnly(it)('fills them in after an outage too', async () => {
     const library = signingLibrary('blips.mp4');
     const cut = () => (library.online = false);
     document.body.addEventListener('load', cut, { once: true });
