@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ffprobe } from '../test/support/ffmpeg.mjs';
 import { mediaPath } from '../test/support/media.mjs';
 import { framewell, leftovers, newFolder, spawnServer, until } from '../test/support/server.mjs';
-import { SOAK } from '../test/support/soak.js';
+import { SOAK, soakOnly } from '../test/support/soak.js';
 
 async function failureOf(...args) {
   const child = framewell(...args);
