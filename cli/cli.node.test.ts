@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ffprobe } from '../test/support/ffmpeg.mjs';
 import { mediaPath } from '../test/support/media.mjs';
 import { framewell, leftovers, newFolder, spawnServer, until } from '../test/support/server.mjs';
-import { SOAK, soakOnly } from '../test/support/soak.js';
+import { SOAK } from '../test/support/soak.js';
 
 async function failureOf(...args) {
   const child = framewell(...args);
@@ -89,9 +89,8 @@ describe('framewell serve', { concurrency: true }, () => {
     assert.deepEqual(leftovers(data), []);
   });
 
-  soakOnly(it)(
-    'restarts a job that a kill cut off, three times in all, and then goes on with the queue',
-    async (t) => {
+  if (SOAK)
+    it('restarts a job that a kill cut off, three times in all, and then goes on with the queue', async (t) => {
       const data = newFolder();
       let server = await spawnServer(t, data);
       const [slow, next] = [await server.add('slow.mp4'), await server.add('other.avi')];
@@ -107,8 +106,7 @@ describe('framewell serve', { concurrency: true }, () => {
         () => !execSync('ps -eww -o args', { encoding: 'utf8' }).includes(`${slow.id}/source`),
         2000,
       );
-    },
-  );
+    });
 
   it('refuses an upload that the disk has no room for, and goes on', async (t) => {
     // A limit on the size of files fails a write as a full disk does.

@@ -12,7 +12,7 @@ import { pixelsOf } from './support/pictures.js';
 import { newFolder, until } from './support/server.mjs';
 import { useBrowser } from './support/site.mjs';
 import { numberIn } from './support/stranger.mjs';
-import { soakOnly } from './support/soak.js';
+import { SOAK } from './support/soak.js';
 
 const PHONES = ['phone-slow-motion-audio-first.mp4', 'phone-dolby-vision-rotated-90.mp4'].map(
   (name) => `${SHARED_MEDIA}/${name}`,
@@ -87,78 +87,81 @@ describe('the demo', () => {
   }
 
   const skip = !existsSync(SHARED_MEDIA) && '../shared/media is absent';
-  soakOnly(it)(
-    'makes a trailer of two phone videos, with a fade, a title and music',
-    { skip },
-    async (t) => {
-      const { page, click, drag, type, bringIn, choose, project, downloaded, find } = await open(
-        t,
-        urls.server,
-      );
-      await click('.new');
-      for (const path of PHONES) {
-        await bringIn(path, /([\w-]+)\.mp4/.exec(path)[1]);
-        await drag('video-tab >>> [part=track]', 0.1, 0.9);
-        await click('.add-clip');
-        await type('length', 1);
-        await type('soundIn', 1000);
-      }
-      await type('at', 0.6);
-      await click('.add-title');
-      await type('text', 'HELLO');
-      await type('length', 0.5);
-      await type('fadeIn', 0);
-      const music = `${newFolder()}/tone.wav`;
-      await ffmpeg`-f lavfi -i aevalsrc=0.5*sin(2*PI*440*t):c=stereo:d=3 ${music}`;
-      await choose('music', music);
-      await find('.item.music[aria-pressed=true]');
-      await type('soundOut', 0.5);
-      await click('.export');
-
-      const path = await downloaded('Untitled.mp4');
-      const { picture, duration } = await streamsIn(path);
-      assert.deepEqual(
-        [picture.width, picture.height, picture.nb_frames, duration],
-        [1280, 720, '48', 1.6],
-      );
-
-      /** A small grey picture of the export, or of an asset's converted video, as ffmpeg fits it. */
-      const small = async (source, time) => [
-        ...(await ffmpeg`-i ${source} -frames:v 1 -f rawvideo
-      -vf ${`fps=1000:round=up,trim=start=${time},scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,scale=32:18:flags=area,format=gray`} -`),
-      ];
-      const { assets } = await project();
-      const expected = (n, time) =>
-        small(
-          `${urls.server}api/videos/${assets[n].src.slice(8)}/video`,
-          assets[n].clips[0].start + time + 0.001,
+  if (SOAK)
+    it(
+      'makes a trailer of two phone videos, with a fade, a title and music',
+      { skip },
+      async (t) => {
+        const { page, click, drag, type, bringIn, choose, project, downloaded, find } = await open(
+          t,
+          urls.server,
         );
-      const distance = (a, b) =>
-        a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
-      const [first, under, over, second] = await Promise.all([
-        expected(0, 16 / 30),
-        expected(0, 0.8),
-        expected(1, 0.2),
-        expected(1, 0.8),
-      ]);
-      const mixed = under.map((value, i) => (value + over[i]) / 2);
-      const [titled, alone, fading, last] = await Promise.all(
-        [0.1, 16 / 30, 0.8, 1.4].map((time) => small(path, time + 0.001)),
-      );
-      assertNear(
-        [distance(alone, first), distance(fading, mixed), distance(last, second)],
-        [0, 0, 0],
-        3,
-      );
-      const beneath = await expected(0, 0.1);
-      assert.ok(distance(first, second) > 15 && titled.some((value, i) => value > beneath[i] + 20));
+        await click('.new');
+        for (const path of PHONES) {
+          await bringIn(path, /([\w-]+)\.mp4/.exec(path)[1]);
+          await drag('video-tab >>> [part=track]', 0.1, 0.9);
+          await click('.add-clip');
+          await type('length', 1);
+          await type('soundIn', 1000);
+        }
+        await type('at', 0.6);
+        await click('.add-title');
+        await type('text', 'HELLO');
+        await type('length', 0.5);
+        await type('fadeIn', 0);
+        const music = `${newFolder()}/tone.wav`;
+        await ffmpeg`-f lavfi -i aevalsrc=0.5*sin(2*PI*440*t):c=stereo:d=3 ${music}`;
+        await choose('music', music);
+        await find('.item.music[aria-pressed=true]');
+        await type('soundOut', 0.5);
+        await click('.export');
 
-      const sound = await soundIn(path);
-      const peakAt = (time) => Math.max(...sound.subarray(time * 48_000, time * 48_000 + 500));
-      assertNear([0.3, 1, 1.35].map(peakAt), [0.4, 0.4, 0.2], 0.03);
-      assert.deepEqual(page.complaints, []);
-    },
-  );
+        const path = await downloaded('Untitled.mp4');
+        const { picture, duration } = await streamsIn(path);
+        assert.deepEqual(
+          [picture.width, picture.height, picture.nb_frames, duration],
+          [1280, 720, '48', 1.6],
+        );
+
+        /** A small grey picture of the export, or of an asset's converted video, as ffmpeg fits it. */
+        const small = async (source, time) => [
+          ...(await ffmpeg`-i ${source} -frames:v 1 -f rawvideo
+      -vf ${`fps=1000:round=up,trim=start=${time},scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,scale=32:18:flags=area,format=gray`} -`),
+        ];
+        const { assets } = await project();
+        const expected = (n, time) =>
+          small(
+            `${urls.server}api/videos/${assets[n].src.slice(8)}/video`,
+            assets[n].clips[0].start + time + 0.001,
+          );
+        const distance = (a, b) =>
+          a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+        const [first, under, over, second] = await Promise.all([
+          expected(0, 16 / 30),
+          expected(0, 0.8),
+          expected(1, 0.2),
+          expected(1, 0.8),
+        ]);
+        const mixed = under.map((value, i) => (value + over[i]) / 2);
+        const [titled, alone, fading, last] = await Promise.all(
+          [0.1, 16 / 30, 0.8, 1.4].map((time) => small(path, time + 0.001)),
+        );
+        assertNear(
+          [distance(alone, first), distance(fading, mixed), distance(last, second)],
+          [0, 0, 0],
+          3,
+        );
+        const beneath = await expected(0, 0.1);
+        assert.ok(
+          distance(first, second) > 15 && titled.some((value, i) => value > beneath[i] + 20),
+        );
+
+        const sound = await soundIn(path);
+        const peakAt = (time) => Math.max(...sound.subarray(time * 48_000, time * 48_000 + 500));
+        assertNear([0.3, 1, 1.35].map(peakAt), [0.4, 0.4, 0.2], 0.03);
+        assert.deepEqual(page.complaints, []);
+      },
+    );
 
   it('opens on its sample from static files, and can cancel an export', async (t) => {
     const { page, click, find } = await open(t, urls.static);

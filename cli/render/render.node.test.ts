@@ -21,7 +21,7 @@ import {
 } from '../../test/support/inspect.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { framewell, newFolder, until } from '../../test/support/server.mjs';
-import { soakOnly } from '../../test/support/soak.js';
+import { SOAK } from '../../test/support/soak.js';
 
 const folder = newFolder();
 const at = (name) => join(folder, name);
@@ -95,9 +95,8 @@ describe('framewell render', () => {
     copyFileSync(await mediaPath('blips.mp4'), at('clip.mp4'));
   });
 
-  soakOnly(it)(
-    'writes every format in one go, with all frames, their colours and their sound',
-    async () => {
+  if (SOAK)
+    it('writes every format in one go, with all frames, their colours and their sound', async () => {
       const formats = {
         'a.mp4': ['--bitrate 2M', 'h264 High yuv420p aac'],
         'b.mp4': ['--codec hevc', 'hevc Main 10 yuv420p10le aac'],
@@ -153,8 +152,7 @@ describe('framewell render', () => {
         readdirSync(folder).filter((name) => /partial|tmp/.test(name)),
         [],
       );
-    },
-  );
+    });
 
   it('keeps a depth ramp to a step and a half of twelve bits in CineForm, from JSON and to JSON', async () => {
     writeFileSync(
@@ -199,9 +197,8 @@ describe('framewell render', () => {
     assertNear(Number((await streamsIn(at('stopped.mov'))).sound.duration), frames / 24, 0.001);
   });
 
-  soakOnly(it)(
-    'resumes at the first missing PNG with the same pixels, and only with the same settings',
-    async () => {
+  if (SOAK)
+    it('resumes at the first missing PNG with the same pixels, and only with the same settings', async () => {
       const line = `numbers.ts ${SMALL} --start 1 --duration 0.25 --shutter 0.5 -o shot/x_####.png`;
       const frames = () => upTo(6, 24).map((n) => readFileSync(at(`shot/x_00${n}.png`)));
       await rendered(line);
@@ -215,8 +212,7 @@ describe('framewell render', () => {
       await render(line, '--overwrite', '--set', 'failAt=24');
       assert.match(await rendered(line, '--resume'), /3 frames of/);
       assert.deepEqual(frames(), whole);
-    },
-  );
+    });
 
   it("shows a script's error with its place, and keeps the frames before it", async () => {
     const [inModule, inPage] = [

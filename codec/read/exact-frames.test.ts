@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { closing, media, upTo } from '../../test/support/checks.js';
 import { describeRealFiles, expectFfmpegsFrames } from '../../test/support/exact-frames.js';
 import { numberOf } from '../../test/support/pictures.js';
-import { soakOnly } from '../../test/support/soak.js';
+import { SOAK } from '../../test/support/soak.js';
 import { openVideo } from './open-video.js';
 
 const keep = closing();
@@ -14,7 +14,7 @@ describe("frames agree with ffmpeg's", () => {
     fragments.mp4 fragments-after-table.mp4 fragments-dash.mp4 no-sync-table.mp4
     no-sync-table-vp9.mp4 no-sync-table-av1.mp4 with-sound.mp4`;
   for (const name of names.split(/\s+/)) it(`in ${name}`, () => expectFfmpegsFrames(name));
-  soakOnly(it)('in long-groups.mp4', () => expectFfmpegsFrames('long-groups.mp4'));
+  if (SOAK) it('in long-groups.mp4', () => expectFfmpegsFrames('long-groups.mp4'));
 });
 
 describe('the numbers drawn into frames', () => {

@@ -7,7 +7,7 @@ import { numberDrawnIn } from '../../test/support/pictures.js';
 import { signingLibrary } from '../../test/support/signing-library.js';
 import { tabs } from '../../test/support/tab.js';
 import { watching } from '../../test/support/watch.js';
-import { soakOnly } from '../../test/support/soak.js';
+import { SOAK } from '../../test/support/soak.js';
 import { formatTime, parseTime } from '../foundation/time-text.js';
 
 const watch = watching();
@@ -79,19 +79,20 @@ describe('<video-tab>', () => {
     expect([3.01, 3.5, 8.5].map(loudAt)).to.eql([true, false, false]);
   }
 
-  soakOnly(it)('fills them in after an outage too', async () => {
-    const library = signingLibrary('blips.mp4');
-    const cut = () => (library.online = false);
-    document.body.addEventListener('load', cut, { once: true });
-    const user = await open({
-      library,
-      asset: { ...asset, src: 'library:a' },
-      style: 'width: 840px',
+  if (SOAK)
+    it('fills them in after an outage too', async () => {
+      const library = signingLibrary('blips.mp4');
+      const cut = () => (library.online = false);
+      document.body.addEventListener('load', cut, { once: true });
+      const user = await open({
+        library,
+        asset: { ...asset, src: 'library:a' },
+        style: 'width: 840px',
+      });
+      await until(() => library.failed > 40);
+      library.online = true;
+      await expectStripAndWaveform(user);
     });
-    await until(() => library.failed > 40);
-    library.online = true;
-    await expectStripAndWaveform(user);
-  });
 
   it('takes other words and colours', async () => {
     const user = await open({

@@ -6,7 +6,7 @@ import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
 import { newFolder } from '../../test/support/server.mjs';
-import { soakOnly } from '../../test/support/soak.js';
+import { SOAK } from '../../test/support/soak.js';
 
 /** Each frame's four quadrants, read as BT.709 or, for a poster, as a JPEG is. */
 async function quadrantsIn(path) {
@@ -188,28 +188,29 @@ describe('converting', () => {
   });
 });
 
-soakOnly(describe)('awkward files', { skip }, async () => {
-  for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
-    it(`${file} is upright, in its colours and in sync`, async () => {
-      const { target, info } = await converted(await mediaPath(`awkward/${file}`));
-      near(info.width, width, 1, 'the width');
-      near(info.height, height, 1, 'the height');
-      near(info.duration, seconds, 1 / info.frameRate, 'the length');
-      assert.equal(info.hasAudio, sound);
-      const frames = await quadrantsIn(target);
-      for (const frame of [frames[0], frames.at(-1)])
-        nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
-      const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
-      near(flash / info.frameRate, 1, 0.002, 'the flash');
-      if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
+if (SOAK)
+  describe('awkward files', { skip }, async () => {
+    for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
+      it(`${file} is upright, in its colours and in sync`, async () => {
+        const { target, info } = await converted(await mediaPath(`awkward/${file}`));
+        near(info.width, width, 1, 'the width');
+        near(info.height, height, 1, 'the height');
+        near(info.duration, seconds, 1 / info.frameRate, 'the length');
+        assert.equal(info.hasAudio, sound);
+        const frames = await quadrantsIn(target);
+        for (const frame of [frames[0], frames.at(-1)])
+          nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
+        const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
+        near(flash / info.frameRate, 1, 0.002, 'the flash');
+        if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
 
-      const luma =
-        await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
-      near(luma[0], 235, 1, 'white');
-      assert.ok(
-        luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
-        'a frame is combed',
-      );
-    });
-  }
-});
+        const luma =
+          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
+        near(luma[0], 235, 1, 'white');
+        assert.ok(
+          luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
+          'a frame is combed',
+        );
+      });
+    }
+  });
