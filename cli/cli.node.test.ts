@@ -26,12 +26,12 @@ describe('framewell convert', () => {
     assert.match(await failureOf(args), /exists. Add --overwrite/);
   });
 
-  it('leaves no file when it is interrupted', async () => {
+  it('leaves no file at Ctrl-C, and exits with 130', async () => {
     const folder = newFolder();
     const child = framewell(['convert', await mediaPath('slow.mp4'), '-o', `${folder}/a.mp4`]);
     await until(() => readdirSync(folder).length > 0);
     child.kill('SIGINT');
-    assert.deepEqual([await child.status, readdirSync(folder)], [1, []]);
+    assert.deepEqual([await child.status, readdirSync(folder)], [130, []]);
   });
 });
 

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
+import { messageOf } from '../codec/errors.js';
 import { convert } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
 import { rename } from '../server/store/durable.js';
-import { interruption, wholeNumber } from './options.js';
+import { INTERRUPTED, interruption, wholeNumber } from './options.js';
 import { drawBar } from './progress-bar.js';
 
 interface Options {
@@ -34,13 +35,14 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
 
   const target = `${output}.${process.pid}.partial`;
   const limits = limitsWith({ pixels: Infinity, seconds: Infinity });
+  const signal = interruption();
   try {
     const info = await convert({
       source,
       target,
       limits,
       threads,
-      signal: interruption(),
+      signal,
       onProgress: drawBar,
     });
     await rename(target, output);
@@ -49,6 +51,10 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
     const facts = `${info.width}×${info.height}, ${info.duration.toFixed(2)} s, ${rate} fps`;
     console.log(`${output}: ${facts}${info.copied ? ', copied as it was' : ''}`);
     if (info.warning) console.error(`warning: ${info.warning}`);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    console.error(messageOf(signal.reason));
+    process.exitCode = INTERRUPTED;
   } finally {
     await rm(target, { force: true });
   }

@@ -25,6 +25,9 @@ export function repeated(text: string, earlier: string[] = []): string[] {
   ];
 }
 
+/** The status of a program that Ctrl-C has ended. */
+export const INTERRUPTED = 130;
+
 /** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
 const REPEAT_MS = 1000;
 

@@ -1,13 +1,10 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { MovieProgress } from 'framewell';
 import { FramewellError, messageOf } from '../../codec/errors.js';
-import { interruption } from '../options.js';
+import { INTERRUPTED, interruption } from '../options.js';
 import { drawBar } from '../progress-bar.js';
 import { jobOf, readOptions, type OutputRequest } from './job.js';
 import type { Result } from './run.js';
-
-/** The status of a program that Ctrl-C has ended. */
-const INTERRUPTED = 130;
 
 const outputs: OutputRequest[] = [];
 

@@ -1,4 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
+import { bindMethods } from '../bind-methods.js';
 import { canvasTaken, paintOnto, placeLayers, type PlacedLayer } from './layers.js';
 import { TRANSPARENT, type Canvas, type Layer, type Renderer, type Rgba } from './renderer.js';
 import type { LayerSource, RendererOptions, Shader } from './renderer.js';
@@ -15,6 +16,7 @@ export class CanvasRenderer implements Renderer {
     const context = (canvas as OffscreenCanvas).getContext('2d');
     if (!context) throw canvasTaken();
     this.#context = context;
+    bindMethods(this, CanvasRenderer.prototype);
     const { signal } = this.#closed;
     canvas.addEventListener('contextrestored', () => options.onRestored?.(), { signal });
   }

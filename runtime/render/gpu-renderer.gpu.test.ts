@@ -1,3 +1,4 @@
+import { reactive } from '@vue/reactivity/dist/reactivity.esm-browser.js';
 import { expect } from 'chai';
 import { closing, expectCode, until, upTo } from '../../test/support/checks.js';
 import { expectColours, GREEN, pixelsOf, quadrantsOf } from '../../test/support/pictures.js';
@@ -26,6 +27,16 @@ describe('the WebGPU renderer', () => {
       'bad-argument',
       /amont/,
     );
+  });
+
+  it("takes a shader and its parameters from Vue's reactive()", async () => {
+    const canvas = new OffscreenCanvas(16, 16);
+    const renderer = keep(await createRenderer(canvas));
+    const params = reactive({ amount: 1, colour: [0, 0, 1] });
+    const shader = reactive(await renderer.compile(MIX, params));
+    params.colour[0] = 1;
+    renderer.draw([{ source: filled('red'), shader }]);
+    expect(pixelsOf(canvas)(8, 8)).to.eql([0, 0, 255, 255]);
   });
 
   it("names the line of a shader's mistake", async () => {

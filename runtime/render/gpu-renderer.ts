@@ -1,4 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
+import { bindMethods } from '../bind-methods.js';
 import { GpuPainter } from './gpu-painter.js';
 import { canvasTaken, placeLayers } from './layers.js';
 import { TRANSPARENT, type Canvas, type Layer, type Renderer, type Rgba } from './renderer.js';
@@ -28,6 +29,7 @@ export class GpuRenderer implements Renderer {
     if (!context) throw canvasTaken();
     this.#context = context;
     this.#options = options;
+    bindMethods(this, GpuRenderer.prototype);
     this.#adopt(device);
   }
 
@@ -43,7 +45,7 @@ export class GpuRenderer implements Renderer {
   }
 
   async compile(code: string, params: ShaderParams = {}): Promise<Shader> {
-    const shader = { code, params: structuredClone(params) };
+    const shader = { code, params: copyOf(params) };
     await this.#recovery;
     if (!this.#painter) throw new FramewellError('closed', 'The renderer is closed.');
     await this.#painter.check(shader);
@@ -82,4 +84,14 @@ export class GpuRenderer implements Renderer {
     const message = 'The graphics device was lost and did not come back. Reload the page.';
     this.#options.onError?.(new FramewellError('renderer-failed', message));
   }
+}
+
+/** Unlike `structuredClone`, this also copies a host's reactive Proxy. */
+function copyOf(params: ShaderParams): ShaderParams {
+  return Object.fromEntries(
+    Object.entries(params).map(([name, value]) => [
+      name,
+      Array.isArray(value) ? value.slice() : value,
+    ]),
+  );
 }

@@ -1,3 +1,4 @@
+import { reactive } from '@vue/reactivity/dist/reactivity.esm-browser.js';
 import { expect } from 'chai';
 import { openVideo } from '../../codec/read/open-video.js';
 import { createRenderer } from '../../runtime/render/create-renderer.js';
@@ -32,6 +33,12 @@ export function rendererContract(kind) {
   }
 
   it(`is of the kind ${kind}`, () => expect(renderer.kind).to.equal(kind));
+
+  it("works wrapped in Vue's reactive()", () => {
+    renderer = reactive(renderer);
+    const at = pixelsAfter(reactive([{ source: filled('white'), tint: [1, 0, 0] }]));
+    expect(at(5, 5)).to.eql([255, 0, 0, 255]);
+  });
 
   const videos = `colours-709 colours-601-hd colours-full colours-full-untagged colours-untagged-sd colours-untagged-hd colours-vp9
     colours-hdr turned-90 transposed mirrored tall-pixels-turned`;
