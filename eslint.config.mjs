@@ -11,8 +11,8 @@ function imports(folder, allowed, packages = []) {
   const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
   const patterns = [
     ...banned.map((layer) => ({
-      // All layers share the error class, the way to give up waiting, and a library's records.
-      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort|video-record)'}`,
+      // All layers share the error class, the way to give up waiting, a library's records and the preview's format.
+      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort|video-record|preview-format)'}`,
       message: 'Imports run demo → components → runtime → codec, and cli → server.',
     })),
     ...packages.map((regex) => ({ regex, message: `${folder}/ must not depend on this.` })),

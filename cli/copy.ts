@@ -24,7 +24,7 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
   const faults: string[] = [];
   const folder = await FolderStore.open(data, 'server', (line) => faults.push(line));
   try {
-    const { all } = folder;
+    const all = await folder.all();
     let copied = 0;
     for (const [done, video] of all.entries()) {
       const path = folder.folderOf(video);

@@ -6,6 +6,7 @@ import { copyCommand } from './copy.js';
 import { renderCommand } from './render/command.js';
 import { serveCommand } from './serve.js';
 import { printJson } from './settings.js';
+import { upgradeCommand } from './upgrade.js';
 import { workerCommand } from './worker.js';
 
 program
@@ -14,6 +15,7 @@ program
   .addCommand(serveCommand)
   .addCommand(workerCommand)
   .addCommand(copyCommand)
+  .addCommand(upgradeCommand)
   .addCommand(convertCommand)
   .addCommand(renderCommand);
 

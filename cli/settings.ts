@@ -1,4 +1,4 @@
-// The options that serve, worker and copy share. Each can also come from the environment.
+// The options that the commands for a store share. Each can also come from the environment.
 
 import { Option, type Command } from 'commander';
 import type { Limits } from '../server/limits.js';
@@ -48,9 +48,12 @@ export const storeSettings = (): Option[] => [
   setting('--endpoint <url>', 'of an S3-compatible service'),
 ];
 
+export const threadsSetting = (): Option =>
+  setting('--threads <number>', 'for a conversion (default: all cores but one)', wholeNumber);
+
 export const conversionSettings = (): Option[] => [
   setting('--queue <url>', 'redis://…, through which servers hand jobs to workers'),
-  setting('--threads <number>', 'for a conversion (default: all cores but one)', wholeNumber),
+  threadsSetting(),
   setting('--max-pixels <number>', 'of one picture (default: 8192×4608)', wholeNumber),
   setting('--max-seconds <number>', "a video's length (default: 4 hours)", wholeNumber),
   setting('--max-job-seconds <number>', 'of one conversion (default: 8 hours)', wholeNumber),

@@ -21,7 +21,7 @@ function run(editor: Editor): void {
   }
 
   function show(): void {
-    const playhead = `${editor.transport.time} ${editor.transport.playing}`;
+    const playhead = `${editor.transport.time} ${editor.transport.playing} ${editor.stage.standIn}`;
     if (editor.dirty || playhead !== shown) render(appView(editor, tick), document.body);
     [editor.dirty, shown] = [false, playhead];
   }

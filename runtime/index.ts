@@ -1,9 +1,11 @@
 export { FramewellError, type ErrorCode } from '../codec/errors.js';
-export { openVideo, type Video } from '../codec/read/open-video.js';
+export type { Video } from '../codec/read/open-video.js';
+export type { ThumbnailOptions } from '../codec/read/preview/thumbnails.js';
+export type { PeaksOptions } from '../codec/read/sound/peaks.js';
 export { configure, type Settings } from '../codec/settings.js';
 export { fitInside, type Size } from '../codec/size.js';
 export { usage, type Usage } from '../codec/read/usage.js';
-export type { OpenOptions, VideoSource } from '../codec/read/video-file.js';
+export type { VideoSource } from '../codec/read/video-file.js';
 export { capabilities, type Capabilities } from './capabilities.js';
 
 export { createRenderer } from './render/create-renderer.js';
@@ -15,6 +17,7 @@ export { addClip, moveClip, removeClip, renameClip, splitClip, trimClip } from '
 export { createAsset, type CreateAssetOptions } from './asset/create-asset.js';
 export { playToEnd, removeKey, setKey, timeOnCurve } from './asset/curve.js';
 export type { Curve, CurveKey, Ease } from './asset/curve.js';
+export { openVideo, type OpenOptions } from './asset/open-video.js';
 export { parseAsset } from './asset/parse-asset.js';
 
 export { BrowserLibrary } from './library/browser-library.js';

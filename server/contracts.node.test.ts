@@ -44,12 +44,12 @@ const put = (store, video, bytes = '0123456789') =>
 const attach = (store, video) =>
   store.withScratch((folder) => {
     for (const part of ['video', 'poster']) writeFileSync(`${folder}/${FILES[part]}`, part);
-    return store.attach(video, folder);
+    return store.attach(video, folder, ['video', 'poster']);
   });
 
 const sourceIn = (store, video) =>
   store.withScratch(async (folder) =>
-    readFileSync(await store.sourceOf(video, folder, new AbortController().signal), 'utf8'),
+    readFileSync(await store.pathOf(video, 'source', folder, new AbortController().signal), 'utf8'),
   );
 
 describe('the contracts', () => {

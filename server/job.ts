@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
 import { FramewellError, messageOf } from '../codec/errors.js';
+import { PREVIEW_VERSION } from '../codec/preview-format.js';
 import { isOnItsWay } from '../codec/video-record.js';
 import { convert, defaultThreads } from './convert/convert.js';
 import { ProgramInterrupted } from './convert/ffmpeg.js';
@@ -68,7 +69,7 @@ export function converting(store: Store, settings: JobSettings): Work {
 
     async function convertIn(folder: string): Promise<void> {
       const [target, poster] = [FILES.video, FILES.poster].map((file) => join(folder, file));
-      const source = await store.sourceOf(video!, folder, signal);
+      const source = await store.pathOf(video!, 'source', folder, signal);
       const onStart = (pid: number): void => noteWriter(folder, pid);
       const { copied, warning, ...info } = await convert({
         source,
@@ -84,8 +85,9 @@ export function converting(store: Store, settings: JobSettings): Work {
       limit.close();
       const convertedSize = (await stat(target)).size + (await stat(poster)).size;
       if (!isFor(ticket, await store.get(ticket))) return report('superseded');
-      await store.attach(video!, folder);
-      await change({ state: 'ready', progress: 1, warning, info, convertedSize, attempts });
+      await store.attach(video!, folder, ['video', 'poster']);
+      const facts = { warning, info, convertedSize, previewVersion: PREVIEW_VERSION };
+      await change({ state: 'ready', progress: 1, ...facts, attempts });
       report(copied ? 'copied' : 'converted');
     }
 

@@ -7,29 +7,41 @@ import { launchOptions } from '../../scripts/programs.mjs';
 import { embedWorkers, TARGET } from '../../scripts/workers.mjs';
 import { saveUpload } from '../../test/support/folders.mjs';
 import { serveMedia } from '../../test/support/media-server.mjs';
+import { staticHost } from './static-host.mjs';
 import { benchVideo } from './videos.mjs';
 
-/** Serves the module `entry` and the benchmark videos to a browser, for as long as `work` runs. */
-export async function withBrowser(entry, work, pathOf = benchVideo) {
+async function bundle(entry, format) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
-    format: 'esm',
+    format,
     target: TARGET,
+    minify: format === 'iife',
     write: false,
     tsconfigRaw: readFileSync('tsconfig.json', 'utf8'),
     ignoreAnnotations: true,
     plugins: [embedWorkers],
   });
+  return outputFiles[0].text;
+}
+
+/** Serves the module `entry` and the benchmark videos to a browser, for as long as `work` runs. */
+export async function withBrowser(entry, work, pathOf = benchVideo) {
+  const scripts = {
+    '/bench.js': await bundle(entry, 'esm'),
+    '/hardware-worker.js': await bundle('bench/support/hardware-worker.ts', 'iife'),
+  };
+  const host = staticHost(pathOf);
   const server = createServer((request, response) => {
     if (request.url.startsWith('/media/')) return serveMedia(request, response, pathOf);
     if (request.method === 'PUT') return saveUpload(request, response);
-    const script = request.url === '/bench.js';
+    if (/^\/(near|far)\//.test(request.url)) return host.serve(request, response);
+    const script = scripts[request.url];
     response.setHeader('Content-Type', script ? 'text/javascript' : 'text/html');
     // Isolation gives the page a precise clock.
     response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
     response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
-    response.end(script ? outputFiles[0].text : '<!doctype html><body>');
+    response.end(script ?? '<!doctype html><body>');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const browser = await puppeteer.launch(
@@ -69,11 +81,12 @@ export async function withBrowser(entry, work, pathOf = benchVideo) {
   try {
     return await work({
       onPage,
+      host,
       rendererMemory,
       call: (...args) => onPage((call) => call(...args)),
     });
   } finally {
     await browser.close();
-    server.close();
+    server.close().closeAllConnections();
   }
 }

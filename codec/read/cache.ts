@@ -1,6 +1,6 @@
 import { memoryFor, settingsListeners } from '../settings.js';
 
-/** Something decoded: a picture, a thumbnail or a piece of sound. */
+/** Something decoded: a picture, a preview, a thumbnail or a piece of sound. */
 export interface Cached {
   readonly frame?: VideoFrame;
   readonly bytes: number;
@@ -9,6 +9,10 @@ export interface Cached {
   /** Takes it out of its owner's hands and out of this cache. */
   drop(): void;
 }
+
+/** A frame with no format is on the GPU, at four bytes a pixel. */
+export const frameBytes = (frame: VideoFrame): number =>
+  frame.format ? frame.allocationSize() : frame.codedWidth * frame.codedHeight * 4;
 
 /** How long a reader keeps its share of the room after it last asked for one. */
 const CLAIM_MS = 1000;

@@ -1,6 +1,9 @@
 import { FramewellError } from '../errors.js';
 import { FrameRequests } from './frames/frame-requests.js';
-import { openFile, type OpenOptions, type VideoSource } from './video-file.js';
+import type { ThumbnailOptions } from './preview/thumbnails.js';
+import type { PeaksOptions } from './sound/peaks.js';
+import { openFile, videoClosed } from './video-file.js';
+import type { OpenOptions, VideoFile, VideoSource } from './video-file.js';
 
 /** An open video. Times are in seconds from its first frame. */
 export interface Video {
@@ -14,6 +17,10 @@ export interface Video {
   readonly hasAudio: boolean;
   /** The frame that is on screen at a time. Calls may overlap. The caller closes the frame. */
   frameAt(seconds: number, options?: { signal?: AbortSignal }): Promise<VideoFrame>;
+  /** A small, upright picture of that same frame. The caller closes it. */
+  thumbnailAt(seconds: number, options?: ThumbnailOptions): Promise<ImageBitmap>;
+  /** The audio's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
+  peaks(options: PeaksOptions): Promise<Float32Array>;
   /** The number, from 0, of the frame that `frameAt` gives. */
   frameIndexAt(seconds: number): number;
   /** When a frame starts. */
@@ -25,8 +32,22 @@ export interface Video {
 /** Opens an MP4 or MOV. The caller closes it. */
 export async function openVideo(source: VideoSource, options: OpenOptions = {}): Promise<Video> {
   const file = await openFile(source, options);
+  return videoOf(file, () => file.close());
+}
+
+/** One user's handle on a file that others may have open too. Closing it calls `release`, once. */
+export function videoOf(file: VideoFile, release: () => void = () => {}): Video {
   const { width, height, hasAudio, timeline } = file;
-  const requests = new FrameRequests(file);
+  const closer = new AbortController();
+  const closed = closer.signal;
+  const requests = new FrameRequests(file, closed);
+  closed.addEventListener('abort', release);
+  if (file.closed.aborted) closer.abort(file.closed.reason);
+  file.closed.addEventListener('abort', () => closer.abort(file.closed.reason), { signal: closed });
+  const untilClosed = <T extends { signal?: AbortSignal }>(options: T): T => ({
+    ...options,
+    signal: options?.signal ? AbortSignal.any([closed, options.signal]) : closed,
+  });
   return {
     width,
     height,
@@ -36,11 +57,14 @@ export async function openVideo(source: VideoSource, options: OpenOptions = {}):
     hasAudio,
     frameAt: async (seconds, { signal } = {}) =>
       requests.request(timeline.frameAt(seconds), signal),
+    thumbnailAt: async (seconds, options = {}) =>
+      file.thumbnails.of(timeline.frameAt(seconds), untilClosed(options)),
+    peaks: (options) => file.peaks.of(untilClosed(options)),
     frameIndexAt: (seconds) => timeline.frameAt(seconds),
     timeOf(frameIndex) {
       if (Number.isInteger(frameIndex)) return timeline.startOf(frameIndex);
       throw new FramewellError('bad-argument', `A frame's number is whole, unlike ${frameIndex}.`);
     },
-    close: () => file.close(),
+    close: () => closer.abort(videoClosed()),
   };
 }

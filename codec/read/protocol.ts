@@ -2,7 +2,9 @@
 // the page chooses, so that every message takes one of two ports and keeps its order.
 
 import type { Failure, Outcome } from '../outcome.js';
-import type { Bytes } from './bytes/byte-source.js';
+import type { Size } from '../size.js';
+import type { ByteRange, Bytes } from './bytes/byte-source.js';
+import type { Drag } from './preview/drag-path.js';
 import type { TimelineData } from './timeline.js';
 
 export interface Description {
@@ -22,6 +24,8 @@ export interface Order {
   onward: boolean;
   /** Whether the reader is on the move, and so has first claim to a decoder. */
   playing: boolean;
+  /** Asks for a software decoder, where there is one: for its smaller frames, or for single pictures. */
+  decoder?: 'software' | 'stills';
 }
 
 /** Decoded sound. */
@@ -40,20 +44,39 @@ export interface WorkerSide {
   setLimits(limits: WorkerLimits): void;
   /** Opens a Blob, or a file of the given size that the page reads. */
   open(video: number, file: Blob | number): Promise<Outcome<Description>>;
+  /** The next piece of a read, or nothing at its end. */
+  receive(read: number, piece?: Bytes): void;
   order(video: number, lane: number, order: Order): void;
   closeLane(video: number, lane: number): void;
+  /** Has previews made for a player, until its `endDrag`. */
+  drag(video: number, player: number, drag: Drag): void;
+  endDrag(video: number, player: number): void;
+  /** The page has dropped a preview, which may be made again. */
+  forgetPreview(video: number, frame: number): void;
   close(video: number): void;
-  sound(video: number, start: number, end: number): Promise<Outcome<Pcm>>;
-  /** The sound's loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
-  peaks(video: number, start: number, end: number, count: number): Promise<Outcome<Uint8Array>>;
+  sound(call: number, video: number, start: number, end: number): Promise<Outcome<Pcm>>;
+  /** The sound's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
+  peaks(
+    call: number,
+    video: number,
+    start: number,
+    end: number,
+    count: number,
+  ): Promise<Outcome<Float32Array>>;
+  storedPeaks(call: number, video: number): Promise<Outcome<Uint8Array | undefined>>;
   /** The page closes the bitmap. */
-  thumbnail(video: number, picture: number, height: number): Promise<Outcome<ImageBitmap>>;
+  thumbnail(call: number, video: number, frame: number, size: Size): Promise<Outcome<ImageBitmap>>;
+  cancel(call: number): void;
   sleep(ms: number): Promise<void>;
   countDecoders(): number;
 }
 
 export interface PageSide {
-  read(video: number, start: number, end: number): Promise<Outcome<Bytes>>;
+  /** The bytes go to `receive` as they come. */
+  read(video: number, read: number, range: ByteRange): Promise<Outcome<void>>;
+  cancelRead(read: number): void;
+  /** The page closes the preview. */
+  preview(video: number, frame: number, preview: VideoFrame, isEmbedded: boolean): void;
   /** The page closes the frame. */
   frame(lane: number, picture: number, frame: VideoFrame, copied: boolean): void;
   failure(lane: number, picture: number, failure: Failure): void;

@@ -50,6 +50,12 @@ export class Timeline {
   startOf(frame: number): number {
     return this.#starts[clamp(frame, 0, this.frameCount)] / this.#timescale;
   }
+
+  /** A frame's time as a VideoFrame states it, in microseconds. */
+  stampOf(frame: number): { timestamp: number; duration: number } {
+    const timestamp = Math.round(this.startOf(frame) * 1e6);
+    return { timestamp, duration: Math.round(this.startOf(frame + 1) * 1e6) - timestamp };
+  }
 }
 
 export function checkTime(seconds: unknown): void {

@@ -1,12 +1,16 @@
 import { unlessAborted } from '../abort.js';
 import { checkBrowser } from '../check-browser.js';
 import { FramewellError } from '../errors.js';
-import { unwrap, type Outcome } from '../outcome.js';
+import { unwrap } from '../outcome.js';
 import { fileChanged, type ByteSource } from './bytes/byte-source.js';
 import { HttpFile, type UrlLocation } from './bytes/http-file.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
 import { FrameStore } from './frames/frame-store.js';
+import { PreviewStore } from './preview/preview-store.js';
+import { Thumbnails } from './preview/thumbnails.js';
+import type { Description } from './protocol.js';
+import { Peaks } from './sound/peaks.js';
 import { SoundStore } from './sound/sound-store.js';
 import { Timeline } from './timeline.js';
 import { newId, WorkerLink } from './worker-link.js';
@@ -27,13 +31,12 @@ export interface VideoFile {
   readonly hasAudio: boolean;
   readonly timeline: Timeline;
   readonly store: FrameStore;
+  readonly previews: PreviewStore;
+  readonly thumbnails: Thumbnails;
   readonly sound: SoundStore;
+  readonly peaks: Peaks;
   /** Aborts with a coded error when the file is closed or replaced, or the worker is lost. */
   readonly closed: AbortSignal;
-  /** A small picture of a frame. The caller closes it. */
-  thumbnail(frame: number, height: number): Promise<ImageBitmap>;
-  /** The audio's loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
-  peaks(start: number, end: number, count: number): Promise<Uint8Array>;
   close(): void;
 }
 
@@ -51,60 +54,85 @@ export async function openFile(
   options.signal?.throwIfAborted();
 
   const id = newId();
-  const link = WorkerLink.acquire();
   const closer = new AbortController();
   const closed = closer.signal;
   const close = (reason: unknown): void => closer.abort(reason);
-  link.ended.addEventListener('abort', () => close(link.ended.reason), { signal: closed });
-  closed.addEventListener('abort', () => link.release(id));
 
-  /** A worker that is lost would never answer. */
-  const resultOf = async <T>(call: Promise<Outcome<T>>): Promise<T> =>
-    unwrap(await unlessAborted(call, closed));
+  async function openUrl(url: string): Promise<ByteSource> {
+    const renew = relocate && (async () => urlLocationOf(await relocate()));
+    return closingOnChange(
+      await urlSource(new HttpFile({ ...options, url }, closed, renew)),
+      close,
+    );
+  }
 
   async function describe(): Promise<VideoFile> {
-    if (typeof blobOrUrl === 'string') {
-      const renew = relocate && (async () => urlLocationOf(await relocate()));
-      const bytes = await urlSource(new HttpFile({ ...options, url: blobOrUrl }, closed, renew));
-      link.sources.set(id, closingOnChange(bytes, close));
-    }
-    const file = link.sources.get(id)?.size ?? (blobOrUrl as Blob);
-    const { timeline, ...facts } = unwrap(await link.remote.open(id, file));
+    // The first request is on its way while the worker starts.
+    const opening = typeof blobOrUrl === 'string' ? openUrl(blobOrUrl) : undefined;
+    opening?.catch(close);
+    const link = WorkerLink.acquire();
+    link.ended.addEventListener('abort', () => close(link.ended.reason), { signal: closed });
+    closed.addEventListener('abort', () => link.release(id));
+
+    const bytes = await opening;
+    closed.throwIfAborted();
+    if (bytes) link.sources.set(id, bytes);
+    const description = unwrap(await link.remote.open(id, bytes?.size ?? (blobOrUrl as Blob)));
     // Closed while the worker was still reading the index.
     if (closed.aborted) void link.remote.close(id);
-    const store = new FrameStore(facts.width * facts.height);
-    const sound = new SoundStore(link, id);
-    closed.addEventListener('abort', () => [store, sound].forEach((kept) => kept.clear()));
-    return {
-      ...facts,
-      id,
-      link,
-      store,
-      sound,
-      closed,
-      timeline: new Timeline(timeline),
-      thumbnail: (frame, height) =>
-        resultOf(link.remote.thumbnail(id, timeline.pictures[frame], height)),
-      peaks: (start, end, count) => resultOf(link.remote.peaks(id, start, end, count)),
-      close: () => close(new FramewellError('closed', 'The video is closed. Open it again.')),
-    };
+    closed.throwIfAborted();
+    return { ...partsOf(description, link, id, closed), close: () => close(videoClosed()) };
   }
 
   try {
-    const stop = options.signal ? AbortSignal.any([options.signal, closed]) : closed;
-    return await unlessAborted(describe(), stop);
+    return await unlessAborted(describe(), options.signal, closed);
   } catch (error) {
     close(error);
     throw error;
   }
 }
 
+export const videoClosed = (): FramewellError =>
+  new FramewellError('closed', 'The video is closed. Open it again.');
+
+function partsOf(
+  { width, height, hasAudio, timeline: data }: Description,
+  link: WorkerLink,
+  id: number,
+  closed: AbortSignal,
+): Omit<VideoFile, 'close'> {
+  const timeline = new Timeline(data);
+  const store = new FrameStore(width * height);
+  const previews = new PreviewStore((frame) => {
+    if (!closed.aborted) void link.remote.forgetPreview(id, frame);
+  });
+  const sound = new SoundStore((start, end, signal) =>
+    link.call((remote, call) => remote.sound(call, id, start, end), closed, signal),
+  );
+  const thumbnails = new Thumbnails({ width, height }, (frame, size, signal) =>
+    link.call((remote, call) => remote.thumbnail(call, id, frame, size), closed, signal),
+  );
+  const peaks = new Peaks(
+    {
+      stored: () => link.call((remote, call) => remote.storedPeaks(call, id), closed),
+      decode: (start, end, count, signal) =>
+        link.call((remote, call) => remote.peaks(call, id, start, end, count), closed, signal),
+    },
+    timeline.duration,
+    hasAudio,
+  );
+  link.previews.set(id, previews);
+  closed.addEventListener('abort', () => [store, previews, sound].forEach((kept) => kept.clear()));
+  const facts = { width, height, hasAudio, timeline };
+  return { ...facts, id, link, closed, store, previews, thumbnails, sound, peaks };
+}
+
 /** Nothing more of a replaced file can be trusted, and whoever asks for it next must open it anew. */
 function closingOnChange(bytes: ByteSource, close: (reason: unknown) => void): ByteSource {
   return {
     size: bytes.size,
-    read: (start, end) =>
-      bytes.read(start, end).catch((error: FramewellError) => {
+    stream: (range, receive, signal) =>
+      bytes.stream(range, receive, signal).catch((error: FramewellError) => {
         if (error.code === 'file-changed') close(error);
         throw error;
       }),

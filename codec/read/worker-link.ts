@@ -2,9 +2,10 @@ import { proxy, transfer, wrap, type Remote } from 'comlink';
 import source from 'worker:./decode/worker.ts';
 import { unlessAborted } from '../abort.js';
 import type { FramewellError } from '../errors.js';
-import { settle, toError } from '../outcome.js';
+import { settle, toError, unwrap, type Outcome } from '../outcome.js';
 import { startWorker } from '../start-worker.js';
-import type { ByteSource } from './bytes/byte-source.js';
+import type { Bytes, ByteSource } from './bytes/byte-source.js';
+import type { PreviewStore } from './preview/preview-store.js';
 import type { PageSide, WorkerSide } from './protocol.js';
 import { memoryFor, settings, settingsListeners } from '../settings.js';
 
@@ -25,6 +26,8 @@ export class WorkerLink {
   /** Files that the page reads on the worker's behalf, by video. */
   readonly sources = new Map<number, ByteSource>();
   readonly lanes = new Map<number, LaneReceiver>();
+  readonly previews = new Map<number, PreviewStore>();
+  readonly #reads = new Map<number, AbortController>();
   readonly #worker: Worker;
   readonly #ended = new AbortController();
   #users = 0;
@@ -54,9 +57,24 @@ export class WorkerLink {
     return unlessAborted(this.remote.sleep(ms), this.ended).catch(() => {});
   }
 
+  /** Makes a call that is given up, in the worker too, when one of the `signals` aborts. */
+  async call<T>(
+    send: (remote: Remote<WorkerSide>, call: number) => Promise<Outcome<T>>,
+    ...signals: (AbortSignal | undefined)[]
+  ): Promise<T> {
+    for (const signal of signals) signal?.throwIfAborted();
+    const call = newId();
+    const answer = unlessAborted(send(this.remote, call), ...signals).catch((reason: unknown) => {
+      void this.remote.cancel(call);
+      throw reason;
+    });
+    return unwrap(await answer);
+  }
+
   /** Closes a video, and ends the worker if that was the last. */
   release(video: number): void {
     this.sources.delete(video);
+    this.previews.delete(video);
     // Waiting lets the worker close its decoders, and frames on their way arrive to be closed.
     void this.remote.close(video).then(() => {
       if (--this.#users === 0) this.#stop();
@@ -77,9 +95,24 @@ export class WorkerLink {
 
   #pageSide(): PageSide {
     return {
-      read: async (video, start, end) => {
-        const outcome = await settle(() => this.sources.get(video)!.read(start, end));
-        return 'value' in outcome ? transfer(outcome, [outcome.value.buffer]) : outcome;
+      read: async (video, read, range) => {
+        const stop = new AbortController();
+        const pass = (piece: Bytes): void =>
+          void this.remote.receive(read, transfer(piece, [piece.buffer]));
+        this.#reads.set(read, stop);
+        const outcome = await settle(() =>
+          this.sources.get(video)!.stream(range, pass, stop.signal),
+        );
+        this.#reads.delete(read);
+        // The outcome takes another port than the pieces, and must not overtake them.
+        await this.remote.receive(read);
+        return outcome;
+      },
+      cancelRead: (read) => this.#reads.get(read)?.abort(),
+      preview: (video, frame, preview, isEmbedded) => {
+        const store = this.previews.get(video);
+        if (store) store.add(frame, preview, isEmbedded);
+        else preview.close();
       },
       frame: (lane, picture, frame, copied) => {
         const receiver = this.lanes.get(lane);

@@ -1,3 +1,4 @@
+import { videoOf, type Video } from '../../codec/read/open-video.js';
 import type { Timeline } from '../../codec/read/timeline.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import {
@@ -40,13 +41,15 @@ export class Editor {
   readonly viewport: Viewport;
   readonly track: Track;
   readonly #host: EditorHost;
+  readonly #video: Video;
 
   constructor(file: VideoFile, library: Locator | undefined, host: EditorHost) {
     const changed = (): void => host.changed();
     this.#host = host;
+    this.#video = videoOf(file);
     this.timeline = file.timeline;
     this.viewport = new Viewport(file.timeline, changed);
-    this.track = new Track(file, () => !this.transport.busy, changed);
+    this.track = new Track(this.#video, file.timeline, () => !this.transport.busy, changed);
     this.transport = new Transport(this.asset, file.timeline, library, {
       changed,
       picture: (frame) => host.picture(frame),
@@ -211,6 +214,7 @@ export class Editor {
 
   close(): void {
     this.track.close();
+    this.#video.close();
     this.transport.close();
   }
 }

@@ -1,7 +1,8 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { isOutage, type FramewellError } from '../../codec/errors.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoTabStrings } from './strings.js';
+import type { Transport } from './transport.js';
 
 const WORTH_RETRYING = ['refused', 'not-found', 'worker-failed', 'file-changed'];
 
@@ -31,4 +32,14 @@ export function noticeView(
       ${strings.retry}
     </button>
   </div>`;
+}
+
+/** Says that the picture is not yet the playhead's exact frame. */
+export function pendingView(
+  { standIn, frame }: Transport,
+  strings: VideoTabStrings,
+): TemplateResult | typeof nothing {
+  if (!standIn) return nothing;
+  const text = standIn.preview ? strings.previewOf(standIn.frame!) : strings.loadingFrame(frame);
+  return html`<p part="pending" class=${standIn.preview ? '' : 'stale'}>${text}</p>`;
 }

@@ -1,10 +1,10 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 import type { FramewellError } from '../../codec/errors.js';
 import type { VideoFile, VideoSource } from '../../codec/read/video-file.js';
-import { newAsset, type ClipId, type VideoAsset } from '../../runtime/asset/asset.js';
-import { nameOfFile } from '../../runtime/asset/create-asset.js';
+import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
+import { assetOfFile, nameOfFile } from '../../runtime/asset/create-asset.js';
 import { parseAsset } from '../../runtime/asset/parse-asset.js';
-import { locate, type Locator } from '../../runtime/library/locate.js';
+import type { Locator } from '../../runtime/library/locate.js';
 import { leaseFile } from '../../runtime/library/open-files.js';
 import { download } from '../foundation/download.js';
 import { emit } from '../foundation/emit.js';
@@ -180,13 +180,10 @@ export class Session implements ReactiveController {
     this.#open = { ...address, stop };
     this.state = 'loading';
     try {
-      const naming = this.edits ? undefined : locate(address.src, address.library);
-      const [file, location] = await Promise.all([lease.opening, naming]);
+      const file = await lease.opening;
       if (signal.aborted) return;
       file.closed.addEventListener('abort', () => this.#fail(file.closed.reason), { signal });
-      const { duration, frameRate } = file.timeline;
-      const facts = { ...file, duration, frameRate };
-      this.edits ??= this.#editsOf(newAsset(address.src, nameOfFile(location?.name), facts), true);
+      this.edits ??= this.#editsOf(assetOfFile(address.src, nameOfFile(lease.name), file), true);
       this.#startEditing(file, address.library);
       emit(this.#element, 'load', { asset: this.edits.committed });
     } catch (error) {

@@ -9,6 +9,8 @@ export const STRINGS = {
   errorTitle: 'This video cannot be shown',
   errorText: (error: FramewellError) => error.message,
   retry: 'Try again',
+  previewOf: (index: number) => `Preview of frame ${index}`,
+  loadingFrame: (index: number) => `Loading frame ${index}…`,
   picture: (name: string) => `Picture of ${name}`,
 
   play: 'Play',

@@ -31,6 +31,19 @@ export const styles = css`
       opacity: 0;
     }
   }
+  [part='pending'] {
+    position: absolute;
+    inset: 12px 12px auto auto;
+    margin: 0;
+    padding: 4px 10px;
+    border-radius: 4px;
+    background: var(--surface);
+    font-variant-numeric: tabular-nums;
+  }
+  /* Most frames come before anyone could read it. */
+  [part='pending'].stale {
+    animation: appear 0s 0.2s backwards;
+  }
   [part='problem'] {
     position: absolute;
     inset: auto 12px 12px;

@@ -1,7 +1,8 @@
 import { isOutage } from '../../codec/errors.js';
 import { lastAtMost } from '../../codec/numbers.js';
 import { cache, type Cached } from '../../codec/read/cache.js';
-import type { VideoFile } from '../../codec/read/video-file.js';
+import type { Video } from '../../codec/read/open-video.js';
+import type { Timeline } from '../../codec/read/timeline.js';
 import type { View } from './viewport.js';
 
 interface Thumbnail extends Cached {
@@ -13,26 +14,30 @@ const MOST_KEPT = 200;
 
 /** Paints a row of small pictures, and fetches those that it lacked. */
 export class Thumbnails {
-  readonly #file: VideoFile;
+  readonly #video: Video;
+  readonly #timeline: Timeline;
+  readonly #fetching = new Set<number>();
   readonly #kept = new Map<number, Thumbnail>();
   #visible: number[] = [];
   #height = 0;
   #closed = false;
 
-  constructor(file: VideoFile) {
-    this.#file = file;
+  constructor(video: Video, timeline: Timeline) {
+    this.#video = video;
+    this.#timeline = timeline;
   }
 
   paint(context: CanvasRenderingContext2D, { start, span }: View): void {
     const { width, height } = context.canvas;
-    const { timeline } = this.#file;
+    const timeline = this.#timeline;
     if (height !== this.#height) this.#clear();
     this.#height = height;
     this.#visible = [];
     if (width * height === 0) return;
 
     // Slots last a power of two of frames, so they stay in place under a pan and halve under a zoom.
-    const natural = (height * Math.max(0.75, this.#file.width / this.#file.height) * span) / width;
+    const natural =
+      (height * Math.max(0.75, this.#video.width / this.#video.height) * span) / width;
     const slot =
       2 ** Math.max(0, Math.round(Math.log2(natural * timeline.frameRate))) / timeline.frameRate;
     const xOf = (time: number): number => Math.round(((time - start) / span) * width);
@@ -50,12 +55,16 @@ export class Thumbnails {
   }
 
   /** Fetches one picture that the last painting lacked. Returns false if there was none, and rejects in an outage. */
-  async fetchOne(): Promise<boolean> {
-    const frame = this.#visible.find((index) => !this.#kept.has(index));
+  async fetchOne(signal: AbortSignal): Promise<boolean> {
+    const frame = this.#visible.find((n) => !this.#kept.has(n) && !this.#fetching.has(n));
     if (frame === undefined) return false;
-    const bitmap = await this.#file
-      .thumbnail(frame, this.#height)
-      .catch((error: Error) => (isOutage(error) ? Promise.reject(error) : undefined));
+    this.#fetching.add(frame);
+    const bitmap = await this.#video
+      .thumbnailAt(this.#video.timeOf(frame), { height: this.#height, signal })
+      .catch((error: Error) =>
+        isOutage(error) || signal.aborted ? Promise.reject(error) : undefined,
+      )
+      .finally(() => this.#fetching.delete(frame));
     const thumbnail: Thumbnail = {
       bitmap,
       bytes: bitmap ? bitmap.width * bitmap.height * 4 : 0,
@@ -86,7 +95,7 @@ export class Thumbnails {
 
   /** The slot's first keyframe, which costs one decode, or else its first frame. */
   #frameFor(start: number, length: number): number {
-    const { timeline } = this.#file;
+    const timeline = this.#timeline;
     const first = timeline.frameAt(start);
     const key = timeline.keyFrames.at(lastAtMost(timeline.keyFrames, first - 1) + 1);
     return key !== undefined && key < timeline.frameAt(start + length) ? key : first;

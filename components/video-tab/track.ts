@@ -1,5 +1,6 @@
 import { Backoff } from '../../codec/backoff.js';
-import type { VideoFile } from '../../codec/read/video-file.js';
+import type { Video } from '../../codec/read/open-video.js';
+import type { Timeline } from '../../codec/read/timeline.js';
 import { Thumbnails } from './thumbnails.js';
 import type { View } from './viewport.js';
 import { Waveform } from './waveform.js';
@@ -7,6 +8,7 @@ import { Waveform } from './waveform.js';
 const THUMBNAIL_HEIGHT = 48;
 /** Arrivals are painted together, this often. */
 const REPAINT_MS = 60;
+const THUMBNAILS_AT_ONCE = 4;
 
 /** The thumbnails and the waveform, which fill in whenever the picture is not waiting. */
 export class Track {
@@ -19,13 +21,18 @@ export class Track {
   readonly #changed: () => void;
   readonly #outage = new Backoff();
   #painted?: { view: View; width: number; ratio: number };
-  #fetching = false;
+  /** Stops the fetches that are under way. */
+  #stop = new AbortController();
+  /** For each of the fetches that may run at once, what it fetches for and whether it is running. */
+  readonly #slots: { of: Thumbnails | Waveform; busy: boolean }[];
   #repaint?: ReturnType<typeof setTimeout>;
   #closed = false;
 
-  constructor(file: VideoFile, mayFetch: () => boolean, changed: () => void) {
-    this.#thumbnails = new Thumbnails(file);
-    this.#waveform = new Waveform(file);
+  constructor(video: Video, timeline: Timeline, mayFetch: () => boolean, changed: () => void) {
+    this.#thumbnails = new Thumbnails(video, timeline);
+    this.#waveform = new Waveform(video);
+    const users = [...Array<Thumbnails>(THUMBNAILS_AT_ONCE).fill(this.#thumbnails), this.#waveform];
+    this.#slots = users.map((of) => ({ of, busy: false }));
     this.#mayFetch = mayFetch;
     this.#changed = changed;
   }
@@ -41,31 +48,49 @@ export class Track {
       this.#thumbnails.paint(this.canvas.getContext('2d')!, view);
       this.outline = this.#waveform.outline(view, width);
     }
-    void this.#fetch();
+    this.#fetch();
   }
 
   close(): void {
     this.#closed = true;
+    this.#stop.abort();
     this.#outage.cancel();
     clearTimeout(this.#repaint);
     this.#thumbnails.close();
   }
 
-  async #fetch(): Promise<void> {
-    if (this.#fetching || this.#outage.waiting) return;
-    this.#fetching = true;
-    await this.#fetchAll().catch(() => this.#outage.schedule(() => void this.#fetch()));
-    this.#fetching = false;
+  #fetch(): void {
+    if (!this.#mayFetch()) {
+      this.#stop.abort();
+      this.#stop = new AbortController();
+    } else if (!this.#closed && !this.#outage.waiting) {
+      for (const slot of this.#slots) if (!slot.busy) void this.#fill(slot, this.#stop.signal);
+    }
   }
 
-  async #fetchAll(): Promise<void> {
-    while (!this.#closed && this.#mayFetch()) {
-      if (!(await this.#thumbnails.fetchOne()) && !(await this.#waveform.fetchOne())) break;
-      this.#outage.reset();
-      this.#repaint ??= setTimeout(() => {
-        this.#repaint = this.#painted = undefined;
-        this.#changed();
-      }, REPAINT_MS);
+  async #fill(
+    slot: { of: Thumbnails | Waveform; busy: boolean },
+    signal: AbortSignal,
+  ): Promise<void> {
+    slot.busy = true;
+    try {
+      while (!signal.aborted && (await slot.of.fetchOne(signal))) {
+        this.#outage.reset();
+        this.#repaintSoon();
+      }
+    } catch {
+      if (!signal.aborted) this.#outage.schedule(() => this.#fetch());
     }
+    slot.busy = false;
+    // The picture may have come while this was being stopped.
+    if (signal.aborted && !this.#closed && this.#mayFetch()) this.#fetch();
+  }
+
+  #repaintSoon(): void {
+    if (this.#closed) return;
+    this.#repaint ??= setTimeout(() => {
+      this.#repaint = this.#painted = undefined;
+      this.#changed();
+    }, REPAINT_MS);
   }
 }

@@ -54,6 +54,12 @@ export class Transport {
     return !player.exact && !player.error;
   }
 
+  /** What is on show while that is not the playhead's exact frame. In a play the playhead follows the picture. */
+  get standIn(): { frame: number | null; preview: boolean } | undefined {
+    const { frameIndex, preview } = this.#still;
+    return this.busy && !this.#playing ? { frame: frameIndex, preview } : undefined;
+  }
+
   get error(): FramewellError | undefined {
     return (this.#playing ?? this.#still).error ?? this.#soundError;
   }

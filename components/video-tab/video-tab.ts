@@ -13,7 +13,7 @@ import { theme } from '../foundation/theme.js';
 import type { AssetChange } from './edits.js';
 import { fieldsView } from './fields-view.js';
 import { actionFor } from './keys.js';
-import { noticeView } from './notice-view.js';
+import { noticeView, pendingView } from './notice-view.js';
 import { Screen } from './screen.js';
 import { Session } from './session.js';
 import { STRINGS, type VideoTabStrings } from './strings.js';
@@ -45,6 +45,7 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
  * @csspart stage
  * @csspart notice
  * @csspart problem
+ * @csspart pending
  * @csspart toolbar
  * @csspart button
  * @csspart readout
@@ -182,11 +183,13 @@ export class VideoTab extends LitElement {
             class="picture"
             role="img"
             ?hidden=${!editor}
+            aria-busy=${Boolean(editor?.transport.standIn)}
             aria-label=${strings.picture(this.asset?.name ?? '')}
           >
             ${this.#screen.canvas}
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
+          ${editor ? pendingView(editor.transport, strings) : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
         ${

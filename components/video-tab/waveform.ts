@@ -1,45 +1,63 @@
 import { isOutage, type FramewellError } from '../../codec/errors.js';
-import type { VideoFile } from '../../codec/read/video-file.js';
+import { clamp } from '../../codec/numbers.js';
+import type { Video } from '../../codec/read/open-video.js';
 import type { View } from './viewport.js';
 
-const PEAKS_PER_SECOND = 400;
-/** Short enough that the worker is soon free for a picture. */
-const CHUNK_SECONDS = 4;
-const CHUNK_PEAKS = CHUNK_SECONDS * PEAKS_PER_SECOND;
-/** A second level of one peak per this many keeps a wide view quick. */
-const COARSE = 80;
 const COLUMN_PIXELS = 2;
+/** At level 0. Each level up doubles it. */
+const PEAK_SECONDS = 0.01;
+/** A tile is one call for peaks. About this long, it shows progress where the audio has to be decoded. */
+const TILE_SECONDS = 8;
+const MOST_TILES = 2000;
+/** Until its own level has come, a column takes its height from one of these, relative to that. */
+const STAND_INS = [0, 1, -1, 2, -2, 3, 4];
+
+interface Tile {
+  key: string;
+  start: number;
+  end: number;
+  count: number;
+}
+
+const lengthAt = (level: number): number => PEAK_SECONDS * 2 ** level;
+
+function tileAt(level: number, time: number): Tile {
+  const count = clamp(Math.round(TILE_SECONDS / lengthAt(level)), 4, 256);
+  const seconds = count * lengthAt(level);
+  const n = Math.floor(time / seconds);
+  return { key: `${level} ${n}`, start: n * seconds, end: (n + 1) * seconds, count };
+}
 
 /** Outlines the sound's loudness, and fetches the parts of it that were lacking. */
 export class Waveform {
-  readonly #file: VideoFile;
-  readonly #fetched: Uint8Array;
-  readonly #fine: Uint8Array;
-  readonly #coarse: Uint8Array;
-  #view: View = { start: 0, span: 0 };
+  readonly #video: Video;
+  /** The oldest comes first. */
+  readonly #tiles = new Map<string, Float32Array>();
+  #lacking = new Map<string, Tile>();
   #undecodable = false;
 
-  constructor(file: VideoFile) {
-    this.#file = file;
-    this.#fetched = new Uint8Array(
-      file.hasAudio ? Math.ceil(file.timeline.duration / CHUNK_SECONDS) : 0,
-    );
-    this.#fine = new Uint8Array(this.#fetched.length * CHUNK_PEAKS);
-    this.#coarse = new Uint8Array(this.#fine.length / COARSE);
+  constructor(video: Video) {
+    this.#video = video;
   }
 
   /** An SVG path across `width` pixels, from -1 to 1 in height. */
   outline(view: View, width: number): string {
-    this.#view = view;
-    const perColumn = (view.span * PEAKS_PER_SECOND * COLUMN_PIXELS) / width;
-    const [peaks, scale] = perColumn > 2 * COARSE ? [this.#coarse, COARSE] : [this.#fine, 1];
+    const perColumn = (view.span * COLUMN_PIXELS) / width;
+    const level = Math.floor(Math.log2(perColumn / PEAK_SECONDS));
     const above = [];
     const below = [];
+    this.#lacking = new Map();
     for (let column = 0; column * COLUMN_PIXELS <= width; column++) {
-      const from = (view.start * PEAKS_PER_SECOND + column * perColumn) / scale;
-      const part = peaks.subarray(Math.floor(from), Math.ceil(from + perColumn / scale));
+      const from = view.start + column * perColumn;
+      const tile = tileAt(level, from);
+      if (!this.#tiles.has(tile.key)) this.#lacking.set(tile.key, tile);
+      const known =
+        level + (STAND_INS.find((up) => this.#tiles.has(tileAt(level + up, from).key)) ?? 0);
       // A square root lets quiet sound show beside loud.
-      const height = Math.max(0.02, Math.sqrt(loudest(part) / 255)).toFixed(2);
+      const height = Math.max(
+        0.02,
+        Math.sqrt(this.#loudest(known, from, from + perColumn)),
+      ).toFixed(2);
       above.push(`${column * COLUMN_PIXELS} -${height}`);
       below.push(`${column * COLUMN_PIXELS} ${height}`);
     }
@@ -47,26 +65,26 @@ export class Waveform {
   }
 
   /** Fetches one part that the last outline lacked. Returns false if there was none, and rejects in an outage. */
-  async fetchOne(): Promise<boolean> {
-    const { start, span } = this.#view;
-    const chunk = this.#fetched.indexOf(0, Math.floor(start / CHUNK_SECONDS));
-    const from = chunk * CHUNK_SECONDS;
-    if (chunk < 0 || from >= start + span || this.#undecodable) return false;
-
-    const peaks = await this.#file
-      .peaks(from, from + CHUNK_SECONDS, CHUNK_PEAKS)
-      .catch((error: FramewellError) => {
-        if (isOutage(error)) throw error;
-        this.#undecodable = error.code === 'unsupported-codec';
-        return new Uint8Array(CHUNK_PEAKS);
-      });
-    this.#fetched[chunk] = 1;
-    this.#fine.set(peaks, chunk * CHUNK_PEAKS);
-    for (let at = 0; at < CHUNK_PEAKS; at += COARSE) {
-      this.#coarse[(chunk * CHUNK_PEAKS + at) / COARSE] = loudest(peaks.subarray(at, at + COARSE));
-    }
+  async fetchOne(signal: AbortSignal): Promise<boolean> {
+    const tile = this.#lacking.values().find(({ key }) => !this.#tiles.has(key));
+    if (!tile || !this.#video.hasAudio || this.#undecodable) return false;
+    const peaks = await this.#video.peaks({ ...tile, signal }).catch((error: FramewellError) => {
+      if (isOutage(error) || signal.aborted) throw error;
+      this.#undecodable = error.code === 'unsupported-codec';
+      return new Float32Array(tile.count);
+    });
+    this.#tiles.set(tile.key, peaks);
+    if (this.#tiles.size > MOST_TILES) this.#tiles.delete(this.#tiles.keys().next().value!);
     return true;
   }
-}
 
-const loudest = (peaks: Uint8Array): number => peaks.reduce((a, b) => Math.max(a, b), 0);
+  #loudest(level: number, from: number, to: number): number {
+    const length = lengthAt(level);
+    let loudest = 0;
+    for (let n = Math.floor(from / length); n * length < to; n++) {
+      const { key, count } = tileAt(level, (n + 0.5) * length);
+      loudest = Math.max(loudest, this.#tiles.get(key)?.[n % count] ?? 0);
+    }
+    return loudest;
+  }
+}

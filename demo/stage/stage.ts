@@ -70,6 +70,15 @@ export class Stage {
     }
   }
 
+  /** What is on show in place of an exact frame, if anything is. */
+  get standIn(): 'preview' | 'late' | undefined {
+    const inexact = [...this.#players.values()].filter(
+      ({ active, exact, error }) => active && !exact && !error,
+    );
+    if (inexact.length === 0) return undefined;
+    return inexact.some(({ preview }) => preview) ? 'preview' : 'late';
+  }
+
   draw(time: number): boolean {
     const layers = this.#project.items
       .filter((item) => item.kind !== 'music')

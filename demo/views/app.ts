@@ -65,8 +65,12 @@ function headerView(editor: Editor, tick: () => void): TemplateResult {
 
 function previewView(editor: Editor): TemplateResult {
   const { project, transport } = editor;
+  const { canvas, standIn } = editor.stage;
+  const label = standIn === 'preview' ? 'Preview quality' : 'Loading the frame…';
   return html`<section class="preview" aria-label="Preview">
-    <div class="screen">${editor.stage.canvas}</div>
+    <div class="screen" aria-busy=${Boolean(standIn)}>
+      ${canvas} ${standIn ? html`<p class="stand-in ${standIn}">${label}</p>` : nothing}
+    </div>
     <div class="bar">
       <button class="primary play" @click=${() => transport.toggle(project)}>
         ${transport.playing ? 'Stop' : 'Play'}

@@ -1,7 +1,9 @@
+import { unlessAborted } from '../../codec/abort.js';
 import { FramewellError } from '../../codec/errors.js';
-import { openVideo } from '../../codec/read/open-video.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
 import type { VideoRecord } from '../library/library.js';
-import { librarySrc, locate, type Locator } from '../library/locate.js';
+import { librarySrc, type Locator } from '../library/locate.js';
+import { leaseFile } from '../library/open-files.js';
 import { newAsset, type VideoAsset } from './asset.js';
 
 export interface CreateAssetOptions {
@@ -11,6 +13,9 @@ export interface CreateAssetOptions {
   name?: string;
   signal?: AbortSignal;
 }
+
+/** How long the video stays open, so that a player that follows need not read its index again. */
+const HANDOVER_MS = 2000;
 
 /** Reads a video's index and describes it as an asset. */
 export async function createAsset(
@@ -25,10 +30,21 @@ export async function createAsset(
         'blob: URL. Put the file into a library first.',
     );
   }
-  const location = await locate(address, library);
-  const video = await openVideo(location.source, { ...location, signal });
-  video.close();
-  return newAsset(address, name ?? nameOfFile(location.name), video);
+  signal?.throwIfAborted();
+  const lease = leaseFile(address, library, { fresh: true });
+  try {
+    const file = await unlessAborted(lease.opening, signal);
+    setTimeout(() => lease.release(), HANDOVER_MS);
+    return assetOfFile(address, name ?? nameOfFile(lease.name), file);
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}
+
+export function assetOfFile(src: string, name: string, file: VideoFile): VideoAsset {
+  const { duration, frameRate } = file.timeline;
+  return newAsset(src, name, { ...file, duration, frameRate });
 }
 
 /** A new asset for a library's video, or undefined unless that is ready. */

@@ -15,7 +15,7 @@ export async function describeVideo(video: Blob): Promise<Description> {
     const { duration, frameRate } = timeline;
     const posterHeight = posterSize(file).height;
     const posterAt = (time: number): Promise<ImageBitmap> =>
-      file.thumbnail(timeline.frameAt(time), posterHeight);
+      file.thumbnails.of(timeline.frameAt(time), { height: posterHeight });
     // Damage at that one place does not make the video unusable.
     const bitmap = await posterAt(duration / 10).catch(() => posterAt(0));
     const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);

@@ -7,6 +7,8 @@ export interface Lease {
   readonly opening: Promise<VideoFile>;
   /** The file, if it was open already. */
   readonly file?: VideoFile;
+  /** The file's own name, once it is open. */
+  readonly name?: string;
   release(): void;
 }
 
@@ -15,21 +17,28 @@ interface Entry {
   library?: Locator;
   opening: Promise<VideoFile>;
   file?: VideoFile;
+  name?: string;
   users: number;
   stop: AbortController;
 }
 
 const entries = new Set<Entry>();
 
-/** Opens an asset's `src` once for all players and elements on the page. Release it once. */
-export function leaseFile(src: string, from?: Locator): Lease {
+/**
+ * Opens an asset's `src` once for all players and elements on the page. Release it once.
+ * A `fresh` lease looks at the file again if it is open already, and later ones share what it finds.
+ */
+export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): Lease {
   const library = libraryIdOf(src) === undefined ? undefined : from;
-  const known = entries.values().find((other) => other.src === src && other.library === library);
-  const entry = known ?? open(src, library);
+  const known = [...entries].findLast((other) => other.src === src && other.library === library);
+  const entry = known && !(fresh && known.file) ? known : open(src, library);
   entry.users++;
   return {
     opening: entry.opening,
     file: entry.file,
+    get name() {
+      return entry.name;
+    },
     release() {
       if (--entry.users === 0) entry.stop.abort();
     },
@@ -49,6 +58,7 @@ function open(src: string, library?: Locator): Entry {
   async function opening(): Promise<VideoFile> {
     try {
       const location = await locate(src, library);
+      entry.name = location.name;
       const options = { ...location, signal: stop.signal };
       const file = await openFile(location.source, options, library && relocate);
       file.closed.addEventListener('abort', forget);

@@ -130,12 +130,18 @@ export class Deck {
     const { reel, voice } = this.#loaded;
     const stretch = this.#stretch;
     if (cut) voice?.stop();
-    reel.show({ stretch, time, rate: motion.rate, statedRate }, cut, !this.waiting);
+    const { inMovie } = this.#stage.clock;
+    reel.show(
+      { stretch, time, rate: motion.rate, statedRate, mayPreview: !inMovie },
+      cut,
+      !this.waiting,
+    );
     if (reel.frameIndex !== null) this.#blankSince = undefined;
     else this.#blankSince ??= performance.now();
     this.#prepareAnnounced();
 
-    if (this.#stage.clock.inMovie) return voice?.close();
+    // A drag is silent, and its audio would take the connection from its pictures.
+    if (inMovie || (reel.dragging && !motion.audible)) return voice?.close();
     const { asset } = this;
     try {
       voice?.perform({

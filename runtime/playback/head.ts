@@ -46,6 +46,12 @@ export class Head {
     this.cursor.follow(plan);
   }
 
+  /** Stops decoding and reading until the next `aim`. */
+  pause(): void {
+    if (this.#heading) this.cursor.pause();
+    this.#heading = undefined;
+  }
+
   close(): void {
     this.cursor.close();
   }

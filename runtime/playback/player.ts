@@ -50,6 +50,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
   #scheduled = false;
   #closed = false;
   #toldIndex: number | null = null;
+  #toldPreview = false;
   #toldErrors = new Set<string>();
   #waiters: PromiseWithResolvers<void>[] = [];
   readonly #onClose: () => void;
@@ -132,7 +133,12 @@ export abstract class Player extends Emitter<PlayerEvents> {
     return this.settled()?.reel?.frameIndex ?? null;
   }
 
-  /** Whether `frame` is the one for `time`. */
+  /** True while `frame` is a low-resolution picture of frame `frameIndex`, as it may be during a drag. */
+  get preview(): boolean {
+    return this.settled()?.reel?.preview ?? false;
+  }
+
+  /** Whether `frame` is the one for `time`, at full resolution. */
   get exact(): boolean {
     return this.settled()?.reel?.exact ?? false;
   }
@@ -200,7 +206,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
 
   #tell(): void {
     const deck = this.settled();
-    const { exact, frameIndex } = this;
+    const { exact, frameIndex, preview } = this;
     const failure = deck ? deck.error : playerClosed();
     for (const waiter of exact || failure ? this.#waiters.splice(0) : []) {
       if (exact) waiter.resolve();
@@ -216,7 +222,8 @@ export abstract class Player extends Emitter<PlayerEvents> {
     ]);
     for (const detail of fresh) this.dispatchEvent(new CustomEvent('error', { detail }));
 
-    if (frameIndex === this.#toldIndex) return;
+    if (frameIndex === this.#toldIndex && preview === this.#toldPreview) return;
+    this.#toldPreview = preview;
     this.#toldIndex = frameIndex;
     this.dispatchEvent(new Event('frame'));
   }

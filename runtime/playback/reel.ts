@@ -1,5 +1,6 @@
 import type { FramewellError } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
+import { DragPreviews } from './drag-previews.js';
 import { Head } from './head.js';
 import type { Loans } from './loans.js';
 import type { Heading } from './play-ahead.js';
@@ -13,6 +14,15 @@ export interface Cue {
   rate: number;
   /** The way it will go when it moves, if the host has said. */
   statedRate?: number;
+  /** False in a movie, which waits for every exact frame. */
+  mayPreview: boolean;
+}
+
+interface Shown {
+  frame: VideoFrame;
+  index: number;
+  preview: boolean;
+  lent: boolean;
 }
 
 /** How long before a loop's end its start is decoded, in seconds. */
@@ -28,10 +38,11 @@ export class Reel {
   readonly #file: VideoFile;
   readonly #loans: Loans;
   readonly #changed: () => void;
+  readonly #previews: DragPreviews;
   #head: Head;
   #loopHead?: Head;
   #announced: Head[] = [];
-  #shown?: { frame: VideoFrame; index: number; lent: boolean };
+  #shown?: Shown;
   #target = -1;
   #direction: 1 | -1 = 1;
   #backwardAt = -Infinity;
@@ -44,6 +55,7 @@ export class Reel {
     this.#file = file;
     this.#loans = loans;
     this.#changed = changed;
+    this.#previews = new DragPreviews(file, changed);
     this.#head = new Head(file, changed);
   }
 
@@ -52,7 +64,16 @@ export class Reel {
   }
 
   get exact(): boolean {
-    return this.frameIndex === this.#target;
+    return this.frameIndex === this.#target && !this.preview;
+  }
+
+  get preview(): boolean {
+    return this.#shown?.preview ?? false;
+  }
+
+  /** Whether the time has been jumping faster than exact frames come, and its own has not come yet. */
+  get dragging(): boolean {
+    return this.#previews.dragging;
   }
 
   /** Why the exact frame will not come. */
@@ -77,23 +98,26 @@ export class Reel {
       (n) => typeof n === 'number' && !cue.stretch.holds(n),
     );
     if (cut || strayed) {
-      if (this.frameIndex !== target) this.#replace(undefined);
+      if (this.frameIndex !== target || this.preview) this.#replace(undefined);
       this.#overdue = this.#lateSince = undefined;
     }
+    const previews = this.#previews;
+    const wasMoving = previews.moving;
+    if (cut || !cue.mayPreview) previews.reset();
+    if (cut || target !== this.#target) previews.move({ at: now, time: cue.time, frame: target });
     this.#steer(cue, target, cut, now);
     this.#target = target;
 
-    if (this.exact || this.#take(target)) {
-      this.#overdue = this.#lateSince = undefined;
-    } else {
-      // A long scrub, or a machine too slow for the video, would otherwise never show anything.
-      const overdue = this.#overdue;
-      if (overdue !== undefined && (this.#take(overdue) || this.#head.cursor.failureOf(overdue))) {
-        this.#overdue = undefined;
-      }
-      const starving = now - (this.#lateSince ??= now) > STARVING_MS;
-      if (starving && (this.#shown || impatient)) this.#overdue ??= target;
+    const exact = this.exact || this.#take(target);
+    previews.update(now, target, cue.stretch, exact);
+    if (exact) this.#lateSince = undefined;
+    if (exact || previews.suffice || (wasMoving && !previews.moving)) this.#overdue = undefined;
+    if (!exact && previews.dragging) this.#showPreview(cue.stretch);
+    if (previews.suffice) {
+      this.#aimedFor = '';
+      return this.#head.pause();
     }
+    if (!exact) this.#showOverdue(now, impatient);
     this.#aim(cue, now);
   }
 
@@ -114,7 +138,37 @@ export class Reel {
 
   close(): void {
     this.#replace(undefined);
+    this.#previews.reset();
     for (const head of [this.#head, this.#loopHead, ...this.#announced]) head?.close();
+  }
+
+  /** How many frames the picture on show is from the target. */
+  get #distance(): number {
+    return Math.abs((this.frameIndex ?? Infinity) - this.#target);
+  }
+
+  #showPreview(stretch: Stretch): void {
+    const index = this.#previews.nearest(this.#target, stretch, this.#distance);
+    if (index === undefined) return;
+    const { previews, timeline } = this.#file;
+    const frame = previews.take(index, timeline.stampOf(index));
+    this.#replace({ frame, index, preview: true, lent: false });
+  }
+
+  /** A long scrub, or a machine too slow for the video, would otherwise never show anything. */
+  #showOverdue(now: number, impatient: boolean): void {
+    const overdue = this.#overdue;
+    const { cursor } = this.#head;
+    if (overdue !== undefined && (cursor.has(overdue) || cursor.failureOf(overdue))) {
+      const { dragging, moving } = this.#previews;
+      const isNearer = Math.abs(overdue - this.#target) <= this.#distance;
+      // Once the time has slowed, full pictures take over even if they are late.
+      if ((!moving || isNearer) && this.#take(overdue) && dragging && !moving)
+        this.#previews.reset();
+      this.#overdue = undefined;
+    }
+    const starving = now - (this.#lateSince ??= now) > STARVING_MS;
+    if (starving && (this.#shown || impatient)) this.#overdue ??= this.#target;
   }
 
   /** Settles the direction, and hands over to a head that is waiting at the target. */
@@ -168,11 +222,11 @@ export class Reel {
 
   #take(index: number): boolean {
     const frame = this.#head.cursor.take(index);
-    if (frame) this.#replace({ frame, index, lent: false });
+    if (frame) this.#replace({ frame, index, preview: false, lent: false });
     return frame !== undefined;
   }
 
-  #replace(shown: { frame: VideoFrame; index: number; lent: boolean } | undefined): void {
+  #replace(shown: Shown | undefined): void {
     if (this.#shown?.lent) this.#loans.add(this.#shown.frame);
     else this.#shown?.frame.close();
     this.#shown = shown;

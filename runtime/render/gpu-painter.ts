@@ -1,3 +1,4 @@
+import { isPlainColour } from '../../codec/colour.js';
 import { FramewellError } from '../../codec/errors.js';
 import { sizeOf } from '../../codec/size.js';
 import { layerUniforms, layerWgsl, PLAIN_SHADER, type TextureKind } from './layer-shader.js';
@@ -41,7 +42,8 @@ export class GpuPainter {
     const uploads = new Map<LayerSource, Upload>();
     for (const [slot, layer] of layers.entries()) {
       const { source, shader = PLAIN_SHADER } = layer;
-      const external = source instanceof VideoFrame && importsTruly(source);
+      // Other frames go through a 2D canvas, so that they look the same however a host draws them.
+      const external = source instanceof VideoFrame && isPlainColour(source.colorSpace);
       if (!external && !uploads.has(source)) uploads.set(source, this.#upload(source));
       const resources = [
         { buffer: this.#writeUniforms(slot, layerUniforms(layer, target)) },
@@ -159,14 +161,4 @@ export class GpuPainter {
     }
     this.#uploads = uploads;
   }
-}
-
-/**
- * Unlike `drawImage`, WebGPU converts BT.601's primaries and does not tone-map HDR. Such frames
- * go through a 2D canvas, so that they look the same however a host draws them.
- */
-function importsTruly({ colorSpace: { primaries, transfer } }: VideoFrame): boolean {
-  return (
-    primaries === 'bt709' && transfer !== null && /^(bt709|smpte170m|iec61966-2-1)$/.test(transfer)
-  );
 }

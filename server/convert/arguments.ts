@@ -4,19 +4,21 @@ import { alphaDecoder, pictureFilters, soundFilters } from './filters.js';
 import { GROUP_FRAMES, type Plan } from './plan.js';
 import type { Headers } from './probe.js';
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /**
  * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the fixed runs of B-frames, so a
- * jump decodes at most five frames. Less psychovisual tuning wins back the bytes that they cost.
+ * jump decodes at most five frames. The parameters win back bytes that this and the preset cost.
  */
 export const ENCODER = words(`
-  -c:v libx264 -preset medium -crf 20 -psy 0 -profile:v high
+  -c:v libx264 -preset veryfast -crf 20 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
-  -bf 4 -b_strategy 0 -b-pyramid none
-  -coder cavlc -x264-params no-deblock=1:weightp=0:aq-strength=0.5`);
+  -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,i4x4,p8x8 -coder cavlc
+  -x264-params no-deblock=1:weightp=0:aq-strength=0.3:ipratio=1.15:deadzone-inter=14:deadzone-intra=8`);
 
-const TAGS = words('-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709');
+export const TAGS = words(
+  '-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709',
+);
 /** Location, device and dates are all dropped. */
 const CONTAINER = words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4');
 

@@ -4,9 +4,10 @@ import type { Limits } from '../limits.js';
 import type { VideoInfo } from '../../codec/video-record.js';
 import { normaliseArguments, posterArguments, type Files } from './arguments.js';
 import { findDamage } from './damage.js';
-import { ProgramError, run } from './ffmpeg.js';
+import { onFrames, ProgramError, run } from './ffmpeg.js';
 import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type Plan } from './plan.js';
+import { addPreview } from './preview/add-preview.js';
 import { readHeaders, readPackets } from './probe.js';
 
 export interface Conversion extends Files {
@@ -29,6 +30,9 @@ export interface Converted extends VideoInfo {
   warning?: string;
 }
 
+/** About this much of a conversion's time goes on its preview. */
+const PREVIEW_SHARE = 0.15;
+
 export const defaultThreads = (): number => Math.max(1, availableParallelism() - 1);
 
 /** Turns any video into the one format. If it fails, the caller removes what was written. */
@@ -50,14 +54,13 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   /** Gives ffmpeg's complaints. */
   async function normalise(conforms: boolean): Promise<string> {
     let written = 0;
-    const onLine = (line: string): void => {
-      const [name, value] = line.split('=');
-      if (name === 'frame') written = Number(value);
-      if (name === 'progress') onProgress?.(Math.min(0.99, written / plan.frames));
-    };
+    const progress = onFrames((frames) => {
+      written = frames;
+      onProgress?.((1 - PREVIEW_SHARE) * Math.min(1, written / plan.frames));
+    });
     const args = normaliseArguments(headers, { ...plan, conforms }, conversion, threads);
     const flags = ['-nostdin', '-progress', 'pipe:1', ...guard];
-    const complaints = await run('ffmpeg', [...flags, ...args], signal, onLine, onStart);
+    const complaints = await run('ffmpeg', [...flags, ...args], signal, progress, onStart);
     if (conforms || written === plan.frames) return complaints;
     throw new ProgramError('its pictures could not be decoded');
   }
@@ -68,6 +71,12 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const warning = whatIsMissing(probe, plan, damage);
     // A copy would hand the damage on to the browser's decoder, which fails on it.
     if (warning && plan.conforms) await normalise(false);
+    await addPreview(target, plan.info, {
+      threads,
+      signal,
+      onStart,
+      onProgress: (part) => onProgress?.(Math.min(0.99, 1 - PREVIEW_SHARE * (1 - part))),
+    });
     if (poster)
       await run(
         'ffmpeg',

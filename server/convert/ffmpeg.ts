@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { FramewellError } from '../../codec/errors.js';
 
 type Program = 'ffmpeg' | 'ffprobe';
@@ -27,6 +28,16 @@ export class ProgramInterrupted extends Error {}
 /** A line of the log: where it comes from, its level and its text. */
 const LOG_LINE = /^(?:\[[^\]]* @ [^\]]*\] )*\[(\w+)\] (.*)/;
 
+/** Reads a program's output line by line. */
+export const byLine =
+  (onLine: (line: string) => void) =>
+  (output: Readable): void =>
+    void createInterface(output).on('line', onLine);
+
+/** Reads how many frames ffmpeg has written from the output of `-progress pipe:1`. */
+export const onFrames = (report: (frames: number) => void): ((output: Readable) => void) =>
+  byLine((line) => line.startsWith('frame=') && report(Number(line.slice('frame='.length))));
+
 /**
  * Runs a program to its end, even when aborted, so that the caller can then remove its files.
  * Gives the end of what it complained of.
@@ -35,7 +46,7 @@ export async function run(
   program: Program,
   args: string[],
   signal: AbortSignal | undefined,
-  onLine: (line: string) => void = () => {},
+  read: (output: Readable) => void = (output) => output.resume(),
   onStart?: (pid: number) => void,
 ): Promise<string> {
   signal?.throwIfAborted();
@@ -57,7 +68,7 @@ export async function run(
     if (/error|fatal|panic/.test(level) || /^(Packet corrupt|concealing \d)/.test(text))
       complaints = `${complaints}\n${text}`.slice(-4000).trim();
   });
-  createInterface(child.stdout).on('line', onLine);
+  read(child.stdout);
   try {
     const [status, killedBy] = (await once(child, 'close')) as [number | null, string | null];
     signal?.throwIfAborted();

@@ -1,5 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
-import { input, ProgramError, run } from './ffmpeg.js';
+import { byLine, input, ProgramError, run } from './ffmpeg.js';
 
 /** A stream as ffprobe describes it. */
 export interface Stream {
@@ -147,7 +147,7 @@ function ffprobe(
   signal: AbortSignal | undefined,
   onLine: (line: string) => void,
 ): Promise<string> {
-  return run('ffprobe', args, signal, onLine).catch((error: unknown) => {
+  return run('ffprobe', args, signal, byLine(onLine)).catch((error: unknown) => {
     throw error instanceof ProgramError ? unreadable(error.message) : error;
   });
 }

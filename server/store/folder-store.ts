@@ -60,9 +60,8 @@ export class FolderStore implements Store {
     this.scratch = new Scratch(join(root, 'framewell-scratch'), role !== 'alone');
   }
 
-  /** As they stood when the folder was opened. */
-  get all(): StoredVideo[] {
-    return [...this.#shelves.values()].flatMap((shelf) => shelf.all);
+  all(): Promise<StoredVideo[]> {
+    return this.#refreshed([...this.#shelves.values()].flatMap((shelf) => shelf.all));
   }
 
   folderOf({ owner, id }: Key): string {
@@ -86,7 +85,7 @@ export class FolderStore implements Store {
   }
 
   async unfinished(): Promise<StoredVideo[]> {
-    return (await this.#refreshed(this.all.filter(isOnItsWay))).filter(isOnItsWay);
+    return (await this.all()).filter(isOnItsWay);
   }
 
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -126,14 +125,14 @@ export class FolderStore implements Store {
     });
   }
 
-  sourceOf(video: StoredVideo): Promise<string> {
-    return Promise.resolve(join(this.folderOf(video), FILES.source));
+  pathOf(video: StoredVideo, part: Part): Promise<string> {
+    return Promise.resolve(join(this.folderOf(video), FILES[part]));
   }
 
-  attach(video: StoredVideo, scratch: string): Promise<void> {
+  attach(video: StoredVideo, scratch: string, parts: Part[]): Promise<void> {
     return this.#exclusively(video, async () => {
       if ((await this.#current(video))?.added !== video.added) return;
-      for (const name of [FILES.video, FILES.poster]) {
+      for (const name of parts.map((part) => FILES[part])) {
         await flush(join(scratch, name));
         await moveInto(join(scratch, name), join(this.folderOf(video), name));
       }

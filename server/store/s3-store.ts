@@ -71,6 +71,15 @@ export class S3Store implements Store {
     return bytesInUse(this.#bucket, owner, (key) => this.get(key));
   }
 
+  async all(): Promise<StoredVideo[]> {
+    const videos = [];
+    for await (const { name } of this.#bucket.list('users/')) {
+      const [owner, id, file] = name.split('/');
+      if (file === RECORD) videos.push(await this.get({ owner, id }));
+    }
+    return videos.filter((video) => video !== undefined);
+  }
+
   async unfinished(): Promise<StoredVideo[]> {
     const videos = [];
     for await (const { name, modified } of this.#bucket.list('pending/')) {
@@ -122,10 +131,15 @@ export class S3Store implements Store {
     }
   }
 
-  async sourceOf(video: StoredVideo, scratch: string, signal: AbortSignal): Promise<string> {
-    const path = join(scratch, FILES.source);
+  async pathOf(
+    video: StoredVideo,
+    part: Part,
+    scratch: string,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const path = join(scratch, FILES[part]);
     const { Body } = await this.#bucket.client
-      .getObject(this.#bucket.at(filesOf(video) + FILES.source))
+      .getObject(this.#bucket.at(filesOf(video) + FILES[part]))
       .catch(rethrow);
     await pipeline(Body as Readable, createWriteStream(path), { signal }).catch(
       (error: NodeJS.ErrnoException) =>
@@ -134,8 +148,12 @@ export class S3Store implements Store {
     return path;
   }
 
-  async attach(video: StoredVideo, scratch: string): Promise<void> {
-    await this.#upload(video, scratch, [FILES.video, FILES.poster]);
+  async attach(video: StoredVideo, scratch: string, parts: Part[]): Promise<void> {
+    await this.#upload(
+      video,
+      scratch,
+      parts.map((part) => FILES[part]),
+    );
     await this.#clearUnlessCurrent(video);
   }
 
@@ -152,8 +170,9 @@ export class S3Store implements Store {
     { request, response, headers }: Sending,
   ): Promise<void> {
     const { range, 'if-range': ifRange, 'if-none-match': ifNoneMatch } = request.headers;
-    // A video's files never change.
-    const etag = `"${video.added}-${part}"`;
+    // A video's files change only when it gets a preview.
+    const version = part === 'video' && video.previewVersion ? `-${video.previewVersion}` : '';
+    const etag = `"${video.added}-${part}${version}"`;
     const always = { ...headers, ETag: etag, 'Accept-Ranges': 'bytes' };
     if (ifNoneMatch?.includes(etag)) return void response.writeHead(304, always).end();
 

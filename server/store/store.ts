@@ -20,6 +20,8 @@ export interface StoredVideo extends VideoRecord {
   attempts: number;
   /** The size of the converted video and its poster. */
   convertedSize: number;
+  /** Of the preview in the converted video. Absent if it has none. */
+  previewVersion?: number;
 }
 
 /** Which video, of which user. */
@@ -43,6 +45,8 @@ export interface Store {
   /** The newest first. A cursor stays valid while videos come and go. */
   page(owner: string, request: PageRequest): Promise<StoredPage>;
   bytesOf(owner: string): Promise<number>;
+  /** Every video of every user. */
+  all(): Promise<StoredVideo[]>;
   /** Those that are waiting or converting, of all users. */
   unfinished(): Promise<StoredVideo[]>;
 
@@ -56,10 +60,10 @@ export interface Store {
     key: Key,
     change: (video: StoredVideo) => StoredVideo | undefined,
   ): Promise<StoredVideo | undefined>;
-  /** A path at which the source can be read, which may be a copy in `scratch`. */
-  sourceOf(video: StoredVideo, scratch: string, signal: AbortSignal): Promise<string>;
-  /** Stores the converted video and its poster from a scratch folder. */
-  attach(video: StoredVideo, scratch: string): Promise<void>;
+  /** A path at which a file can be read, which may be a copy in `scratch`. */
+  pathOf(video: StoredVideo, part: Part, scratch: string, signal: AbortSignal): Promise<string>;
+  /** Stores files from a scratch folder, in place of any that the video has. */
+  attach(video: StoredVideo, scratch: string, parts: Part[]): Promise<void>;
   remove(key: Key): Promise<void>;
 
   /** Answers with a file, or with the range that is asked for. */

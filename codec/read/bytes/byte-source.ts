@@ -2,21 +2,35 @@ import { FramewellError } from '../../errors.js';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
+/** The bytes from `start` up to `end`. */
+export interface ByteRange {
+  readonly start: number;
+  readonly end: number;
+}
+
 /** A file that can be read at any place. */
 export interface ByteSource {
   readonly size: number;
-  /** The bytes from `start` up to `end`, which lie inside the file. The caller owns the buffer. */
-  read(start: number, end: number): Promise<Bytes>;
+  /** Passes a range inside the file to `receive` in order, as it comes. The receiver owns each piece's buffer. */
+  stream(range: ByteRange, receive: (piece: Bytes) => void, signal: AbortSignal): Promise<void>;
 }
+
+/**
+ * What is read first of any file. It takes about one round trip to arrive over an ordinary connection,
+ * which is when the next request can be answered, and it holds a short video's index and first frame.
+ */
+export const HEAD_BYTES = 384 * 1024;
+
+const BLOB_PIECE_BYTES = 1024 * 1024;
 
 export function blobSource(blob: Blob): ByteSource {
   return {
     size: blob.size,
-    async read(start, end) {
-      try {
-        return new Uint8Array(await blob.slice(start, end).arrayBuffer());
-      } catch (cause) {
-        throw fileChanged(cause);
+    async stream({ start, end }, receive, signal) {
+      for (let at = start; at < end && !signal.aborted; at += BLOB_PIECE_BYTES) {
+        const piece = blob.slice(at, Math.min(end, at + BLOB_PIECE_BYTES)).arrayBuffer();
+        const buffer = await piece.catch((cause) => Promise.reject(fileChanged(cause)));
+        receive(new Uint8Array(buffer));
       }
     },
   };

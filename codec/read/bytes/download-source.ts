@@ -1,4 +1,5 @@
-import { fileChanged, type Bytes, type ByteSource } from './byte-source.js';
+import { blobSource, fileChanged } from './byte-source.js';
+import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
 import type { HttpFile } from './http-file.js';
 import type { Reply } from './request.js';
 
@@ -33,13 +34,21 @@ export class DownloadSource implements ByteSource {
     this.#whole(reply).catch(() => {});
   }
 
-  async read(start: number, end: number): Promise<Bytes> {
-    while (this.#received < end) {
-      const isWhole = await Promise.race([this.#arrival.promise, this.#whole().then(() => true)]);
-      if (isWhole && this.#received < end) throw fileChanged();
+  async stream(
+    range: ByteRange,
+    receive: (piece: Bytes) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    for (let { start } = range; start < range.end && !signal.aborted;) {
+      while (this.#received <= start) {
+        const isWhole = await Promise.race([this.#arrival.promise, this.#whole().then(() => true)]);
+        if (isWhole && this.#received <= start) throw fileChanged();
+      }
+      const end = Math.min(range.end, this.#received);
+      const soFar = new Blob([...this.#batches, ...this.#pieces]);
+      await blobSource(soFar).stream({ start, end }, receive, signal);
+      start = end;
     }
-    if (this.#stored < end) this.#store();
-    return new Uint8Array(await new Blob(this.#batches).slice(start, end).arrayBuffer());
   }
 
   #whole(first?: Reply): Promise<void> {

@@ -26,6 +26,7 @@ export class HttpFile {
   #renewing?: Promise<void>;
   #first?: FirstReply;
   #statesVersions = true;
+  #cacheInUse = false;
 
   /** Aborting `closed` ends all requests. `renew` gives a new address for the same file. */
   constructor(location: UrlLocation, closed: AbortSignal, renew?: () => Promise<UrlLocation>) {
@@ -35,8 +36,8 @@ export class HttpFile {
   }
 
   /** Sends one request: for a `range` such as `0-99`, or for the whole file. */
-  async ask(range?: string): Promise<Reply> {
-    const reply = await request(this.#location, { range, signal: this.#closed });
+  async ask(range?: string, signal = this.#closed): Promise<Reply> {
+    const reply = await this.#send(range, AbortSignal.any([this.#closed, signal]));
     const first = (this.#first ??= { range, headers: reply.headers });
     if (!this.#statesVersions || isSameVersion(first.headers, reply.headers)) return reply;
     try {
@@ -50,7 +51,7 @@ export class HttpFile {
   }
 
   /** Tries again after anything but a coded error, and at last once more with a new address. */
-  async retry<T>(attempt: () => Promise<T>): Promise<T> {
+  async retry<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const delays = [...RETRY_DELAYS_MS];
     for (let mayRenew = this.#renew !== undefined; ;) {
       const used = this.#location;
@@ -58,6 +59,7 @@ export class HttpFile {
         return await attempt();
       } catch (cause) {
         this.#closed.throwIfAborted();
+        signal?.throwIfAborted();
         const isCoded = cause instanceof FramewellError;
         if (!isCoded && delays.length > 0) {
           await new Promise((resolve) => setTimeout(resolve, delays.shift()));
@@ -72,12 +74,31 @@ export class HttpFile {
   }
 
   /**
+   * Chrome's HTTP cache makes requests for one URL wait for each other, so only one at a time goes
+   * through it. The first has the cached copy checked, or it could differ from what the others bring.
+   */
+  async #send(range: string | undefined, signal: AbortSignal): Promise<Reply> {
+    if (this.#cacheInUse) return request(this.#location, { range, signal, cache: 'no-store' });
+    this.#cacheInUse = true;
+    const cache = this.#first ? undefined : 'no-cache';
+    const reply = request(this.#location, { range, signal, cache });
+    void Promise.allSettled([reply.then(({ ended }) => ended)]).then(
+      () => (this.#cacheInUse = false),
+    );
+    return reply;
+  }
+
+  /**
    * Whether the first request can still get its first answer. Express makes an ETag of each reply's
    * own bytes, and each server behind a load balancer may have its own for the same file.
    */
   async #stillHas({ range, headers }: FirstReply): Promise<boolean> {
     for (let tries = 0; tries < SECOND_LOOKS; tries++) {
-      const again = await request(this.#location, { range, cache: 'reload', signal: this.#closed });
+      const again = await request(this.#location, {
+        range,
+        cache: 'no-store',
+        signal: this.#closed,
+      });
       again.cancel();
       if (isSameVersion(headers, again.headers)) return true;
     }

@@ -16,6 +16,8 @@ export interface Reply {
   /** The next piece of the body, or undefined at its end. */
   next(): Promise<Bytes | undefined>;
   cancel(): void;
+  /** Resolves once the body has been read, has failed or is cancelled. */
+  readonly ended: Promise<void>;
 }
 
 const SILENCE_MS = 10_000;
@@ -44,6 +46,7 @@ export async function request(
     headers: response.headers,
     next: async () => body && (await unlessSilent(body.read())).value,
     cancel: () => own.abort(),
+    ended: unlessAborted(body?.closed ?? Promise.resolve(), signal).catch(() => {}),
   };
   if (response.ok || response.status === 416) return reply;
   reply.cancel();

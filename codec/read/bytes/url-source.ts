@@ -1,12 +1,8 @@
 import { FramewellError } from '../../errors.js';
-import { clamp } from '../../numbers.js';
-import { fileChanged, type Bytes, type ByteSource } from './byte-source.js';
+import { fileChanged, HEAD_BYTES, type Bytes, type ByteSource } from './byte-source.js';
 import { DownloadSource } from './download-source.js';
 import type { HttpFile } from './http-file.js';
 import type { Reply } from './request.js';
-
-/** The first request learns the file's size, and brings the whole index of a short video. */
-const HEAD_BYTES = 64 * 1024;
 
 /** Reads a file with Range requests, or downloads it where those cannot be used. */
 export async function urlSource(file: HttpFile): Promise<ByteSource> {
@@ -28,14 +24,15 @@ async function openWithRange(file: HttpFile): Promise<ByteSource> {
     const isCompressed = reply.headers.has('Content-Encoding');
     return DownloadSource.open(file, reply, isCompressed ? undefined : lengthOf(reply));
   }
-  if (reply.status === 416) {
+  try {
+    const size = reply.status === 416 ? 0 : (statedSize(reply) ?? (await measure(file)));
+    if (size) return rangeSource(file, size, reply);
     reply.cancel();
-    return rangeSource(file, new Uint8Array(), 0);
+    return size === 0 ? rangeSource(file, 0) : download(file);
+  } catch (error) {
+    reply.cancel();
+    throw error;
   }
-  const head = new Uint8Array(HEAD_BYTES);
-  const length = await fill(head, reply);
-  const size = statedSize(reply) ?? (await measure(file));
-  return size === undefined ? download(file) : rangeSource(file, head.subarray(0, length), size);
 }
 
 /** The reply may be compressed, which another origin hides, so its stated length is not used. */
@@ -50,51 +47,55 @@ async function download(file: HttpFile): Promise<ByteSource> {
   );
 }
 
-function rangeSource(file: HttpFile, head: Bytes, size: number): ByteSource {
-  /** Fills as much of `target` as one reply brings. */
-  async function readSome(target: Bytes, start: number): Promise<number> {
-    const reply = await file.ask(`${start}-${start + target.length - 1}`);
-    if (reply.status === 416 || (statedSize(reply) ?? size) !== size) {
-      reply.cancel();
-      throw fileChanged();
-    }
-    // A cache in between may answer any request with the whole file.
-    const length = await fill(target, reply, reply.status === 206 ? 0 : start);
-    if (length === 0) throw new Error('the reply was empty');
-    return length;
+/** `head` is the unread reply to the first request, which the first read of the file's start takes over. */
+function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
+  async function ask(start: number, end: number, signal: AbortSignal): Promise<Reply> {
+    const first = head;
+    if (first && start === 0) return ((head = undefined), first);
+    const reply = await file.ask(`${start}-${end - 1}`, signal);
+    if (reply.status !== 416 && (statedSize(reply) ?? size) === size) return reply;
+    reply.cancel();
+    throw fileChanged();
   }
 
   return {
     size,
-    async read(start, end) {
-      const bytes = new Uint8Array(end - start);
-      const known = head.subarray(start, end);
-      bytes.set(known);
-      for (let filled = known.length; filled < bytes.length;) {
-        filled += await file.retry(() => readSome(bytes.subarray(filled), start + filled));
+    async stream({ start, end }, receive, signal) {
+      for (let at = start; at < end;) {
+        at += await file.retry(async () => {
+          const reply = await ask(at, end, signal);
+          // A cache in between may answer any request with the whole file.
+          return pass(reply, reply.status === 206 ? 0 : at, end - at, receive);
+        }, signal);
       }
-      return bytes;
     },
   };
 }
 
 /**
- * Copies a reply's body, less its first `skip` bytes, into `target`, and gives the length copied.
- * What came before a connection was dropped is kept, so only a reply that brought nothing fails.
+ * Passes on at most `length` bytes of a reply's body, after its first `skip`, and gives their number.
+ * What came before a connection was dropped counts, so only a reply that brought nothing fails.
  */
-async function fill(target: Bytes, reply: Reply, skip = 0): Promise<number> {
+async function pass(
+  reply: Reply,
+  skip: number,
+  length: number,
+  receive: (piece: Bytes) => void,
+): Promise<number> {
   let position = -skip;
   try {
-    for (let piece; position <= target.length && (piece = await reply.next());) {
-      const wanted = piece.subarray(Math.max(0, -position), target.length - position);
-      target.set(wanted, Math.max(0, position));
+    for (let piece; position <= length && (piece = await reply.next());) {
+      const wanted = piece.subarray(Math.max(0, -position), length - position);
       position += piece.length;
+      // A host's own `fetch` may go on using the buffers that it answers with.
+      if (wanted.length > 0) receive(wanted.slice());
     }
   } catch (error) {
     if (position <= 0) throw error;
   }
-  if (position > target.length) reply.cancel();
-  return clamp(position, 0, target.length);
+  if (position > length) reply.cancel();
+  if (position <= 0) throw new Error('the reply was empty');
+  return Math.min(position, length);
 }
 
 function statedSize({ headers }: Reply): number | undefined {

@@ -1,13 +1,20 @@
+import { sizeOf, type Size } from '../../size.js';
 import type { Orientation } from '../mp4/orientation.js';
+
+/** Software decoders give planar frames. The rest live on the GPU. */
+export const isInMemory = (frame: VideoFrame): boolean => frame.format?.startsWith('I4') ?? false;
 
 /**
  * A frame with the same picture that holds none of its decoder's buffers.
  * The caller closes both frames.
  */
 export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
-  // Software decoders give planar frames. The rest live on the GPU, where reading back is slow,
-  // and impossible when they have no format.
-  return frame.format?.startsWith('I4') ? copyInMemory(frame, frame.format) : copyOnGpu(frame);
+  const size = sizeOf(frame);
+  // Reading back from the GPU is slow, and impossible when a frame has no format.
+  if (!isInMemory(frame)) return drawScaled(frame, size, size);
+  const { width: codedWidth, height: codedHeight } = frame.visibleRect!;
+  const init = { format: frame.format!, codedWidth, codedHeight, ...appearanceOf(frame, size) };
+  return withPlanes(frame, (buffer, layout) => new VideoFrame(buffer, { ...init, layout }));
 }
 
 /**
@@ -16,41 +23,53 @@ export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
  */
 let spare: ArrayBuffer | undefined;
 
-async function copyInMemory(frame: VideoFrame, format: VideoPixelFormat): Promise<VideoFrame> {
-  const { width, height } = frame.visibleRect!;
-  const { rotation, flip, displayWidth, displayHeight } = frame as VideoFrame & Orientation;
-  const onItsSide = rotation % 180 !== 0;
+/** Lends `use` the pixels of a frame that is in memory. */
+export async function withPlanes<T>(
+  frame: VideoFrame,
+  use: (buffer: ArrayBuffer, layout: PlaneLayout[]) => T,
+): Promise<T> {
   const size = frame.allocationSize();
   const buffer = spare && spare.byteLength >= size ? spare : new ArrayBuffer(size);
   spare = undefined;
-  const init = {
-    format,
-    layout: await frame.copyTo(buffer),
-    codedWidth: width,
-    codedHeight: height,
-    displayWidth: onItsSide ? displayHeight : displayWidth,
-    displayHeight: onItsSide ? displayWidth : displayHeight,
-    rotation,
-    flip,
-    colorSpace: frame.colorSpace.toJSON(),
-    timestamp: frame.timestamp,
-  };
+  const layout = await frame.copyTo(buffer);
   spare = buffer;
-  return new VideoFrame(buffer, init);
+  return use(buffer, layout);
+}
+
+type Appearance = Omit<VideoFrameBufferInit, 'format' | 'codedWidth' | 'codedHeight'> & Orientation;
+
+/** What makes a new frame look like this one, displayed at `size`. */
+export function appearanceOf(frame: VideoFrame, { width, height }: Size): Appearance {
+  const { rotation, flip, timestamp } = frame as VideoFrame & Orientation;
+  const [displayWidth, displayHeight] = rotation % 180 === 0 ? [width, height] : [height, width];
+  const colorSpace = frame.colorSpace.toJSON();
+  return { displayWidth, displayHeight, rotation, flip, colorSpace, timestamp };
 }
 
 let scratch: OffscreenCanvasRenderingContext2D | undefined;
 
-function copyOnGpu(frame: VideoFrame): VideoFrame {
+/** A frame as an upright bitmap of any size. The caller closes both. */
+export function bitmapOf(frame: VideoFrame, { width, height }: Size): ImageBitmap {
   if (!scratch || scratch.isContextLost()) {
     scratch = new OffscreenCanvas(1, 1).getContext('2d', { alpha: false })!;
   }
   const { canvas } = scratch;
-  if (canvas.width !== frame.displayWidth) canvas.width = frame.displayWidth;
-  if (canvas.height !== frame.displayHeight) canvas.height = frame.displayHeight;
-  scratch.drawImage(frame, 0, 0);
-  const bitmap = canvas.transferToImageBitmap();
-  const copy = new VideoFrame(bitmap, { timestamp: frame.timestamp, alpha: 'discard' });
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+  scratch.imageSmoothingQuality = width < frame.visibleRect!.width ? 'medium' : 'low';
+  scratch.drawImage(frame, 0, 0, width, height);
+  return canvas.transferToImageBitmap();
+}
+
+/** A copy through a canvas, which has the `stored` size and is displayed at another. */
+export function drawScaled(frame: VideoFrame, stored: Size, displayed: Size): VideoFrame {
+  const bitmap = bitmapOf(frame, stored);
+  const copy = new VideoFrame(bitmap, {
+    timestamp: frame.timestamp,
+    alpha: 'discard',
+    displayWidth: displayed.width,
+    displayHeight: displayed.height,
+  });
   bitmap.close();
   return copy;
 }

@@ -1,12 +1,13 @@
+import { isPlainColour } from '../../colour.js';
 import { FramewellError, messageOf } from '../../errors.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 import type { Order } from '../protocol.js';
-import { copyFrame } from './copy-frame.js';
+import { copyFrame, isInMemory } from './copy-frame.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { nextStep, type Ending } from './next-step.js';
 import type { SampleReader } from './sample-reader.js';
 import { SampleWindow } from './sample-window.js';
-import { TrackDecoder } from './track-decoder.js';
+import { TrackDecoder, type DecoderKind } from './track-decoder.js';
 
 export interface LaneOutput {
   /** The receiver closes the frame. Unless it is a copy, it holds one of the decoder's buffers. */
@@ -42,6 +43,9 @@ export class Lane implements Tenant {
   #decoder?: TrackDecoder;
   /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
   #suspect?: number;
+  /** Whether the suspect has failed alone too, and is being tried in software. */
+  #triesSoftware = false;
+  #preferred?: DecoderKind;
   #watchdog?: ReturnType<typeof setTimeout>;
   #orderedAt = 0;
   #turnStartedAt = Infinity;
@@ -65,13 +69,15 @@ export class Lane implements Tenant {
     return this.#wanted.size === 0 || longest >= TURN_MS;
   }
 
-  order({ pictures, added, onward, playing }: Order): void {
+  order({ pictures, added, onward, playing, decoder }: Order): void {
     // A picture that is neither new nor still wanted here is already on its way to the reader.
     const copies = new Map([...this.#wanted, ...added]);
     this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
     this.#onward = onward;
     this.#playing = playing;
+    this.#preferred = decoder;
     this.#orderedAt = performance.now();
+    if (pictures.length === 0 && !onward) this.#window.clear();
     for (const [picture, frame] of this.#early) {
       if (!this.#wanted.has(picture)) continue;
       this.#early.delete(picture);
@@ -101,6 +107,7 @@ export class Lane implements Tenant {
   #work(): void {
     clearTimeout(this.#watchdog);
     if (!this.#wanted.has(this.#suspect ?? -1)) this.#suspect = undefined;
+    if (this.#suspect === undefined) this.#triesSoftware = false;
     if (this.#wanted.size > 0 && this.#pool.admit(this)) {
       // The decoder has work to do, and may need their buffers for it.
       this.#dropEarly();
@@ -123,8 +130,10 @@ export class Lane implements Tenant {
   #step(): boolean {
     const alone = this.#suspect !== undefined;
     const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
-    const ending: Ending = alone ? 'flush' : this.#onward ? 'carry-on' : 'either';
-    const step = nextStep(this.#track, this.#decoder?.position, wanted, ending);
+    const { position, costs } = this.#decoder ?? {};
+    const carriesOn = this.#onward || costs?.prefersPushing;
+    const ending: Ending = alone ? 'flush' : carriesOn ? 'carry-on' : 'either';
+    const step = nextStep(this.#track, position, wanted, ending, costs?.isHardware);
     switch (step.do) {
       case 'start':
       case 'leap':
@@ -151,6 +160,7 @@ export class Lane implements Tenant {
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
     if (kind !== 'key' && kind !== 'open-key') this.#track.sync[sample] = 0;
+    else if (this.#decoder && this.#isWrongKind(this.#decoder)) this.#dropDecoder();
     else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, bytes, kind);
     else if (kind === 'key') this.#decoder!.leap(sample, bytes);
     else this.#decoder!.flush();
@@ -164,6 +174,8 @@ export class Lane implements Tenant {
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[next]].classify(bytes);
     if (kind === 'damaged') throw damaged('its data is garbled');
+    // Another kind of decoder takes over at a keyframe.
+    if (kind === 'key' && this.#isWrongKind(decoder)) return (decoder.flush(), true);
 
     const picture = this.#track.pictureOf[next];
     const passed = !wanted.includes(picture) && wanted.some((other) => other > picture);
@@ -184,8 +196,21 @@ export class Lane implements Tenant {
     this.#work();
   }
 
+  get #kind(): DecoderKind {
+    const { software, formats } = this.#track;
+    if (software === 'needed' || this.#triesSoftware) return 'software';
+    // Frames in other colours would look different from the hardware's, which pass through a canvas.
+    const isAlike = software && formats.every(({ config }) => isPlainColour(config.colorSpace));
+    return (isAlike && this.#preferred) || 'any';
+  }
+
+  /** The browser's own choice may be software already. */
+  #isWrongKind({ kind, costs }: TrackDecoder): boolean {
+    return kind !== this.#kind && (kind !== 'any' || costs.isHardware);
+  }
+
   #createDecoder(): TrackDecoder {
-    return new TrackDecoder(this.#track, {
+    return new TrackDecoder(this.#track, this.#kind, {
       output: (picture, frame) => {
         if (this.#wanted.has(picture)) this.#deliver(picture, frame);
         else if (this.#wanted.size === 0) this.#early.set(picture, frame);
@@ -203,7 +228,10 @@ export class Lane implements Tenant {
   }
 
   #deliver(picture: number, frame: VideoFrame): void {
-    const copy = this.#wanted.get(picture);
+    // A copy on the GPU is converted to sRGB, and no frame may look different for being cached.
+    const mustCopy = !isInMemory(frame) && !isPlainColour(frame.colorSpace);
+    const copy = this.#wanted.get(picture) || mustCopy;
+    if (this.#triesSoftware && picture === this.#suspect) this.#track.software = 'needed';
     this.#wanted.delete(picture);
     this.#turnStartedAt = Math.min(this.#turnStartedAt, performance.now());
     if (!copy) return this.#output.frame(picture, frame, false);
@@ -220,7 +248,7 @@ export class Lane implements Tenant {
    * alone, on a new decoder that was given no more than that picture needs.
    */
   #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
-    const { position, startedOpen } = this.#decoder ?? {};
+    const { position, startedOpen, kind } = this.#decoder ?? {};
     this.#dropDecoder();
     const rejected = error instanceof DOMException && /^(Encoding|Data)Error$/.test(error.name);
     if (
@@ -234,6 +262,9 @@ export class Lane implements Tenant {
       this.#track.sync[position.start] = 0;
     } else if (this.#suspect === undefined) {
       this.#suspect = suspect;
+    } else if (kind === 'any' && this.#track.software && error instanceof DOMException) {
+      // Chrome has no fallback for a stream that its hardware rejects, such as an interlaced one.
+      this.#triesSoftware = true;
     } else {
       const coded = error instanceof FramewellError ? error : undefined;
       this.#fail(

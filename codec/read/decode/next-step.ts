@@ -56,6 +56,7 @@ export function nextStep(
   position: Position | undefined,
   wanted: readonly number[],
   ending: Ending,
+  restartsSlowly = false,
 ): Step {
   const target = wanted.find((picture) => !position?.inside.has(picture));
   const start = target === undefined ? -1 : startFor(track, target);
@@ -63,13 +64,15 @@ export function nextStep(
 
   if (position) {
     if (target !== undefined && leadsTo(track, position, target, start)) return { do: 'feed' };
+    const canLeap =
+      !position.flushed && track.description[start] === track.description[position.start];
     if (wanted.some((picture) => position.inside.has(picture))) {
       if (position.flushed) return { do: 'wait' };
       if (target === undefined)
         return { do: staysWarm(track, position, ending) ? 'push' : 'flush' };
-      const sameFormat = track.description[start] === track.description[position.start];
-      return sameFormat ? { do: 'leap', sample: start } : { do: 'flush' };
+      return canLeap ? { do: 'leap', sample: start } : { do: 'flush' };
     }
+    if (restartsSlowly && canLeap) return { do: 'leap', sample: start };
   }
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
 }

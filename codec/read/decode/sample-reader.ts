@@ -1,21 +1,15 @@
 import { lastAtMost } from '../../numbers.js';
-import type { Bytes, ByteSource } from '../bytes/byte-source.js';
+import type { ByteRange } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
 import type { Samples } from '../mp4/samples.js';
-import type { BlockCache } from './block-cache.js';
 
 type Layout = Pick<Samples, 'count' | 'offset' | 'size' | 'sync'>;
-
-/** Consecutive samples of a track, in memory. */
-export interface Block {
-  /** The first sample after the block. */
-  readonly end: number;
-  /** A sample's bytes, or undefined if it lies in another block. */
-  bytesOf(sample: number): Bytes | undefined;
-}
 
 /** A block ends at the next keyframe once it is worth a request, and in any case at the maximum. */
 const MIN_BLOCK_BYTES = 32 * 1024;
 const MAX_BLOCK_BYTES = 2 * 1024 * 1024;
+/** Reading ahead takes the next block, and more until it is this many samples ahead. */
+const SAMPLES_AHEAD = 45;
 
 /** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
 function splitIntoBlocks({ count, offset, size, sync }: Layout, maxBytes: number): Uint32Array {
@@ -32,41 +26,37 @@ function splitIntoBlocks({ count, offset, size, sync }: Layout, maxBytes: number
   return Uint32Array.from([...firsts, count]);
 }
 
-/** Reads a track's samples a block at a time. */
+/** Knows where a track's samples are in its file, and how much to request along with each. */
 export class SampleReader {
-  readonly #source: ByteSource;
+  readonly file: CachedFile;
   readonly #layout: Layout;
-  readonly #cache: BlockCache;
-  readonly #firsts: Uint32Array;
+  readonly #maxBytes: number;
+  #blocks?: Uint32Array;
 
-  constructor(source: ByteSource, layout: Layout, cache: BlockCache, maxBytes = MAX_BLOCK_BYTES) {
-    this.#source = source;
+  constructor(file: CachedFile, layout: Layout, maxBytes = MAX_BLOCK_BYTES) {
+    this.file = file;
     this.#layout = layout;
-    this.#cache = cache;
-    this.#firsts = splitIntoBlocks(layout, maxBytes);
+    this.#maxBytes = maxBytes;
   }
 
-  blockNumberOf(sample: number): number {
-    return lastAtMost(this.#firsts, sample);
-  }
-
-  prefetch(sample: number): void {
-    // Whoever needs that block will meet the failure again.
-    if (sample < this.#layout.count) this.blockAt(sample).catch(() => {});
-  }
-
-  async blockAt(sample: number): Promise<Block> {
+  /** From one sample to the end of another that lies after it. */
+  rangeOf(first: number, last = first): ByteRange {
     const { offset, size } = this.#layout;
-    const block = this.blockNumberOf(sample);
-    const [first, end] = this.#firsts.subarray(block, block + 2);
-    const start = offset[first];
-    const bytes = await this.#cache.read(this.#source, start, offset[end - 1] + size[end - 1]);
-    return {
-      end,
-      bytesOf: (n) =>
-        n >= first && n < end
-          ? bytes.subarray(offset[n] - start, offset[n] - start + size[n])
-          : undefined,
-    };
+    return { start: offset[first], end: offset[last] + size[last] };
+  }
+
+  /** From a sample to the end of its block, or with `readAhead` of a later one. */
+  rangeFrom(sample: number, readAhead: boolean): ByteRange {
+    const firsts = (this.#blocks ??= splitIntoBlocks(this.#layout, this.#maxBytes));
+    const block = lastAtMost(firsts, sample);
+    const start = this.#layout.offset[firsts[block]];
+    let range = this.rangeOf(sample, firsts[block + 1] - 1);
+    for (let next = block + 1; readAhead && next < firsts.length - 1; next++) {
+      const more = this.rangeOf(firsts[next], firsts[next + 1] - 1);
+      if (more.start < range.end || more.end - start > 2.5 * this.#maxBytes) break;
+      range = { start: range.start, end: more.end };
+      readAhead = firsts[next + 1] - firsts[block + 1] < SAMPLES_AHEAD;
+    }
+    return range;
   }
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../bytes/byte-source.js';
-import type { Block, SampleReader } from './sample-reader.js';
+import type { Hold } from '../bytes/cached-file.js';
+import type { SampleReader } from './sample-reader.js';
 
 export interface WindowEvents {
   /** It is worth asking again. */
@@ -7,16 +8,12 @@ export interface WindowEvents {
   failed(error: unknown): void;
 }
 
-/** A quick scrub over a slow connection must not leave a request behind at every step. */
-const MOST_READS = 3;
-
-/** The block of samples that a lane is working in, and the read of the one that it needs next. */
+/** The part of a file that a lane is working in. Moving it cancels the requests for the last. */
 export class SampleWindow {
   readonly #reader: SampleReader;
   readonly #events: WindowEvents;
-  readonly #reading = new Set<number>();
-  #block?: Block;
-  #awaited?: { block: number; since: number };
+  #hold?: Hold;
+  #awaited?: { sample: number; since: number };
 
   constructor(reader: SampleReader, events: WindowEvents) {
     this.#reader = reader;
@@ -30,31 +27,36 @@ export class SampleWindow {
 
   /** A sample's bytes if they are at hand. If not, an event follows. */
   bytesOf(sample: number, readAhead: boolean): Bytes | undefined {
-    const bytes = this.#block?.bytesOf(sample);
-    const block = bytes ? undefined : this.#reader.blockNumberOf(sample);
-    if (block !== this.#awaited?.block) {
-      this.#awaited = block === undefined ? undefined : { block, since: performance.now() };
-    }
-    if (block !== undefined && !this.#reading.has(block) && this.#reading.size < MOST_READS) {
-      void this.#read(sample, block, readAhead);
+    const reader = this.#reader;
+    const bytes = reader.file.peek(reader.rangeOf(sample));
+    if (bytes) this.#awaited = undefined;
+    else if (this.#awaited?.sample !== sample) this.#awaited = { sample, since: performance.now() };
+    if (bytes && !readAhead) return bytes;
+
+    const range = reader.rangeFrom(sample, readAhead);
+    const last = this.#hold;
+    const isHeld = last && last.start <= range.start && last.end >= range.end;
+    if (!isHeld || (last.failure && !bytes)) {
+      this.#hold = reader.file.hold(range, () => this.#check());
+      last?.release();
     }
     return bytes;
   }
 
   clear(): void {
-    this.#block = undefined;
+    this.#hold?.release();
+    this.#hold = this.#awaited = undefined;
   }
 
-  async #read(sample: number, number: number, readAhead: boolean): Promise<void> {
-    this.#reading.add(number);
-    const [result] = await Promise.allSettled([this.#reader.blockAt(sample)]);
-    this.#reading.delete(number);
-    if (this.#awaited?.block === number) {
+  #check(): void {
+    if (!this.#awaited) return;
+    const failure = this.#hold?.failure;
+    if (this.#reader.file.has(this.#reader.rangeOf(this.#awaited.sample))) {
       this.#awaited = undefined;
-      if (result.status === 'rejected') return this.#events.failed(result.reason);
-      this.#block = result.value;
-      if (readAhead) this.#reader.prefetch(result.value.end);
+      this.#events.loaded();
+    } else if (failure) {
+      this.clear();
+      this.#events.failed(failure.error);
     }
-    this.#events.loaded();
   }
 }

@@ -1,5 +1,7 @@
 import type { SampleKind } from '../bitstream/sample-kind.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
+import { isInMemory } from './copy-frame.js';
+import { DecoderCosts } from './decoder-costs.js';
 import type { Position } from './next-step.js';
 
 export interface DecoderEvents {
@@ -13,30 +15,50 @@ export interface DecoderEvents {
   error(error: unknown): void;
 }
 
+/** How to ask for each kind of decoder. One thread gives a single picture sooner than several do. */
+const KINDS = {
+  any: {},
+  software: { hardwareAcceleration: 'prefer-software' },
+  stills: { hardwareAcceleration: 'prefer-software', optimizeForLatency: true },
+} as const;
+export type DecoderKind = keyof typeof KINDS;
+
 /** Chunks are stamped with their picture's number, spaced as a plausible frame rate. */
 const MICROSECONDS_PER_PICTURE = 40_000;
 
 /** A VideoDecoder that knows where in its track it stands. */
 export class TrackDecoder {
+  readonly kind: DecoderKind;
+  readonly costs = new DecoderCosts();
   readonly #track: PictureTrack;
   readonly #events: DecoderEvents;
   readonly #decoder: VideoDecoder;
   #run?: { -readonly [K in keyof Position]: Position[K] } & { inside: Set<number> };
+  /** How many samples were queued when it last took one in, or have been since. */
+  #queued = 0;
   /** Whether it started on a keyframe of an open group. */
   startedOpen = false;
 
-  constructor(track: PictureTrack, events: DecoderEvents) {
+  constructor(track: PictureTrack, kind: DecoderKind, events: DecoderEvents) {
+    this.kind = kind;
     this.#track = track;
     this.#events = events;
     this.#decoder = new VideoDecoder({
       output: (frame) => {
         const picture = Math.round(frame.timestamp / MICROSECONDS_PER_PICTURE);
-        if (this.#run?.inside.delete(picture)) events.output(picture, frame);
-        else frame.close();
+        const run = this.#run;
+        if (!run?.inside.delete(picture)) return frame.close();
+        const heldBack = run.flushed ? undefined : run.inside.size - this.backlog;
+        this.costs.noteOutput(!isInMemory(frame), heldBack);
+        events.output(picture, frame);
       },
       error: (error) => this.#run && events.error(error),
     });
-    this.#decoder.ondequeue = () => events.ready();
+    this.#decoder.ondequeue = () => {
+      this.costs.noteTaken(performance.now(), this.#queued - this.backlog, this.backlog === 0);
+      this.#queued = this.backlog;
+      events.ready();
+    };
   }
 
   get position(): Position | undefined {
@@ -55,11 +77,13 @@ export class TrackDecoder {
     const empty = last?.flushed && last.inside.size === 0;
     if (last && !empty) this.#decoder.reset();
     if (!empty || description[last.start] !== description[sample]) {
-      this.#decoder.configure(formats[description[sample]].config);
+      this.#decoder.configure({ ...formats[description[sample]].config, ...KINDS[this.kind] });
     }
     this.startedOpen = kind === 'open-key';
     const floor = this.startedOpen ? pictureOf[sample] : 0;
     this.#run = { start: sample, floor, next: sample, inside: new Set(), flushed: false };
+    this.#queued = 0;
+    this.costs.noteQueued(performance.now(), true);
     this.feed(bytes, 'key');
   }
 
@@ -77,6 +101,8 @@ export class TrackDecoder {
     run.inside.add(picture);
     const type = kind === 'key' ? 'key' : 'delta';
     const timestamp = picture * MICROSECONDS_PER_PICTURE;
+    this.#queued++;
+    this.costs.noteQueued(performance.now(), false);
     this.#decoder.decode(new EncodedVideoChunk({ type, timestamp, data }));
   }
 

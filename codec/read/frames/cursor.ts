@@ -1,14 +1,24 @@
 import type { Backoff } from '../../backoff.js';
 import { isOutage, type FramewellError } from '../../errors.js';
+import { memoryFor } from '../../settings.js';
+import type { Size } from '../../size.js';
 import type { Order } from '../protocol.js';
 import type { VideoFile } from '../video-file.js';
 import { newId, type LaneReceiver } from '../worker-link.js';
 import { cache } from '../cache.js';
 import { isOutstanding, type FrameReader, type Loan } from './frame-store.js';
-import type { Plan } from './look-ahead.js';
+import { NO_PLAN, type Plan } from './look-ahead.js';
 
 /** A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. */
 const MAX_LOANS = 3;
+
+/**
+ * A copy on the GPU takes 4 bytes a pixel and a software decoder's frame 1.5. With room for fewer than
+ * this many of the former, going backwards would decode each group so often that software is quicker.
+ */
+const FEWEST_GPU_COPIES = 12;
+const cramsGpuCopies = ({ width, height }: Size): boolean =>
+  memoryFor('frames') / (4 * width * height) < FEWEST_GPU_COPIES;
 
 const cursors = new Set<Cursor>();
 
@@ -77,7 +87,20 @@ export class Cursor implements FrameReader, LaneReceiver {
 
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
-    void link.remote.order(id, this.#id, { pictures, added, onward, playing });
+    const decoder = keep && cramsGpuCopies(this.#file) ? 'software' : undefined;
+    void link.remote.order(id, this.#id, { pictures, added, onward, playing, decoder });
+  }
+
+  /** Drops the plan, and the bytes that were being read ahead for it. */
+  pause(): void {
+    const { link, id } = this.#file;
+    this.follow(NO_PLAN);
+    void link.remote.order(id, this.#id, {
+      pictures: [],
+      added: [],
+      onward: false,
+      playing: false,
+    });
   }
 
   /** Of the plan's needed frames only these still are, so the others may leave the cache. */
@@ -92,9 +115,7 @@ export class Cursor implements FrameReader, LaneReceiver {
   /** A frame, if it is there. The caller closes it. */
   take(frame: number): VideoFrame | undefined {
     const { store, timeline } = this.#file;
-    const timestamp = Math.round(timeline.startOf(frame) * 1e6);
-    const duration = Math.round(timeline.startOf(frame + 1) * 1e6) - timestamp;
-    return store.take(timeline.pictures[frame], { timestamp, duration });
+    return store.take(timeline.pictures[frame], timeline.stampOf(frame));
   }
 
   /** Why a frame of the plan will not come. */

@@ -1,6 +1,6 @@
 import type { VideoFile } from '../video-file.js';
 import { Cursor } from './cursor.js';
-import { AT_REST, planFor, travelTo } from './look-ahead.js';
+import { AT_REST, NO_PLAN, planFor, travelTo } from './look-ahead.js';
 
 interface Request {
   resolve(frame: VideoFrame): void;
@@ -13,6 +13,7 @@ const BATCH = 256;
 /** Answers calls for single frames, which may overlap, and decodes ahead of where they lead. */
 export class FrameRequests {
   readonly #file: VideoFile;
+  readonly #closed: AbortSignal;
   readonly #cursor: Cursor;
   /** Who waits for each frame, the oldest call first. */
   readonly #waiting = new Map<number, Set<Request>>();
@@ -20,18 +21,19 @@ export class FrameRequests {
   #travel = AT_REST;
   #planning = false;
 
-  constructor(file: VideoFile) {
+  constructor(file: VideoFile, closed: AbortSignal) {
     this.#file = file;
+    this.#closed = closed;
     this.#cursor = new Cursor(file, () => this.#answer());
-    file.closed.addEventListener('abort', () => {
+    closed.addEventListener('abort', () => {
       this.#cursor.close();
-      for (const frame of this.#waiting.keys()) this.#reject(frame, file.closed.reason);
+      for (const frame of this.#waiting.keys()) this.#reject(frame, closed.reason);
     });
   }
 
   /** The caller closes the frame. */
   async request(frame: number, signal?: AbortSignal): Promise<VideoFrame> {
-    this.#file.closed.throwIfAborted();
+    this.#closed.throwIfAborted();
     signal?.throwIfAborted();
     this.#travel = travelTo(this.#travel, frame);
     this.#cursor.forgetFailures();
@@ -63,7 +65,7 @@ export class FrameRequests {
     this.#planning = true;
     queueMicrotask(() => {
       this.#planning = false;
-      if (!this.#file.closed.aborted) this.#plan();
+      if (!this.#closed.aborted) this.#plan();
     });
   }
 
@@ -77,7 +79,7 @@ export class FrameRequests {
 
     const plan =
       this.#travel === AT_REST || sweep.length > BATCH
-        ? { need: [], ahead: [], keep: false, onward: false, playing: false }
+        ? NO_PLAN
         : planFor(this.#travel, this.#file.timeline, this.#cursor.claimRoom());
     this.#cursor.follow({ ...plan, need: this.#batch, ahead: [...plan.need, ...plan.ahead] });
     this.#answer();

@@ -1,4 +1,4 @@
-import { cache, type Cached } from '../cache.js';
+import { cache, frameBytes, type Cached } from '../cache.js';
 
 /** What the store asks of those who read from it. */
 export interface FrameReader {
@@ -35,7 +35,7 @@ export class FrameStore {
     if (this.has(picture) || (loan && !this.#isWanted(picture))) return frame.close();
     const entry: Required<Cached> = {
       frame,
-      bytes: frame.format ? frame.allocationSize() : frame.codedWidth * frame.codedHeight * 4,
+      bytes: frameBytes(frame),
       isNeeded: () => this.readers.values().some((reader) => reader.needs(picture)),
       drop: () => {
         this.#entries.delete(picture);

@@ -25,6 +25,8 @@ export interface Plan {
   playing: boolean;
 }
 
+export const NO_PLAN: Plan = { need: [], ahead: [], keep: false, onward: false, playing: false };
+
 export const AT_REST: Travel = {
   frame: -Infinity,
   direction: 0,

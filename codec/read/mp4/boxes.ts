@@ -1,9 +1,12 @@
 import { BoxParser, createFile, Log, MP4BoxBuffer, type MultiBufferStream } from 'mp4box';
 import type { BoxKind, ISOFile } from 'mp4box';
 import { FramewellError } from '../../errors.js';
-import type { Bytes, ByteSource } from '../bytes/byte-source.js';
+import { lastAtMost } from '../../numbers.js';
+import type { Bytes } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
 import { checkContainer } from './container.js';
 import { cutOff, damagedIndex, noPicture } from './faults.js';
+import { offsetsInMfra, offsetsInSidx } from './fragment-offsets.js';
 
 export type Moov = ISOFile['moov'];
 export type Trak = Moov['traks'][number];
@@ -12,13 +15,18 @@ export type Moof = ISOFile['moofs'][number];
 /** The parts of a file that describe its media. */
 export interface Boxes {
   moov: Moov;
+  /** Whether `moov` comes before the media. */
+  indexFirst: boolean;
   fragments: { moof: Moof; offset: number }[];
   /** The body of a box inside `moov`, as it stands in the file. */
   bodyOf(box: Pick<BoxKind, 'start' | 'size' | 'hdr_size'>): Bytes;
 }
 
 /** One read covers a box's header and, in a fragmented file, usually the fragment's index too. */
-const WINDOW_BYTES = 16 * 1024;
+const WINDOW_BYTES = 8 * 1024;
+/** The first frame follows an index that comes first, and is requested along with it. */
+const FIRST_FRAME_BYTES = 192 * 1024;
+const FRAGMENTS_AT_ONCE = 16;
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 
 // Faults are reported as errors, not on the host's console.
@@ -35,33 +43,48 @@ BoxParser.box.stsz.prototype.parse = function (stream: MultiBufferStream): void 
 };
 
 /** Walks the top level of a file, reading its index and stepping over its media. */
-export async function readBoxes(source: ByteSource): Promise<Boxes> {
-  const read = windowed(source);
-  checkContainer(await read(0, Math.min(256, source.size)));
+export async function readBoxes(file: CachedFile): Promise<Boxes> {
+  const windowAt = (start: number): void => file.prefetch({ start, end: start + WINDOW_BYTES });
+  const read = (start: number, length: number): Promise<Bytes> =>
+    file.read({ start, end: Math.min(file.size, start + length) });
+  checkContainer(await read(0, 256));
 
   let brand: Bytes = new Uint8Array();
   let index: Omit<Boxes, 'fragments'> | undefined;
   const fragments: Boxes['fragments'] = [];
+  let listed: number[] = [];
   const types = new Set<string>();
 
-  for (let offset = 0; offset + 8 <= source.size;) {
-    const { type, size } = headerOf(await read(offset, offset + 16), source.size - offset);
+  for (let offset = 0; offset + 8 <= file.size;) {
+    if (!file.expects({ start: offset, end: offset + 16 })) windowAt(offset);
+    const { type, size } = headerOf(await read(offset, 16), file.size - offset);
     // Padding and vendors' trailers follow the last box of many real files.
     if (size < 8 || !/^[ -~]{4}$/.test(type)) break;
     types.add(type);
+    const end = offset + size;
 
-    if (type === 'ftyp' || type === 'moov' || type === 'moof') {
-      if (offset + size > source.size) throw cutOff();
+    if (type === 'sidx' && listed.length < 2 && size < MAX_INDEX_BYTES) {
+      listed = offsetsInSidx(await read(offset, size), end);
+    } else if (type === 'ftyp' || type === 'moov' || type === 'moof') {
+      if (end > file.size) throw cutOff();
       if (size > MAX_INDEX_BYTES) {
         throw new FramewellError('too-large', 'The index is over 256 MB. Split the video.');
       }
-      const bytes = await read(offset, offset + size);
+      const indexFirst = !types.has('mdat');
+      if (type === 'moov' && indexFirst)
+        file.prefetch({ start: offset, end: end + FIRST_FRAME_BYTES });
+      const bytes = await read(offset, size);
       if (type === 'ftyp') brand = bytes;
-      else if (type === 'moof') fragments.push({ moof: parse(bytes).file.moofs[0], offset });
-      else index ??= parseIndex(brand, bytes);
+      else if (type === 'moov') index ??= { ...parseIndex(brand, bytes), indexFirst };
+      else {
+        if (fragments.length === 0 && listed.length < 2) listed = await offsetsInMfra(file);
+        const next = lastAtMost(listed, offset) + 1;
+        listed.slice(next, next + FRAGMENTS_AT_ONCE).forEach(windowAt);
+        fragments.push({ moof: parse(bytes).file.moofs[0], offset });
+      }
       if (index && !index.moov.mvex) break;
     }
-    offset += size;
+    offset = end;
   }
 
   if (index) return { ...index, fragments };
@@ -78,7 +101,7 @@ function headerOf(bytes: Bytes, rest: number): { type: string; size: number } {
 }
 
 /** The brand tells mp4box whether sound is described in QuickTime's way. */
-function parseIndex(brand: Bytes, moov: Bytes): Omit<Boxes, 'fragments'> {
+function parseIndex(brand: Bytes, moov: Bytes): Pick<Boxes, 'moov' | 'bodyOf'> {
   const { file, bytes } = parse(brand, moov);
   return {
     moov: file.moov,
@@ -101,17 +124,4 @@ function parse(...boxes: Bytes[]): { file: ISOFile; bytes: Bytes } {
   }
   if (!file.moov && file.moofs.length === 0) throw damagedIndex();
   return { file, bytes };
-}
-
-function windowed(source: ByteSource): (start: number, end: number) => Promise<Bytes> {
-  let window: Bytes = new Uint8Array();
-  let from = 0;
-  return async (start, wantedEnd) => {
-    const end = Math.min(wantedEnd, source.size);
-    if (end > from + window.length) {
-      window = await source.read(start, Math.min(source.size, Math.max(end, start + WINDOW_BYTES)));
-      from = start;
-    }
-    return window.subarray(start - from, end - from);
-  };
 }

@@ -1,5 +1,5 @@
 import { classifierFor, type Classify } from '../bitstream/sample-kind.js';
-import type { ByteSource } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
 import type { TimelineData } from '../timeline.js';
 import type { Boxes, Trak } from './boxes.js';
 import { applyEdits, readEdits } from './edits.js';
@@ -19,6 +19,8 @@ export interface PictureTrack extends Pick<
   readonly sampleOf: Uint32Array;
   readonly pictureOf: Uint32Array;
   readonly formats: (PictureFormat & { classify: Classify })[];
+  /** Set if the browser has a software decoder for it: `'needed'` once its first choice has rejected it. */
+  software?: 'possible' | 'needed';
 }
 
 export interface Pictures {
@@ -28,7 +30,7 @@ export interface Pictures {
   origin: number;
 }
 
-export async function readPictures(boxes: Boxes, source: ByteSource): Promise<Pictures> {
+export async function readPictures(boxes: Boxes, file: CachedFile): Promise<Pictures> {
   const trak = chooseFilm(boxes);
   const formats = readPictureFormats(boxes, trak).map((format) => ({
     ...format,
@@ -38,7 +40,7 @@ export async function readPictures(boxes: Boxes, source: ByteSource): Promise<Pi
   const { count, offset, size, sync, description } = samples;
   const { timescale } = trak.mdia.mdhd;
   if (timescale === 0 || description.some((n) => n >= formats.length)) throw damagedIndex();
-  if (offset.some((start, sample) => start + size[sample] > source.size)) throw cutOff();
+  if (offset.some((start, sample) => start + size[sample] > file.size)) throw cutOff();
   if (!sync.includes(1)) sync.fill(1);
 
   const sampleOf = presentationOrder(time);
@@ -54,7 +56,7 @@ export async function readPictures(boxes: Boxes, source: ByteSource): Promise<Pi
   const { pictures, starts, origin } = applyEdits(
     times,
     times[count - 1] + lastLength,
-    await firstDecodablePicture(track, source),
+    await firstDecodablePicture(track, file),
     readEdits(boxes.moov, trak),
   );
   // Where every sample claims to be one, the claim says nothing about where groups begin.
@@ -89,10 +91,13 @@ function presentationOrder(time: Float64Array): Uint32Array {
 }
 
 /** A file cut from a longer one can start with pictures whose references were left behind. */
-async function firstDecodablePicture(track: PictureTrack, source: ByteSource): Promise<number> {
+async function firstDecodablePicture(track: PictureTrack, file: CachedFile): Promise<number> {
   const key = track.sync.indexOf(1);
   if (track.pictureOf[key] === key) return key;
-  const bytes = await source.read(track.offset[key], track.offset[key] + track.size[key]);
+  const bytes = await file.read({
+    start: track.offset[key],
+    end: track.offset[key] + track.size[key],
+  });
   const closed = track.formats[track.description[key]].classify(bytes) === 'key';
   return closed ? key : track.pictureOf[key];
 }

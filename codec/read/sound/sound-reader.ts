@@ -1,8 +1,7 @@
 import { FramewellError, messageOf } from '../../errors.js';
 import { lastAtMost } from '../../numbers.js';
-import type { ByteSource } from '../bytes/byte-source.js';
-import type { BlockCache } from '../decode/block-cache.js';
-import { SampleReader, type Block } from '../decode/sample-reader.js';
+import type { CachedFile, Hold } from '../bytes/cached-file.js';
+import { SampleReader } from '../decode/sample-reader.js';
 import { CONVERT } from '../mp4/faults.js';
 import type { SoundTrack } from '../mp4/sound-track.js';
 import type { Pcm } from '../protocol.js';
@@ -21,15 +20,15 @@ export class SoundReader {
   readonly #origin: number;
 
   /** `origin` is when the first frame starts on the file's clock. */
-  constructor(source: ByteSource, track: SoundTrack, origin: number, cache: BlockCache) {
+  constructor(file: CachedFile, track: SoundTrack, origin: number) {
     this.#track = track;
     this.#origin = origin;
     const layout = { ...track.samples, sync: new Uint8Array() };
-    this.#reader = new SampleReader(source, layout, cache, BLOCK_BYTES);
+    this.#reader = new SampleReader(file, layout, BLOCK_BYTES);
   }
 
   /** The sound from `start` up to `end`, in seconds. It has no channels if all of that is silence. */
-  async read(start: number, end: number): Promise<Pcm> {
+  async read(start: number, end: number, signal: AbortSignal): Promise<Pcm> {
     const { timescale, edits, config } = this.#track;
     const pcm: Pcm = { sampleRate: config.sampleRate, channels: [] };
     for (const edit of edits) {
@@ -39,7 +38,7 @@ export class SoundReader {
       const to = Math.min(end + shift, edit.to / timescale);
       if (from >= to) continue;
 
-      await this.#decode(from, to, (data, time) => {
+      await this.#decode(from, to, signal, (data, time) => {
         if (pcm.channels.length === 0) {
           pcm.sampleRate = data.sampleRate;
           const length = Math.round((end - start) * data.sampleRate);
@@ -56,35 +55,66 @@ export class SoundReader {
     return pcm;
   }
 
-  /** The loudest sample, from 0 to 255, in each of `count` equal parts of a stretch. */
-  async peaks(start: number, end: number, count: number): Promise<Uint8Array> {
-    const peaks = new Uint8Array(count);
-    for (const samples of (await this.read(start, end)).channels) {
-      const partsPerSample = count / samples.length;
-      for (let i = 0; i < samples.length; i++) {
-        const part = Math.floor(i * partsPerSample);
-        peaks[part] = Math.max(peaks[part], Math.min(255, Math.abs(samples[i]) * 255));
+  /** The loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
+  async peaks(
+    start: number,
+    end: number,
+    count: number,
+    signal: AbortSignal,
+  ): Promise<Float32Array> {
+    const peaks = new Float32Array(count);
+    for (const samples of (await this.read(start, end, signal)).channels) {
+      const samplesPerPart = samples.length / count;
+      for (let part = 0; part < count; part++) {
+        let i = Math.floor(part * samplesPerPart);
+        let peak = peaks[part];
+        const next = Math.max(i + 1, Math.floor((part + 1) * samplesPerPart));
+        for (; i < next; i++) peak = Math.max(peak, Math.abs(samples[i] || 0));
+        peaks[part] = Math.min(1, peak);
       }
     }
     return peaks;
+  }
+
+  async #readPackets(
+    first: number,
+    last: number,
+    signal: AbortSignal,
+  ): Promise<EncodedAudioChunk[]> {
+    const { samples, timescale } = this.#track;
+    const { file } = this.#reader;
+    const chunks = [];
+    let block: Hold | undefined;
+    try {
+      for (let n = first; n <= last; n++) {
+        const range = this.#reader.rangeOf(n);
+        if (!block || range.start < block.start || range.end > block.end) {
+          block?.release();
+          const { end } = this.#reader.rangeFrom(n, false);
+          const needed = Math.max(range.end, this.#reader.rangeOf(last).end);
+          block = file.hold({ start: range.start, end: Math.min(end, needed) });
+        }
+        const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
+        const data = await file.read(range, signal);
+        chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data }));
+      }
+    } finally {
+      block?.release();
+    }
+    return chunks;
   }
 
   /** Decodes the packets that cover a stretch of the track. `use` gets each one's own time. */
   async #decode(
     from: number,
     to: number,
+    signal: AbortSignal,
     use: (data: AudioData, time: number) => void,
   ): Promise<void> {
     const { samples, timescale, config } = this.#track;
     const first = Math.max(0, lastAtMost(samples.time, (from - PRE_ROLL) * timescale));
     const last = lastAtMost(samples.time, to * timescale);
-    const chunks = [];
-    let block: Block | undefined;
-    for (let n = first; n <= last; n++) {
-      if (!block?.bytesOf(n)) block = await this.#reader.blockAt(n);
-      const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
-      chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data: block.bytesOf(n)! }));
-    }
+    const chunks = await this.#readPackets(first, last, signal);
 
     const outputs: AudioData[] = [];
     let failure: unknown;

@@ -1,9 +1,7 @@
 import { Backoff } from '../../backoff.js';
 import { isOutage, type FramewellError } from '../../errors.js';
-import { toError } from '../../outcome.js';
 import { cache, type Cached } from '../cache.js';
 import type { Pcm } from '../protocol.js';
-import type { WorkerLink } from '../worker-link.js';
 
 const PIECE = 0.5;
 /** Each piece runs this far into the next, so that any stretch this short lies inside one. */
@@ -23,18 +21,18 @@ export interface Listener {
   notice(piece: Piece): void;
 }
 
+type Decode = (start: number, end: number, signal: AbortSignal) => Promise<Pcm>;
+
 /** The decoded pieces of one video's sound. They count towards the memory budget. */
 export class SoundStore {
-  readonly #link: WorkerLink;
-  readonly #video: number;
+  readonly #decode: Decode;
   readonly #pieces = new Map<number, Piece & Cached>();
-  readonly #loading = new Set<number>();
+  readonly #loading = new Map<number, AbortController>();
   readonly #listeners = new Map<Listener, Set<number>>();
   readonly #backoff = new Backoff();
 
-  constructor(link: WorkerLink, video: number) {
-    this.#link = link;
-    this.#video = video;
+  constructor(decode: Decode) {
+    this.#decode = decode;
   }
 
   /** Has the pieces at these times ready, in place of those that `listener` named before. */
@@ -45,6 +43,11 @@ export class SoundStore {
     else this.#listeners.delete(listener);
     for (const index of indexes) {
       if (!this.#pieces.has(index) && !this.#loading.has(index)) void this.#load(index);
+    }
+    for (const [index, stop] of this.#loading) {
+      if (this.#waitingFor(index).length > 0) continue;
+      this.#loading.delete(index);
+      stop.abort();
     }
     // Decoding again is cheap, so the room goes to pictures.
     for (const piece of this.#pieces.values()) if (!piece.isNeeded()) piece.drop();
@@ -66,26 +69,28 @@ export class SoundStore {
     }
   }
 
+  #waitingFor(index: number): Listener[] {
+    return [...this.#listeners]
+      .filter(([, indexes]) => indexes.has(index))
+      .map(([listener]) => listener);
+  }
+
   async #load(index: number): Promise<void> {
     const start = index * PIECE;
-    this.#loading.add(index);
-    const outcome = await this.#link.remote.sound(
-      this.#video,
-      start,
-      start + PIECE + PIECE_OVERLAP,
-    );
+    const stop = new AbortController();
+    this.#loading.set(index, stop);
+    const decoding = this.#decode(start, start + PIECE + PIECE_OVERLAP, stop.signal);
+    const [result] = await Promise.allSettled([decoding]);
+    if (stop.signal.aborted) return;
     this.#loading.delete(index);
 
-    const waiting = (): Listener[] =>
-      [...this.#listeners]
-        .filter(([, indexes]) => indexes.has(index))
-        .map(([listener]) => listener);
+    const waiting = (): Listener[] => this.#waitingFor(index);
     if (waiting().length === 0) return;
-    const buffer = 'value' in outcome ? toBuffer(outcome.value) : undefined;
+    const buffer = result.status === 'fulfilled' ? toBuffer(result.value) : undefined;
     const piece = {
       start,
       buffer,
-      failure: 'failure' in outcome ? toError(outcome.failure) : undefined,
+      failure: result.status === 'rejected' ? (result.reason as FramewellError) : undefined,
       bytes: buffer ? buffer.length * buffer.numberOfChannels * 4 : 0,
       isNeeded: () => waiting().length > 0,
       drop: () => {

@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { messageOf } from '../codec/errors.js';
+import { defaultThreads } from '../server/convert/convert.js';
+import { checkFfmpeg } from '../server/convert/ffmpeg.js';
+import { printLine, quoted } from '../server/log.js';
+import { openStore } from '../server/parts.js';
+import { MARKER } from '../server/store/data-folder.js';
+import { lacksPreview, upgradeVideo } from '../server/upgrade.js';
+import { INTERRUPTED, interruption } from './options.js';
+import { drawBar } from './progress-bar.js';
+import {
+  optionsFrom,
+  storeSettings,
+  threadsSetting,
+  withSettings,
+  type Settings,
+} from './settings.js';
+
+export const upgradeCommand = withSettings(
+  new Command('upgrade').description(
+    'add previews to the videos that an earlier release converted. Run it again if it is interrupted',
+  ),
+  storeSettings(),
+  [threadsSetting()],
+).action(upgrade);
+
+async function upgrade(settings: Settings): Promise<void> {
+  const { threads = defaultThreads(), ...place } = optionsFrom(settings);
+  if (place.data && !existsSync(join(place.data, MARKER.name)))
+    throw new Error(`${place.data} is not a data folder.`);
+  checkFfmpeg();
+  const signal = interruption();
+  const store = await openStore(place, 'server', printLine);
+  const faults: string[] = [];
+  try {
+    const due = (await store.all()).filter(lacksPreview);
+    for (const [done, video] of due.entries()) {
+      const onProgress = (part: number): void => drawBar((done + 0.99 * part) / due.length);
+      await upgradeVideo(store, video, { threads, signal, onProgress }).catch((error: unknown) => {
+        signal.throwIfAborted();
+        faults.push(`${video.id.slice(0, 12)} ${quoted(video.name)}: ${quoted(messageOf(error))}`);
+      });
+    }
+    if (due.length > 0) drawBar(1);
+    console.log(`Videos upgraded: ${due.length - faults.length}.`);
+    if (faults.length > 0)
+      throw new Error(['These are as they were, and still play.', ...faults].join('\n'));
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    console.error(messageOf(signal.reason));
+    process.exitCode = INTERRUPTED;
+  } finally {
+    await store.close();
+  }
+}

@@ -1,0 +1,46 @@
+import { clamp, nearestFirst } from '../../numbers.js';
+
+/** Where a player whose time is jumping stands, and where it is heading. */
+export interface Drag {
+  frame: number;
+  /** False once the time has slowed or stopped. */
+  moving: boolean;
+  /** In frames a millisecond. */
+  velocity: number;
+  /** The frames of the player's clip. */
+  first: number;
+  last: number;
+}
+
+interface Stills {
+  keyFrames: Uint32Array;
+  /** Whether frames between the keyframes can be had too. */
+  everyFrame: boolean;
+}
+
+export const DRAW_MS = 1000 / 60;
+/** From this many frames a draw on, the nearest keyframe is as good as the frame itself, and far cheaper. */
+const KEYFRAMES_FROM = 15;
+
+/** The pictures to have for so many `draws`, of which the first is `lead` milliseconds from now. */
+export function framesOnPath(drag: Drag, stills: Stills, lead: number, draws: number): number[] {
+  const { frame, velocity, first, last } = drag;
+  const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < KEYFRAMES_FROM;
+  const frames = Array.from({ length: draws }, (_, draw) => {
+    const expected = clamp(Math.round(frame + velocity * (lead + draw * DRAW_MS)), first, last);
+    return isSlow ? expected : keyFramesNear(drag, stills.keyFrames, expected).next().value;
+  });
+  return [...new Set(frames)].filter((each) => each !== undefined);
+}
+
+/** The clip's keyframes, the nearest to one of its frames first. */
+export function* keyFramesNear(
+  { first, last }: Drag,
+  keyFrames: Uint32Array,
+  frame: number,
+): Generator<number, undefined> {
+  for (const key of nearestFirst(keyFrames, frame)) {
+    if (key >= first && key <= last) yield key;
+    else if (Math.abs(key - frame) > last - first) return;
+  }
+}

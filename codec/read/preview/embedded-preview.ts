@@ -1,0 +1,68 @@
+import { PREVIEW_HEADER_BYTES, readNumbers, readPreviewHeader } from '../../preview-format.js';
+import { storedOrder } from '../../preview-format.js';
+import { classifierFor } from '../bitstream/sample-kind.js';
+import type { ByteRange } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import { colourSpaceOf } from '../mp4/colour.js';
+import type { PictureTrack } from '../mp4/picture-track.js';
+
+/** The small pictures and the audio peaks that a converted video carries. */
+export interface EmbeddedPreview {
+  /** Its pictures are the video's frames. */
+  track: PictureTrack;
+  /** The keyframes that span the whole video, the coarsest first. */
+  coarse: ByteRange;
+  peaks: ByteRange;
+}
+
+/** The first request also brings the decoder's set-up and the coarsest pictures. */
+const FIRST_PICTURES_BYTES = 64 * 1024;
+const BT709 = { primaries: 1, transfer: 1, matrix: 1 };
+
+/** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
+export async function readEmbeddedPreview(
+  file: CachedFile,
+  start: number,
+  frameCount: number,
+): Promise<EmbeddedPreview | undefined> {
+  const indexEnd = start + PREVIEW_HEADER_BYTES + 4 * frameCount;
+  if (indexEnd >= file.size) return undefined;
+  file.prefetch({ start, end: indexEnd + FIRST_PICTURES_BYTES });
+  const index = await file.read({ start, end: indexEnd });
+  const header = readPreviewHeader(index);
+  if (header?.frames !== frameCount || header.groupFrames === 0) return undefined;
+
+  const size = readNumbers(index.subarray(PREVIEW_HEADER_BYTES));
+  const offset = new Float64Array(frameCount);
+  const place = (frames: number[], from: number): number =>
+    frames.reduce((at, frame) => (offset[frame] = at) + size[frame], from);
+  const order = storedOrder(header);
+  const picturesStart = indexEnd + header.avcCBytes;
+  const coarse = { start: picturesStart, end: place(order.coarse, picturesStart) };
+  const peaksStart = place(order.rest, coarse.end);
+  const peaks = { start: peaksStart, end: peaksStart + header.peaks };
+  if (peaks.end > file.size) return undefined;
+
+  const { width, height } = header;
+  const description = (await file.read({ start: indexEnd, end: picturesStart })).slice();
+  const config = {
+    codec: 'avc1.64001f',
+    description,
+    colorSpace: colourSpaceOf(BT709, height),
+    rotation: 0,
+    flip: false,
+  };
+  const inOrder = Uint32Array.from(size.keys());
+  const track = {
+    count: frameCount,
+    offset,
+    size,
+    sync: Uint8Array.from(inOrder, (frame) => Number(frame % header.groupFrames === 0)),
+    description: new Uint8Array(frameCount),
+    sampleOf: inOrder,
+    pictureOf: inOrder,
+    formats: [{ config, width, height, classify: classifierFor(config) }],
+    software: 'possible' as const,
+  };
+  return { track, coarse, peaks };
+}

@@ -1,0 +1,135 @@
+import { isOutage } from '../../errors.js';
+import type { Size } from '../../size.js';
+import type { Hold } from '../bytes/cached-file.js';
+import type { DecoderPool } from '../decode/decoder-pool.js';
+import { shrinkFrame } from '../decode/shrink-frame.js';
+import { DRAW_MS, framesOnPath, keyFramesNear, type Drag } from './drag-path.js';
+import { StillDecoder, type StillSource } from './still-source.js';
+
+/** What the previewers of one video share. */
+export interface PreviewOutput {
+  /** The video's, as displayed. */
+  readonly size: Size;
+  /** Frames that the page has, that are on their way to it, or that cannot be decoded. */
+  readonly made: Set<number>;
+  /** The receiver closes the preview. */
+  deliver(frame: number, preview: VideoFrame, isEmbedded: boolean): void;
+}
+
+/** Over HTTP/1.1, Chrome makes six requests at once. */
+const MOST_FETCHES = 5;
+const FETCHED_DRAWS = 8;
+const MOST_KEYFRAME_DECODERS = 4;
+/** How many keyframes are looked at for one whose bytes are here. */
+const SEARCH = 64;
+
+/**
+ * Makes previews ahead of one player's drag. Fetching and decoding each aim at where the time will
+ * be when they are done, going by how long they have been taking.
+ */
+export class Previewer {
+  readonly #source: StillSource;
+  readonly #output: PreviewOutput;
+  readonly #decoders: StillDecoder[];
+  readonly #idle: StillDecoder[];
+  readonly #fetches = new Set<AbortController>();
+  #coarse?: Hold;
+  #drag?: Drag & { at: number };
+  #fetchMs = 0;
+  #decodeMs = 0;
+
+  constructor(source: StillSource, pool: DecoderPool, output: PreviewOutput) {
+    this.#source = source;
+    this.#output = output;
+    const forKeyframes = Math.min(MOST_KEYFRAME_DECODERS, navigator.hardwareConcurrency);
+    const length = source.coarse ? 1 : forKeyframes;
+    this.#decoders = Array.from({ length }, () => new StillDecoder(source, pool));
+    this.#idle = [...this.#decoders];
+  }
+
+  follow(drag: Drag): void {
+    const { coarse, reader } = this.#source;
+    const wasMoving = this.#drag?.moving;
+    this.#drag = { ...drag, at: performance.now() };
+    // The exact frame needs the connection now.
+    if (wasMoving && !drag.moving) this.#stopFetching();
+    if (drag.moving && coarse) this.#coarse ??= reader.file.hold(coarse, () => this.#work());
+    this.#work();
+  }
+
+  close(): void {
+    this.#drag = undefined;
+    this.#stopFetching();
+    for (const decoder of this.#decoders) decoder.close();
+  }
+
+  #work(): void {
+    const drag = this.#drag;
+    const { keyFrames, coarse, reader } = this.#source;
+    if (!drag || (!drag.moving && !coarse)) return;
+    const { made } = this.#output;
+    const stills = { keyFrames, everyFrame: coarse !== undefined };
+    const lead = performance.now() - drag.at + this.#decodeMs + DRAW_MS / 2;
+
+    for (const frame of framesOnPath(drag, stills, lead + this.#fetchMs, FETCHED_DRAWS)) {
+      if (this.#fetches.size >= MOST_FETCHES) break;
+      const isDue =
+        !made.has(frame) &&
+        !this.#source.rangesOf(frame).every((range) => reader.file.expects(range));
+      if (isDue) void this.#fetch(frame);
+    }
+    const draws = coarse ? 1 : 2 * this.#decoders.length;
+    for (const expected of framesOnPath(drag, stills, lead, draws)) {
+      if (this.#idle.length === 0) break;
+      const frame = [expected, ...keyFramesNear(drag, keyFrames, expected).take(SEARCH)].find(
+        (near) =>
+          made.has(near) || this.#source.rangesOf(near).every((range) => reader.file.has(range)),
+      );
+      if (frame !== undefined && !made.has(frame)) void this.#decode(frame);
+    }
+  }
+
+  async #fetch(frame: number): Promise<void> {
+    const stop = new AbortController();
+    const began = performance.now();
+    const { file } = this.#source.reader;
+    this.#fetches.add(stop);
+    const ranges = this.#source.rangesOf(frame);
+    const reads = ranges.map((range) => file.load(range, stop.signal));
+    // After a failure it is the next move that tries again. The exact frame reports what is wrong.
+    const hasCome = await Promise.all(reads).then(Boolean, () => false);
+    this.#fetches.delete(stop);
+    if (!hasCome) return;
+    this.#fetchMs = smoothed(this.#fetchMs, performance.now() - began);
+    this.#work();
+  }
+
+  async #decode(frame: number): Promise<void> {
+    const { made, size } = this.#output;
+    const decoder = this.#idle.pop()!;
+    const began = performance.now();
+    made.add(frame);
+    try {
+      const picture = await decoder.decode(frame);
+      const preview = await shrinkFrame(picture, size).finally(() => picture.close());
+      this.#output.deliver(frame, preview, this.#source.coarse !== undefined);
+      this.#decodeMs = smoothed(this.#decodeMs, performance.now() - began);
+    } catch (error) {
+      if (!this.#drag || isOutage(error)) made.delete(frame);
+    }
+    this.#idle.push(decoder);
+    this.#work();
+  }
+
+  #stopFetching(): void {
+    this.#coarse?.release();
+    this.#coarse = undefined;
+    for (const stop of this.#fetches) stop.abort();
+    this.#fetches.clear();
+  }
+}
+
+/** One slow answer must not send the aim far ahead. */
+function smoothed(mean: number, ms: number): number {
+  return mean === 0 ? Math.min(ms, 200) : mean + (Math.min(ms, 500) - mean) * 0.2;
+}

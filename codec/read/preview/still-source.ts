@@ -1,0 +1,84 @@
+import type { ByteRange } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import type { DecoderPool } from '../decode/decoder-pool.js';
+import { Lane } from '../decode/lane.js';
+import { SampleReader } from '../decode/sample-reader.js';
+import type { PictureTrack, Pictures } from '../mp4/picture-track.js';
+import type { EmbeddedPreview } from './embedded-preview.js';
+
+/** Where single pictures for previews and thumbnails come from. It counts in the video's frames. */
+export interface StillSource {
+  readonly track: PictureTrack;
+  readonly reader: SampleReader;
+  readonly keyFrames: Uint32Array;
+  /** Set for an embedded preview, whose every frame is cheap. Otherwise only keyframes are. */
+  readonly coarse?: ByteRange;
+  pictureOf(frame: number): number;
+  /** The bytes that one of the cheap frames takes. */
+  rangesOf(frame: number): ByteRange[];
+}
+
+export function keyframeSource(reader: SampleReader, { track, timeline }: Pictures): StillSource {
+  const { pictures, keyFrames } = timeline;
+  return {
+    track,
+    reader,
+    keyFrames: keyFrames.length > 0 ? keyFrames : Uint32Array.from(pictures.keys()),
+    pictureOf: (frame) => pictures[frame],
+    rangesOf: (frame) => [reader.rangeOf(track.sampleOf[pictures[frame]])],
+  };
+}
+
+export function embeddedSource(file: CachedFile, { track, coarse }: EmbeddedPreview): StillSource {
+  const reader = new SampleReader(file, track);
+  return {
+    track,
+    reader,
+    coarse,
+    keyFrames: track.sampleOf.filter((frame) => track.sync[frame] === 1),
+    pictureOf: (frame) => frame,
+    rangesOf(frame) {
+      const key = Math.max(0, track.sync.lastIndexOf(1, frame));
+      if (key === frame) return [reader.rangeOf(key)];
+      // One request for the whole group serves its other frames too.
+      const next = track.sync.indexOf(1, frame);
+      return [reader.rangeOf(key), reader.rangeOf(key + 1, (next < 0 ? track.count : next) - 1)];
+    },
+  };
+}
+
+/** Decodes one picture of a source at a time. */
+export class StillDecoder {
+  readonly #source: StillSource;
+  readonly #lane: Lane;
+  #waiting?: PromiseWithResolvers<VideoFrame>;
+
+  constructor(source: StillSource, pool: DecoderPool) {
+    this.#source = source;
+    this.#lane = new Lane(source.track, source.reader, pool, {
+      frame: (_, frame) => (this.#waiting ? this.#waiting.resolve(frame) : frame.close()),
+      failure: (_, error) => this.#waiting?.reject(error),
+    });
+  }
+
+  /** The caller closes the frame. */
+  decode(frame: number): Promise<VideoFrame> {
+    const picture = this.#source.pictureOf(frame);
+    this.#waiting = Promise.withResolvers();
+    this.#lane.order({
+      pictures: [picture],
+      added: [[picture, false]],
+      onward: false,
+      playing: false,
+      decoder: 'stills',
+    });
+    return this.#waiting.promise;
+  }
+
+  /** A call that still waits is rejected. */
+  close(): void {
+    this.#lane.close();
+    this.#waiting?.reject(new DOMException('The decoder is closed.', 'AbortError'));
+    this.#waiting = undefined;
+  }
+}

@@ -1,0 +1,51 @@
+import { unlessAborted } from '../../abort.js';
+import { FramewellError } from '../../errors.js';
+import type { Size } from '../../size.js';
+
+export interface ThumbnailOptions {
+  /** In pixels. 90 by default. The width follows from the video's shape. */
+  height?: number;
+  signal?: AbortSignal;
+}
+
+type Make = (frame: number, size: Size, signal?: AbortSignal) => Promise<ImageBitmap>;
+
+/** Enough to hide a request's round trip, and few enough to leave decoders and connections to players. */
+const AT_ONCE = 4;
+const LONGEST_SIDE = 16_384;
+
+/** Has one video's thumbnails made, a few at a time and in the order that they were asked for. */
+export class Thumbnails {
+  readonly #video: Size;
+  readonly #make: Make;
+  readonly #queue: (() => void)[] = [];
+  #running = 0;
+
+  constructor(video: Size, make: Make) {
+    this.#video = video;
+    this.#make = make;
+  }
+
+  /** The caller closes the bitmap. */
+  async of(frame: number, { height = 90, signal }: ThumbnailOptions = {}): Promise<ImageBitmap> {
+    const width = Math.max(1, Math.round((height * this.#video.width) / this.#video.height));
+    if (!Number.isInteger(height) || height < 1 || Math.max(width, height) > LONGEST_SIDE) {
+      const message = `A thumbnail's height is a whole number of pixels, such as 90, not ${height}. Neither side may pass ${LONGEST_SIDE}.`;
+      throw new FramewellError('bad-argument', message);
+    }
+    const making = this.#inTurn(() => this.#make(frame, { width, height }, signal));
+    return unlessAborted(making, signal);
+  }
+
+  async #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#running < AT_ONCE) this.#running++;
+    else await new Promise<void>((resolve) => this.#queue.push(resolve));
+    try {
+      return await work();
+    } finally {
+      const next = this.#queue.shift();
+      if (next) next();
+      else this.#running--;
+    }
+  }
+}

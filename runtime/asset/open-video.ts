@@ -1,0 +1,33 @@
+import { unlessAborted } from '../../codec/abort.js';
+import { openVideo as openSource, videoOf, type Video } from '../../codec/read/open-video.js';
+import type { OpenOptions as SourceOptions, VideoSource } from '../../codec/read/video-file.js';
+import { libraryIdOf, type Locator } from '../library/locate.js';
+import { leaseFile } from '../library/open-files.js';
+import type { VideoAsset } from './asset.js';
+
+export interface OpenOptions extends SourceOptions {
+  /** Resolves a `src` of the form `library:<id>`, and supplies the `headers` and `fetch` for it. */
+  library?: Locator;
+}
+
+/** Opens an MP4 or MOV. An asset's is shared with the page's players. The caller closes it. */
+export async function openVideo(
+  source: VideoSource | VideoAsset,
+  { library, ...options }: OpenOptions = {},
+): Promise<Video> {
+  const isAsset = typeof (source as VideoAsset | undefined)?.src === 'string';
+  const src = isAsset ? (source as VideoAsset).src : (source as VideoSource);
+  const inLibrary = typeof src === 'string' && libraryIdOf(src) !== undefined;
+  // Players make their requests without the caller's headers.
+  const isShared = inLibrary || (isAsset && !options.fetch && !options.headers);
+  if (!isShared) return openSource(src, options);
+
+  options.signal?.throwIfAborted();
+  const lease = leaseFile(src as string, library);
+  try {
+    return videoOf(await unlessAborted(lease.opening, options.signal), () => lease.release());
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
+}

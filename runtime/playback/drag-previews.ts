@@ -1,0 +1,88 @@
+import type { VideoFile } from '../../codec/read/video-file.js';
+import { newId } from '../../codec/read/worker-link.js';
+import { DragTracker, type Move } from './drag-tracker.js';
+import type { Stretch } from './stretch.js';
+
+/** Keyframes that pass less often than this are too few to be a drag's only pictures. */
+const SPARSE_KEYFRAMES_MS = 250;
+
+/** Has previews made for one player while its time is dragged. */
+export class DragPreviews {
+  readonly #id = newId();
+  readonly #file: VideoFile;
+  readonly #changed: () => void;
+  readonly #tracker = new DragTracker();
+  /** What the worker was last told, during a drag. */
+  #told?: { frame: number; moving: boolean };
+  #stopTimer?: ReturnType<typeof setTimeout>;
+
+  /** `changed` is called when a preview has come, and when the time has stopped. */
+  constructor(file: VideoFile, changed: () => void) {
+    this.#file = file;
+    this.#changed = () => changed();
+  }
+
+  get dragging(): boolean {
+    return this.#tracker.dragging;
+  }
+
+  /** Whether the time is still jumping. */
+  get moving(): boolean {
+    return this.#told?.moving ?? false;
+  }
+
+  /** Whether previews come so often that exact frames would only take their decoders and connections. */
+  get suffice(): boolean {
+    if (!this.moving) return false;
+    const { previews, timeline } = this.#file;
+    const groupFrames = timeline.frameCount / (timeline.keyFrames.length || timeline.frameCount);
+    const speed = Math.abs(this.#tracker.velocity) || Infinity;
+    return previews.everyFrame || groupFrames / speed < SPARSE_KEYFRAMES_MS;
+  }
+
+  move(move: Move): void {
+    this.#tracker.move(move);
+  }
+
+  /** Tells the worker where the player is, or that the drag is over. */
+  update(now: number, frame: number, { first, last }: Stretch, exact: boolean): void {
+    const { link, id, previews } = this.#file;
+    const tracker = this.#tracker;
+    if (exact) tracker.answered(now);
+    if (!tracker.dragging) return this.#end();
+
+    const { stopsAt } = tracker;
+    const moving = now < stopsAt;
+    clearTimeout(this.#stopTimer);
+    if (moving) this.#stopTimer = setTimeout(this.#changed, stopsAt - now + 1);
+    if (frame === this.#told?.frame && moving === this.#told.moving) return;
+    this.#told = { frame, moving };
+    previews.listeners.add(this.#changed);
+    const velocity = moving ? tracker.velocity : 0;
+    void link.remote.drag(id, this.#id, { frame, moving, velocity, first, last });
+  }
+
+  /** The frame of the clip that is nearest to `frame` and has a preview, if it is nearer than `distance`. */
+  nearest(frame: number, stretch: Stretch, distance: number): number | undefined {
+    for (const near of this.#file.previews.near(frame)) {
+      if (Math.abs(near - frame) >= distance) break;
+      if (stretch.holds(near)) return near;
+    }
+    return undefined;
+  }
+
+  /** Ends a drag, and forgets the moves so far. */
+  reset(): void {
+    this.#tracker.reset();
+    this.#end();
+  }
+
+  #end(): void {
+    if (!this.#told) return;
+    const { link, id, previews } = this.#file;
+    this.#told = undefined;
+    clearTimeout(this.#stopTimer);
+    previews.listeners.delete(this.#changed);
+    void link.remote.endDrag(id, this.#id);
+  }
+}
