@@ -1,5 +1,7 @@
 import { expect } from 'chai';
 import { fc, mediaBlob } from '../../../test/support/checks.js';
+import { ByteCache } from '../bytes/byte-cache.js';
+import { CachedFile } from '../bytes/cached-file.js';
 import { blobSource } from '../bytes/byte-source.js';
 import { readIndex } from '../mp4/read-index.js';
 import { pixelAspectInSps } from './h264-sps.js';
@@ -8,7 +10,10 @@ import { classifierFor } from './sample-kind.js';
 /** The kinds of a video's samples, in the order that they are shown. */
 async function kindsIn(name) {
   const blob = await mediaBlob(name);
-  const [{ track }, bytes] = [await readIndex(blobSource(blob)), await blob.bytes()];
+  const [{ track }, bytes] = [
+    await readIndex(new CachedFile(blobSource(blob), new ByteCache())),
+    await blob.bytes(),
+  ];
   return Array.from(track.sampleOf, (n) =>
     track.formats[0].classify(bytes.subarray(track.offset[n], track.offset[n] + track.size[n])),
   );

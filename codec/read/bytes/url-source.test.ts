@@ -112,7 +112,13 @@ describe('a video at a URL', () => {
         }
         const place = { url: location.href, fetch: serve };
         const source = await urlSource(new HttpFile(place, new AbortController().signal));
-        const bytes = await source.read(start, end);
+        const pieces = [];
+        await source.stream(
+          { start, end },
+          (piece) => pieces.push(piece),
+          new AbortController().signal,
+        );
+        const bytes = await new Blob(pieces).bytes();
         return bytes.length === end - start && bytes.every((byte, i) => byte === file[start + i]);
       },
     );
