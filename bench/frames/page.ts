@@ -1,5 +1,6 @@
 import { openVideo, usage } from 'framewell';
 import { frameNumber } from '../support/frame-number.js';
+import { useHardware } from '../support/hardware.js';
 import { bareDecoding, READERS } from './readers.js';
 
 const blobOf = async (name) => (await fetch(`/media/${name}`)).blob();
@@ -9,7 +10,8 @@ export const readerNames = () => Object.keys(READERS);
 export const bare = async (name) => bareDecoding(await blobOf(name));
 
 /** Asks for frames one after the other. The clock never stops, so no reader gets idle time. */
-export async function read(reader, name, frames) {
+export async function read(reader, name, frames, hardware) {
+  if (hardware) useHardware();
   // The middle of a frame, where no reader's rounding can pick a neighbour.
   const times = frames.map((frame) => (frame + 0.5) / 30);
   const frameAt = await READERS[reader](await blobOf(name), times);

@@ -1,9 +1,10 @@
 import { withBrowser } from '../support/browser.mjs';
-import { median, table, verdict } from '../support/tables.mjs';
+import { among, median, table, verdict } from '../support/tables.mjs';
 import { benchVideo } from '../support/videos.mjs';
 
 const ROUNDS = 5;
-const TOLD = 'Mediabunny, told the times';
+/** A reader that takes longer than this over a load is far behind, and is timed once. */
+const SLOW_MS = 6000;
 const count = (length, at) => Array.from({ length }, (_, i) => at(i));
 
 /** A hand on a playhead: three times to and fro over 40 frames, slowing at the turns. */
@@ -11,7 +12,7 @@ const scrub = count(120, (i) => 120 + Math.round(19.5 - 19.5 * Math.cos((i * Mat
 /** No frame twice and none near the one before, and every place in a group equally often. */
 const jumps = count(60, (i) => (7 + i * 113) % 300);
 
-const LOADS = [
+export const LOADS = [
   { name: 'forward', frames: count(300, (i) => i) },
   { name: 'backward', frames: count(150, (i) => 299 - i), faster: 5 },
   {
@@ -20,19 +21,14 @@ const LOADS = [
     frames: count(60, (i) => 160 - i),
     faster: 5,
   },
-  { name: 'scrubbing', frames: scrub, faster: 4, except: TOLD },
+  { name: 'scrubbing', frames: scrub, faster: 4 },
   { name: 'random jumps', frames: jumps, faster: 1.2 },
 ];
 
-/** `filters` narrow a run, for tuning, to loads and readers whose names hold one of the words. */
 export function run(filters) {
-  const among = (names) => {
-    const chosen = names.filter((name) => filters.some((word) => name.includes(word)));
-    return chosen.length > 0 ? chosen : names;
-  };
   return withBrowser('bench/frames/page.ts', async (browser) => {
-    const readers = among(await browser.call('readerNames'));
-    const names = among([...LOADS.map((load) => load.name), 'opening']);
+    const readers = among(await browser.call('readerNames'), filters);
+    const names = among([...LOADS.map((load) => load.name), 'opening'], filters);
     const times = [];
     const targets = [];
     const wrong = Object.fromEntries(readers.map((reader) => [reader, 0]));
@@ -53,14 +49,16 @@ export function run(filters) {
 }
 
 /** Readers take turns, so that a slow spell of the machine falls on all alike. */
-async function timeLoad({ call }, { name, video = '1080p.mp4', frames, faster }, readers, wrong) {
+export async function timeLoad({ call }, load, readers, wrong) {
+  const { name, video = '1080p.mp4', frames, faster, hardware } = load;
   await benchVideo(video);
   const runs = {};
   for (let round = 1; round <= ROUNDS; round++) {
     console.error(`${name}, round ${round} of ${ROUNDS}`);
-    if (!faster) (runs.bare ??= []).push(await call('bare', video));
+    if (!faster && !hardware) (runs.bare ??= []).push(await call('bare', video));
     for (const reader of readers) {
-      const result = await call('read', reader, video, frames);
+      if (runs[reader]?.[0] * frames.length > SLOW_MS && reader !== 'framewell') continue;
+      const result = await call('read', reader, video, frames, hardware);
       (runs[reader] ??= []).push(result.ms);
       wrong[reader] += result.wrong;
     }
@@ -68,18 +66,13 @@ async function timeLoad({ call }, { name, video = '1080p.mp4', frames, faster },
   return Object.fromEntries(Object.entries(runs).map(([reader, list]) => [reader, median(list)]));
 }
 
-function judge({ name, faster, except }, { framewell, bare, ...peers }) {
+function judge({ name, faster }, { framewell, bare, ...peers }) {
   if (!faster) {
     const measured = `${(framewell / bare).toFixed(2)}x of ${bare.toFixed(1)} ms`;
-    return [name, 'at most 1.3x bare decoding', measured, verdict(framewell / bare <= 1.3)];
+    return [name, 'at most 1.1x bare decoding', measured, verdict(framewell / bare <= 1.1)];
   }
-  const ratio =
-    Math.min(
-      ...Object.keys(peers)
-        .filter((p) => p !== except)
-        .map((p) => peers[p]),
-    ) / framewell;
-  const target = `${faster}x faster than the best peer${except ? ' not told the times' : ''}`;
+  const ratio = Math.min(...Object.values(peers)) / framewell;
+  const target = `${faster}x faster than the best peer`;
   return [name, target, `${ratio.toFixed(2)}x`, verdict(ratio >= faster)];
 }
 

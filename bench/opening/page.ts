@@ -13,9 +13,15 @@ export async function fillTab(src) {
     const { data } = strip.getContext('2d').getImageData(0, strip.height >> 1, strip.width, 1);
     // Thumbnails are a pixel apart, and the tone is never silent for as long as a column lasts.
     const isPainted = (x) => data[4 * x + 3] + data[4 * x + 7] > 0;
-    const heights = wave.getAttribute('d').match(/-[\d.]+/g)?.slice(0, -1) ?? [];
+    const heights =
+      wave
+        .getAttribute('d')
+        .match(/-[\d.]+/g)
+        ?.slice(0, -1) ?? [];
     const columns = [...Array(strip.width - 1).keys()];
-    return columns.every(isPainted) && heights.length > 0 && heights.every((height) => height < -0.03);
+    return (
+      columns.every(isPainted) && heights.length > 0 && heights.every((height) => height < -0.03)
+    );
   }
   while (!isComplete()) await new Promise(requestAnimationFrame);
   return performance.now() - start;

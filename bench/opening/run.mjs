@@ -18,7 +18,12 @@ const far = (video) => `/far/${video}?${crypto.randomUUID()}`;
 export function run(filters) {
   const chosen = among([...Object.keys(VIDEOS), 'the tab'], filters);
   const measure = async (browser) => {
-    const tables = [await firstPictures(browser, chosen.filter((name) => name in VIDEOS))];
+    const tables = [
+      await firstPictures(
+        browser,
+        chosen.filter((name) => name in VIDEOS),
+      ),
+    ];
     if (chosen.includes('the tab')) tables.push(await filledTab(browser));
     return tables.join('\n\n');
   };
@@ -48,7 +53,10 @@ async function firstPictures({ call, onPage }, names) {
     const ratio = element < Infinity ? `${(own / element).toFixed(2)}x ` : '';
     rows.push([name, ...cells, ratio + verdict(own <= 1.5 * element)]);
   }
-  return table(['Ms from a far URL to the first picture', ...viewers, 'At most 1.5x `<video>`'], rows);
+  return table(
+    ['Ms from a far URL to the first picture', ...viewers, 'At most 1.5x `<video>`'],
+    rows,
+  );
 }
 
 async function filledTab({ onPage, host }) {
@@ -70,6 +78,13 @@ async function filledTab({ onPage, host }) {
   const measured = `${(ms / 1000).toFixed(2)} s, and ${(100 * share).toFixed(2)} % of ${(size / 1e9).toFixed(1)} GB`;
   return table(
     ['Load', 'Target', 'Measured', ''],
-    [["the tab's thumbnails and waveform, one converted hour, far", '2 s, and under 1 % of the file', measured, verdict(ms <= 2000 && share < 0.01)]],
+    [
+      [
+        "the tab's thumbnails and waveform, one converted hour, far",
+        '2 s, and under 1 % of the file',
+        measured,
+        verdict(ms <= 2000 && share < 0.01),
+      ],
+    ],
   );
 }

@@ -1,13 +1,15 @@
 import { addClip, createAsset, Playback, usage } from 'framewell';
 import { frameNumber } from '../support/frame-number.js';
+import { useHardware } from '../support/hardware.js';
 import { frameOf, HOSTS, spent } from './hosts.js';
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export const hostNames = () => Object.keys(HOSTS);
 
-/** Runs one player per script. Returns the share of exact draws, of all and of those at a cut. */
-export async function play(host, name, scripts) {
+/** Runs one player per script. Returns the share of exact draws, of all and of those at a cut, and the longest that a picture stood. */
+export async function play(host, name, scripts, hardware) {
+  if (hardware) useHardware();
   const blob = await (await fetch(`/media/${name}`)).blob();
   const players = await Promise.all(scripts.map((script) => HOSTS[host](blob, script)));
   await sleep(500);
@@ -20,7 +22,8 @@ export async function play(host, name, scripts) {
       const frame = frameFor(draw);
       const cut = scripts[i][draw].clip !== scripts[i][last].clip;
       const number = frame ? frameNumber(frame).finally(() => frame.close()) : Promise.resolve(-1);
-      checks.push(number.then((n) => ({ cut, exact: n === frameOf(scripts[i][draw]) })));
+      const [at, wanted] = [performance.now(), frameOf(scripts[i][draw]) % 300];
+      checks.push(number.then((n) => ({ cut, at, n, exact: n === wanted })));
     });
     await Promise.all(checks.slice(-players.length));
     last = draw;
@@ -28,7 +31,10 @@ export async function play(host, name, scripts) {
   }
   const results = await Promise.all(checks);
   const share = (list) => list.filter(({ exact }) => exact).length / list.length;
+  const ofFirst = results.filter((_, i) => i % players.length === 0);
+  const changes = ofFirst.filter(({ n }, i) => n !== ofFirst[i - 1]?.n || i === ofFirst.length - 1);
   return {
+    gap: Math.max(...changes.slice(1).map(({ at }, i) => at - changes[i].at)),
     exact: share(results),
     cuts: share(results.filter(({ cut }) => cut)),
     ms: spent.ms / results.length,

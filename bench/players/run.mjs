@@ -1,5 +1,6 @@
 import { withBrowser } from '../support/browser.mjs';
-import { median, table, verdict } from '../support/tables.mjs';
+import { longVideo } from '../support/long-videos.mjs';
+import { among, median, table, verdict } from '../support/tables.mjs';
 import { benchVideo } from '../support/videos.mjs';
 
 const ROUNDS = 3;
@@ -9,7 +10,7 @@ const steady = (from, rate, seconds = 6) =>
 /** Ten clips of a second, out of order, none of which starts on a keyframe. */
 const CLIPS = [4.3, 0.2, 7.4, 2.1, 8.8, 5.6, 1.3, 6.9, 3.2, 8.1];
 
-const LOADS = [
+export const LOADS = [
   { name: '1x', scripts: [steady(0, 1)] },
   { name: '0.25x', scripts: [steady(1, 0.25)] },
   { name: '2x', scripts: [steady(0, 2, 5)] },
@@ -18,6 +19,14 @@ const LOADS = [
     name: 'ramp from 2x to -1x',
     scripts: [script(6, (t) => ({ time: 1 + 2 * t - (t * t) / 4, rate: 2 - t / 2 }))],
   },
+  {
+    name: 'camera file at -1x',
+    video: 'camera-30-seconds.mp4',
+    scripts: [steady(29, -1)],
+    gap: 100,
+  },
+  { name: 'camera file at 4x', video: 'camera-30-seconds.mp4', scripts: [steady(0, 4)], gap: 100 },
+  { name: '4K at -1x', video: '4k-part.mp4', scripts: [steady(9, -1)], gap: 100 },
   {
     name: 'four 720p players',
     video: '720p.mp4',
@@ -36,29 +45,48 @@ const LOADS = [
   },
 ];
 
-const percent = (share) => `${(share * 100).toFixed(1)} %`;
+export const percent = (share) => `${(share * 100).toFixed(1)} %`;
 
-/** `filters` narrow a run, for tuning, to the hosts whose names hold one of the words. */
+export const playersVideo = (name) => (/camera|4k/.test(name) ? longVideo(name) : benchVideo(name));
+
+/** For each host, the medians of its share of exact draws, its longest gap and its time on the host's thread. */
+export async function playLoad({ call }, load, hosts) {
+  const { name, video = '1080p.mp4', scripts, figure = 'exact', hardware } = load;
+  console.error(name);
+  await playersVideo(video);
+  const results = [];
+  for (const host of hosts) {
+    const runs = [];
+    // A peer that misses most draws does so in every round.
+    while (runs.length < ROUNDS && (host === 'framewell' || !(runs[0]?.[figure] < 0.5)))
+      runs.push(await call('play', host, video, scripts, hardware));
+    const [share, gap, ms] = [figure, 'gap', 'ms'].map((key) =>
+      median(runs.map((run) => run[key])),
+    );
+    results.push({ share, gap, ms });
+  }
+  return results;
+}
+
 export function run(filters) {
-  return withBrowser('bench/players/page.ts', async ({ call }) => {
-    const hosts = (await call('hostNames')).filter(
-      (host) => filters.length === 0 || filters.includes(host),
+  const measure = async ({ call }) => {
+    const hosts = among(await call('hostNames'), filters);
+    const names = among(
+      LOADS.map(({ name }) => name),
+      filters,
     );
     const rows = [];
     const costs = [];
-    for (const { name, video = '1080p.mp4', scripts, figure = 'exact' } of LOADS) {
-      console.error(name);
-      await benchVideo(video);
-      const shares = [];
-      for (const host of hosts) {
-        const runs = [];
-        for (let round = 0; round < ROUNDS; round++)
-          runs.push(await call('play', host, video, scripts));
-        shares.push(median(runs.map((result) => result[figure])));
-        if (host === 'framewell') costs.push(median(runs.map(({ ms }) => ms)));
-      }
-      const target = figure === 'cuts' ? 1 : 0.99;
-      rows.push([name, ...shares.map(percent), percent(target), verdict(shares[0] >= target)]);
+    for (const load of LOADS.filter(({ name }) => names.includes(name))) {
+      const results = await playLoad({ call }, load, hosts);
+      const [{ share, gap, ms }] = results;
+      const least = load.figure === 'cuts' ? 1 : 0.99;
+      const cells = results.map(
+        (each) => percent(each.share) + (load.gap ? `, gap ${each.gap.toFixed(0)} ms` : ''),
+      );
+      const target = percent(least) + (load.gap ? `, gap ${load.gap} ms` : '');
+      rows.push([load.name, ...cells, target, verdict(share >= least && !(gap > load.gap))]);
+      costs.push(ms);
     }
 
     const { bytes, decoders, exact } = await call('waitAtCuts', '1080p.mp4');
@@ -83,5 +111,6 @@ export function run(filters) {
         ],
       ),
     ].join('\n\n');
-  });
+  };
+  return withBrowser('bench/players/page.ts', measure, playersVideo);
 }

@@ -47,6 +47,7 @@ export const longVideo = mediaMaker(
       await rm(target);
     },
     'camera.mp4': looped('camera-part.mp4', 300),
+    'camera-30-seconds.mp4': looped('camera-part.mp4', 30),
     'camera-hour.mp4': looped('camera-part.mp4', 3600, []),
     '4k.mp4': looped('4k-part.mp4', 300, []),
     '60fps.mp4': looped('60fps-part.mp4', 300, []),

@@ -60,6 +60,8 @@ export class Deck {
   #assetOutput?: AudioNode;
   #announced: { clip: ClipId | null; time: number; rate: number; videoTimes?: number[] }[] = [];
   #blankSince?: number = performance.now();
+  /** Whether the host has had a turn to draw its first picture. */
+  #hasShown = false;
   #fileError?: FramewellError;
   #clipError?: FramewellError;
   /** The picture goes on without it. */
@@ -138,6 +140,7 @@ export class Deck {
     );
     if (reel.frameIndex !== null) this.#blankSince = undefined;
     else this.#blankSince ??= performance.now();
+    if (reel.exact && !this.#hasShown) setTimeout(() => this.#noteShown());
     this.#prepareAnnounced();
 
     // A drag is silent, and its audio would take the connection from its pictures.
@@ -148,6 +151,7 @@ export class Deck {
         stretch,
         motion,
         output: () => output ?? (this.#assetOutput ??= this.#stage.speaker.outputFor(asset)),
+        connects: this.#hasShown || motion.audible || statedRate !== undefined,
         level: asset.volume * volume,
         announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
       });
@@ -186,6 +190,12 @@ export class Deck {
     this.#unload();
     this.#lease?.release();
     this.#lease = undefined;
+  }
+
+  #noteShown(): void {
+    if (this.#hasShown) return;
+    this.#hasShown = true;
+    this.#changed();
   }
 
   /** An error of the file stands until it is open. */

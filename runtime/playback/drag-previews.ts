@@ -1,6 +1,6 @@
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { newId } from '../../codec/read/worker-link.js';
-import { DragTracker, type Move } from './drag-tracker.js';
+import { DragTracker, LONGEST_PAUSE_MS, type Move } from './drag-tracker.js';
 import type { Stretch } from './stretch.js';
 
 /** Keyframes that pass less often than this are too few to be a drag's only pictures. */
@@ -15,6 +15,7 @@ export class DragPreviews {
   /** What the worker was last told, during a drag. */
   #told?: { frame: number; moving: boolean };
   #stopTimer?: ReturnType<typeof setTimeout>;
+  #draw = 0;
 
   /** `changed` is called when a preview has come, and when the time has stopped. */
   constructor(file: VideoFile, changed: () => void) {
@@ -42,19 +43,18 @@ export class DragPreviews {
 
   move(move: Move): void {
     this.#tracker.move(move);
+    this.#cancelStop();
+    if (this.#tracker.dragging && this.#tracker.moving) this.#awaitStop(move.at);
   }
 
   /** Tells the worker where the player is, or that the drag is over. */
-  update(now: number, frame: number, { first, last }: Stretch, exact: boolean): void {
+  update(frame: number, { first, last }: Stretch, exact: boolean): void {
     const { link, id, previews } = this.#file;
     const tracker = this.#tracker;
-    if (exact) tracker.answered(now);
+    if (exact) tracker.answered();
     if (!tracker.dragging) return this.#end();
 
-    const { stopsAt } = tracker;
-    const moving = now < stopsAt;
-    clearTimeout(this.#stopTimer);
-    if (moving) this.#stopTimer = setTimeout(this.#changed, stopsAt - now + 1);
+    const { moving } = tracker;
     if (frame === this.#told?.frame && moving === this.#told.moving) return;
     this.#told = { frame, moving };
     previews.listeners.add(this.#changed);
@@ -77,11 +77,34 @@ export class DragPreviews {
     this.#end();
   }
 
+  /**
+   * The time has stopped once a whole draw has gone by and the next move is overdue. A timer alone
+   * would take a draw that a busy machine has delayed for a stop. A hidden page has no draws.
+   */
+  #awaitStop(movedAt: number): void {
+    const stopIn = (ms: number): void => {
+      clearTimeout(this.#stopTimer);
+      this.#stopTimer = setTimeout(() => (this.#tracker.stop(), this.#changed()), ms);
+    };
+    const onDraw = (drawnAt: number): void => {
+      if (drawnAt > movedAt) stopIn(movedAt + this.#tracker.pause - performance.now());
+      else this.#draw = requestAnimationFrame(onDraw);
+    };
+    stopIn(LONGEST_PAUSE_MS);
+    this.#draw = requestAnimationFrame(onDraw);
+  }
+
+  #cancelStop(): void {
+    clearTimeout(this.#stopTimer);
+    if (this.#draw) cancelAnimationFrame(this.#draw);
+    this.#draw = 0;
+  }
+
   #end(): void {
     if (!this.#told) return;
     const { link, id, previews } = this.#file;
     this.#told = undefined;
-    clearTimeout(this.#stopTimer);
+    this.#cancelStop();
     previews.listeners.delete(this.#changed);
     void link.remote.endDrag(id, this.#id);
   }

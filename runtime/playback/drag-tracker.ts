@@ -13,10 +13,11 @@ const JUMP_SPEED = 10;
 /** A move of this many frames is a step, however long they last. */
 const STEP_FRAMES = 2;
 /** Moves that are further apart than this are not one motion. */
-const LONGEST_PAUSE_MS = 100;
+export const LONGEST_PAUSE_MS = 100;
 /** The exact frame gets two draws to answer a jump. */
 const PATIENCE_MS = 1.8 * DRAW_MS;
 const MOVES_KEPT = 5;
+const SLACK_MS = 2;
 
 function isJump(from: Move, to: Move, moves = 1): boolean {
   const ms = clamp(to.at - from.at, DRAW_MS, moves * LONGEST_PAUSE_MS);
@@ -28,6 +29,8 @@ function isJump(from: Move, to: Move, moves = 1): boolean {
 export class DragTracker {
   /** From a jump that has overtaken a late one, until the time has slowed and its frame is there. */
   dragging = false;
+  /** Whether the latest moves, taken together, are a jump. */
+  moving = false;
   #moves: Move[] = [];
   /** When the first jump was made that has had no exact frame since. */
   #unansweredSince?: number;
@@ -36,33 +39,35 @@ export class DragTracker {
     const last = this.#moves.at(-1);
     const carriesOn = last && move.at - last.at <= LONGEST_PAUSE_MS;
     this.#moves = carriesOn ? [...this.#moves.slice(1 - MOVES_KEPT), move] : [move];
+    const earlier = this.#moves.slice(-3, -1);
+    this.moving = earlier.some((from, i) => isJump(from, move, earlier.length - i));
     if (!last || !isJump(last, move)) return;
     this.dragging ||= move.at - (this.#unansweredSince ??= move.at) >= PATIENCE_MS;
   }
 
+  /** No further move has come. */
+  stop(): void {
+    this.moving = false;
+  }
+
   /** The exact frame is on show. */
-  answered(now: number): void {
+  answered(): void {
     this.#unansweredSince = undefined;
-    if (now >= this.stopsAt) this.dragging = false;
+    this.dragging &&= this.moving;
   }
 
   /** After a cut, what went before says nothing. */
   reset(): void {
-    this.dragging = false;
+    this.dragging = this.moving = false;
     this.#moves = [];
     this.#unansweredSince = undefined;
   }
 
-  /** When the time counts as stopped unless it moves again. -Infinity if it has slowed already. */
-  get stopsAt(): number {
+  /** The longest that the next move should take, in milliseconds. */
+  get pause(): number {
     const moves = this.#moves;
-    const last = moves.at(-1)!;
-    const isFast = moves
-      .slice(-3, -1)
-      .some((move, i, { length }) => isJump(move, last, length - i));
-    if (!isFast) return -Infinity;
-    const longestPause = Math.max(...moves.slice(1).map((move, i) => move.at - moves[i].at));
-    return last.at + Math.max(longestPause, DRAW_MS) + 0.7 * DRAW_MS;
+    const pauses = moves.slice(1).map((move, i) => move.at - moves[i].at);
+    return (pauses.sort((a, b) => a - b)[pauses.length >> 1] ?? 0) + SLACK_MS;
   }
 
   /** In frames a millisecond. 0 for jumps to and fro, which lead nowhere. */

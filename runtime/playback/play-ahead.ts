@@ -10,6 +10,8 @@ export interface Heading {
   speed: number;
   /** Whether it has gone backwards lately. */
   scrubbing: boolean;
+  /** Whether nothing is to be decoded ahead until its own frame has come. */
+  alone?: boolean;
 }
 
 interface Video {
@@ -26,7 +28,9 @@ export function playAhead(heading: Heading, stretch: Stretch, video: Video, room
   const { frame, direction, speed, scrubbing } = heading;
   const playing = speed > 0;
   let last;
-  if (direction < 0) {
+  if (heading.alone) {
+    last = frame;
+  } else if (direction < 0) {
     last = Math.max(stretch.first, reachBack(video.keyFrames, frame, room));
   } else {
     const count = clamp(Math.ceil(video.frameRate * (speed || 1) * SECONDS_AHEAD), 2, MOST_AHEAD);

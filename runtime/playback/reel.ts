@@ -1,4 +1,5 @@
 import type { FramewellError } from '../../codec/errors.js';
+import { lastAtMost } from '../../codec/numbers.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { DragPreviews } from './drag-previews.js';
 import { Head } from './head.js';
@@ -109,7 +110,7 @@ export class Reel {
     this.#target = target;
 
     const exact = this.exact || this.#take(target);
-    previews.update(now, target, cue.stretch, exact);
+    previews.update(target, cue.stretch, exact);
     if (exact) this.#lateSince = undefined;
     if (exact || previews.suffice || (wasMoving && !previews.moving)) this.#overdue = undefined;
     if (!exact && previews.dragging) this.#showPreview(cue.stretch);
@@ -190,12 +191,27 @@ export class Reel {
     if (move !== 0 || cut || statedRate) this.#direction = (rate || statedRate || 1) < 0 ? -1 : 1;
   }
 
-  #aim({ stretch, time, rate }: Cue, now: number): void {
+  /**
+   * Whether to decode the target and nothing after it, which brings it sooner. The decoder then has
+   * to start over for the next frames, so that is for the end of a drag, and for a first picture that is a keyframe.
+   */
+  #goesAlone({ rate, statedRate }: Cue): boolean {
+    if (this.exact || rate !== 0) return false;
+    const { keyFrames } = this.#file.timeline;
+    const isFirst = !this.#shown && !statedRate;
+    return (
+      this.dragging || (isFirst && keyFrames[lastAtMost(keyFrames, this.#target)] === this.#target)
+    );
+  }
+
+  #aim(cue: Cue, now: number): void {
+    const { stretch, time, rate } = cue;
     const heading = {
       frame: this.#target,
       direction: this.#direction,
       speed: Math.ceil(Math.abs(rate) * 4) / 4,
       scrubbing: now - this.#backwardAt < SCRUB_MS,
+      alone: this.#goesAlone(cue),
     };
     const wraps = stretch.loop && stretch.lapAt(time + rate * LOOP_NOTICE) !== stretch.lapAt(time);
     // Most draws change nothing.

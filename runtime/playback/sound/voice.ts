@@ -10,6 +10,8 @@ export interface Performance {
   motion: Motion;
   /** Asked for only when there is something to hear, since it may create a context. */
   output: () => AudioNode;
+  /** False while making a context would hold up the first picture, and nothing is to be heard yet. */
+  connects: boolean;
   level: number;
   /** Times in the video where announced cuts will start. */
   announced: number[];
@@ -38,14 +40,14 @@ export class Voice {
     this.#listener = listener;
   }
 
-  perform({ stretch, motion, output: findOutput, level, announced }: Performance): void {
+  perform({ stretch, motion, output: findOutput, connects, level, announced }: Performance): void {
     if (level === 0 && !motion.audible) return this.close();
     const ahead = DECODED_AHEAD[motion.audible ? 'playing' : 'waiting'];
     const times = ahead.map((seconds) => stretch.videoTime(motion.time + seconds));
     if (motion.audible && stretch.loop && times.at(-1)! < times[0]) times.push(stretch.start);
     this.#sound.keep(this.#listener, [...times, ...announced]);
 
-    if (level === 0 && !this.#route) return;
+    if ((level === 0 || !connects) && !this.#route) return;
     const output = findOutput();
     const context = output.context as AudioContext;
     if (!motion.audible || !this.#speaker.isRunning(context)) return this.stop();
