@@ -1,5 +1,5 @@
 // What the page and the decoding worker say to each other. Videos and lanes go by numbers that
-// the page chooses, so that every message takes one of two ports and keeps its order.
+// the page chooses, so that every message takes the one port and keeps its order.
 
 import type { Failure, Outcome } from '../outcome.js';
 import type { Size } from '../size.js';
@@ -39,20 +39,10 @@ export interface WorkerLimits {
   compressedBytes: number;
 }
 
-export interface WorkerSide {
-  connect(page: PageSide): void;
-  setLimits(limits: WorkerLimits): void;
+/** What the page asks of the worker and gets an answer to. Each `call` is a number by which it can be cancelled. */
+export interface WorkerCalls {
   /** Opens a Blob, or a file of the given size that the page reads. */
   open(video: number, file: Blob | number): Promise<Outcome<Description>>;
-  /** The next piece of a read, or nothing at its end. */
-  receive(read: number, piece?: Bytes): void;
-  order(video: number, lane: number, order: Order): void;
-  closeLane(video: number, lane: number): void;
-  /** Has previews made for a player, until its `endDrag`. */
-  drag(video: number, player: number, drag: Drag): void;
-  endDrag(video: number, player: number): void;
-  /** The page has dropped a preview, which may be made again. */
-  forgetPreview(video: number, frame: number): void;
   close(video: number): void;
   sound(call: number, video: number, start: number, end: number): Promise<Outcome<Pcm>>;
   /** The sound's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
@@ -66,14 +56,28 @@ export interface WorkerSide {
   storedPeaks(call: number, video: number): Promise<Outcome<Uint8Array | undefined>>;
   /** The page closes the bitmap. */
   thumbnail(call: number, video: number, frame: number, size: Size): Promise<Outcome<ImageBitmap>>;
-  cancel(call: number): void;
   sleep(ms: number): Promise<void>;
   countDecoders(): number;
 }
 
-export interface PageSide {
+export interface WorkerNotices {
+  setLimits(limits: WorkerLimits): void;
+  /** The next piece of a read. */
+  receive(read: number, piece: Bytes): void;
+  endRead(read: number, outcome: Outcome<void>): void;
+  order(video: number, lane: number, order: Order): void;
+  closeLane(video: number, lane: number): void;
+  /** Has previews made for a player, until its `endDrag`. */
+  drag(video: number, player: number, drag: Drag): void;
+  endDrag(video: number, player: number): void;
+  /** The page has dropped a preview, which may be made again. */
+  forgetPreview(video: number, frame: number): void;
+  cancel(call: number): void;
+}
+
+export interface PageNotices {
   /** The bytes go to `receive` as they come. */
-  read(video: number, read: number, range: ByteRange): Promise<Outcome<void>>;
+  read(video: number, read: number, range: ByteRange): void;
   cancelRead(read: number): void;
   /** The page closes the preview. */
   preview(video: number, frame: number, preview: VideoFrame, isEmbedded: boolean): void;

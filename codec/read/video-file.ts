@@ -104,7 +104,7 @@ function partsOf(
   const timeline = new Timeline(data);
   const store = new FrameStore(width * height);
   const previews = new PreviewStore((frame) => {
-    if (!closed.aborted) void link.remote.forgetPreview(id, frame);
+    if (!closed.aborted) link.tell.forgetPreview(id, frame);
   });
   const sound = new SoundStore((start, end, signal) =>
     link.call((remote, call) => remote.sound(call, id, start, end), closed, signal),

@@ -1,12 +1,13 @@
-import { proxy, transfer, wrap, type Remote } from 'comlink';
+import { wrap, type Remote } from 'comlink';
 import source from 'worker:./decode/worker.ts';
 import { unlessAborted } from '../abort.js';
 import type { FramewellError } from '../errors.js';
 import { settle, toError, unwrap, type Outcome } from '../outcome.js';
 import { startWorker } from '../start-worker.js';
-import type { Bytes, ByteSource } from './bytes/byte-source.js';
+import type { ByteRange, Bytes, ByteSource } from './bytes/byte-source.js';
 import type { PreviewStore } from './preview/preview-store.js';
-import type { PageSide, WorkerSide } from './protocol.js';
+import { noticesTo, receiveNotices } from './notices.js';
+import type { PageNotices, WorkerCalls, WorkerNotices } from './protocol.js';
 import { memoryFor, settings, settingsListeners } from '../settings.js';
 
 export interface LaneReceiver {
@@ -22,7 +23,8 @@ export const newId = (): number => ++lastId;
 export class WorkerLink {
   static current?: WorkerLink;
 
-  readonly remote: Remote<WorkerSide>;
+  readonly remote: Remote<WorkerCalls>;
+  readonly tell: WorkerNotices;
   /** Files that the page reads on the worker's behalf, by video. */
   readonly sources = new Map<number, ByteSource>();
   readonly lanes = new Map<number, LaneReceiver>();
@@ -41,8 +43,9 @@ export class WorkerLink {
 
   private constructor() {
     this.#worker = startWorker('decode', source, (error) => this.#stop(error));
-    this.remote = wrap<WorkerSide>(this.#worker);
-    void this.remote.connect(proxy(this.#pageSide()));
+    this.remote = wrap<WorkerCalls>(this.#worker);
+    this.tell = noticesTo(this.#worker);
+    receiveNotices(this.#worker, this.#handlers());
     this.#sendLimits();
     settingsListeners.add(this.#sendLimits);
   }
@@ -59,13 +62,13 @@ export class WorkerLink {
 
   /** Makes a call that is given up, in the worker too, when one of the `signals` aborts. */
   async call<T>(
-    send: (remote: Remote<WorkerSide>, call: number) => Promise<Outcome<T>>,
+    send: (remote: Remote<WorkerCalls>, call: number) => Promise<Outcome<T>>,
     ...signals: (AbortSignal | undefined)[]
   ): Promise<T> {
     for (const signal of signals) signal?.throwIfAborted();
     const call = newId();
     const answer = unlessAborted(send(this.remote, call), ...signals).catch((reason: unknown) => {
-      void this.remote.cancel(call);
+      this.tell.cancel(call);
       throw reason;
     });
     return unwrap(await answer);
@@ -90,24 +93,21 @@ export class WorkerLink {
 
   readonly #sendLimits = (): void => {
     const limits = { decoders: settings.decoders, compressedBytes: memoryFor('compressed') };
-    void this.remote.setLimits(limits);
+    this.tell.setLimits(limits);
   };
 
-  #pageSide(): PageSide {
+  async #read(video: number, read: number, range: ByteRange): Promise<void> {
+    const stop = new AbortController();
+    const pass = (piece: Bytes): void => this.tell.receive(read, piece);
+    this.#reads.set(read, stop);
+    const outcome = await settle(() => this.sources.get(video)!.stream(range, pass, stop.signal));
+    this.#reads.delete(read);
+    this.tell.endRead(read, outcome);
+  }
+
+  #handlers(): PageNotices {
     return {
-      read: async (video, read, range) => {
-        const stop = new AbortController();
-        const pass = (piece: Bytes): void =>
-          void this.remote.receive(read, transfer(piece, [piece.buffer]));
-        this.#reads.set(read, stop);
-        const outcome = await settle(() =>
-          this.sources.get(video)!.stream(range, pass, stop.signal),
-        );
-        this.#reads.delete(read);
-        // The outcome takes another port than the pieces, and must not overtake them.
-        await this.remote.receive(read);
-        return outcome;
-      },
+      read: (...read) => void this.#read(...read),
       cancelRead: (read) => this.#reads.get(read)?.abort(),
       preview: (video, frame, preview, isEmbedded) => {
         const store = this.previews.get(video);

@@ -59,7 +59,7 @@ export class DragPreviews {
     this.#told = { frame, moving };
     previews.listeners.add(this.#changed);
     const velocity = moving ? tracker.velocity : 0;
-    void link.remote.drag(id, this.#id, { frame, moving, velocity, first, last });
+    link.tell.drag(id, this.#id, { frame, moving, velocity, first, last });
   }
 
   /** The frame of the clip that is nearest to `frame` and has a preview, if it is nearer than `distance`. */
@@ -106,6 +106,6 @@ export class DragPreviews {
     this.#told = undefined;
     this.#cancelStop();
     previews.listeners.delete(this.#changed);
-    void link.remote.endDrag(id, this.#id);
+    link.tell.endDrag(id, this.#id);
   }
 }

@@ -4,7 +4,7 @@
 import { configure } from '../../codec/settings.js';
 import { sleep, until } from './checks.js';
 
-const real = { Worker, VideoFrame, MessageChannel, close: VideoFrame.prototype.close };
+const real = { Worker, VideoFrame, close: VideoFrame.prototype.close };
 
 /** Watches every worker that starts during a test. Call `watch` before opening a video. */
 export function watching() {
@@ -37,23 +37,18 @@ export function watching() {
     channel.onmessage = ({ data }) => (watcher.counts = data);
 
     function arrive({ data }) {
-      const [, , frame, copied] = data.argumentList?.map(({ value }) => value) ?? [];
+      const [, , frame, copied] = data.args ?? [];
       if (!(frame instanceof real.VideoFrame)) return;
-      origins.set(frame, { lent: !copied, timestamp: frame.timestamp });
+      origins.set(frame, { lent: data.notice === 'frame' && !copied, timestamp: frame.timestamp });
       const lent = new Set([...origins.values()].filter((origin) => origin.lent));
       watcher.mostLent = Math.max(watcher.mostLent, lent.size);
     }
 
-    globalThis.MessageChannel = class extends real.MessageChannel {
-      constructor() {
-        super();
-        this.port1.addEventListener('message', arrive);
-      }
-    };
     globalThis.Worker = class extends real.Worker {
       constructor(...args) {
         super(...args);
         workers.add(this);
+        this.addEventListener('message', arrive);
       }
       terminate() {
         workers.delete(this);

@@ -2,11 +2,21 @@
 // out the faults of hardware decoders, which a machine with only software ones cannot show.
 
 import '../../codec/read/decode/worker.js';
+import { simulateHardware } from './hardware-decoder.js';
 
 const query = new URLSearchParams(location.search);
 const stallsAt = Number(query.get('stallsAt') ?? Infinity);
+if (query.has('hardware')) simulateHardware(JSON.parse(query.get('hardware')));
 const page = new BroadcastChannel(query.get('channel'));
-const counts = { decoders: 0, mostDecoders: 0, configured: 0, decoded: 0, copies: 0, frames: 0 };
+const counts = {
+  decoders: 0,
+  mostDecoders: 0,
+  configured: 0,
+  flushed: 0,
+  decoded: 0,
+  copies: 0,
+  frames: 0,
+};
 const report = () => page.postMessage(counts);
 
 const decoders = new Set<WatchedDecoder>();
@@ -28,16 +38,16 @@ VideoFrame.prototype.copyTo = function (...args) {
   counts.copies++;
   return copyTo.apply(this, args);
 };
-const { postMessage } = MessagePort.prototype;
-MessagePort.prototype.postMessage = function (message, transfer) {
-  for (const frame of Array.isArray(transfer) ? transfer : []) {
+const { postMessage } = self;
+self.postMessage = function (message, options) {
+  for (const frame of options?.transfer ?? []) {
     if (!held.has(frame)) continue;
     lent.push(held.get(frame));
     held.delete(frame);
     counts.frames = held.size;
     report();
   }
-  postMessage.call(this, message, transfer);
+  postMessage.call(self, message, options);
 };
 
 page.onmessage = ({ data }) => {
@@ -108,6 +118,7 @@ class WatchedDecoder extends VideoDecoder {
   }
 
   override async flush() {
+    counts.flushed++;
     await super.flush();
     if (this.#waiting.length > 0) await new Promise<void>((resolve) => (this.#emptied = resolve));
   }

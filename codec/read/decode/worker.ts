@@ -1,19 +1,20 @@
-import { expose, transfer, type Remote } from 'comlink';
+import { expose, transfer } from 'comlink';
 import { settle, toFailure, unwrap, type Outcome } from '../../outcome.js';
 import { ByteCache } from '../bytes/byte-cache.js';
 import { blobSource, type Bytes, type ByteSource } from '../bytes/byte-source.js';
-import type { PageSide, WorkerSide } from '../protocol.js';
+import { noticesTo, receiveNotices } from '../notices.js';
+import type { PageNotices, WorkerCalls, WorkerNotices } from '../protocol.js';
 import { DecoderPool } from './decoder-pool.js';
 import { OpenFile } from './open-file.js';
 
 const budgets = { pool: new DecoderPool(), bytes: new ByteCache() };
 const files = new Map<number, OpenFile>();
-/** Who receives the bytes of each read that the page is making. */
-const reads = new Map<number, (piece: Bytes) => void>();
+/** The reads that the page is making. */
+const reads = new Map<number, { receive(piece: Bytes): void; end(outcome: Outcome<void>): void }>();
 let lastRead = 0;
 /** The page's calls that it may cancel. */
 const calls = new Map<number, AbortController>();
-let page: Remote<PageSide>;
+const page = noticesTo<PageNotices>(self);
 
 function sourceOf(video: number, file: Blob | number): ByteSource {
   if (typeof file !== 'number') return blobSource(file);
@@ -21,9 +22,10 @@ function sourceOf(video: number, file: Blob | number): ByteSource {
     size: file,
     async stream({ start, end }, receive, signal) {
       const read = ++lastRead;
-      reads.set(read, receive);
-      signal.addEventListener('abort', () => void page.cancelRead(read));
-      unwrap(await page.read(video, read, { start, end }));
+      const ending = new Promise<Outcome<void>>((end) => reads.set(read, { receive, end }));
+      signal.addEventListener('abort', () => page.cancelRead(read));
+      page.read(video, read, { start, end });
+      unwrap(await ending.finally(() => reads.delete(read)));
     },
   };
 }
@@ -41,38 +43,36 @@ async function answer<T>(
   return 'value' in outcome ? transfer(outcome, parts(outcome.value)) : outcome;
 }
 
-expose({
-  connect(pageSide) {
-    page = pageSide as Remote<PageSide>;
-  },
+receiveNotices<WorkerNotices>(self, {
   setLimits({ decoders, compressedBytes }) {
     budgets.bytes.limit = compressedBytes;
     budgets.bytes.trim();
     budgets.pool.limit = decoders;
     budgets.pool.rotate();
   },
-  open: (video, file) =>
-    settle(async () => {
-      const opened = await OpenFile.open(
-        sourceOf(video, file),
-        budgets,
-        (frame, preview, isEmbedded) =>
-          void page.preview(video, frame, transfer(preview, [preview]), isEmbedded),
-      );
-      files.set(video, opened);
-      return opened.description;
-    }),
-  receive: (read, piece) => (piece ? reads.get(read)?.(piece) : void reads.delete(read)),
+  receive: (read, piece) => reads.get(read)?.receive(piece),
+  endRead: (read, outcome) => reads.get(read)?.end(outcome),
   order: (video, lane, order) =>
     files.get(video)?.order(lane, order, {
-      frame: (picture, frame, copied) =>
-        void page.frame(lane, picture, transfer(frame, [frame]), copied),
-      failure: (picture, error) => void page.failure(lane, picture, toFailure(error)),
+      frame: (picture, frame, copied) => page.frame(lane, picture, frame, copied),
+      failure: (picture, error) => page.failure(lane, picture, toFailure(error)),
     }),
   closeLane: (video, lane) => files.get(video)?.closeLane(lane),
   drag: (video, player, drag) => void files.get(video)?.stills.follow(player, drag),
   endDrag: (video, player) => files.get(video)?.stills.endDrag(player),
   forgetPreview: (video, frame) => files.get(video)?.stills.forget(frame),
+  cancel: (call) => calls.get(call)?.abort(),
+});
+
+expose({
+  open: (video, file) =>
+    settle(async () => {
+      const opened = await OpenFile.open(sourceOf(video, file), budgets, (...preview) =>
+        page.preview(video, ...preview),
+      );
+      files.set(video, opened);
+      return opened.description;
+    }),
   close(video) {
     files.get(video)?.close();
     files.delete(video);
@@ -92,7 +92,6 @@ expose({
       (signal) => files.get(video)!.stills.thumbnail(frame, size, signal),
       (bitmap) => [bitmap],
     ),
-  cancel: (call) => calls.get(call)?.abort(),
   sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
   countDecoders: () => budgets.pool.size,
-} satisfies WorkerSide);
+} satisfies WorkerCalls);

@@ -88,14 +88,14 @@ export class Cursor implements FrameReader, LaneReceiver {
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
     const decoder = keep && cramsGpuCopies(this.#file) ? 'software' : undefined;
-    void link.remote.order(id, this.#id, { pictures, added, onward, playing, decoder });
+    link.tell.order(id, this.#id, { pictures, added, onward, playing, decoder });
   }
 
   /** Drops the plan, and the bytes that were being read ahead for it. */
   pause(): void {
     const { link, id } = this.#file;
     this.follow(NO_PLAN);
-    void link.remote.order(id, this.#id, {
+    link.tell.order(id, this.#id, {
       pictures: [],
       added: [],
       onward: false,
@@ -136,7 +136,7 @@ export class Cursor implements FrameReader, LaneReceiver {
     store.readers.delete(this);
     store.retain([]);
     link.lanes.delete(this.#id);
-    void link.remote.closeLane(id, this.#id);
+    link.tell.closeLane(id, this.#id);
   }
 
   needs(picture: number): boolean {
