@@ -7,12 +7,12 @@ import { startWorker } from '../start-worker.js';
 import type { ByteRange, Bytes, ByteSource } from './bytes/byte-source.js';
 import type { PreviewStore } from './preview/preview-store.js';
 import { noticesTo, receiveNotices } from './notices.js';
-import type { PageNotices, WorkerCalls, WorkerNotices } from './protocol.js';
+import type { FrameOrigin, PageNotices, WorkerCalls, WorkerNotices } from './protocol.js';
 import { memoryFor, settings, settingsListeners } from '../settings.js';
 
 export interface LaneReceiver {
   /** The receiver closes the frame. */
-  receive(picture: number, frame: VideoFrame, copied: boolean): void;
+  receive(picture: number, frame: VideoFrame, origin: FrameOrigin): void;
   fail(picture: number, error: FramewellError): void;
 }
 
@@ -114,9 +114,9 @@ export class WorkerLink {
         if (store) store.add(frame, preview, isEmbedded);
         else preview.close();
       },
-      frame: (lane, picture, frame, copied) => {
+      frame: (lane, picture, frame, origin) => {
         const receiver = this.lanes.get(lane);
-        if (receiver) receiver.receive(picture, frame, copied);
+        if (receiver) receiver.receive(picture, frame, origin);
         else frame.close();
       },
       failure: (lane, picture, failure) => this.lanes.get(lane)?.fail(picture, toError(failure)),

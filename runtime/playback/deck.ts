@@ -143,8 +143,8 @@ export class Deck {
     if (reel.exact && !this.#hasShown) setTimeout(() => this.#noteShown());
     this.#prepareAnnounced();
 
-    // A drag is silent, and its audio would take the connection from its pictures.
-    if (inMovie || (reel.dragging && !motion.audible)) return voice?.close();
+    // Audio that is passed this fast is never heard, and would take time from the pictures.
+    if (inMovie || (reel.fast && !motion.audible)) return voice?.close();
     const { asset } = this;
     try {
       voice?.perform({

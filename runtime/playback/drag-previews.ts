@@ -41,6 +41,10 @@ export class DragPreviews {
     return previews.everyFrame || groupFrames / speed < SPARSE_KEYFRAMES_MS;
   }
 
+  speedAt(now: number): number {
+    return this.#tracker.speedAt(now);
+  }
+
   move(move: Move): void {
     this.#tracker.move(move);
     this.#cancelStop();

@@ -70,6 +70,14 @@ export class DragTracker {
     return (pauses.sort((a, b) => a - b)[pauses.length >> 1] ?? 0) + SLACK_MS;
   }
 
+  /** Times real time, over the last few moves. 0 once they have paused, and for jumps. */
+  speedAt(now: number): number {
+    const [first, last] = [this.#moves[0], this.#moves.at(-1)!];
+    if (this.velocity === 0 || now - last.at > LONGEST_PAUSE_MS) return 0;
+    const speed = (1000 * Math.abs(last.time - first.time)) / Math.max(DRAW_MS, last.at - first.at);
+    return speed > JUMP_SPEED || this.dragging ? 0 : speed;
+  }
+
   /** In frames a millisecond. 0 for jumps to and fro, which lead nowhere. */
   get velocity(): number {
     const moves = this.#moves;

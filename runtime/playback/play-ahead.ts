@@ -8,6 +8,8 @@ export interface Heading {
   direction: 1 | -1;
   /** Times real time. 0 for a player that waits. */
   speed: number;
+  /** The speed that a player that waits will start at. 1 by default. */
+  startSpeed?: number;
   /** Whether it has gone backwards lately. */
   scrubbing: boolean;
   /** Whether nothing is to be decoded ahead until its own frame has come. */
@@ -25,7 +27,7 @@ const MOST_AHEAD = 24;
 
 /** The frames to have ready for a player that may keep `room` of them. */
 export function playAhead(heading: Heading, stretch: Stretch, video: Video, room: number): Plan {
-  const { frame, direction, speed, scrubbing } = heading;
+  const { frame, direction, speed, startSpeed, scrubbing } = heading;
   const playing = speed > 0;
   let last;
   if (heading.alone) {
@@ -33,7 +35,11 @@ export function playAhead(heading: Heading, stretch: Stretch, video: Video, room
   } else if (direction < 0) {
     last = Math.max(stretch.first, reachBack(video.keyFrames, frame, room));
   } else {
-    const count = clamp(Math.ceil(video.frameRate * (speed || 1) * SECONDS_AHEAD), 2, MOST_AHEAD);
+    const count = clamp(
+      Math.ceil(video.frameRate * (speed || startSpeed || 1) * SECONDS_AHEAD),
+      2,
+      MOST_AHEAD,
+    );
     // A message to the worker is most of what a draw costs, so the reach grows a few frames at once.
     const batch = playing ? count >> 1 : 1;
     const reach = Math.ceil((frame + count) / batch) * batch;
@@ -48,5 +54,6 @@ export function playAhead(heading: Heading, stretch: Stretch, video: Video, room
     keep: room > 1 && (mayReturn || shortLoop),
     onward: direction > 0 && last > frame,
     playing,
+    inOrder: true,
   };
 }

@@ -2,6 +2,7 @@ import type { FramewellError } from '../../codec/errors.js';
 import { lastAtMost } from '../../codec/numbers.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { DragPreviews } from './drag-previews.js';
+import { LONGEST_PAUSE_MS } from './drag-tracker.js';
 import { Head } from './head.js';
 import type { Loans } from './loans.js';
 import type { Heading } from './play-ahead.js';
@@ -33,6 +34,8 @@ const MOST_ANNOUNCED = 2;
 const STARVING_MS = 100;
 const SCRUB_MS = 2000;
 const LONGEST_STEP = 12;
+/** Times real time. */
+const FAST = 2.5;
 
 /** A player's picture: which frame it shows, and the heads that fetch the next ones. */
 export class Reel {
@@ -47,6 +50,9 @@ export class Reel {
   #target = -1;
   #direction: 1 | -1 = 1;
   #backwardAt = -Infinity;
+  #speed = 0;
+  /** Notices the end of fast play, for a host that then sets no time. */
+  #slowing?: ReturnType<typeof setTimeout>;
   #aimedFor = '';
   #lateSince?: number;
   #overdue?: number;
@@ -75,6 +81,11 @@ export class Reel {
   /** Whether the time has been jumping faster than exact frames come, and its own has not come yet. */
   get dragging(): boolean {
     return this.#previews.dragging;
+  }
+
+  /** Whether the time is moving many times as fast as real time. */
+  get fast(): boolean {
+    return this.dragging || this.#speed > FAST;
   }
 
   /** Why the exact frame will not come. */
@@ -139,6 +150,7 @@ export class Reel {
 
   close(): void {
     this.#replace(undefined);
+    clearTimeout(this.#slowing);
     this.#previews.reset();
     for (const head of [this.#head, this.#loopHead, ...this.#announced]) head?.close();
   }
@@ -205,11 +217,17 @@ export class Reel {
   }
 
   #aim(cue: Cue, now: number): void {
-    const { stretch, time, rate } = cue;
+    const { stretch, time, rate, statedRate = 1 } = cue;
+    // From about 4x on, the cue has no rate: to the ear each step is a jump.
+    const measured = this.#previews.speedAt(now);
+    clearTimeout(this.#slowing);
+    if (measured > FAST) this.#slowing = setTimeout(this.#changed, LONGEST_PAUSE_MS + 1);
+    this.#speed = measured > FAST ? Math.round(measured) : Math.ceil(Math.abs(rate) * 4) / 4;
     const heading = {
       frame: this.#target,
       direction: this.#direction,
-      speed: Math.ceil(Math.abs(rate) * 4) / 4,
+      speed: this.#speed,
+      startSpeed: Math.abs(statedRate),
       scrubbing: now - this.#backwardAt < SCRUB_MS,
       alone: this.#goesAlone(cue),
     };

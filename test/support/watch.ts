@@ -37,9 +37,9 @@ export function watching() {
     channel.onmessage = ({ data }) => (watcher.counts = data);
 
     function arrive({ data }) {
-      const [, , frame, copied] = data.args ?? [];
+      const [, , frame, origin] = data.args ?? [];
       if (!(frame instanceof real.VideoFrame)) return;
-      origins.set(frame, { lent: data.notice === 'frame' && !copied, timestamp: frame.timestamp });
+      origins.set(frame, { lent: origin.copied === false, timestamp: frame.timestamp });
       const lent = new Set([...origins.values()].filter((origin) => origin.lent));
       watcher.mostLent = Math.max(watcher.mostLent, lent.size);
     }

@@ -1,7 +1,7 @@
 import { isPlainColour } from '../../colour.js';
 import { FramewellError, messageOf } from '../../errors.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
-import type { Order } from '../protocol.js';
+import type { FrameOrigin, Order } from '../protocol.js';
 import { copyFrame, isInMemory } from './copy-frame.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { nextStep, type Ending } from './next-step.js';
@@ -10,8 +10,8 @@ import { SampleWindow } from './sample-window.js';
 import { TrackDecoder, type DecoderKind } from './track-decoder.js';
 
 export interface LaneOutput {
-  /** The receiver closes the frame. Unless it is a copy, it holds one of the decoder's buffers. */
-  frame(picture: number, frame: VideoFrame, copied: boolean): void;
+  /** The receiver closes the frame. */
+  frame(picture: number, frame: VideoFrame, origin: FrameOrigin): void;
   failure(picture: number, error: unknown): void;
 }
 
@@ -36,6 +36,7 @@ export class Lane implements Tenant {
 
   /** Pictures still to deliver, the most urgent first, and whether each is to be copied. */
   #wanted = new Map<number, boolean>();
+  #urgent = false;
   #onward = false;
   #playing = false;
   /** Pictures that came out just before they are likely to be ordered. */
@@ -69,10 +70,11 @@ export class Lane implements Tenant {
     return this.#wanted.size === 0 || longest >= TURN_MS;
   }
 
-  order({ pictures, added, onward, playing, decoder }: Order): void {
+  order({ pictures, added, urgent, onward, playing, decoder }: Order): void {
     // A picture that is neither new nor still wanted here is already on its way to the reader.
     const copies = new Map([...this.#wanted, ...added]);
     this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
+    this.#urgent = urgent;
     this.#onward = onward;
     this.#playing = playing;
     this.#preferred = decoder;
@@ -116,7 +118,8 @@ export class Lane implements Tenant {
       } catch (error) {
         return this.#recover(error);
       }
-      if (this.#window.waited !== undefined) {
+      // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
+      if (this.#window.waited !== undefined || (this.#wanted.size > 0 && !this.#urgent)) {
         this.#watchdog = setTimeout(() => this.#pool.rotate(), TURN_MS + 1);
       } else if (this.#wanted.size > 0) {
         const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
@@ -229,16 +232,17 @@ export class Lane implements Tenant {
 
   #deliver(picture: number, frame: VideoFrame): void {
     // A copy on the GPU is converted to sRGB, and no frame may look different for being cached.
-    const mustCopy = !isInMemory(frame) && !isPlainColour(frame.colorSpace);
+    const onGpu = !isInMemory(frame);
+    const mustCopy = onGpu && !isPlainColour(frame.colorSpace);
     const copy = this.#wanted.get(picture) || mustCopy;
     if (this.#triesSoftware && picture === this.#suspect) this.#track.software = 'needed';
     this.#wanted.delete(picture);
     this.#turnStartedAt = Math.min(this.#turnStartedAt, performance.now());
-    if (!copy) return this.#output.frame(picture, frame, false);
+    if (!copy) return this.#output.frame(picture, frame, { copied: false, onGpu });
     copyFrame(frame)
       .finally(() => frame.close())
       .then(
-        (copied) => this.#output.frame(picture, copied, true),
+        (made) => this.#output.frame(picture, made, { copied: true, onGpu }),
         (error: unknown) => this.#output.failure(picture, decoderFailed(error)),
       );
   }

@@ -54,7 +54,7 @@ receiveNotices<WorkerNotices>(self, {
   endRead: (read, outcome) => reads.get(read)?.end(outcome),
   order: (video, lane, order) =>
     files.get(video)?.order(lane, order, {
-      frame: (picture, frame, copied) => page.frame(lane, picture, frame, copied),
+      frame: (picture, frame, origin) => page.frame(lane, picture, frame, origin),
       failure: (picture, error) => page.failure(lane, picture, toFailure(error)),
     }),
   closeLane: (video, lane) => files.get(video)?.closeLane(lane),

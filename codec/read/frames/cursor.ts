@@ -2,14 +2,17 @@ import type { Backoff } from '../../backoff.js';
 import { isOutage, type FramewellError } from '../../errors.js';
 import { memoryFor } from '../../settings.js';
 import type { Size } from '../../size.js';
-import type { Order } from '../protocol.js';
+import type { FrameOrigin, Order } from '../protocol.js';
 import type { VideoFile } from '../video-file.js';
 import { newId, type LaneReceiver } from '../worker-link.js';
-import { cache } from '../cache.js';
+import { cache, frameBytes } from '../cache.js';
 import { isOutstanding, type FrameReader, type Loan } from './frame-store.js';
 import { NO_PLAN, type Plan } from './look-ahead.js';
 
-/** A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. */
+/**
+ * A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. Frames
+ * that a player is about to show do not count: the decoder goes on as they are shown.
+ */
 const MAX_LOANS = 3;
 
 /**
@@ -17,8 +20,9 @@ const MAX_LOANS = 3;
  * this many of the former, going backwards would decode each group so often that software is quicker.
  */
 const FEWEST_GPU_COPIES = 12;
-const cramsGpuCopies = ({ width, height }: Size): boolean =>
-  memoryFor('frames') / (4 * width * height) < FEWEST_GPU_COPIES;
+const gpuBytes = ({ width, height }: Size): number => 4 * width * height;
+const cramsGpuCopies = (size: Size): boolean =>
+  memoryFor('frames') / gpuBytes(size) < FEWEST_GPU_COPIES;
 
 const cursors = new Set<Cursor>();
 
@@ -31,7 +35,8 @@ export class Cursor implements FrameReader, LaneReceiver {
   #wanted = new Set<number>();
   /** Pictures that the worker owes, and whether each will be a copy. */
   #ordered = new Map<number, boolean>();
-  #loans: Loan[] = [];
+  #urgent = false;
+  #loans: { picture: number; handles: Loan }[] = [];
   /** A failed picture is not ordered again for as long as it stays in the plan. */
   readonly #failures = new Map<number, FramewellError>();
   /** Those of them that are ordered all the same. Their failure stands until they have come. */
@@ -63,7 +68,7 @@ export class Cursor implements FrameReader, LaneReceiver {
 
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
   follow(plan: Plan): void {
-    const { need, ahead, keep, onward, playing } = (this.#plan = plan);
+    const { need, ahead, keep, onward, playing, inOrder } = (this.#plan = plan);
     const { store, timeline, link, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
@@ -76,19 +81,29 @@ export class Cursor implements FrameReader, LaneReceiver {
     const isDue = (p: number): boolean => !this.#failures.has(p) || this.#retrying.has(p);
     const pictures = [...this.#wanted].filter((p) => !store.has(p) && isDue(p));
     const before = [...this.#ordered.keys()];
-    if (pictures.length === before.length && pictures.every((p, i) => p === before[i])) return;
+    const urgent = this.#needed.has(pictures[0]);
+    const isSame = pictures.length === before.length && pictures.every((p, i) => p === before[i]);
+    if (isSame && (this.#urgent || !urgent)) return;
+    this.#urgent = urgent;
 
     const kept = new Map([...this.#ordered].filter(([picture]) => this.#wanted.has(picture)));
-    this.#loans = this.#loans.filter(isOutstanding);
-    let loans = this.#loans.length + [...kept.values()].filter((copy) => !copy).length;
-    const added: Order['added'] = pictures
-      .filter((picture) => !kept.has(picture))
-      .map((picture) => [picture, keep || loans++ >= MAX_LOANS]);
+    this.#loans = this.#loans.filter(({ handles }) => isOutstanding(handles));
+    const lent = [
+      ...this.#loans.map(({ picture }) => picture),
+      ...kept.keys().filter((p) => !kept.get(p)),
+    ];
+    const counts = (picture: number): boolean => !(inOrder && onward && this.#wanted.has(picture));
+    let loans = lent.filter(counts).length;
+    const added: Order['added'] = [];
+    for (const picture of pictures.filter((p) => !kept.has(p))) {
+      added.push([picture, keep || loans >= MAX_LOANS]);
+      if (counts(picture)) loans++;
+    }
 
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
     const decoder = keep && cramsGpuCopies(this.#file) ? 'software' : undefined;
-    link.tell.order(id, this.#id, { pictures, added, onward, playing, decoder });
+    link.tell.order(id, this.#id, { pictures, added, urgent, onward, playing, decoder });
   }
 
   /** Drops the plan, and the bytes that were being read ahead for it. */
@@ -98,6 +113,7 @@ export class Cursor implements FrameReader, LaneReceiver {
     link.tell.order(id, this.#id, {
       pictures: [],
       added: [],
+      urgent: false,
       onward: false,
       playing: false,
     });
@@ -152,11 +168,13 @@ export class Cursor implements FrameReader, LaneReceiver {
     if (this.needs(picture)) this.#changed();
   }
 
-  receive(picture: number, frame: VideoFrame, copied: boolean): void {
+  receive(picture: number, frame: VideoFrame, { copied, onGpu }: FrameOrigin): void {
     this.#ordered.delete(picture);
     this.#backoff?.reset();
     const loan = copied ? undefined : [frame];
-    if (loan) this.#loans.push(loan);
+    if (loan) this.#loans.push({ picture, handles: loan });
+    if (onGpu || copied)
+      this.#file.store.frameBytes = onGpu ? gpuBytes(this.#file) : frameBytes(frame);
     this.#file.store.add(picture, frame, loan);
   }
 

@@ -46,7 +46,6 @@ export class FrameStore {
     };
     this.#entries.set(picture, entry);
     if (loan) this.#loans.set(picture, loan);
-    else this.frameBytes = entry.bytes;
     cache.use(entry);
     for (const reader of [...this.readers]) reader.notice(picture);
     cache.trim();

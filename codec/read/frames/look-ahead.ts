@@ -23,6 +23,8 @@ export interface Plan {
   onward: boolean;
   /** Whether it is on the move, and so has first claim to a decoder. */
   playing: boolean;
+  /** Whether it uses its frames in order and lets go of each, as a player does. */
+  inOrder?: boolean;
 }
 
 export const NO_PLAN: Plan = { need: [], ahead: [], keep: false, onward: false, playing: false };
@@ -79,16 +81,15 @@ export function planFor(
  */
 export function reachBack(keyFrames: Uint32Array, frame: number, room: number): number {
   const length = Math.min(LONGEST_STRETCH, Math.max(1, Math.floor(room / 2)));
-  const stretchStart = (inside: number): number => {
-    const key = keyFrames[lastAtMost(keyFrames, inside)] ?? 0;
-    return inside - ((inside - key) % length);
-  };
+  const sinceKeyframe = (n: number): number => n - (keyFrames[lastAtMost(keyFrames, n)] ?? 0);
+  const stretchStart = (inside: number): number => inside - (sinceKeyframe(inside) % length);
   let reach = stretchStart(frame);
   while (reach > 0) {
     const further = stretchStart(reach - 1);
     if (frame - further >= room) break;
     reach = further;
-    if (frame - reach >= FRAMES_BEHIND) break;
+    // The longer the next pass will take, the earlier it starts.
+    if (frame - reach >= Math.max(FRAMES_BEHIND, sinceKeyframe(reach - 1) / 2)) break;
   }
   return reach;
 }

@@ -68,6 +68,7 @@ export class StillDecoder {
     this.#lane.order({
       pictures: [picture],
       added: [[picture, false]],
+      urgent: true,
       onward: false,
       playing: false,
       decoder: 'stills',
