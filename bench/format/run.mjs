@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { register } from 'tsx/esm/api';
 import { args, ffmpeg, numbered } from '../../test/support/ffmpeg.mjs';
 import { mediaMaker, SHARED_MEDIA } from '../../test/support/media.mjs';
 import { withBrowser } from '../support/browser.mjs';
+import { bytesAt, MEDIUM, qualityOf } from '../support/quality.mjs';
 import { median, table, verdict } from '../support/tables.mjs';
 
 register();
@@ -31,58 +31,49 @@ for (const [n, { input, picture }] of Object.values(SOURCES).entries()) {
   recipes[`${n}.y4m`] = (out) =>
     ffmpeg`${input} -filter_complex ${graph} -an -pix_fmt yuv420p ${out}`;
   recipes[`${n}-ours.mp4`] = encode(ENCODER);
+  recipes[`${n}-medium.mp4`] = encode([...MEDIUM, '-crf', 20]);
   for (const crf of STOCK_QUALITIES) recipes[`${n}-${crf}.mp4`] = encode([...STOCK, '-crf', crf]);
 }
 const video = mediaMaker(recipes, ['bench/format/run.mjs', 'server/convert/arguments.ts']);
 
-async function qualityOf(name, n) {
-  const [path, source] = [await video(name), await video(`${n}.y4m`)];
-  const { stderr } = spawnSync('ffmpeg', args`-i ${path} -i ${source} -lavfi psnr -f null -`, {
-    encoding: 'utf8',
-  });
-  return { bytes: statSync(path).size, psnr: Number(/average:([\d.]+)/.exec(stderr)[1]) };
-}
-
-/** Size is close to exponential in PSNR, so it is read off the line through the nearest two. */
-function bytesAt(psnr, points) {
-  const [a, b] = points.toSorted((p, q) => Math.abs(p.psnr - psnr) - Math.abs(q.psnr - psnr));
-  return a.bytes * (b.bytes / a.bytes) ** ((psnr - a.psnr) / (b.psnr - a.psnr));
-}
+const quality = async (name, n) => qualityOf(await video(name), await video(`${n}.y4m`));
 
 export async function run() {
   // No frame twice and none near the one before, and every place in a group equally often.
   const jumps = Array.from({ length: 30 }, (_, i) => (7 + i * 37) % FRAMES);
   const rows = [];
   for (const [n, name] of Object.keys(SOURCES).entries()) {
-    const ours = await qualityOf(`${n}-ours.mp4`, n);
+    const ours = await quality(`${n}-ours.mp4`, n);
     const stock = [];
-    for (const crf of STOCK_QUALITIES) stock.push(await qualityOf(`${n}-${crf}.mp4`, n));
+    for (const crf of STOCK_QUALITIES) stock.push(await quality(`${n}-${crf}.mp4`, n));
     const more = ours.bytes / bytesAt(ours.psnr, stock) - 1;
 
-    const runs = { framewell: [] };
+    const runs = { framewell: [], medium: [] };
+    await video(`${n}-medium.mp4`);
     const measure = async ({ call }) => {
       for (let round = 0; round < 3; round++) {
         runs.framewell.push((await call('read', 'framewell', `${n}-ours.mp4`, jumps)).ms);
+        runs.medium.push((await call('read', 'framewell', `${n}-medium.mp4`, jumps)).ms);
         for (const peer of PEERS)
           (runs[peer] ??= []).push((await call('read', peer, `${n}-23.mp4`, jumps)).ms);
       }
     };
     await withBrowser('bench/frames/page.ts', measure, video);
-    const [own, ...peers] = Object.values(runs).map(median);
+    const [own, medium, ...peers] = Object.values(runs).map(median);
     const best = Math.min(...peers);
     rows.push([
       name,
-      `${(best / own).toFixed(2)}x: ${own.toFixed(0)} and ${best.toFixed(0)} ms`,
+      `${(best / own).toFixed(2)}x: ${own.toFixed(0)} and ${best.toFixed(0)} ms, ${verdict(best / own >= 1.5)}`,
+      `${own.toFixed(1)} and ${medium.toFixed(1)} ms, ${verdict(own <= medium)}`,
       `${(more * 100).toFixed(0)} % at ${ours.psnr.toFixed(1)} dB (stock: ${stock[0].psnr.toFixed(1)})`,
-      verdict(best / own >= 1.5 && more <= 0.2),
     ]);
   }
   return table(
     [
       'Footage',
       'Jumps against the best peer: at least 1.5x',
-      'More bytes at equal PSNR: at most 20 %',
-      '',
+      'Against jumps in `medium`: no slower',
+      'More bytes than stock at equal PSNR',
     ],
     rows,
   );

@@ -60,7 +60,11 @@ function memory() {
 async function overhead() {
   const source = await benchVideo('30-seconds.mp4');
   const probe = await readPackets(source, await readHeaders(source));
-  const files = { source, target: `${newFolder()}/bare.mp4` };
+  const files = {
+    source,
+    target: `${newFolder()}/bare.mp4`,
+    preview: `${newFolder()}/preview.mp4`,
+  };
   const args = normaliseArguments(
     probe,
     planConversion(probe, limitsWith()),

@@ -8,7 +8,7 @@ import { mediaMaker } from '../../test/support/media.mjs';
 
 register();
 const { convert } = await import('../../server/convert/convert.ts');
-const { addPreview } = await import('../../server/convert/preview/add-preview.ts');
+const { addPreview } = await import('../../server/convert/add-preview.ts');
 const { limitsWith } = await import('../../server/limits.ts');
 
 const FASTSTART = args`-movflags +faststart`;

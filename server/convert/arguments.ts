@@ -1,10 +1,9 @@
 import { posterSize } from '../../codec/video-record.js';
-import { input } from './ffmpeg.js';
-import { alphaDecoder, pictureFilters, soundFilters } from './filters.js';
+import { input, words } from './ffmpeg.js';
+import { alphaDecoder, pictureFilters, soundFilters, TAGS } from './filters.js';
 import { GROUP_FRAMES, type Plan } from './plan.js';
+import { previewFilter, previewOutput } from './preview-arguments.js';
 import type { Headers } from './probe.js';
-
-export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 /**
  * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the fixed runs of B-frames, so a
@@ -13,12 +12,9 @@ export const words = (text: string): string[] => text.trim().split(/\s+/);
 export const ENCODER = words(`
   -c:v libx264 -preset veryfast -crf 20 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
-  -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,i4x4,p8x8 -coder cavlc
+  -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,p8x8 -coder cavlc
   -x264-params no-deblock=1:weightp=0:aq-strength=0.3:ipratio=1.15:deadzone-inter=14:deadzone-intra=8`);
 
-export const TAGS = words(
-  '-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709',
-);
 /** Location, device and dates are all dropped. */
 const CONTAINER = words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4');
 
@@ -27,43 +23,40 @@ export interface Files {
   target: string;
 }
 
-/** The arguments that turn a source into the one format. */
+/** The arguments that turn a source into the one format, and into its preview's pictures while it is decoded anyway. */
 export function normaliseArguments(
   headers: Headers,
   plan: Plan,
-  files: Files,
+  files: Files & { preview: string },
   threads: number,
 ): string[] {
   const { picture, start } = headers;
   const sound = plan.info.hasAudio ? headers.sound : undefined;
-  const streams = [picture, sound].flatMap((stream) =>
-    stream ? ['-map', `0:${stream.index}`] : [],
-  );
+  const soundMap = sound ? ['-map', `0:${sound.index}`] : [];
   const output = [...CONTAINER, '-y', `file:${files.target}`];
+  const preview = previewOutput(files.preview);
   const cores = ['-threads', String(threads)];
   if (plan.conforms) {
-    // The second output decodes it, which alone shows damage.
-    const outputs = [...streams, '-c', 'copy', ...output, ...streams, '-f', 'null', '-'];
-    return ['-copyts', ...cores, ...input(files.source), ...outputs];
+    const pictureMap = ['-map', `0:${picture.index}`];
+    return [
+      ...['-copyts', ...cores, ...input(files.source)],
+      ...[...pictureMap, ...soundMap, '-c', 'copy', ...output],
+      // The other outputs decode it, which alone shows damage.
+      ...[...pictureMap, '-vf', previewFilter(plan.info), '-fps_mode', 'passthrough', ...preview],
+      ...(sound ? [...soundMap, '-f', 'null', '-'] : []),
+    ];
   }
 
   const decoder = alphaDecoder(picture);
+  const graph = `[0:${picture.index}]${pictureFilters(headers, plan)},split[full][copy];[copy]${previewFilter(plan.info)}[small]`;
+  // A constant rate also holds the first picture back to time 0.
+  const constantRate = ['-fps_mode', 'cfr', '-r', plan.rate.join('/')];
   return [
-    ...['-filter_threads', String(threads), ...cores],
+    ...['-filter_complex_threads', String(threads), ...cores],
     ...(decoder ? [`-c:${picture.index}`, decoder] : []),
-    ...['-itsoffset', (start - plan.origin).toFixed(6), ...input(files.source), ...streams],
-    // A constant rate also holds the first picture back to time 0.
-    ...[
-      '-vf',
-      pictureFilters(headers, plan),
-      '-fps_mode',
-      'cfr',
-      '-r',
-      plan.rate.join('/'),
-      ...ENCODER,
-      ...TAGS,
-      ...cores,
-    ],
+    ...['-itsoffset', (start - plan.origin).toFixed(6), ...input(files.source)],
+    ...['-filter_complex', graph, '-map', '[full]', ...soundMap],
+    ...[...constantRate, ...ENCODER, ...TAGS, ...cores],
     ...(sound
       ? [
           '-af',
@@ -75,6 +68,7 @@ export function normaliseArguments(
         ]
       : []),
     ...['-max_muxing_queue_size', '9999', ...output],
+    ...['-map', '[small]', ...constantRate, ...preview],
   ];
 }
 

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { FramewellError } from '../../codec/errors.js';
 import type { Limits } from '../limits.js';
@@ -7,7 +8,7 @@ import { findDamage } from './damage.js';
 import { onFrames, ProgramError, run } from './ffmpeg.js';
 import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type Plan } from './plan.js';
-import { addPreview } from './preview/add-preview.js';
+import { addPreview } from './add-preview.js';
 import { readHeaders, readPackets } from './probe.js';
 
 export interface Conversion extends Files {
@@ -30,9 +31,6 @@ export interface Converted extends VideoInfo {
   warning?: string;
 }
 
-/** About this much of a conversion's time goes on its preview. */
-const PREVIEW_SHARE = 0.15;
-
 export const defaultThreads = (): number => Math.max(1, availableParallelism() - 1);
 
 /** Turns any video into the one format. If it fails, the caller removes what was written. */
@@ -51,14 +49,21 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
   ];
 
+  const preview = `${target}.preview`;
+
   /** Gives ffmpeg's complaints. */
   async function normalise(conforms: boolean): Promise<string> {
     let written = 0;
     const progress = onFrames((frames) => {
       written = frames;
-      onProgress?.((1 - PREVIEW_SHARE) * Math.min(1, written / plan.frames));
+      onProgress?.(Math.min(0.99, written / plan.frames));
     });
-    const args = normaliseArguments(headers, { ...plan, conforms }, conversion, threads);
+    const args = normaliseArguments(
+      headers,
+      { ...plan, conforms },
+      { source, target, preview },
+      threads,
+    );
     const flags = ['-nostdin', '-progress', 'pipe:1', ...guard];
     const complaints = await run('ffmpeg', [...flags, ...args], signal, progress, onStart);
     if (conforms || written === plan.frames) return complaints;
@@ -71,12 +76,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const warning = whatIsMissing(probe, plan, damage);
     // A copy would hand the damage on to the browser's decoder, which fails on it.
     if (warning && plan.conforms) await normalise(false);
-    await addPreview(target, plan.info, {
-      threads,
-      signal,
-      onStart,
-      onProgress: (part) => onProgress?.(Math.min(0.99, 1 - PREVIEW_SHARE * (1 - part))),
-    });
+    await addPreview(target, plan.info, { draft: preview, threads, signal, onStart });
     if (poster)
       await run(
         'ffmpeg',
@@ -86,6 +86,8 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     return { ...plan.info, copied: plan.conforms && !warning, ...(warning && { warning }) };
   } catch (error) {
     throw error instanceof ProgramError ? conversionFailed(error.message, conversion) : error;
+  } finally {
+    await rm(preview, { force: true });
   }
 }
 

@@ -14,6 +14,9 @@ const FORMATS =
   `aac,ac3,aiff,amr,apng,asf,avi,caf,dv,flac,flv,gif,h264,hevc,ivf,m4v,matroska,mov,mp3,
   mpeg,mpegts,mpegvideo,mxf,nut,obu,ogg,rm,wav,wtv,yuv4mpegpipe`.replace(/\s/g, '');
 
+/** Arguments from text that holds nothing of a user's. */
+export const words = (text: string): string[] => text.trim().split(/\s+/);
+
 /** The arguments that open one file, and let it open nothing else. */
 export function input(path: string): string[] {
   return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS, '-i', `file:${path}`];

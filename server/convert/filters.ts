@@ -1,6 +1,7 @@
 // ffmpeg builds its filters anew when a picture changes size in the middle of a file, so each must
 // give the right times when it starts afresh from there.
 
+import { words } from './ffmpeg.js';
 import type { Plan } from './plan.js';
 import type { Headers, Stream } from './probe.js';
 
@@ -16,6 +17,11 @@ const MATRICES: Partial<Record<string, string>> = {
 const HDR = ['smpte2084', 'arib-std-b67'];
 const WIDE_GAMUTS = ['bt2020', 'smpte431', 'smpte432'];
 const PRECISE = 'flags=bicubic+accurate_rnd+full_chroma_int';
+
+/** The colours that the filters end in, as an encoder is to state them. */
+export const TAGS = words(
+  '-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709',
+);
 
 /** VP8 and VP9 keep their alpha beside the picture, where only libvpx looks for it. */
 export function alphaDecoder({ codec_name, tags }: Stream): string | undefined {

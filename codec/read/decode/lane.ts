@@ -21,6 +21,8 @@ const MAX_BACKLOG = 3;
 const PATIENCE_MS = [2000, 10_000];
 /** A decoder that objects to an open group's keyframe does so within this many samples. */
 const OBJECTION_SAMPLES = 24;
+/** A flush is quicker than waiting longer than this for samples that only push a picture out. */
+const PUSH_WAIT_MS = 15;
 /** How long a lane counts as playing after its last order, and how long its turn lasts. */
 const TURN_MS = 500;
 
@@ -118,8 +120,10 @@ export class Lane implements Tenant {
       } catch (error) {
         return this.#recover(error);
       }
-      // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
-      if (this.#window.waited !== undefined || (this.#wanted.size > 0 && !this.#urgent)) {
+      if ((this.#window.waited ?? Infinity) < PUSH_WAIT_MS) {
+        this.#watchdog = setTimeout(() => this.#work(), PUSH_WAIT_MS);
+      } else if (this.#window.waited !== undefined || (this.#wanted.size > 0 && !this.#urgent)) {
+        // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
         this.#watchdog = setTimeout(() => this.#pool.rotate(), TURN_MS + 1);
       } else if (this.#wanted.size > 0) {
         const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
@@ -134,8 +138,7 @@ export class Lane implements Tenant {
     const alone = this.#suspect !== undefined;
     const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
     const { position, costs } = this.#decoder ?? {};
-    const carriesOn = this.#onward || costs?.prefersPushing;
-    const ending: Ending = alone ? 'flush' : carriesOn ? 'carry-on' : 'either';
+    const ending: Ending = alone ? 'flush' : this.#carriesOn ? 'carry-on' : 'either';
     const step = nextStep(this.#track, position, wanted, ending, costs?.isHardware);
     switch (step.do) {
       case 'start':
@@ -145,10 +148,11 @@ export class Lane implements Tenant {
         return this.#decoder!.backlog < MAX_BACKLOG && this.#feed(wanted);
       case 'push':
         // One at a time, since each may be the last that is needed.
-        if (this.#decoder!.backlog === 0) this.#feed(wanted);
+        if (!this.#onward && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
+        else if (this.#decoder!.backlog === 0) this.#feed(wanted);
         return false;
       case 'flush':
-        this.#decoder!.flush();
+        this.#flush();
         return false;
       case 'give-up':
         this.#fail([step.picture], damaged('no keyframe comes before it'));
@@ -158,8 +162,13 @@ export class Lane implements Tenant {
     }
   }
 
+  #flush(): void {
+    this.#window.stopWaiting();
+    this.#decoder!.flush();
+  }
+
   #start(sample: number, leap: boolean): boolean {
-    const bytes = this.#window.bytesOf(sample, this.#onward);
+    const bytes = this.#window.bytesOf(sample, this.#carriesOn);
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
     if (kind !== 'key' && kind !== 'open-key') this.#track.sync[sample] = 0;
@@ -173,7 +182,7 @@ export class Lane implements Tenant {
   #feed(wanted: number[]): boolean {
     const decoder = this.#decoder!;
     const { next, floor } = decoder.position!;
-    const bytes = this.#window.bytesOf(next, this.#onward);
+    const bytes = this.#window.bytesOf(next, this.#carriesOn);
     if (!bytes) return false;
     const kind = this.#track.formats[this.#track.description[next]].classify(bytes);
     if (kind === 'damaged') throw damaged('its data is garbled');
@@ -197,6 +206,11 @@ export class Lane implements Tenant {
     // A reader that cannot get at one part of the file would wait in vain for the others.
     this.#fail([...this.#wanted.keys()], error);
     this.#work();
+  }
+
+  /** Whether the decoder is to be given the samples after those that are wanted. */
+  get #carriesOn(): boolean {
+    return this.#onward || (this.#decoder?.costs.prefersPushing ?? false);
   }
 
   get #kind(): DecoderKind {

@@ -43,6 +43,10 @@ export class SampleWindow {
     return bytes;
   }
 
+  stopWaiting(): void {
+    this.#awaited = undefined;
+  }
+
   clear(): void {
     this.#hold?.release();
     this.#hold = this.#awaited = undefined;

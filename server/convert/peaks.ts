@@ -1,7 +1,6 @@
 import type { Readable } from 'node:stream';
-import { packPeak, PEAKS_PER_SECOND } from '../../../codec/preview-format.js';
-import { words } from '../arguments.js';
-import { input, run } from '../ffmpeg.js';
+import { packPeak, PEAKS_PER_SECOND } from '../../codec/preview-format.js';
+import { input, run, words } from './ffmpeg.js';
 
 const SAMPLE_RATE = 48_000;
 

@@ -1,19 +1,17 @@
 import { open, rm, stat, type FileHandle } from 'node:fs/promises';
-import {
-  PEAKS_PER_SECOND,
-  PREVIEW_HEADER_BYTES,
-  storedOrder,
-} from '../../../codec/preview-format.js';
-import { writeNumbers, writePreviewHeader } from '../../../codec/preview-format.js';
-import type { VideoInfo } from '../../../codec/video-record.js';
-import { byLine, input, onFrames, ProgramError, run } from '../ffmpeg.js';
-import { GROUP_FRAMES } from '../plan.js';
-import { readHeaders } from '../probe.js';
+import { PEAKS_PER_SECOND, PREVIEW_HEADER_BYTES, storedOrder } from '../../codec/preview-format.js';
+import { writeNumbers, writePreviewHeader } from '../../codec/preview-format.js';
+import type { VideoInfo } from '../../codec/video-record.js';
+import { byLine, input, onFrames, ProgramError, run } from './ffmpeg.js';
+import { GROUP_FRAMES } from './plan.js';
+import { readHeaders } from './probe.js';
 import { extendMediaBox, readAt } from './media-box.js';
 import { measurePeaks } from './peaks.js';
-import { previewArguments, previewBudget, previewSize } from './pictures.js';
+import { limitedPreviewArguments, previewBudget, previewSize } from './preview-arguments.js';
 
 export interface PreviewOptions {
+  /** Its pictures, if the conversion has made them. They may be too large yet. */
+  draft?: string;
   threads: number;
   signal?: AbortSignal;
   onProgress?: (part: number) => void;
@@ -35,23 +33,32 @@ export async function addPreview(
   info: VideoInfo,
   options: PreviewOptions,
 ): Promise<void> {
-  const small = `${path}.preview`;
+  const limited = `${path}.limited`;
   try {
-    const encoding = encodePictures(path, small, info, options);
+    const encoding = picturesFor(path, limited, info, options);
     const measuring = peaksOf(path, info, options.signal);
     // Neither program may outlive the call.
     await Promise.allSettled([encoding, measuring]);
-    const [pictures, peaks] = await Promise.all([encoding, measuring]);
-    const source = await open(small);
-    const target = await open(path, 'r+').catch(
-      async (error: Error) => (await source.close(), Promise.reject(error)),
-    );
-    await append(source, target, info, pictures, peaks).finally(() =>
-      Promise.all([source.close(), target.close()]),
+    const [small, peaks] = await Promise.all([encoding, measuring]);
+    const pictures = await placesOfPackets(small, options.signal);
+    if (pictures.length !== framesIn(info)) throw new ProgramError('its preview could not be made');
+    await withFile(small, 'r', (source) =>
+      withFile(path, 'r+', (target) => append(source, target, info, pictures, peaks)),
     );
   } finally {
-    await rm(small, { force: true });
+    await rm(limited, { force: true });
   }
+}
+
+const framesIn = ({ duration, frameRate }: VideoInfo): number => Math.round(duration * frameRate);
+
+async function withFile(
+  path: string,
+  flags: string,
+  use: (file: FileHandle) => Promise<void>,
+): Promise<void> {
+  const file = await open(path, flags);
+  await use(file).finally(() => file.close());
 }
 
 /** In the order that they are stored. */
@@ -80,27 +87,21 @@ async function peaksOf(path: string, info: VideoInfo, signal?: AbortSignal): Pro
   return measurePeaks(path, { channels: sound!.channels!, seconds: info.duration }, signal);
 }
 
-async function encodePictures(
-  source: string,
+/** The path of pictures that fit the video's budget: the draft's, or else `target`. */
+async function picturesFor(
+  video: string,
   target: string,
   info: VideoInfo,
-  { threads, signal, onProgress, onStart }: PreviewOptions,
-): Promise<Place[]> {
-  const frames = Math.round(info.duration * info.frameRate);
-  const tables =
-    PREVIEW_HEADER_BYTES + 4 * frames + Number(info.hasAudio) * PEAKS_PER_SECOND * info.duration;
-  const bytes = previewBudget(info, (await stat(source)).size) - tables;
-  const args = previewArguments(
-    previewSize(info),
-    { bytes, seconds: info.duration },
-    { source, target },
-    threads,
-  );
-  const progress = onFrames((done) => onProgress?.(done / frames));
+  { draft, threads, signal, onProgress, onStart }: PreviewOptions,
+): Promise<string> {
+  const peaks = info.hasAudio ? PEAKS_PER_SECOND * info.duration : 0;
+  const tables = PREVIEW_HEADER_BYTES + 4 * framesIn(info) + peaks;
+  const bytes = previewBudget(info, (await stat(video)).size) - tables;
+  if (draft && (await stat(draft)).size <= bytes) return draft;
+  const args = limitedPreviewArguments(info, bytes, { source: draft ?? video, target }, threads);
+  const progress = onFrames((done) => onProgress?.(done / framesIn(info)));
   await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, progress, onStart);
-  const pictures = await placesOfPackets(target, signal);
-  if (pictures.length === frames) return pictures;
-  throw new ProgramError('its preview could not be made');
+  return target;
 }
 
 async function append(
