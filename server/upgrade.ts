@@ -19,17 +19,14 @@ export function upgradeVideo(
     const path = join(folder, FILES.video);
     const stored = await store.pathOf(video, 'video', folder, options.signal);
     if (stored !== path) await copyFile(stored, path, constants.COPYFILE_FICLONE);
-    const before = (await stat(path)).size;
 
     // A run that was killed before it could change the record has left its preview.
     const packets = await placesOfPackets(path, options.signal);
-    await truncate(
-      path,
-      packets.reduce((end, { start, size }) => Math.max(end, start + size), 0),
-    );
+    const bare = packets.reduce((end, { start, size }) => Math.max(end, start + size), 0);
+    await truncate(path, bare);
     await addPreview(path, video.info!, { ...options, onStart: (pid) => noteWriter(folder, pid) });
 
-    const convertedSize = video.convertedSize + (await stat(path)).size - before;
+    const convertedSize = video.convertedSize + (await stat(path)).size - bare;
     await store.attach(video, folder, ['video']);
     await store.update(video, (now) =>
       now.added === video.added

@@ -4,6 +4,7 @@ import { usage } from '../../runtime/index.js';
 import { fc, media, mediaBlob, nextDraw, sleep, until } from '../../test/support/checks.js';
 import { assetOf } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
+import { previewStartOf, slowLibrary } from '../../test/support/slow-library.js';
 import { signingLibrary } from '../../test/support/signing-library.js';
 import { tabs } from '../../test/support/tab.js';
 import { watching } from '../../test/support/watch.js';
@@ -61,6 +62,26 @@ describe('<video-tab>', () => {
     user.tab.time = 2;
     await user.shows(60);
     expect(user.part('problem')).to.equal(null);
+  });
+
+  it('says when the picture is an earlier frame or a preview, until the exact one has come', async () => {
+    const library = slowLibrary('converted.mp4');
+    const user = await open({ library, src: 'library:a' });
+    await user.shows(0);
+    const start = await previewStartOf('converted.mp4');
+    const label = () => user.part('pending')?.textContent.trim();
+    expect(label()).to.equal(undefined);
+
+    library.stalls = (request) => request.start < start;
+    user.tab.time = 747 / 30;
+    await until(() => label() === 'Loading frame 747…');
+    expect(user.find('.picture').ariaBusy).to.equal('true');
+    await user.drag(user.at('ruler', 30), user.at('ruler', 50));
+    const frame = Math.round(user.tab.time * 30);
+    await until(() => label() === `Preview of frame ${frame}`);
+    await user.shows(frame);
+    library.stalls = () => false;
+    await until(() => label() === undefined);
   });
 
   it('fills in thumbnails from their own part of the video, and the waveform', async () => {

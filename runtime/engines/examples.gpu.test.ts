@@ -10,6 +10,7 @@ import {
   pixelsOf,
 } from '../../test/support/pictures.js';
 import { QUADRANTS, quadrantsOf, RED } from '../../test/support/pictures.js';
+import { stage } from '../../test/support/stage.js';
 import { createAsset, Playback } from '../index.js';
 
 const keep = closing();
@@ -53,6 +54,26 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
       for (const [name, colours] of Object.entries(cases)) {
         const { draw } = await start(await createAsset(media(`${name}.mp4`)));
         expectColours(quadrantsOf(draw()), colours, 9);
+      }
+    });
+
+    it('draws a preview as it does the frame', async () => {
+      for (const name of ['colours-601-hd', 'turned-90', 'tall-pixels-turned', 'converted']) {
+        const { player, draw } = await start(await createAsset(media(`${name}.mp4`)));
+        const exact = quadrantsOf(draw());
+        const last = name === 'converted' ? 50 : 0.16;
+        player.time = last;
+        await player.ready();
+        // Jumps of many laps, while this thread lets no frame in.
+        for (let n = 0; ; n++) {
+          player.time = (n % 2 ? last - 0.04 : 0) + 60 * n;
+          if (player.preview) break;
+          if (n < 3) stage.block(20);
+          else await nextDraw();
+        }
+        if (name === 'converted') expect(numberDrawnIn(draw())).to.equal(player.frameIndex);
+        else expectColours(quadrantsOf(draw()), exact, 2);
+        player.close();
       }
     });
 

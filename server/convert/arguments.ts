@@ -12,7 +12,7 @@ import type { Headers } from './probe.js';
 export const ENCODER = words(`
   -c:v libx264 -preset veryfast -crf 20 -psy 0 -profile:v high
   -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
-  -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,p8x8 -coder cavlc
+  -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,i4x4,p8x8 -coder cavlc
   -x264-params no-deblock=1:weightp=0:aq-strength=0.3:ipratio=1.15:deadzone-inter=14:deadzone-intra=8`);
 
 /** Location, device and dates are all dropped. */

@@ -37,7 +37,7 @@ const made = mediaMaker(
     ...RECIPES,
     awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]),
   },
-  ['test/support/recipes.mjs', 'test/support/ffmpeg.mjs'],
+  ['test/support/recipes.mjs', 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
 );
 
 /** The path of `NAME` from the recipes, `shared/NAME` or `awkward/NAME`. It may not exist. */

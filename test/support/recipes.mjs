@@ -1,6 +1,8 @@
 // The videos that tests make. Each recipe writes one file, and may start from another's.
 
+import { execFile } from 'node:child_process';
 import { open, readFile, writeFile } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import { args, ffmpeg, ffprobe, numbered } from './ffmpeg.mjs';
 
 const X264 = args`-c:v libx264 -preset veryfast -sc_threshold 0 -b_strategy 0 -bf 3`;
@@ -146,6 +148,19 @@ export const RECIPES = {
     ffmpeg`-i ${await made('blips.mp4')} -itsoffset 0.5 -i ${await made('blips-flac.mp4')} -map 0:v -map 1:a -c copy -strict experimental ${out}`,
   'blips-fragments.mp4': remux('blips.mp4', [], args`-movflags frag_keyframe+delay_moov`),
   'blips-long.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast -b:a 256k`, 60),
+  'converted.mp4': async (out, made) =>
+    promisify(execFile)(
+      'node',
+      args`--import tsx cli/main.ts convert ${await made('blips-long.mp4')} -o ${out}`,
+    ),
+  // A minute, with a keyframe every second.
+  'camera.mp4': film({ frames: 1800 }, X264, args`-g 30 -crf 12`, FASTSTART),
+  'fragments-listed.mp4': remux('camera.mp4', [], args`-movflags frag_keyframe+empty_moov`),
+  'fragments-indexed.mp4': remux(
+    'camera.mp4',
+    [],
+    args`-movflags frag_keyframe+empty_moov+global_sidx+skip_trailer`,
+  ),
   'blips-ten-minutes.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast`, 610),
 
   'colours-709.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709')),

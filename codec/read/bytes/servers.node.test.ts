@@ -15,9 +15,9 @@ const hashOf = (bytes) => `"${createHash('sha1').update(bytes).digest('hex')}"`;
 describe('a video on another origin', () => {
   const run = useStage();
 
-  /** The test may change the habits later. `sent` counts the bytes that have gone out. */
+  /** The test may change the habits later. `sent` lists the ranges that have gone out. */
   async function serve(test, habits) {
-    const site = { bytes: await mediaBytes('hd.mp4'), cache: 'no-store', sent: 0, ...habits };
+    const site = { bytes: await mediaBytes('hd.mp4'), cache: 'no-store', sent: [], ...habits };
     const server = createServer((request, response) => {
       if (site.down) return request.destroy();
       const file = site.gzip === 'file' ? gzipSync(site.bytes) : site.bytes;
@@ -43,7 +43,7 @@ describe('a video on another origin', () => {
         Object.entries(headers).filter(([, value]) => value),
       );
       const sent = body.subarray(0, site.dropsAfter);
-      site.sent += sent.length;
+      site.sent.push([start, start + sent.length]);
       if (sent.length === body.length) response.end(body);
       else response.write(sent, () => setTimeout(() => response.destroy(), 20));
     });
@@ -84,7 +84,11 @@ describe('a video on another origin', () => {
   it('gets no byte twice from a server that drops every long reply', async (test) => {
     const site = await serve(test, { dropsAfter: 40_000, exposes: true });
     assert.deepEqual([await site.open(), await site.numberAt(2.9)], [undefined, 87]);
-    assert.ok(site.sent < site.bytes.length / 3, `${site.sent} of ${site.bytes.length} bytes`);
+    const sent = site.sent.toSorted(([a], [b]) => a - b);
+    assert.ok(
+      sent.length > 3 && sent.every(([start], n) => n === 0 || start >= sent[n - 1][1]),
+      `${sent.join(' ')}`,
+    );
   });
 
   it('goes on after an outage of a server that ignores Range', async (test) => {

@@ -3,6 +3,7 @@ import { closing, expectCode, fc, media, mediaBlob } from '../../../test/support
 import { numberOf } from '../../../test/support/pictures.js';
 import { openVideo } from '../open-video.js';
 import { configure } from '../../settings.js';
+import { HEAD_BYTES } from './byte-source.js';
 import { HttpFile } from './http-file.js';
 import { urlSource } from './url-source.js';
 
@@ -10,7 +11,7 @@ const keep = closing();
 const otherOrigin = `http://127.0.0.1:${location.port}`;
 
 describe('a video at a URL', () => {
-  it('costs its index and one group of pictures for the first frame of 2 GB', async () => {
+  it('costs its head, its index and at most one group of pictures for the first frame of 2 GB', async () => {
     const lengths = [];
     const counting = async (url, init) => {
       const response = await fetch(url, init);
@@ -21,7 +22,7 @@ describe('a video at a URL', () => {
     expect(await numberOf(video.frameAt(0))).to.equal(0);
     const oneOfSixGroups = (await mediaBlob('hd.mp4')).size / 6;
     expect(lengths.length).to.be.at.most(3);
-    expect(lengths.reduce((a, b) => a + b)).to.be.below(oneOfSixGroups * 1.2);
+    expect(lengths.reduce((a, b) => a + b)).to.be.below(HEAD_BYTES + oneOfSixGroups * 1.2);
   });
 
   const servers = {

@@ -1,0 +1,141 @@
+import { expect } from 'chai';
+import { closing, sleep, until } from '../../test/support/checks.js';
+import { drawFor, silentPlayback } from '../../test/support/hosting.js';
+import { numberDrawnIn } from '../../test/support/pictures.js';
+import { previewStartOf, slowLibrary } from '../../test/support/slow-library.js';
+import { watching } from '../../test/support/watch.js';
+import { addClip, configure, createAsset, usage } from '../index.js';
+
+const keep = closing();
+const watch = watching();
+
+/** A player on its first frame, over a connection that is then too slow for exact frames at each draw. */
+async function playerOf(name, options) {
+  const library = slowLibrary(name);
+  const whole = await createAsset('library:a', { library });
+  const asset = addClip(addClip(whole, { id: 'a', start: 5.1, end: 19 }), {
+    id: 'b',
+    start: 2,
+    end: 4,
+  });
+  const playback = keep(silentPlayback({ library }));
+  const player = playback.player(asset, options);
+  await player.ready();
+  library.delay = 60;
+  return { library, playback, player };
+}
+
+/** Moves the time along `timeAt`, and checks at each draw that the player says what it shows. */
+async function follow({ playback, player }, seconds, timeAt, offset = 0) {
+  const seen = [];
+  await drawFor(playback, seconds, (elapsed) => {
+    const frame = Math.floor(timeAt(elapsed) * 30);
+    player.time = (frame + 0.5) / 30;
+    const { frameIndex: index, exact, preview } = player;
+    const { displayWidth, displayHeight, timestamp } = player.frame;
+    expect([numberDrawnIn(player.frame), Math.round(timestamp * 30e-6)]).to.eql([index, index]);
+    expect([displayWidth, displayHeight]).to.eql([player.asset.width, player.asset.height]);
+    expect(exact).to.equal(!preview && index === frame + offset);
+    seen.push({ index, preview, frame: frame + offset });
+  });
+  return seen;
+}
+const previewsIn = (seen) => [
+  ...new Set(seen.filter(({ preview }) => preview).map(({ index }) => index)),
+];
+
+describe('a dragged player', () => {
+  it('shows previews of a converted video near the pointer, and then the exact frame', async () => {
+    const host = await playerOf('converted.mp4');
+    const { library, player } = host;
+    const start = await previewStartOf('converted.mp4');
+    const seen = await follow(host, 2.5, (t) => 5 + 20 * t);
+    expect(previewsIn(seen).length).to.be.above(seen.length / 4);
+    expect(previewsIn(seen).some((index) => index % 15 !== 0)).to.equal(true);
+    const distances = seen.slice(-20).map(({ index, frame }) => Math.abs(index - frame));
+    expect(Math.min(...distances)).to.be.below(8);
+
+    // The preview of the very frame comes first, and the change to the exact one is announced.
+    library.stalls = (request) => request.start < start;
+    await until(() => player.frameIndex === seen.at(-1).frame);
+    expect([player.preview, player.exact]).to.eql([true, false]);
+    const told = new Promise((resolve) => player.addEventListener('frame', resolve));
+    library.stalls = () => false;
+    await told;
+    expect([player.preview, player.exact, player.frame.visibleRect.width]).to.eql([
+      false,
+      true,
+      320,
+    ]);
+  });
+
+  it("shows keyframes of any other video, and requests only those frames' bytes", async () => {
+    const host = await playerOf('camera.mp4');
+    const seen = await follow(host, 1.5, (t) => 5 + 30 * t);
+    const previews = previewsIn(seen);
+    expect(previews.length).to.be.above(5);
+    expect(previews.filter((index) => index % 30 !== 0)).to.eql([]);
+    const completed = host.library.requests.filter(
+      ({ start, signal }) => start > 3e6 && !signal.aborted,
+    );
+    expect(completed.filter(({ start, end }) => end - start < 30_000).length).to.be.above(
+      completed.length * 0.7,
+    );
+    await host.player.ready();
+    expect(numberDrawnIn(host.player.frame)).to.equal(seen.at(-1).frame);
+  });
+
+  it('goes on decoding whole frames where keyframes are too far apart to follow the drag', async () => {
+    const host = await playerOf('long-groups.mp4');
+    const seen = await follow(host, 3, (t) => 9.5 - 9 * Math.cos(1.7 * t));
+    expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
+  });
+
+  it('shows nothing from outside its clip, and no preview after a cut', async () => {
+    const host = await playerOf('converted.mp4', { clip: 'a' });
+    const { player } = host;
+    const seen = await follow(host, 1.5, (t) => 6.9 - 6.8 * Math.cos(8 * t), 153);
+    expect(previewsIn(seen)).not.to.eql([]);
+    expect(seen.filter(({ index }) => index < 153 || index >= 570)).to.eql([]);
+    Object.assign(player, { clip: null, time: player.frameIndex / 30 + 0.5 });
+    await until(() => (expect(player.preview).to.equal(false), player.exact));
+  });
+
+  it('is free too', async () => {
+    const { playback, player } = await playerOf('converted.mp4', { clock: 'free' });
+    let previews = 0;
+    await drawFor(playback, 1, (t) => {
+      player.seek(10 + 40 * t);
+      previews += player.preview;
+    });
+    expect(previews).to.be.above(0);
+    await player.ready();
+  });
+
+  it('keeps its previews within the budget, and leaves nothing open', async () => {
+    const watcher = watch();
+    configure({ memory: 1e6 });
+    const host = await playerOf('converted.mp4');
+    const seen = await follow(host, 2, (t) => 30 - 28 * Math.cos(3 * t));
+    expect(previewsIn(seen).length).to.be.above(10);
+    expect((await usage()).bytes).to.be.at.most(1e6);
+    host.playback.close();
+    await until(() => watcher.workers.size === 0);
+    expect(watcher.openFrames).to.equal(0);
+  });
+});
+
+describe('a player that is not dragged', () => {
+  it('neither shows nor fetches a preview in play, steps, scrubs and a lone jump, however late its frames are', async () => {
+    const host = await playerOf('converted.mp4');
+    const start = await previewStartOf('converted.mp4');
+    const seen = [];
+    for (const timeAt of [(t) => 20 + t, (t) => 20.4 + 6 * t, (t) => 22.8 - 3 * t]) {
+      seen.push(...(await follow(host, 0.4, timeAt)));
+      await host.player.ready();
+    }
+    await sleep(100);
+    expect(previewsIn(seen)).to.eql([]);
+    expect(host.library.requests.filter(({ end }) => end > start)).to.eql([]);
+  });
+});
