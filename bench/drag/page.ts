@@ -16,7 +16,17 @@ export async function open(viewer, url) {
   return show ? performance.now() - start : null;
 }
 
-/** Drags across nearly the whole video and most of the way back, for about five seconds, and lets go. */
+/** Drags across nearly the whole video and most of the way back, and calls `draw` with the time at each draw. */
+export async function dragFor({ seconds, duration, rate }, draw) {
+  const start = await nextDraw();
+  for (let now = start; now - start < seconds * 1000; now = await nextDraw()) {
+    const place = duration * (1 / 2 - (14 / 30) * Math.cos((1.1 * (now - start)) / 1000));
+    // The middle of a frame, where no reader's rounding can pick a neighbour.
+    draw((Math.floor(place * rate) + 0.5) / rate);
+  }
+}
+
+/** Drags for about five seconds, and lets go. */
 export async function drag(viewer, { url, blob, hardware, duration, rate, seconds }) {
   if (hardware) useHardware();
   const source = blob ? document.querySelector('input').files[0] : url;
@@ -29,21 +39,15 @@ export async function drag(viewer, { url, blob, hardware, duration, rate, second
   let time;
   let last = 0;
   let movedAt;
-  for (
-    let start = await nextDraw(), now = start;
-    now - start < seconds * 1000;
-    now = await nextDraw()
-  ) {
-    const place = duration * (1 / 2 - (14 / 30) * Math.cos((1.1 * (now - start)) / 1000));
-    // The middle of a frame, where no reader's rounding can pick a neighbour.
-    time = (Math.floor(place * rate) + 0.5) / rate;
+  await dragFor({ seconds, duration, rate }, (next) => {
+    time = next;
     movedAt = performance.now();
     const { frame, index } = show(time);
     distances.push(Math.abs((index + 0.5) / rate - time));
-    if (index === last) continue;
+    if (index === last) return;
     last = index;
     checks.push(frameNumber(frame).then((number) => number === index % (10 * rate)));
-  }
+  });
 
   const exact = new Promise((resolve) => {
     onPicture = () => show(time).exact && resolve(performance.now() - movedAt);

@@ -159,7 +159,7 @@ export const RECIPES = {
   'fragments-indexed.mp4': remux(
     'camera.mp4',
     [],
-    args`-movflags frag_keyframe+empty_moov+global_sidx+skip_trailer`,
+    args`-movflags frag_keyframe+dash+global_sidx+skip_trailer`,
   ),
   'blips-ten-minutes.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast`, 610),
 
