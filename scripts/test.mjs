@@ -13,7 +13,7 @@ const NEED_BUILD = /render\.|package|large/;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
   node: /^(server|cli)\/|package|movie\.|bytes\//,
-  browser: /^codec\/(?!read\/tuned-path)|^runtime\/(asset|library)\/|\.gpu\./,
+  browser: /^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
 };
 
 const soak = process.argv.includes('--soak');

@@ -43,6 +43,9 @@ describe('opening', () => {
     name = 'hd.mp4';
     const asset = await createAsset('library:a', { library });
     expect([asset.width, keep(await openVideo(asset, { library })).width]).to.eql([1280, 1280]);
+    name = 'absent.mp4';
+    await expectCode(createAsset('library:a', { library }), 'not-found');
+    await expectCode(openVideo(asset, { library }), 'not-found');
   });
 
   it("sends the caller's headers for an asset at a URL, and asks for the library of one that is in one", async () => {

@@ -58,17 +58,17 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
     });
 
     it('draws a preview as it does the frame', async () => {
-      for (const name of ['colours-601-hd', 'turned-90', 'tall-pixels-turned', 'converted']) {
+      for (const name of [
+        'long-colours-601-hd',
+        'long-turned-90',
+        'long-tall-pixels-turned',
+        'converted',
+      ]) {
         const { player, draw } = await start(await createAsset(media(`${name}.mp4`)));
         const exact = quadrantsOf(draw());
-        const last = name === 'converted' ? 50 : 0.16;
-        player.time = last;
-        await player.ready();
-        // Jumps of many laps, while this thread lets no frame in.
-        for (let n = 0; ; n++) {
-          player.time = (n % 2 ? last - 0.04 : 0) + 60 * n;
-          if (player.preview) break;
-          if (n < 3) stage.block(20);
+        // For the first jumps, this thread lets no frame in.
+        for (let n = 0; (player.time += 2.1), !player.preview; n++) {
+          if (n % 30 < 3) stage.block(20);
           else await nextDraw();
         }
         if (name === 'converted') expect(numberDrawnIn(draw())).to.equal(player.frameIndex);

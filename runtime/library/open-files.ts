@@ -30,8 +30,9 @@ const entries = new Set<Entry>();
  */
 export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): Lease {
   const library = libraryIdOf(src) === undefined ? undefined : from;
-  const known = [...entries].findLast((other) => other.src === src && other.library === library);
-  const entry = known && !(fresh && known.file) ? known : open(src, library);
+  const known = entries.values().find((other) => other.src === src && other.library === library);
+  if (fresh && known?.file) entries.delete(known);
+  const entry = known && entries.has(known) ? known : open(src, library);
   entry.users++;
   return {
     opening: entry.opening,

@@ -146,12 +146,13 @@ export class Deck {
     // Audio that is passed this fast is never heard, and would take time from the pictures.
     if (inMovie || (reel.fast && !motion.audible)) return voice?.close();
     const { asset } = this;
+    const mayWait = !this.#hasShown && !motion.audible && statedRate === undefined;
     try {
       voice?.perform({
         stretch,
         motion,
         output: () => output ?? (this.#assetOutput ??= this.#stage.speaker.outputFor(asset)),
-        connects: this.#hasShown || motion.audible || statedRate !== undefined,
+        connects: !(mayWait && this.#stage.speaker.lacksContext),
         level: asset.volume * volume,
         announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
       });

@@ -21,7 +21,7 @@ async function playerOf(name, options) {
   const playback = keep(silentPlayback({ library }));
   const player = playback.player(asset, options);
   await player.ready();
-  library.delay = 60;
+  library.delay = 100;
   return { library, playback, player };
 }
 
@@ -49,7 +49,7 @@ describe('a dragged player', () => {
     const host = await playerOf('converted.mp4');
     const { library, player } = host;
     const start = await previewStartOf('converted.mp4');
-    const seen = await follow(host, 2.5, (t) => 5 + 20 * t);
+    const seen = await follow(host, 2.5, (t) => 12 + 18 * t);
     expect(previewsIn(seen).length).to.be.above(seen.length / 4);
     expect(previewsIn(seen).some((index) => index % 15 !== 0)).to.equal(true);
     const distances = seen.slice(-20).map(({ index, frame }) => Math.abs(index - frame));
@@ -71,7 +71,7 @@ describe('a dragged player', () => {
 
   it("shows keyframes of any other video, and requests only those frames' bytes", async () => {
     const host = await playerOf('camera.mp4');
-    const seen = await follow(host, 1.5, (t) => 5 + 30 * t);
+    const seen = await follow(host, 1.5, (t) => 12 + 30 * t);
     const previews = previewsIn(seen);
     expect(previews.length).to.be.above(5);
     expect(previews.filter((index) => index % 30 !== 0)).to.eql([]);

@@ -193,6 +193,13 @@ export const RECIPES = {
   }),
   'wide-sps.mp4': remux('colours-709.mp4', [], args`-bsf:v h264_metadata=sample_aspect_ratio=2/1`),
 
+  ...Object.fromEntries(
+    ['colours-601-hd.mp4', 'turned-90.mp4', 'tall-pixels-turned.mp4'].map((name) => [
+      `long-${name}`,
+      remux(name, args`-stream_loop 299`),
+    ]),
+  ),
+
   'zeroed-frame.mp4': withDamage(38, (data) => data.fill(0)),
   'garbled-frame.mp4': withDamage(38, (data) => data.fill(0xff, 5)),
   'garbled-b-frame.mp4': withDamage(35, (data) => data.fill(0xff, 5)),

@@ -17,7 +17,7 @@ describe("decoded sound lies on the picture's clock, to a quarter of a milliseco
       const file = keep(await openFile(media(name), {}));
       for (const start of [0.25, 2.25]) {
         const { channels, sampleRate } = unwrap(
-          await file.link.remote.sound(file.id, start, start + 0.9),
+          await file.link.remote.sound(0, file.id, start, start + 0.9),
         );
         const onsets = onsetsIn(channels[channels.length > 2 ? 2 : 0], sampleRate);
         expect(onsets).to.have.length(1);

@@ -30,6 +30,11 @@ export class Speaker {
     return this.choiceFor(asset) ?? context().destination;
   }
 
+  /** Whether `outputFor` may have to make a context, which can hold the page up for 0.1 s. */
+  get lacksContext(): boolean {
+    return !this.#options.output && !this.#options.audioContext && !this.#own;
+  }
+
   /** The node that the host names. */
   choiceFor(asset: VideoAsset): AudioNode | null | undefined {
     return this.#options.output?.(asset);
