@@ -11,9 +11,11 @@ import {
 } from '../../test/support/pictures.js';
 import { QUADRANTS, quadrantsOf, RED } from '../../test/support/pictures.js';
 import { stage } from '../../test/support/stage.js';
+import { watching } from '../../test/support/watch.js';
 import { createAsset, Playback } from '../index.js';
 
 const keep = closing();
+const watch = watching();
 
 for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pixi']) {
   describe(`the ${host} example`, () => {
@@ -72,10 +74,30 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
           else await nextDraw();
         }
         if (name === 'converted') expect(numberDrawnIn(draw())).to.equal(player.frameIndex);
-        else expectColours(quadrantsOf(draw()), exact, 2);
+        // An external texture converts BT.601's primaries, but not those of a frame that is stretched.
+        else
+          expectColours(quadrantsOf(draw()), exact, host === 'webgpu' && /601/.test(name) ? 25 : 2);
         player.close();
       }
     });
+
+    for (const decoder of ['software', 'hardware'])
+      it(`draws a cached frame of a ${decoder} decoder as it does a borrowed one`, async () => {
+        watch(decoder === 'hardware' ? { hardware: '{}' } : {});
+        for (const name of ['colours-709', 'colours-601-hd', 'colours-hdr']) {
+          const { player, draw } = await start(await createAsset(media(`${name}.mp4`)));
+          // Chrome converts a texture's first upload slightly differently from later ones.
+          draw();
+          const seen = [];
+          // Frames are copied from the first step backwards on.
+          for (const time of [0.16, 0.12, 0.08]) {
+            player.time = time;
+            await player.ready();
+            seen.push(quadrantsOf(draw()));
+          }
+          expectColours(seen[2], seen[0], 2);
+        }
+      });
 
     if (host.startsWith('three'))
       it('fills its place with a video of another size than its asset states', async () => {

@@ -1,5 +1,5 @@
 import { ImageSource, Texture, type Renderer } from 'pixi.js';
-import type { Orientation } from '../../codec/read/mp4/orientation.js';
+import { isPlainColour } from '../../codec/colour.js';
 import type { Player } from '../playback/player.js';
 import { paintOnto } from '../render/layers.js';
 
@@ -17,13 +17,12 @@ export class PlayerTexture extends Texture<ImageSource> {
     const { source } = this;
     let shown: VideoFrame | null = null;
     let scratch: OffscreenCanvasRenderingContext2D | undefined;
-    // PixiJS states the size of an upload, which comes out blank for a frame that is both turned
-    // and stretched.
+    // PixiJS uploads into a texture of the display size. A frame that is stored at another size,
+    // such as a preview, would fill only a part of it.
     function uploadable(frame: VideoFrame): VideoFrame | OffscreenCanvas {
-      const { rotation, flip, displayWidth, displayHeight } = frame as VideoFrame & Orientation;
       const { width, height } = frame.visibleRect!;
-      const stretched = displayWidth * displayHeight !== width * height;
-      if (!stretched || (rotation === 0 && !flip)) return frame;
+      const isWhole = frame.displayWidth * frame.displayHeight === width * height;
+      if (isWhole && isPlainColour(frame.colorSpace)) return frame;
       scratch ??= new OffscreenCanvas(1, 1).getContext('2d')!;
       paintOnto(scratch, frame);
       return scratch.canvas;

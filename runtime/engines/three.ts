@@ -1,4 +1,5 @@
 import { SRGBColorSpace, VideoFrameTexture } from 'three';
+import { isPlainColour } from '../../codec/colour.js';
 import { sameSize, sizeOf, type Size } from '../../codec/size.js';
 import type { Player } from '../playback/player.js';
 
@@ -7,7 +8,7 @@ export class PlayerTexture extends VideoFrameTexture {
   readonly player: Player;
   /**
    * WebGPURenderer keeps a texture's size until it is disposed of. So this has that size, and stands
-   * in for a missing frame and for the first of another size.
+   * in for a missing frame, for the first of another size, and for colours that need converting.
    */
   readonly #standIn: OffscreenCanvasRenderingContext2D;
   #shown?: VideoFrame | null;
@@ -31,10 +32,11 @@ export class PlayerTexture extends VideoFrameTexture {
     if (frame === this.#shown) return;
     this.#shown = frame;
     const { canvas } = this.#standIn;
-    if (frame && sameSize(sizeOf(frame), canvas)) return this.setFrame(frame);
+    const fits = frame && sameSize(sizeOf(frame), canvas);
+    if (fits && isPlainColour(frame.colorSpace)) return this.setFrame(frame);
     this.#standIn.clearRect(0, 0, canvas.width, canvas.height);
-    if (frame) {
-      this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
+    if (frame) this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
+    if (frame && !fits) {
       const size = sizeOf(frame);
       // Not in the middle of a draw.
       queueMicrotask(() => this.#resize(size));
