@@ -59,7 +59,7 @@ export function videoOf(file: VideoFile, release: () => void = () => {}): Video 
       requests.request(timeline.frameAt(seconds), signal),
     thumbnailAt: async (seconds, options = {}) =>
       file.thumbnails.of(timeline.frameAt(seconds), untilClosed(options)),
-    peaks: (options) => file.peaks.of(untilClosed(options)),
+    peaks: async (options) => file.peaks.of(untilClosed(options)),
     frameIndexAt: (seconds) => timeline.frameAt(seconds),
     timeOf(frameIndex) {
       if (Number.isInteger(frameIndex)) return timeline.startOf(frameIndex);

@@ -89,7 +89,7 @@ export interface PageNotices {
   read(video: number, read: number, range: ByteRange): void;
   cancelRead(read: number): void;
   /** The page closes the preview. */
-  preview(video: number, frame: number, preview: VideoFrame, isEmbedded: boolean): void;
+  preview(video: number, frame: number, preview: VideoFrame): void;
   /** The page closes the frame. */
   frame(lane: number, picture: number, frame: VideoFrame, origin: FrameOrigin): void;
   failure(lane: number, picture: number, failure: Failure): void;

@@ -109,9 +109,9 @@ export class WorkerLink {
     return {
       read: (...read) => void this.#read(...read),
       cancelRead: (read) => this.#reads.get(read)?.abort(),
-      preview: (video, frame, preview, isEmbedded) => {
+      preview: (video, frame, preview) => {
         const store = this.previews.get(video);
-        if (store) store.add(frame, preview, isEmbedded);
+        if (store) store.add(frame, preview);
         else preview.close();
       },
       frame: (lane, picture, frame, origin) => {

@@ -3,8 +3,8 @@ import { newId } from '../../codec/read/worker-link.js';
 import { DragTracker, LONGEST_PAUSE_MS, type Move } from './drag-tracker.js';
 import type { Stretch } from './stretch.js';
 
-/** Keyframes that pass less often than this are too few to be a drag's only pictures. */
-const SPARSE_KEYFRAMES_MS = 250;
+/** Previews that come less often than this are too few to be a drag's only pictures. */
+const SPARSE_MS = 250;
 
 /** Has previews made for one player while its time is dragged. */
 export class DragPreviews {
@@ -16,6 +16,9 @@ export class DragPreviews {
   #told?: { frame: number; moving: boolean };
   #stopTimer?: ReturnType<typeof setTimeout>;
   #draw = 0;
+  #shownAt = -Infinity;
+  /** Whether the last drag had a preview, so that the next is worth waiting for. */
+  #hadAny = true;
 
   /** `changed` is called when a preview has come, and when the time has stopped. */
   constructor(file: VideoFile, changed: () => void) {
@@ -34,11 +37,7 @@ export class DragPreviews {
 
   /** Whether previews come so often that exact frames would only take their decoders and connections. */
   get suffice(): boolean {
-    if (!this.moving) return false;
-    const { previews, timeline } = this.#file;
-    const groupFrames = timeline.frameCount / (timeline.keyFrames.length || timeline.frameCount);
-    const speed = Math.abs(this.#tracker.velocity) || Infinity;
-    return previews.everyFrame || groupFrames / speed < SPARSE_KEYFRAMES_MS;
+    return this.moving && performance.now() - this.#shownAt < SPARSE_MS;
   }
 
   speedAt(now: number): number {
@@ -60,17 +59,27 @@ export class DragPreviews {
 
     const { moving } = tracker;
     if (frame === this.#told?.frame && moving === this.#told.moving) return;
+    if (moving && !this.moving && this.#hadAny) this.#shownAt = performance.now();
+    if (!this.#told) this.#hadAny = false;
     this.#told = { frame, moving };
     previews.listeners.add(this.#changed);
     const velocity = moving ? tracker.velocity : 0;
     link.tell.drag(id, this.#id, { frame, moving, velocity, first, last });
   }
 
-  /** The frame of the clip that is nearest to `frame` and has a preview, if it is nearer than `distance`. */
-  nearest(frame: number, stretch: Stretch, distance: number): number | undefined {
-    for (const near of this.#file.previews.near(frame)) {
-      if (Math.abs(near - frame) >= distance) break;
-      if (stretch.holds(near)) return near;
+  /** The clip's preview that is nearest to `frame`, if it is nearer than `distance`. The caller closes it. */
+  take(
+    frame: number,
+    stretch: Stretch,
+    distance: number,
+  ): { frame: VideoFrame; index: number } | undefined {
+    const { previews, timeline } = this.#file;
+    for (const index of previews.near(frame)) {
+      if (Math.abs(index - frame) >= distance) break;
+      if (!stretch.holds(index)) continue;
+      this.#shownAt = performance.now();
+      this.#hadAny = true;
+      return { frame: previews.take(index, timeline.stampOf(index)), index };
     }
     return undefined;
   }

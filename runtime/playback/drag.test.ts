@@ -91,6 +91,25 @@ describe('a dragged player', () => {
     expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
   });
 
+  it('does so too in a clip that holds no keyframe', async () => {
+    const host = await playerOf('long-groups.mp4', { clip: 'b' });
+    const seen = await follow(host, 1.5, (t) => 1 - 0.99 * Math.cos(25 * t), 60);
+    expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
+  });
+
+  it("requests a preview's bytes once, however full the cache is", async () => {
+    keep({ close: () => configure({ memory: 256e6 }) });
+    configure({ memory: 1 });
+    const host = await playerOf('converted.mp4');
+    const start = await previewStartOf('converted.mp4');
+    host.library.stalls = (request) => request.start < start && !request.signal.aborted;
+    await follow(host, 0.7, (t) => 12 + 18 * t);
+    await sleep(500);
+    const { length } = host.library.requests;
+    await sleep(500);
+    expect(host.library.requests).to.have.length(length);
+  });
+
   it('shows nothing from outside its clip, and no preview after a cut', async () => {
     const host = await playerOf('converted.mp4', { clip: 'a' });
     const { player } = host;

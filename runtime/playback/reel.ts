@@ -123,9 +123,10 @@ export class Reel {
     const exact = this.exact || this.#take(target);
     previews.update(target, cue.stretch, exact);
     if (exact) this.#lateSince = undefined;
-    if (exact || previews.suffice || (wasMoving && !previews.moving)) this.#overdue = undefined;
-    if (!exact && previews.dragging) this.#showPreview(cue.stretch);
-    if (previews.suffice) {
+    else if (previews.dragging) this.#showPreview(cue.stretch);
+    const { suffice } = previews;
+    if (exact || suffice || (wasMoving && !previews.moving)) this.#overdue = undefined;
+    if (suffice) {
       this.#aimedFor = '';
       return this.#head.pause();
     }
@@ -161,11 +162,8 @@ export class Reel {
   }
 
   #showPreview(stretch: Stretch): void {
-    const index = this.#previews.nearest(this.#target, stretch, this.#distance);
-    if (index === undefined) return;
-    const { previews, timeline } = this.#file;
-    const frame = previews.take(index, timeline.stampOf(index));
-    this.#replace({ frame, index, preview: true, lent: false });
+    const nearer = this.#previews.take(this.#target, stretch, this.#distance);
+    if (nearer) this.#replace({ ...nearer, preview: true, lent: false });
   }
 
   /** A long scrub, or a machine too slow for the video, would otherwise never show anything. */

@@ -1,4 +1,4 @@
-import type { FileHandle } from 'node:fs/promises';
+import { open, type FileHandle } from 'node:fs/promises';
 
 const LARGEST_SHORT_BOX = 2 ** 32 - 1;
 
@@ -11,7 +11,12 @@ export async function readAt(file: FileHandle, position: number, length: number)
  * Makes the `mdat` box of a file that ffmpeg wrote reach to its end. A player that met another box
  * after the media would make a request for it.
  */
-export async function extendMediaBox(file: FileHandle): Promise<void> {
+export async function extendMediaBox(path: string): Promise<void> {
+  const file = await open(path, 'r+');
+  await rewriteHeader(file).finally(() => file.close());
+}
+
+async function rewriteHeader(file: FileHandle): Promise<void> {
   const { size } = await file.stat();
   let at = 0;
   let header = await readAt(file, at, 16);

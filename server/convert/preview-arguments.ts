@@ -5,15 +5,32 @@ import { GROUP_FRAMES } from './plan.js';
 
 type Size = Pick<VideoInfo, 'width' | 'height'>;
 
-const LONGEST_SIDE = 320;
+/** How a preview's pictures are encoded. */
+export interface PreviewQuality {
+  longestSide: number;
+  crf: number;
+  groupFrames: number;
+}
+
+/**
+ * A preview gets the first of these that fits its budget. Longer groups come early, since a video that
+ * is lean for its size is mostly still. A limit on the bitrate would turn such pictures grey.
+ */
+export const PREVIEW_QUALITIES: PreviewQuality[] = [
+  { longestSide: 320, crf: 30, groupFrames: GROUP_FRAMES },
+  { longestSide: 320, crf: 34, groupFrames: 2 * GROUP_FRAMES },
+  { longestSide: 240, crf: 34, groupFrames: 4 * GROUP_FRAMES },
+  { longestSide: 160, crf: 35, groupFrames: 8 * GROUP_FRAMES },
+];
+
 const PIXELS_AT_1080P = 1920 * 1080;
 /** A preview may add this share to a 1080p video. It is the same picture in a smaller video, so there it may add more. */
 const SHARE = { at1080p: 0.03, most: 0.15 };
-/** A small, short video may always add this much, or its preview would show nothing. */
+/** A small, short video may always add this much. */
 const TRIFLE_BYTES = 32 * 1024;
 
-export function previewSize({ width, height }: Size): Size {
-  const scale = Math.min(1 / 2, LONGEST_SIDE / Math.max(width, height));
+export function previewSize({ width, height }: Size, { longestSide }: PreviewQuality): Size {
+  const scale = Math.min(1 / 2, longestSide / Math.max(width, height));
   const even = (length: number): number => Math.max(2, 2 * Math.round((length * scale) / 2));
   return { width: even(width), height: even(height) };
 }
@@ -25,16 +42,16 @@ export function previewBudget({ width, height }: Size, bytes: number): number {
   return smaller > 2 ? Math.max(share, TRIFLE_BYTES) : share;
 }
 
-export function previewFilter(video: Size): string {
-  const { width, height } = previewSize(video);
+export function previewFilter(video: Size, quality = PREVIEW_QUALITIES[0]): string {
+  const { width, height } = previewSize(video, quality);
   return `scale=${width}:${height}:flags=area,setsar=1`;
 }
 
-/** The arguments of an output that holds a preview's pictures. */
-export function previewOutput(path: string): string[] {
+/** The arguments of an output that holds a preview's pictures. The filter drops x264's note of its settings. */
+export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALITIES[0]): string[] {
   const encoder = words(`
-    -c:v libx264 -preset veryfast -crf 30 -profile:v high -threads 1
-    -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -bf 0
+    -c:v libx264 -preset veryfast -crf ${crf} -profile:v high -threads 1
+    -g ${groupFrames} -keyint_min ${groupFrames} -sc_threshold 0 -bf 0
     -bsf:v filter_units=remove_types=6`);
   return [
     ...encoder,
@@ -44,22 +61,16 @@ export function previewOutput(path: string): string[] {
   ];
 }
 
-/** The arguments that make a preview's pictures of at most about `bytes`, from the converted video or from larger ones. */
-export function limitedPreviewArguments(
-  video: VideoInfo,
-  bytes: number,
+/** The arguments that make a preview's pictures from the converted video, or from better ones. */
+export function previewArguments(
+  video: Size,
+  quality: PreviewQuality,
   files: { source: string; target: string },
   threads: number,
 ): string[] {
-  // The encoder can spend its buffer and the rate for the whole length. Both count in kilobits.
-  const kilobits = (bytes * 8) / 1000;
-  const buffer = Math.max(1, Math.floor(Math.min(0.2 * kilobits, 1_000_000)));
-  const rate = Math.max(1, Math.floor((0.75 * kilobits) / video.duration));
   return [
     ...['-threads', String(threads), ...input(files.source)],
-    ...words(
-      `-map 0:v:0 -vf ${previewFilter(video)} -fps_mode passthrough -maxrate ${rate}k -bufsize ${buffer}k`,
-    ),
-    ...previewOutput(files.target),
+    ...words(`-map 0:v:0 -vf ${previewFilter(video, quality)} -fps_mode passthrough`),
+    ...previewOutput(files.target, quality),
   ];
 }

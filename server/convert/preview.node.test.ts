@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { describe, it } from 'node:test';
 import { storedOrder } from '../../codec/preview-format.js';
 import { converted, near } from '../../test/support/conversion.js';
-import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
+import { decodedFrames, ffmpeg, ffprobe, numbered } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { extendMediaBox } from './media-box.js';
@@ -22,7 +22,7 @@ async function previewIn(path) {
     numbers(7),
   ];
   const [sizes, avcC] = [numbers(frames), take(avcCBytes)];
-  const { coarse, rest } = storedOrder({ frames, groupFrames });
+  const { coarse = [], rest = [] } = frames ? storedOrder({ frames, groupFrames }) : {};
   const samples = [];
   for (const frame of [...coarse, ...rest]) samples[frame] = take(sizes[frame]);
   const peaks = [...take(peakCount)].map((byte) => (byte / 255) ** 2);
@@ -76,12 +76,27 @@ describe("a converted video's preview", () => {
     );
   });
 
-  it('adds at most 3 % at 1080p, even to a video that is lean for its detail', async () => {
-    const source = `${newFolder()}/lean.mp4`;
-    await ffmpeg`-f lavfi -i testsrc2=s=320x180:d=1.5,scale=1920:1080,setsar=1 -preset ultrafast -crf 10 ${source}`;
-    const { start, bytes, size } = await previewIn((await converted(source)).target);
-    assert.deepEqual(size, [320, 180]);
-    assert.ok(bytes <= 0.03 * start, `${bytes} bytes after ${start}`);
+  it('adds at most 3 % at 1080p, with pictures that stay true or, for the leanest video, with none', async () => {
+    const folder = newFolder();
+    const slide = numbered('smptehdbars=s=1920x1080:r=30', {
+      width: 1920,
+      height: 1080,
+      rate: 30,
+      frames: 60,
+    });
+    await ffmpeg`-filter_complex ${`${slide},drawgrid=w=40:h=40:y=140:t=1:c=gray`} -preset ultrafast -crf 10 ${`${folder}/slides.mp4`}`;
+    await ffmpeg`-f lavfi -i color=s=1920x1080:d=1:r=10 -f lavfi -i sine=d=1 -preset ultrafast ${`${folder}/blank.mp4`}`;
+    const previews = [];
+    for (const name of ['slides', 'blank']) {
+      const preview = await previewIn((await converted(`${folder}/${name}.mp4`)).target);
+      assert.ok(
+        preview.bytes <= 0.03 * preview.start,
+        `${preview.bytes} bytes after ${preview.start}`,
+      );
+      previews.push(preview);
+    }
+    assert.deepEqual(await numbersIn(previews[0]), [...Array(60).keys()]);
+    assert.deepEqual([previews[1].samples.length, previews[1].peaks.length], [0, 100]);
   });
 
   it('can take the media box past 4 GB', async () => {
@@ -91,8 +106,8 @@ describe("a converted video's preview", () => {
     const box = readFileSync(path).indexOf('mdat') - 12;
     for (const size of [5e9, 6e9]) {
       truncateSync(path, size);
-      const file = await open(path, 'r+');
-      await extendMediaBox(file);
+      await extendMediaBox(path);
+      const file = await open(path);
       const { buffer } = await file.read(Buffer.alloc(16), 0, 16, box).finally(() => file.close());
       assert.deepEqual(
         [buffer.toString('latin1', 0, 8), buffer.readBigUInt64BE(8)],

@@ -1,13 +1,14 @@
 import { isPlainColour } from '../../colour.js';
-import { FramewellError, messageOf } from '../../errors.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 import type { FrameOrigin, Order } from '../protocol.js';
 import { copyFrame, isInMemory } from './copy-frame.js';
+import { codedFault, damaged, decoderFailed, isRejection } from './decode-faults.js';
+import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { nextStep, type Ending } from './next-step.js';
 import type { SampleReader } from './sample-reader.js';
 import { SampleWindow } from './sample-window.js';
-import { TrackDecoder, type DecoderKind } from './track-decoder.js';
+import { TrackDecoder } from './track-decoder.js';
 
 export interface LaneOutput {
   /** The receiver closes the frame. */
@@ -25,6 +26,8 @@ const OBJECTION_SAMPLES = 24;
 const PUSH_WAIT_MS = 15;
 /** How long a lane counts as playing after its last order, and how long its turn lasts. */
 const TURN_MS = 500;
+/** After this long with no order, a lane's bytes count towards the budget like any others. */
+const IDLE_MS = 1000;
 
 /**
  * Fills one reader's orders for pictures, with one decoder. Every event ends in `#work`, which
@@ -112,7 +115,8 @@ export class Lane implements Tenant {
     clearTimeout(this.#watchdog);
     if (!this.#wanted.has(this.#suspect ?? -1)) this.#suspect = undefined;
     if (this.#suspect === undefined) this.#triesSoftware = false;
-    if (this.#wanted.size > 0 && this.#pool.admit(this)) {
+    const hasTurn = this.#wanted.size > 0 && this.#pool.admit(this);
+    if (hasTurn) {
       // The decoder has work to do, and may need their buffers for it.
       this.#dropEarly();
       try {
@@ -120,17 +124,26 @@ export class Lane implements Tenant {
       } catch (error) {
         return this.#recover(error);
       }
-      if ((this.#window.waited ?? Infinity) < PUSH_WAIT_MS) {
-        this.#watchdog = setTimeout(() => this.#work(), PUSH_WAIT_MS);
-      } else if (this.#window.waited !== undefined || (this.#wanted.size > 0 && !this.#urgent)) {
-        // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
-        this.#watchdog = setTimeout(() => this.#pool.rotate(), TURN_MS + 1);
-      } else if (this.#wanted.size > 0) {
-        const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
-        this.#watchdog = setTimeout(() => this.#recover(stalled()), patience);
-      }
     }
+    this.#setWatchdog(hasTurn);
     this.#pool.rotate();
+  }
+
+  /** Decides what is to happen if no event comes. */
+  #setWatchdog(hasTurn: boolean): void {
+    const after = (ms: number, action: () => void): void => {
+      clearTimeout(this.#watchdog);
+      this.#watchdog = setTimeout(action, ms);
+    };
+    const { waited } = this.#window;
+    if (this.#wanted.size === 0) return after(IDLE_MS, () => this.#window.rest());
+    if (!hasTurn) return;
+    if (waited !== undefined && waited < PUSH_WAIT_MS)
+      return after(PUSH_WAIT_MS, () => this.#work());
+    // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
+    if (waited !== undefined || !this.#urgent) return after(TURN_MS + 1, () => this.#pool.rotate());
+    const patience = PATIENCE_MS[this.#suspect === undefined ? 0 : 1];
+    after(patience, () => this.#recover(decoderFailed('it stopped answering')));
   }
 
   /** Makes one move. Returns false when there is none to make before the next event. */
@@ -214,11 +227,7 @@ export class Lane implements Tenant {
   }
 
   get #kind(): DecoderKind {
-    const { software, formats } = this.#track;
-    if (software === 'needed' || this.#triesSoftware) return 'software';
-    // Frames in other colours would look different from the hardware's, which pass through a canvas.
-    const isAlike = software && formats.every(({ config }) => isPlainColour(config.colorSpace));
-    return (isAlike && this.#preferred) || 'any';
+    return this.#triesSoftware ? 'software' : decoderKindFor(this.#track, this.#preferred);
   }
 
   /** The browser's own choice may be software already. */
@@ -268,13 +277,8 @@ export class Lane implements Tenant {
   #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
     const { position, startedOpen, kind } = this.#decoder ?? {};
     this.#dropDecoder();
-    const rejected = error instanceof DOMException && /^(Encoding|Data)Error$/.test(error.name);
-    if (
-      rejected &&
-      startedOpen &&
-      position &&
-      position.next - position.start <= OBJECTION_SAMPLES
-    ) {
+    const isEarly = position && position.next - position.start <= OBJECTION_SAMPLES;
+    if (isRejection(error) && startedOpen && isEarly) {
       // Chrome fails when samples after an open group's keyframe release references from before
       // it (https://github.com/Vanilagy/mediabunny/issues/477). The keyframe before may do.
       this.#track.sync[position.start] = 0;
@@ -284,11 +288,7 @@ export class Lane implements Tenant {
       // Chrome has no fallback for a stream that its hardware rejects, such as an interlaced one.
       this.#triesSoftware = true;
     } else {
-      const coded = error instanceof FramewellError ? error : undefined;
-      this.#fail(
-        [this.#suspect],
-        coded ?? (rejected ? damaged(error.message) : decoderFailed(error)),
-      );
+      this.#fail([this.#suspect], codedFault(error));
     }
     this.#work();
   }
@@ -311,22 +311,4 @@ export class Lane implements Tenant {
     for (const frame of this.#early.values()) frame.close();
     this.#early.clear();
   }
-}
-
-function damaged(detail: string): FramewellError {
-  return new FramewellError(
-    'damaged',
-    `This part of the video is damaged (${detail}). Frames from the next keyframe on may be fine.`,
-  );
-}
-
-function decoderFailed(error: unknown): FramewellError {
-  return new FramewellError(
-    'decoder-failed',
-    `The browser's video decoder failed (${messageOf(error)}). Close other videos and try again.`,
-  );
-}
-
-function stalled(): FramewellError {
-  return decoderFailed('it stopped answering');
 }

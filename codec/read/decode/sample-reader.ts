@@ -10,16 +10,17 @@ const MIN_BLOCK_BYTES = 32 * 1024;
 const MAX_BLOCK_BYTES = 2 * 1024 * 1024;
 /** Reading ahead takes the next block, and more until it is this many samples ahead. */
 const SAMPLES_AHEAD = 45;
+const MOST_BYTES_AHEAD = 5 * 1024 * 1024;
 
 /** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
-function splitIntoBlocks({ count, offset, size, sync }: Layout, maxBytes: number): Uint32Array {
+function splitIntoBlocks({ count, offset, size, sync }: Layout): Uint32Array {
   const firsts = [0];
   for (let sample = 1; sample < count; sample++) {
     const start = offset[firsts[firsts.length - 1]];
     const previousEnd = offset[sample - 1] + size[sample - 1];
     const ends =
       offset[sample] < previousEnd ||
-      offset[sample] + size[sample] - start > maxBytes ||
+      offset[sample] + size[sample] - start > MAX_BLOCK_BYTES ||
       (sync[sample] === 1 && previousEnd - start >= MIN_BLOCK_BYTES);
     if (ends) firsts.push(sample);
   }
@@ -30,13 +31,11 @@ function splitIntoBlocks({ count, offset, size, sync }: Layout, maxBytes: number
 export class SampleReader {
   readonly file: CachedFile;
   readonly #layout: Layout;
-  readonly #maxBytes: number;
   #blocks?: Uint32Array;
 
-  constructor(file: CachedFile, layout: Layout, maxBytes = MAX_BLOCK_BYTES) {
+  constructor(file: CachedFile, layout: Layout) {
     this.file = file;
     this.#layout = layout;
-    this.#maxBytes = maxBytes;
   }
 
   /** From one sample to the end of another that lies after it. */
@@ -47,13 +46,13 @@ export class SampleReader {
 
   /** From a sample to the end of its block, or with `readAhead` of a later one. */
   rangeFrom(sample: number, readAhead: boolean): ByteRange {
-    const firsts = (this.#blocks ??= splitIntoBlocks(this.#layout, this.#maxBytes));
+    const firsts = (this.#blocks ??= splitIntoBlocks(this.#layout));
     const block = lastAtMost(firsts, sample);
     const start = this.#layout.offset[firsts[block]];
     let range = this.rangeOf(sample, firsts[block + 1] - 1);
     for (let next = block + 1; readAhead && next < firsts.length - 1; next++) {
       const more = this.rangeOf(firsts[next], firsts[next + 1] - 1);
-      if (more.start < range.end || more.end - start > 2.5 * this.#maxBytes) break;
+      if (more.start < range.end || more.end - start > MOST_BYTES_AHEAD) break;
       range = { start: range.start, end: more.end };
       readAhead = firsts[next + 1] - firsts[block + 1] < SAMPLES_AHEAD;
     }

@@ -13,6 +13,7 @@ export class SampleWindow {
   readonly #reader: SampleReader;
   readonly #events: WindowEvents;
   #hold?: Hold;
+  #resting = false;
   #awaited?: { sample: number; since: number };
 
   constructor(reader: SampleReader, events: WindowEvents) {
@@ -28,6 +29,7 @@ export class SampleWindow {
   /** A sample's bytes if they are at hand. If not, an event follows. */
   bytesOf(sample: number, readAhead: boolean): Bytes | undefined {
     const reader = this.#reader;
+    this.#resting = false;
     const bytes = reader.file.peek(reader.rangeOf(sample));
     if (bytes) this.#awaited = undefined;
     else if (this.#awaited?.sample !== sample) this.#awaited = { sample, since: performance.now() };
@@ -43,6 +45,12 @@ export class SampleWindow {
     return bytes;
   }
 
+  /** Lets what is being read come in, and then leaves it to the cache. */
+  rest(): void {
+    this.#resting = true;
+    if (this.#hold && this.#reader.file.has(this.#hold)) this.clear();
+  }
+
   stopWaiting(): void {
     this.#awaited = undefined;
   }
@@ -53,6 +61,7 @@ export class SampleWindow {
   }
 
   #check(): void {
+    if (this.#resting) this.rest();
     if (!this.#awaited) return;
     const failure = this.#hold?.failure;
     if (this.#reader.file.has(this.#reader.rangeOf(this.#awaited.sample))) {

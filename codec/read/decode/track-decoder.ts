@@ -2,6 +2,7 @@ import type { SampleKind } from '../bitstream/sample-kind.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 import { isInMemory } from './copy-frame.js';
 import { DecoderCosts } from './decoder-costs.js';
+import { DECODER_KINDS, type DecoderKind } from './decoder-kind.js';
 import type { Position } from './next-step.js';
 
 export interface DecoderEvents {
@@ -14,14 +15,6 @@ export interface DecoderEvents {
   /** The decoder is closed. */
   error(error: unknown): void;
 }
-
-/** How to ask for each kind of decoder. One thread gives a single picture sooner than several do. */
-const KINDS = {
-  any: {},
-  software: { hardwareAcceleration: 'prefer-software' },
-  stills: { hardwareAcceleration: 'prefer-software', optimizeForLatency: true },
-} as const;
-export type DecoderKind = keyof typeof KINDS;
 
 /** Chunks are stamped with their picture's number, spaced as a plausible frame rate. */
 const MICROSECONDS_PER_PICTURE = 40_000;
@@ -77,7 +70,10 @@ export class TrackDecoder {
     const empty = last?.flushed && last.inside.size === 0;
     if (last && !empty) this.#decoder.reset();
     if (!empty || description[last.start] !== description[sample]) {
-      this.#decoder.configure({ ...formats[description[sample]].config, ...KINDS[this.kind] });
+      this.#decoder.configure({
+        ...formats[description[sample]].config,
+        ...DECODER_KINDS[this.kind],
+      });
     }
     this.startedOpen = kind === 'open-key';
     const floor = this.startedOpen ? pictureOf[sample] : 0;

@@ -19,13 +19,13 @@ interface Stills {
 }
 
 export const DRAW_MS = 1000 / 60;
-/** From this many frames a draw on, the nearest keyframe is as good as the frame itself, and far cheaper. */
-const KEYFRAMES_FROM = 15;
 
 /** The pictures to have for so many `draws`, of which the first is `lead` milliseconds from now. */
 export function framesOnPath(drag: Drag, stills: Stills, lead: number, draws: number): number[] {
   const { frame, velocity, first, last } = drag;
-  const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < KEYFRAMES_FROM;
+  // From a group a draw on, the nearest keyframe is as good as the frame itself, and far cheaper.
+  const groupFrames = stills.keyFrames.at(1) ?? Infinity;
+  const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < groupFrames;
   const frames = Array.from({ length: draws }, (_, draw) => {
     const expected = clamp(Math.round(frame + velocity * (lead + draw * DRAW_MS)), first, last);
     return isSlow ? expected : keyFramesNear(drag, stills.keyFrames, expected).next().value;

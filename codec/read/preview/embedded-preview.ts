@@ -6,12 +6,16 @@ import type { CachedFile } from '../bytes/cached-file.js';
 import { colourSpaceOf } from '../mp4/colour.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 
-/** The small pictures and the audio peaks that a converted video carries. */
-export interface EmbeddedPreview {
+export interface EmbeddedPictures {
   /** Its pictures are the video's frames. */
   track: PictureTrack;
   /** The keyframes that span the whole video, the coarsest first. */
   coarse: ByteRange;
+}
+
+/** What a converted video carries. A very lean one has no room for pictures. */
+export interface EmbeddedPreview {
+  pictures?: EmbeddedPictures;
   peaks: ByteRange;
 }
 
@@ -25,14 +29,16 @@ export async function readEmbeddedPreview(
   start: number,
   frameCount: number,
 ): Promise<EmbeddedPreview | undefined> {
-  const indexEnd = start + PREVIEW_HEADER_BYTES + 4 * frameCount;
-  if (indexEnd >= file.size) return undefined;
+  const headerEnd = start + PREVIEW_HEADER_BYTES;
+  const indexEnd = headerEnd + 4 * frameCount;
+  if (headerEnd > file.size) return undefined;
   file.prefetch({ start, end: indexEnd + FIRST_PICTURES_BYTES });
-  const index = await file.read({ start, end: indexEnd });
-  const header = readPreviewHeader(index);
-  if (header?.frames !== frameCount || header.groupFrames === 0) return undefined;
+  const header = readPreviewHeader(await file.read({ start, end: headerEnd }));
+  if (!header || headerEnd + 4 * header.frames + header.peaks > file.size) return undefined;
+  if (header.frames === 0) return { peaks: { start: headerEnd, end: headerEnd + header.peaks } };
+  if (header.frames !== frameCount || header.groupFrames === 0) return undefined;
 
-  const size = readNumbers(index.subarray(PREVIEW_HEADER_BYTES));
+  const size = readNumbers(await file.read({ start: headerEnd, end: indexEnd }));
   const offset = new Float64Array(frameCount);
   const place = (frames: number[], from: number): number =>
     frames.reduce((at, frame) => (offset[frame] = at) + size[frame], from);
@@ -64,5 +70,5 @@ export async function readEmbeddedPreview(
     formats: [{ config, width, height, classify: classifierFor(config) }],
     software: 'possible' as const,
   };
-  return { track, coarse, peaks };
+  return { pictures: { track, coarse }, peaks };
 }

@@ -3,8 +3,6 @@ import { cache, frameBytes, type Cached } from '../cache.js';
 
 /** The previews of one video that the page has, by frame. They count towards the memory budget. */
 export class PreviewStore {
-  /** Whether any frame can have a preview, and not just the keyframes. Known once one has come. */
-  everyFrame = false;
   /** Called when a preview has come. */
   readonly listeners = new Set<() => void>();
   readonly #entries = new Map<number, Required<Cached>>();
@@ -16,8 +14,7 @@ export class PreviewStore {
   }
 
   /** Takes a preview over. */
-  add(frame: number, preview: VideoFrame, isEmbedded: boolean): void {
-    this.everyFrame = isEmbedded;
+  add(frame: number, preview: VideoFrame): void {
     if (this.#entries.has(frame)) return preview.close();
     const entry: Required<Cached> = {
       frame: preview,

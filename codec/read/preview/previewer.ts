@@ -13,12 +13,13 @@ export interface PreviewOutput {
   /** Frames that the page has, that are on their way to it, or that cannot be decoded. */
   readonly made: Set<number>;
   /** The receiver closes the preview. */
-  deliver(frame: number, preview: VideoFrame, isEmbedded: boolean): void;
+  deliver(frame: number, preview: VideoFrame): void;
 }
 
 /** Over HTTP/1.1, Chrome makes six requests at once. */
 const MOST_FETCHES = 5;
 const FETCHED_DRAWS = 8;
+const MOST_HOLDS = 2 * FETCHED_DRAWS;
 const MOST_KEYFRAME_DECODERS = 4;
 /** How many keyframes are looked at for one whose bytes are here. */
 const SEARCH = 64;
@@ -33,6 +34,8 @@ export class Previewer {
   readonly #decoders: StillDecoder[];
   readonly #idle: StillDecoder[];
   readonly #fetches = new Set<AbortController>();
+  /** On what was fetched last, which a full cache would drop before it is decoded. */
+  readonly #fetched: Hold[] = [];
   #coarse?: Hold;
   #drag?: Drag & { at: number };
   #fetchMs = 0;
@@ -95,11 +98,15 @@ export class Previewer {
     const { file } = this.#source.reader;
     this.#fetches.add(stop);
     const ranges = this.#source.rangesOf(frame);
+    const holds = ranges.map((range) => file.hold(range));
     const reads = ranges.map((range) => file.load(range, stop.signal));
     // After a failure it is the next move that tries again. The exact frame reports what is wrong.
     const hasCome = await Promise.all(reads).then(Boolean, () => false);
     this.#fetches.delete(stop);
-    if (!hasCome) return;
+    const isUseful = hasCome && !stop.signal.aborted;
+    if (isUseful) this.#fetched.unshift(...holds);
+    for (const hold of isUseful ? this.#fetched.splice(MOST_HOLDS) : holds) hold.release();
+    if (!isUseful) return;
     this.#fetchMs = smoothed(this.#fetchMs, performance.now() - began);
     this.#work();
   }
@@ -112,7 +119,7 @@ export class Previewer {
     try {
       const picture = await decoder.decode(frame);
       const preview = await shrinkFrame(picture, size).finally(() => picture.close());
-      this.#output.deliver(frame, preview, this.#source.coarse !== undefined);
+      this.#output.deliver(frame, preview);
       this.#decodeMs = smoothed(this.#decodeMs, performance.now() - began);
     } catch (error) {
       if (!this.#drag || isOutage(error)) made.delete(frame);
@@ -122,7 +129,7 @@ export class Previewer {
   }
 
   #stopFetching(): void {
-    this.#coarse?.release();
+    for (const hold of [this.#coarse, ...this.#fetched.splice(0)]) hold?.release();
     this.#coarse = undefined;
     for (const stop of this.#fetches) stop.abort();
     this.#fetches.clear();

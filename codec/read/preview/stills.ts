@@ -1,14 +1,19 @@
 import { lastAtMost } from '../../numbers.js';
 import type { Size } from '../../size.js';
-import type { Bytes } from '../bytes/byte-source.js';
+import type { ByteRange, Bytes } from '../bytes/byte-source.js';
 import { bitmapOf } from '../decode/copy-frame.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import type { SampleReader } from '../decode/sample-reader.js';
 import type { FileIndex } from '../mp4/read-index.js';
 import type { Drag } from './drag-path.js';
-import { readEmbeddedPreview, type EmbeddedPreview } from './embedded-preview.js';
+import { readEmbeddedPreview } from './embedded-preview.js';
 import { Previewer, type PreviewOutput } from './previewer.js';
 import { embeddedSource, keyframeSource, StillDecoder, type StillSource } from './still-source.js';
+
+interface Embedded {
+  source?: StillSource;
+  peaks: ByteRange;
+}
 
 /** The worker's side of one video's small pictures: previews and thumbnails. Nothing is read until one is asked for. */
 export class Stills {
@@ -19,7 +24,7 @@ export class Stills {
   readonly #keyframes: StillSource;
   /** By player. A previewer starts once it is known where its pictures come from. */
   readonly #drags = new Map<number, { drag: Drag; previewer?: Previewer }>();
-  #embedded?: Promise<(EmbeddedPreview & { source: StillSource }) | undefined>;
+  #embedded?: Promise<Embedded | undefined>;
 
   constructor(
     reader: SampleReader,
@@ -58,9 +63,9 @@ export class Stills {
 
   /** The caller closes the bitmap. */
   async thumbnail(frame: number, size: Size, signal: AbortSignal): Promise<ImageBitmap> {
-    const embedded = await this.#findEmbedded();
-    const isEnough = embedded && size.height <= embedded.track.formats[0].height;
-    const source = isEnough ? embedded.source : this.#keyframes;
+    const small = (await this.#findEmbedded())?.source;
+    const isEnough = small && size.height <= small.track.formats[0].height;
+    const source = isEnough ? small : this.#keyframes;
     const { keyFrames, reader } = source;
     if (isEnough || keyFrames[lastAtMost(keyFrames, frame)] === frame) {
       // Left to itself, the decoder would request the whole group.
@@ -87,7 +92,7 @@ export class Stills {
     for (const player of this.#drags.keys()) this.endDrag(player);
   }
 
-  #findEmbedded(): Promise<(EmbeddedPreview & { source: StillSource }) | undefined> {
+  #findEmbedded(): Promise<Embedded | undefined> {
     const { file } = this.#reader;
     const { previewStart, timeline } = this.#index;
     return (this.#embedded ??= readEmbeddedPreview(
@@ -95,7 +100,11 @@ export class Stills {
       previewStart,
       timeline.pictures.length,
     ).then(
-      (found) => found && { ...found, source: embeddedSource(file, found) },
+      (found) =>
+        found && {
+          peaks: found.peaks,
+          source: found.pictures && embeddedSource(file, found.pictures),
+        },
       (error: unknown) => {
         this.#embedded = undefined;
         throw error;

@@ -1,6 +1,15 @@
 import { expect } from 'chai';
-import { closing, expectCode, media, rejectionOf, upTo } from '../../../test/support/checks.js';
+import {
+  closing,
+  expectCode,
+  media,
+  mediaBlob,
+  rejectionOf,
+  upTo,
+} from '../../../test/support/checks.js';
 import { previewStartOf, slowLibrary } from '../../../test/support/slow-library.js';
+import { numberOf } from '../../../test/support/pictures.js';
+import { writePreviewHeader } from '../../preview-format.js';
 import { openVideo } from '../open-video.js';
 
 const keep = closing();
@@ -30,6 +39,23 @@ describe("a video's peaks", () => {
     expect(
       library.requests.filter((request) => request.start > 1e6 && request.start < start),
     ).to.eql([]);
+  });
+
+  it('are read from a preview that has no pictures', async () => {
+    const [blob, start] = [await mediaBlob('converted.mp4'), await previewStartOf('converted.mp4')];
+    const header = writePreviewHeader({
+      frames: 0,
+      groupFrames: 0,
+      width: 0,
+      height: 0,
+      avcCBytes: 0,
+      peaks: 3,
+    });
+    const video = keep(
+      await openVideo(new Blob([blob.slice(0, start), header, Uint8Array.of(0, 255, 0)])),
+    );
+    expect([...(await video.peaks({ end: 0.03, count: 3 }))]).to.eql([0, 1, 0]);
+    expect(await numberOf(video.thumbnailAt(1))).to.equal(30);
   });
 
   it('are silence without audio, and are refused with a cause', async () => {

@@ -1,6 +1,7 @@
 import { FramewellError, messageOf } from '../../errors.js';
 import { lastAtMost } from '../../numbers.js';
-import type { CachedFile, Hold } from '../bytes/cached-file.js';
+import type { ByteRange } from '../bytes/byte-source.js';
+import type { CachedFile } from '../bytes/cached-file.js';
 import { SampleReader } from '../decode/sample-reader.js';
 import { CONVERT } from '../mp4/faults.js';
 import type { SoundTrack } from '../mp4/sound-track.js';
@@ -10,8 +11,8 @@ import type { Pcm } from '../protocol.js';
 const PRE_ROLL = 0.1;
 /** Packets that are this close to following on do so: many files round their times. */
 const JITTER = 0.02;
-/** Sound lies between the pictures, so a block of it brings those along. */
-const BLOCK_BYTES = 512 * 1024;
+/** Sound lies between the pictures. Reading this much of them takes less time than a further request. */
+const LONGEST_GAP = 256 * 1024;
 
 /** Decodes any stretch of a file's sound, on the clock of its pictures. */
 export class SoundReader {
@@ -23,8 +24,7 @@ export class SoundReader {
   constructor(file: CachedFile, track: SoundTrack, origin: number) {
     this.#track = track;
     this.#origin = origin;
-    const layout = { ...track.samples, sync: new Uint8Array() };
-    this.#reader = new SampleReader(file, layout, BLOCK_BYTES);
+    this.#reader = new SampleReader(file, track.samples);
   }
 
   /** The sound from `start` up to `end`, in seconds. It has no channels if all of that is silence. */
@@ -83,23 +83,25 @@ export class SoundReader {
   ): Promise<EncodedAudioChunk[]> {
     const { samples, timescale } = this.#track;
     const { file } = this.#reader;
+    const blocks: ByteRange[] = [];
+    for (let n = first; n <= last; n++) {
+      const range = this.#reader.rangeOf(n);
+      const block = blocks.at(-1);
+      const joins = block && range.start >= block.end && range.start - block.end <= LONGEST_GAP;
+      if (joins) blocks[blocks.length - 1] = { start: block.start, end: range.end };
+      else blocks.push(range);
+    }
+
+    const holds = blocks.map((block) => file.hold(block));
     const chunks = [];
-    let block: Hold | undefined;
     try {
       for (let n = first; n <= last; n++) {
-        const range = this.#reader.rangeOf(n);
-        if (!block || range.start < block.start || range.end > block.end) {
-          block?.release();
-          const { end } = this.#reader.rangeFrom(n, false);
-          const needed = Math.max(range.end, this.#reader.rangeOf(last).end);
-          block = file.hold({ start: range.start, end: Math.min(end, needed) });
-        }
         const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
-        const data = await file.read(range, signal);
+        const data = await file.read(this.#reader.rangeOf(n), signal);
         chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data }));
       }
     } finally {
-      block?.release();
+      for (const hold of holds) hold.release();
     }
     return chunks;
   }

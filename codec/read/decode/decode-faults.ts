@@ -1,0 +1,25 @@
+import { FramewellError, messageOf } from '../../errors.js';
+
+/** Whether a decoder has objected to the data, rather than failed by itself. */
+export const isRejection = (error: unknown): boolean =>
+  error instanceof DOMException && /^(Encoding|Data)Error$/.test(error.name);
+
+export function damaged(detail: string): FramewellError {
+  return new FramewellError(
+    'damaged',
+    `This part of the video is damaged (${detail}). Frames from the next keyframe on may be fine.`,
+  );
+}
+
+export function decoderFailed(cause: unknown): FramewellError {
+  return new FramewellError(
+    'decoder-failed',
+    `The browser's video decoder failed (${messageOf(cause)}). Close other videos and try again.`,
+  );
+}
+
+/** What a reader is told of anything that has gone wrong in decoding. */
+export function codedFault(error: unknown): FramewellError {
+  if (error instanceof FramewellError) return error;
+  return isRejection(error) ? damaged(messageOf(error)) : decoderFailed(error);
+}

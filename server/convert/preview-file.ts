@@ -1,0 +1,76 @@
+import { open, type FileHandle } from 'node:fs/promises';
+import { storedOrder, writeNumbers, writePreviewHeader } from '../../codec/preview-format.js';
+import { extendMediaBox, readAt } from './media-box.js';
+
+/** Where a packet is in its file. */
+export interface Place {
+  start: number;
+  size: number;
+}
+
+/** A preview's pictures, in an MP4 of their own whose index comes first. */
+export interface Pictures {
+  path: string;
+  width: number;
+  height: number;
+  groupFrames: number;
+  places: Place[];
+}
+
+const COPY_BYTES = 1024 * 1024;
+const NO_PICTURES = { frames: 0, groupFrames: 0, width: 0, height: 0, avcCBytes: 0 };
+
+/** Writes a preview onto the end of a converted video. */
+export async function appendPreview(
+  path: string,
+  pictures: Pictures | undefined,
+  peaks: Uint8Array,
+): Promise<void> {
+  const video = await open(path, 'a');
+  try {
+    if (pictures)
+      for await (const bytes of partsOf(pictures, peaks.length)) await video.appendFile(bytes);
+    else await video.appendFile(writePreviewHeader({ ...NO_PICTURES, peaks: peaks.length }));
+    await video.appendFile(peaks);
+  } finally {
+    await video.close();
+  }
+  await extendMediaBox(path);
+}
+
+/** All that comes before the peaks. */
+async function* partsOf(
+  { path, places, ...shape }: Pictures,
+  peaks: number,
+): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    const avcC = await avcCOf(file);
+    const header = { ...shape, frames: places.length, avcCBytes: avcC.length, peaks };
+    yield* [writePreviewHeader(header), writeNumbers(places.map(({ size }) => size)), avcC];
+    const { coarse, rest } = storedOrder(header);
+    for (const { start, size } of joined([...coarse, ...rest].map((frame) => places[frame]))) {
+      yield await readAt(file, start, size);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** The decoder's set-up comes before an index's tables. */
+async function avcCOf(file: FileHandle): Promise<Uint8Array> {
+  const head = await readAt(file, 0, 4096);
+  const type = head.indexOf('avcC');
+  return head.subarray(type + 4, type - 4 + head.readUInt32BE(type - 4));
+}
+
+/** The same bytes in fewer reads. */
+function joined(places: Place[]): Place[] {
+  const runs: Place[] = [];
+  for (const { start, size } of places) {
+    const last = runs.at(-1);
+    if (last && last.start + last.size === start && last.size < COPY_BYTES) last.size += size;
+    else runs.push({ start, size });
+  }
+  return runs;
+}
