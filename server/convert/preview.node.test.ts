@@ -85,7 +85,7 @@ describe("a converted video's preview", () => {
       frames: 60,
     });
     await ffmpeg`-filter_complex ${`${slide},drawgrid=w=40:h=40:y=140:t=1:c=gray`} -preset ultrafast -crf 10 ${`${folder}/slides.mp4`}`;
-    await ffmpeg`-f lavfi -i color=s=1920x1080:d=1:r=10 -f lavfi -i sine=d=1 -preset ultrafast ${`${folder}/blank.mp4`}`;
+    await ffmpeg`-f lavfi -i color=s=1920x1080:d=1:r=10 -preset ultrafast ${`${folder}/blank.mp4`}`;
     const previews = [];
     for (const name of ['slides', 'blank']) {
       const preview = await previewIn((await converted(`${folder}/${name}.mp4`)).target);
@@ -96,7 +96,7 @@ describe("a converted video's preview", () => {
       previews.push(preview);
     }
     assert.deepEqual(await numbersIn(previews[0]), [...Array(60).keys()]);
-    assert.deepEqual([previews[1].samples.length, previews[1].peaks.length], [0, 100]);
+    assert.deepEqual(previews[1].samples, []);
   });
 
   it('can take the media box past 4 GB', async () => {

@@ -42,7 +42,7 @@ export function watching() {
     function arrive({ data }) {
       const [, , frame, origin] = data.args ?? [];
       if (!(frame instanceof real.VideoFrame)) return;
-      origins.set(frame, { lent: origin.copied === false, timestamp: frame.timestamp });
+      origins.set(frame, { lent: origin?.copied === false, timestamp: frame.timestamp });
       const lent = new Set([...origins.values()].filter((origin) => origin.lent));
       watcher.mostLent = Math.max(watcher.mostLent, lent.size);
     }
