@@ -16,6 +16,7 @@ export function runDrags(loads, filters) {
     const rows = [];
     for (const load of loads.filter(({ name }) => names.includes(name))) {
       rows.push(rowOf(load, viewers, await timeLoad(browser, load, viewers)));
+      console.error(rows.at(-1).join(' | '));
     }
     const header = [
       'Pictures a second; seconds from the pointer; ms to the exact frame',
@@ -31,7 +32,6 @@ async function timeLoad({ onPage }, load, viewers) {
   const path = await longVideo(video);
   const runs = {};
   for (const seconds of SECONDS) {
-    console.error(name);
     for (const viewer of viewers) {
       // The element's decoder cannot be wrapped, and one that cannot open a file need not try thrice.
       if ((hardware && viewer.includes('<video>')) || runs[viewer]?.[0].behind === null) continue;

@@ -71,9 +71,12 @@ export const VIEWERS = {
   },
 
   async Mediabunny(source, rate, onPicture) {
-    const sink = new VideoSampleSink(await trackOf(source));
+    const track = await trackOf(source);
+    const sink = new VideoSampleSink(track);
+    // A fragmented file's first frame may be later than 0.
+    const first = await track.getFirstTimestamp();
     async function pictureAt(time) {
-      const sample = await sink.getSample(time);
+      const sample = await sink.getSample(Math.max(time, first));
       const frame = sample?.toVideoFrame();
       sample?.close();
       return frame && { frame, time: sample.timestamp };
