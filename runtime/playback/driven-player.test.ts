@@ -143,6 +143,19 @@ describe('a driven player', () => {
     await expectCode(() => (player.output = {}), 'bad-argument');
   });
 
+  it('copies no frame going forwards, and decodes none twice when it slows down', async () => {
+    const watcher = watch();
+    const player = playback.player(await assetOf('long-groups.mp4'));
+    player.rate = 4;
+    await player.ready();
+    const before = await watcher.settled();
+    player.rate = 1;
+    await watcher.settled();
+    player.rate = 4;
+    await sleep(50);
+    expect(await watcher.settled()).to.include({ decoded: before.decoded, copies: 0 });
+  });
+
   it('has its picture at once when switched on', async () => {
     const player = playback.player(asset, { clip: 'b', active: false });
     player.time = 0.5;

@@ -34,8 +34,9 @@ export class Head {
 
   /** Moves the head. `overdue` is an earlier frame that is still to be finished first. */
   aim(heading: Heading, stretch: Stretch, overdue?: number): void {
-    const plan = playAhead(heading, stretch, this.#file.timeline, this.cursor.claimRoom());
     const carriesOn = this.leadsTo(heading.frame) && heading.direction === this.#heading?.direction;
+    const [room, reached] = [this.cursor.claimRoom(), carriesOn ? this.#reach : 0];
+    const plan = playAhead(heading, stretch, this.#file.timeline, room, reached);
     this.#heading = heading;
     this.#reach = plan.ahead.at(-1) ?? heading.frame;
 

@@ -25,8 +25,17 @@ interface Video {
 const SECONDS_AHEAD = 0.15;
 const MOST_AHEAD = 24;
 
-/** The frames to have ready for a player that may keep `room` of them. */
-export function playAhead(heading: Heading, stretch: Stretch, video: Video, room: number): Plan {
+/**
+ * The frames to have ready for a player that may keep `room` of them. Going forwards it gives up none that
+ * it has `reached`: they are borrowed, and getting one back would take decoding its group again.
+ */
+export function playAhead(
+  heading: Heading,
+  stretch: Stretch,
+  video: Video,
+  room: number,
+  reached = 0,
+): Plan {
   const { frame, direction, speed, startSpeed, scrubbing } = heading;
   const playing = speed > 0;
   let last;
@@ -43,7 +52,10 @@ export function playAhead(heading: Heading, stretch: Stretch, video: Video, room
     // A message to the worker is most of what a draw costs, so the reach grows a few frames at once.
     const batch = playing ? count >> 1 : 1;
     const reach = Math.ceil((frame + count) / batch) * batch;
-    last = Math.min(stretch.last, frame + clamp(room - 1, playing ? 2 : 0, reach - frame));
+    const fitting = frame + clamp(room - 1, playing ? 2 : 0, reach - frame);
+    // One that waits gives room back when the budget is short, or it would keep it for good.
+    const isShort = !playing && reached - frame >= room;
+    last = Math.min(stretch.last, isShort ? fitting : Math.max(reached, fitting));
   }
   // Slow motion may be about to turn round, and has the time to copy what it passes.
   const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);
