@@ -3,6 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { framewell, newFolder, startServer } from '../test/support/server.mjs';
 import { skip, useS3 } from '../test/support/services.mjs';
+import { SOAK } from '../test/support/soak.js';
 
 /** A data folder that version 0.1.0 wrote, and the folder of its converted video. */
 function oldFolder() {
@@ -27,9 +28,9 @@ async function served(test, place) {
 }
 
 describe('framewell upgrade', { concurrency: true }, () => {
-  const s3 = useS3();
+  const s3 = SOAK && useS3();
 
-  for (const kind of ['folder', 'bucket']) {
+  for (const kind of SOAK ? ['folder', 'bucket'] : ['folder']) {
     it(
       `adds a preview to a ${kind} of 0.1.0, and changes no sample`,
       { skip: kind === 'bucket' && skip },
@@ -54,25 +55,27 @@ describe('framewell upgrade', { concurrency: true }, () => {
     );
   }
 
-  it('gives the same file after a run that was killed before it changed the record', async () => {
-    const { data, folder } = oldFolder();
-    const record = readFileSync(`${folder}/record.json`);
-    await run('upgrade', '--data', data);
-    const once = ['video.mp4', 'record.json'].map((name) => readFileSync(`${folder}/${name}`));
-    writeFileSync(`${folder}/record.json`, record);
-    await run('upgrade', '--data', data);
-    assert.deepEqual(
-      ['video.mp4', 'record.json'].map((name) => readFileSync(`${folder}/${name}`)),
-      once,
-    );
-  });
+  if (SOAK)
+    it('gives the same file after a run that was killed before it changed the record', async () => {
+      const { data, folder } = oldFolder();
+      const record = readFileSync(`${folder}/record.json`);
+      await run('upgrade', '--data', data);
+      const once = ['video.mp4', 'record.json'].map((name) => readFileSync(`${folder}/${name}`));
+      writeFileSync(`${folder}/record.json`, record);
+      await run('upgrade', '--data', data);
+      assert.deepEqual(
+        ['video.mp4', 'record.json'].map((name) => readFileSync(`${folder}/${name}`)),
+        once,
+      );
+    });
 
-  it('names a video that it cannot read, and leaves it as it is', async () => {
-    const { data, folder } = oldFolder();
-    writeFileSync(`${folder}/video.mp4`, 'not a video');
-    const { status, text } = await run('upgrade', '--data', data);
-    assert.deepEqual([status, readFileSync(`${folder}/video.mp4`, 'utf8')], [1, 'not a video']);
-    assert.match(text, /ready\.mp4/);
-    assert.match((await run('upgrade', '--data', newFolder())).text, /is not a data folder/);
-  });
+  if (SOAK)
+    it('names a video that it cannot read, and leaves it as it is', async () => {
+      const { data, folder } = oldFolder();
+      writeFileSync(`${folder}/video.mp4`, 'not a video');
+      const { status, text } = await run('upgrade', '--data', data);
+      assert.deepEqual([status, readFileSync(`${folder}/video.mp4`, 'utf8')], [1, 'not a video']);
+      assert.match(text, /ready\.mp4/);
+      assert.match((await run('upgrade', '--data', newFolder())).text, /is not a data folder/);
+    });
 });

@@ -247,6 +247,16 @@ describe('the demo', () => {
     assert.match(asked.join(), /clip is on the timeline.*items are missing/);
   });
 
+  if (SOAK)
+    it('says when its picture is not yet the exact frame', async (t) => {
+      const { page, find, drag } = await open(t, urls.static);
+      await find('.screen[aria-busy=false]');
+      // A decoder that has hung.
+      await page.evaluate(() => (Worker.prototype.postMessage = () => {}));
+      await drag('.ruler', 0.1, 0.15);
+      await find('.screen ::-p-text(Loading the frame)');
+    });
+
   it('records its preview while it plays, and gets the take back as an asset', async (t) => {
     const { page, click, project } = await open(t, urls.server);
     await click('.new');

@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { closing, expectCode, media, shuffled, upTo } from '../../test/support/checks.js';
 import { numberOf } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
+import { SOAK } from '../../test/support/soak.js';
 import { configure } from '../settings.js';
 import { openVideo } from './open-video.js';
 
@@ -17,13 +18,18 @@ async function expectFrames(video, frames) {
 }
 
 describe('a hardware decoder', () => {
-  it('gives exact frames in any order', async () => {
-    onHardware();
-    for (const name of ['plain.mp4', 'open-groups.mp4']) {
-      const some = upTo(90).filter((n) => n % 3 === 2);
-      await expectFrames(await open(name), [...upTo(20), ...some.toReversed(), ...shuffled(some)]);
-    }
-  });
+  if (SOAK)
+    it('gives exact frames in any order', async () => {
+      onHardware();
+      for (const name of ['plain.mp4', 'open-groups.mp4']) {
+        const some = upTo(90).filter((n) => n % 3 === 2);
+        await expectFrames(await open(name), [
+          ...upTo(20),
+          ...some.toReversed(),
+          ...shuffled(some),
+        ]);
+      }
+    });
 
   it('is seldom flushed or restarted by jumps', async () => {
     const watcher = onHardware();

@@ -12,6 +12,7 @@ import {
 import { QUADRANTS, quadrantsOf, RED } from '../../test/support/pictures.js';
 import { stage } from '../../test/support/stage.js';
 import { watching } from '../../test/support/watch.js';
+import { SOAK } from '../../test/support/soak.js';
 import { createAsset, Playback } from '../index.js';
 
 const keep = closing();
@@ -59,29 +60,34 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
       }
     });
 
-    it('draws a preview as it does the frame', async () => {
-      for (const name of [
-        'long-colours-601-hd',
-        'long-turned-90',
-        'long-tall-pixels-turned',
-        'converted',
-      ]) {
-        const { player, draw } = await start(await createAsset(media(`${name}.mp4`)));
-        const exact = quadrantsOf(draw());
-        // For the first jumps, this thread lets no frame in.
-        for (let n = 0; (player.time += 2.1), !player.preview; n++) {
-          if (n % 30 < 3) stage.block(20);
-          else await nextDraw();
+    if (SOAK || host === 'pixi')
+      it('draws a preview as it does the frame', async () => {
+        for (const name of [
+          'long-colours-601-hd',
+          'long-turned-90',
+          'long-tall-pixels-turned',
+          'converted',
+        ]) {
+          const { player, draw } = await start(await createAsset(media(`${name}.mp4`)));
+          const exact = quadrantsOf(draw());
+          // For the first jumps, this thread lets no frame in.
+          for (let n = 0; (player.time += 2.1), !player.preview; n++) {
+            if (n % 30 < 3) stage.block(20);
+            else await nextDraw();
+          }
+          if (name === 'converted') expect(numberDrawnIn(draw())).to.equal(player.frameIndex);
+          // An external texture converts BT.601's primaries, but not those of a frame that is stretched.
+          else
+            expectColours(
+              quadrantsOf(draw()),
+              exact,
+              host === 'webgpu' && /601/.test(name) ? 25 : 2,
+            );
+          player.close();
         }
-        if (name === 'converted') expect(numberDrawnIn(draw())).to.equal(player.frameIndex);
-        // An external texture converts BT.601's primaries, but not those of a frame that is stretched.
-        else
-          expectColours(quadrantsOf(draw()), exact, host === 'webgpu' && /601/.test(name) ? 25 : 2);
-        player.close();
-      }
-    });
+      });
 
-    for (const decoder of ['software', 'hardware'])
+    for (const decoder of SOAK ? ['software', 'hardware'] : host === 'three' ? ['hardware'] : [])
       it(`draws a cached frame of a ${decoder} decoder as it does a borrowed one`, async () => {
         watch(decoder === 'hardware' ? { hardware: '{}' } : {});
         for (const name of ['colours-709', 'colours-601-hd', 'colours-hdr']) {

@@ -4,6 +4,7 @@ import { drawFor, silentPlayback } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
 import { previewStartOf, slowLibrary } from '../../test/support/slow-library.js';
 import { watching } from '../../test/support/watch.js';
+import { SOAK } from '../../test/support/soak.js';
 import { addClip, configure, createAsset, usage } from '../index.js';
 
 const keep = closing();
@@ -85,11 +86,12 @@ describe('a dragged player', () => {
     expect(numberDrawnIn(host.player.frame)).to.equal(seen.at(-1).frame);
   });
 
-  it('goes on decoding whole frames where keyframes are too far apart to follow the drag', async () => {
-    const host = await playerOf('long-groups.mp4');
-    const seen = await follow(host, 3, (t) => 9.5 - 9 * Math.cos(1.7 * t));
-    expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
-  });
+  if (SOAK)
+    it('goes on decoding whole frames where keyframes are too far apart to follow the drag', async () => {
+      const host = await playerOf('long-groups.mp4');
+      const seen = await follow(host, 3, (t) => 9.5 - 9 * Math.cos(1.7 * t));
+      expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
+    });
 
   it('does so too in a clip that holds no keyframe', async () => {
     const host = await playerOf('long-groups.mp4', { clip: 'b' });
@@ -97,18 +99,19 @@ describe('a dragged player', () => {
     expect(new Set(seen.map(({ index }) => index)).size).to.be.above(6);
   });
 
-  it("requests a preview's bytes once, however full the cache is", async () => {
-    keep({ close: () => configure({ memory: 256e6 }) });
-    configure({ memory: 1 });
-    const host = await playerOf('converted.mp4');
-    const start = await previewStartOf('converted.mp4');
-    host.library.stalls = (request) => request.start < start && !request.signal.aborted;
-    await follow(host, 0.7, (t) => 12 + 18 * t);
-    await sleep(500);
-    const { length } = host.library.requests;
-    await sleep(500);
-    expect(host.library.requests).to.have.length(length);
-  });
+  if (SOAK)
+    it("requests a preview's bytes once, however full the cache is", async () => {
+      keep({ close: () => configure({ memory: 256e6 }) });
+      configure({ memory: 1 });
+      const host = await playerOf('converted.mp4');
+      const start = await previewStartOf('converted.mp4');
+      host.library.stalls = (request) => request.start < start && !request.signal.aborted;
+      await follow(host, 0.7, (t) => 12 + 18 * t);
+      await sleep(500);
+      const { length } = host.library.requests;
+      await sleep(500);
+      expect(host.library.requests).to.have.length(length);
+    });
 
   it('shows nothing from outside its clip, and no preview after a cut', async () => {
     const host = await playerOf('converted.mp4', { clip: 'a' });
@@ -120,28 +123,30 @@ describe('a dragged player', () => {
     await until(() => (expect(player.preview).to.equal(false), player.exact));
   });
 
-  it('is free too', async () => {
-    const { playback, player } = await playerOf('converted.mp4', { clock: 'free' });
-    let previews = 0;
-    await drawFor(playback, 1, (t) => {
-      player.seek(10 + 40 * t);
-      previews += player.preview;
+  if (SOAK)
+    it('is free too', async () => {
+      const { playback, player } = await playerOf('converted.mp4', { clock: 'free' });
+      let previews = 0;
+      await drawFor(playback, 1, (t) => {
+        player.seek(10 + 40 * t);
+        previews += player.preview;
+      });
+      expect(previews).to.be.above(0);
+      await player.ready();
     });
-    expect(previews).to.be.above(0);
-    await player.ready();
-  });
 
-  it('keeps its previews within the budget, and leaves nothing open', async () => {
-    const watcher = watch();
-    configure({ memory: 1e6 });
-    const host = await playerOf('converted.mp4');
-    const seen = await follow(host, 2, (t) => 30 - 28 * Math.cos(3 * t));
-    expect(previewsIn(seen).length).to.be.above(10);
-    expect((await usage()).bytes).to.be.at.most(1e6);
-    host.playback.close();
-    await until(() => watcher.workers.size === 0);
-    expect(watcher.openFrames).to.equal(0);
-  });
+  if (SOAK)
+    it('keeps its previews within the budget, and leaves nothing open', async () => {
+      const watcher = watch();
+      configure({ memory: 1e6 });
+      const host = await playerOf('converted.mp4');
+      const seen = await follow(host, 2, (t) => 30 - 28 * Math.cos(3 * t));
+      expect(previewsIn(seen).length).to.be.above(10);
+      expect((await usage()).bytes).to.be.at.most(1e6);
+      host.playback.close();
+      await until(() => watcher.workers.size === 0);
+      expect(watcher.openFrames).to.equal(0);
+    });
 });
 
 describe('a player that is not dragged', () => {

@@ -7,6 +7,7 @@ import { converted, near } from '../../test/support/conversion.js';
 import { decodedFrames, ffmpeg, ffprobe, numbered } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
+import { SOAK } from '../../test/support/soak.js';
 import { extendMediaBox } from './media-box.js';
 
 /** Takes a preview apart as docs/formats.md describes it. */
@@ -65,39 +66,41 @@ describe("a converted video's preview", () => {
     assert.equal(box + file.readUInt32BE(box), file.length);
   });
 
-  it('is made anew when the video is copied, which keeps its pictures', async () => {
-    const first = await converted(await mediaPath('other.avi'));
-    const second = await converted(first.target);
-    assert.equal(second.info.copied, true);
-    assert.deepEqual(await decodedFrames(second.target), await decodedFrames(first.target));
-    assert.deepEqual(
-      await numbersIn(await previewIn(second.target)),
-      await numbersIn(await previewIn(first.target)),
-    );
-  });
-
-  it('adds at most 3 % at 1080p, with pictures that stay true or, for the leanest video, with none', async () => {
-    const folder = newFolder();
-    const slide = numbered('smptehdbars=s=1920x1080:r=30', {
-      width: 1920,
-      height: 1080,
-      rate: 30,
-      frames: 60,
-    });
-    await ffmpeg`-filter_complex ${`${slide},drawgrid=w=40:h=40:y=140:t=1:c=gray`} -preset ultrafast -crf 10 ${`${folder}/slides.mp4`}`;
-    await ffmpeg`-f lavfi -i color=s=1920x1080:d=1:r=10 -preset ultrafast ${`${folder}/blank.mp4`}`;
-    const previews = [];
-    for (const name of ['slides', 'blank']) {
-      const preview = await previewIn((await converted(`${folder}/${name}.mp4`)).target);
-      assert.ok(
-        preview.bytes <= 0.03 * preview.start,
-        `${preview.bytes} bytes after ${preview.start}`,
+  if (SOAK)
+    it('is made anew when the video is copied, which keeps its pictures', async () => {
+      const first = await converted(await mediaPath('other.avi'));
+      const second = await converted(first.target);
+      assert.equal(second.info.copied, true);
+      assert.deepEqual(await decodedFrames(second.target), await decodedFrames(first.target));
+      assert.deepEqual(
+        await numbersIn(await previewIn(second.target)),
+        await numbersIn(await previewIn(first.target)),
       );
-      previews.push(preview);
-    }
-    assert.deepEqual(await numbersIn(previews[0]), [...Array(60).keys()]);
-    assert.deepEqual(previews[1].samples, []);
-  });
+    });
+
+  if (SOAK)
+    it('adds at most 3 % at 1080p, with pictures that stay true or, for the leanest video, with none', async () => {
+      const folder = newFolder();
+      const slide = numbered('smptehdbars=s=1920x1080:r=30', {
+        width: 1920,
+        height: 1080,
+        rate: 30,
+        frames: 60,
+      });
+      await ffmpeg`-filter_complex ${`${slide},drawgrid=w=40:h=40:y=140:t=1:c=gray`} -preset ultrafast -crf 10 ${`${folder}/slides.mp4`}`;
+      await ffmpeg`-f lavfi -i color=s=1920x1080:d=1:r=10 -preset ultrafast ${`${folder}/blank.mp4`}`;
+      const previews = [];
+      for (const name of ['slides', 'blank']) {
+        const preview = await previewIn((await converted(`${folder}/${name}.mp4`)).target);
+        assert.ok(
+          preview.bytes <= 0.03 * preview.start,
+          `${preview.bytes} bytes after ${preview.start}`,
+        );
+        previews.push(preview);
+      }
+      assert.deepEqual(await numbersIn(previews[0]), [...Array(60).keys()]);
+      assert.deepEqual(previews[1].samples, []);
+    });
 
   it('can take the media box past 4 GB', async () => {
     const path = `${newFolder()}/large.mp4`;
