@@ -110,7 +110,8 @@ describe('<video-tab>', () => {
         asset: { ...asset, src: 'library:a' },
         style: 'width: 840px',
       });
-      await until(() => library.failed > 40);
+      // A read gives up after five failures. Readers of the same bytes share it.
+      await until(() => library.failed >= 10);
       library.online = true;
       await expectStripAndWaveform(user);
     });
