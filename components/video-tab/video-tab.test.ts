@@ -102,7 +102,7 @@ describe('<video-tab>', () => {
 
   if (SOAK)
     it('fills them in after an outage too', async () => {
-      const library = signingLibrary('blips.mp4');
+      const library = signingLibrary('blips-large.mp4');
       const cut = () => (library.online = false);
       document.body.addEventListener('load', cut, { once: true });
       const user = await open({
@@ -110,8 +110,7 @@ describe('<video-tab>', () => {
         asset: { ...asset, src: 'library:a' },
         style: 'width: 840px',
       });
-      // A read gives up after five failures. Readers of the same bytes share it.
-      await until(() => library.failed >= 10);
+      await until(() => library.failed > 40);
       library.online = true;
       await expectStripAndWaveform(user);
     });

@@ -137,6 +137,8 @@ export const RECIPES = {
   // Ten seconds with a steady tone, and with a blip that starts on every second.
   'tone.mp4': sounding(TONE, args`-c:a aac -b:a 192k`),
   'blips.mp4': sounding(BLIPS, args`-c:a aac`),
+  // Well past what the first request brings.
+  'blips-large.mp4': sounding(BLIPS, args`-c:a aac -crf 5`),
   'blips-44k.mov': sounding(BLIPS, args`-c:a aac -ar 44100 -ac 2`),
   'blips-opus.mp4': sounding(BLIPS, args`-c:a libopus`),
   'blips-mp3.mp4': sounding(BLIPS, args`-c:a libmp3lame`),
