@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
-import { messageOf } from '../codec/errors.js';
 import { convert } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
 import { rename } from '../server/store/durable.js';
-import { INTERRUPTED, interruption, wholeNumber } from './options.js';
+import { interruptible } from './interruption.js';
+import { wholeNumber } from './options.js';
 import { drawBar } from './progress-bar.js';
 
 interface Options {
@@ -22,9 +22,15 @@ export const convertCommand = new Command('convert')
   .requiredOption('-o, --output <file>', 'the MP4 to write')
   .option('--overwrite', 'replace that file if it exists')
   .option('--threads <number>', '(default: all cores but one)', wholeNumber)
-  .action(convertFile);
+  .action((source: string, options: Options) =>
+    interruptible((signal) => convertFile(source, options, signal)),
+  );
 
-async function convertFile(source: string, { output, overwrite, threads }: Options): Promise<void> {
+async function convertFile(
+  source: string,
+  { output, overwrite, threads }: Options,
+  signal: AbortSignal,
+): Promise<void> {
   const absent = [source, dirname(output)].find((path) => !existsSync(path));
   if (absent) throw new Error(`${absent} does not exist.`);
   if (resolve(source) === resolve(output))
@@ -35,7 +41,6 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
 
   const target = `${output}.${process.pid}.partial`;
   const limits = limitsWith({ pixels: Infinity, seconds: Infinity });
-  const signal = interruption();
   try {
     const info = await convert({
       source,
@@ -51,10 +56,6 @@ async function convertFile(source: string, { output, overwrite, threads }: Optio
     const facts = `${info.width}×${info.height}, ${info.duration.toFixed(2)} s, ${rate} fps`;
     console.log(`${output}: ${facts}${info.copied ? ', copied as it was' : ''}`);
     if (info.warning) console.error(`warning: ${info.warning}`);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    console.error(messageOf(signal.reason));
-    process.exitCode = INTERRUPTED;
   } finally {
     await rm(target, { force: true });
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { printLine } from '../server/log.js';
 import { openStore, type StoreOptions } from '../server/parts.js';
-import { MARKER } from '../server/store/data-folder.js';
+import { requireDataFolder } from '../server/store/data-folder.js';
 import { FolderStore } from '../server/store/folder-store.js';
 import { FILES } from '../server/store/store.js';
 import { drawBar } from './progress-bar.js';
@@ -19,7 +19,7 @@ export const copyCommand = withSettings(
 /** A video's record is written after its files, so one that has a record needs nothing more. */
 async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions): Promise<void> {
   if (!store) throw new Error('Name the store with --store s3://bucket.');
-  if (!existsSync(join(data, MARKER.name))) throw new Error(`${data} is not a data folder.`);
+  requireDataFolder(data);
   const target = await openStore({ store, endpoint }, 'alone', printLine);
   const faults: string[] = [];
   const folder = await FolderStore.open(data, 'server', (line) => faults.push(line));

@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError } from 'commander';
 
@@ -23,26 +22,6 @@ export function repeated(text: string, earlier: string[] = []): string[] {
       .map((each) => each.trim())
       .filter(Boolean),
   ];
-}
-
-/** The status of a program that Ctrl-C has ended. */
-export const INTERRUPTED = 130;
-
-/** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
-const REPEAT_MS = 1000;
-
-/** Aborts at Ctrl-C, or when the process is asked to end. A later second press ends it at once. */
-export function interruption(): AbortSignal {
-  const stop = new AbortController();
-  let firstAt = Infinity;
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(signal, () => {
-      if (Date.now() > firstAt + REPEAT_MS) process.exit(128 + constants.signals[signal]);
-      firstAt = Math.min(firstAt, Date.now());
-      stop.abort(new Error('Stopped.'));
-    });
-  }
-  return stop.signal;
 }
 
 /** Ends the process once `closing` is done. A service that has hung gets a little longer than the `grace`. */

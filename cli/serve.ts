@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { Command } from 'commander';
 import { isLoopback } from '../server/http/access.js';
 import { createVideoServer } from '../server/index.js';
-import { exitAfter, interruption, repeated, wholeNumber } from './options.js';
+import { interruption } from './interruption.js';
+import { exitAfter, repeated, wholeNumber } from './options.js';
 import {
   conversionSettings,
   optionsFrom,

@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
 import { messageOf } from '../codec/errors.js';
 import { defaultThreads } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { printLine, quoted } from '../server/log.js';
 import { openStore } from '../server/parts.js';
-import { MARKER } from '../server/store/data-folder.js';
+import { requireDataFolder } from '../server/store/data-folder.js';
 import { lacksPreview, upgradeVideo } from '../server/upgrade.js';
-import { INTERRUPTED, interruption } from './options.js';
+import { interruptible } from './interruption.js';
 import { drawBar } from './progress-bar.js';
 import {
   optionsFrom,
@@ -24,14 +22,12 @@ export const upgradeCommand = withSettings(
   ),
   storeSettings(),
   [threadsSetting()],
-).action(upgrade);
+).action((settings: Settings) => interruptible((signal) => upgrade(settings, signal)));
 
-async function upgrade(settings: Settings): Promise<void> {
+async function upgrade(settings: Settings, signal: AbortSignal): Promise<void> {
   const { threads = defaultThreads(), ...place } = optionsFrom(settings);
-  if (place.data && !existsSync(join(place.data, MARKER.name)))
-    throw new Error(`${place.data} is not a data folder.`);
+  if (place.data) requireDataFolder(place.data);
   checkFfmpeg();
-  const signal = interruption();
   const store = await openStore(place, 'server', printLine);
   const faults: string[] = [];
   try {
@@ -47,10 +43,6 @@ async function upgrade(settings: Settings): Promise<void> {
     console.log(`Videos upgraded: ${due.length - faults.length}.`);
     if (faults.length > 0)
       throw new Error(['These are as they were, and still play.', ...faults].join('\n'));
-  } catch (error) {
-    if (!signal.aborted) throw error;
-    console.error(messageOf(signal.reason));
-    process.exitCode = INTERRUPTED;
   } finally {
     await store.close();
   }

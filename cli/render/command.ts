@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { MovieProgress } from 'framewell';
 import { FramewellError, messageOf } from '../../codec/errors.js';
-import { INTERRUPTED, interruption } from '../options.js';
+import { INTERRUPTED, interruptible } from '../interruption.js';
 import { drawBar } from '../progress-bar.js';
 import { jobOf, readOptions, type OutputRequest } from './job.js';
 import type { Result } from './run.js';
@@ -93,7 +93,9 @@ export const renderCommand = new Command('render')
       write(text);
     },
   })
-  .action(render);
+  .action((scene: string | undefined, flags: Flags) =>
+    interruptible((stop) => render(scene, flags, stop)),
+  );
 
 interface Flags extends Record<string, unknown> {
   options?: string;
@@ -101,9 +103,8 @@ interface Flags extends Record<string, unknown> {
   audio: boolean;
 }
 
-async function render(scene: string | undefined, flags: Flags): Promise<void> {
+async function render(scene: string | undefined, flags: Flags, stop: AbortSignal): Promise<void> {
   let json = flags.json === true;
-  const stop = interruption();
   stop.addEventListener('abort', () => console.error('\nStopping, and finishing the files…'));
   try {
     const job = jobOf(merged(scene, flags));
@@ -120,9 +121,7 @@ async function render(scene: string | undefined, flags: Flags): Promise<void> {
     const code = error instanceof FramewellError ? error.code : 'bad-argument';
     const message = messageOf(stop.aborted ? stop.reason : error);
     if (json) print('error', { code: stop.aborted ? 'closed' : code, message });
-    if (!stop.aborted) throw error;
-    console.error(message);
-    process.exitCode = INTERRUPTED;
+    throw error;
   }
 }
 

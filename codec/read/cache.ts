@@ -1,13 +1,9 @@
 import { memoryFor, settingsListeners } from '../settings.js';
+import { LruCache, type CacheEntry } from './lru-cache.js';
 
 /** Something decoded: a picture, a preview, a thumbnail or a piece of sound. */
-export interface Cached {
+export interface Cached extends CacheEntry {
   readonly frame?: VideoFrame;
-  readonly bytes: number;
-  /** Whether someone is waiting for it or showing it. */
-  isNeeded(): boolean;
-  /** Takes it out of its owner's hands and out of this cache. */
-  drop(): void;
 }
 
 /** A frame with no format is on the GPU, at four bytes a pixel. */
@@ -17,36 +13,12 @@ export const frameBytes = (frame: VideoFrame): number =>
 /** How long a reader keeps its share of the room after it last asked for one. */
 const CLAIM_MS = 1000;
 
-/** Keeps what has been decoded from all open videos under one budget, dropping the least recently used. */
-class Cache {
-  #bytes = 0;
-  /** The least recently used comes first. */
-  readonly #entries = new Set<Cached>();
+/** Keeps what has been decoded from all open videos under one budget. */
+class Cache extends LruCache<Cached> {
   readonly #claims = new Map<number, number>();
 
-  get bytes(): number {
-    return this.#bytes;
-  }
-
   get frameCount(): number {
-    return [...this.#entries].filter((cached) => cached.frame).length;
-  }
-
-  /** Adds an entry, or marks it as just used. */
-  use(cached: Cached): void {
-    if (!this.#entries.delete(cached)) this.#bytes += cached.bytes;
-    this.#entries.add(cached);
-  }
-
-  remove(cached: Cached): void {
-    if (this.#entries.delete(cached)) this.#bytes -= cached.bytes;
-  }
-
-  trim(): void {
-    for (const cached of this.#entries) {
-      if (this.#bytes <= memoryFor('frames')) return;
-      if (!cached.isNeeded()) cached.drop();
-    }
+    return [...this.entries].filter((cached) => cached.frame).length;
   }
 
   /** The bytes that a reader may fill ahead of itself: an equal part among those on the move. */
@@ -58,5 +30,5 @@ class Cache {
   }
 }
 
-export const cache = new Cache();
+export const cache = new Cache(() => memoryFor('frames'));
 settingsListeners.add(() => cache.trim());

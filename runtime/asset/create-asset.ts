@@ -1,9 +1,8 @@
-import { unlessAborted } from '../../codec/abort.js';
 import { FramewellError } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import type { VideoRecord } from '../library/library.js';
 import { librarySrc, type Locator } from '../library/locate.js';
-import { leaseFile } from '../library/open-files.js';
+import { fileOf, leaseFile } from '../library/open-files.js';
 import { newAsset, type VideoAsset } from './asset.js';
 
 export interface CreateAssetOptions {
@@ -32,14 +31,9 @@ export async function createAsset(
   }
   signal?.throwIfAborted();
   const lease = leaseFile(address, library, { fresh: true });
-  try {
-    const file = await unlessAborted(lease.opening, signal);
-    setTimeout(() => lease.release(), HANDOVER_MS);
-    return assetOfFile(address, name ?? nameOfFile(lease.name), file);
-  } catch (error) {
-    lease.release();
-    throw error;
-  }
+  const file = await fileOf(lease, signal);
+  setTimeout(() => lease.release(), HANDOVER_MS);
+  return assetOfFile(address, name ?? nameOfFile(lease.name), file);
 }
 
 export function assetOfFile(src: string, name: string, file: VideoFile): VideoAsset {

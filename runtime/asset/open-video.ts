@@ -1,8 +1,7 @@
-import { unlessAborted } from '../../codec/abort.js';
 import { openVideo as openSource, videoOf, type Video } from '../../codec/read/open-video.js';
 import type { OpenOptions as SourceOptions, VideoSource } from '../../codec/read/video-file.js';
 import { libraryIdOf, type Locator } from '../library/locate.js';
-import { leaseFile } from '../library/open-files.js';
+import { fileOf, leaseFile } from '../library/open-files.js';
 import type { VideoAsset } from './asset.js';
 
 export interface OpenOptions extends SourceOptions {
@@ -24,10 +23,5 @@ export async function openVideo(
 
   options.signal?.throwIfAborted();
   const lease = leaseFile(src as string, library);
-  try {
-    return videoOf(await unlessAborted(lease.opening, options.signal), () => lease.release());
-  } catch (error) {
-    lease.release();
-    throw error;
-  }
+  return videoOf(await fileOf(lease, options.signal), () => lease.release());
 }

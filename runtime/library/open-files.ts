@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../codec/abort.js';
 import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
 import { openFile, type VideoFile } from '../../codec/read/video-file.js';
 import { libraryIdOf, locate, type Locator, type VideoLocation } from './locate.js';
@@ -44,6 +45,16 @@ export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): 
       if (--entry.users === 0) entry.stop.abort();
     },
   };
+}
+
+/** Waits for a lease's file. If that fails or is aborted, the lease is released. */
+export async function fileOf(lease: Lease, signal?: AbortSignal): Promise<VideoFile> {
+  try {
+    return await unlessAborted(lease.opening, signal);
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
 }
 
 function open(src: string, library?: Locator): Entry {

@@ -25,12 +25,24 @@ function isJump(from: Move, to: Move, moves = 1): boolean {
   return isFast && Math.abs(to.frame - from.frame) > STEP_FRAMES;
 }
 
+function velocityOf(moves: Move[]): number {
+  const [first, last] = [moves[0], moves.at(-1)!];
+  const way = Math.sign(last.frame - first.frame);
+  const turns = moves.some(
+    (move, i) => i > 0 && Math.sign(move.frame - moves[i - 1].frame) !== way,
+  );
+  if (moves.length < 3 || turns) return 0;
+  return (last.frame - first.frame) / Math.max(DRAW_MS, last.at - first.at);
+}
+
 /** Tells when a player's time jumps faster than exact frames come, and where it is heading. */
 export class DragTracker {
   /** From a jump that has overtaken a late one, until the time has slowed and its frame is there. */
   dragging = false;
   /** Whether the latest moves, taken together, are a jump. */
   moving = false;
+  /** In frames a millisecond. 0 for jumps to and fro, which lead nowhere. */
+  velocity = 0;
   #moves: Move[] = [];
   /** When the first jump was made that has had no exact frame since. */
   #unansweredSince?: number;
@@ -39,6 +51,7 @@ export class DragTracker {
     const last = this.#moves.at(-1);
     const carriesOn = last && move.at - last.at <= LONGEST_PAUSE_MS;
     this.#moves = carriesOn ? [...this.#moves.slice(1 - MOVES_KEPT), move] : [move];
+    this.velocity = velocityOf(this.#moves);
     const earlier = this.#moves.slice(-3, -1);
     this.moving = earlier.some((from, i) => isJump(from, move, earlier.length - i));
     if (!last || !isJump(last, move)) return;
@@ -60,6 +73,7 @@ export class DragTracker {
   reset(): void {
     this.dragging = this.moving = false;
     this.#moves = [];
+    this.velocity = 0;
     this.#unansweredSince = undefined;
   }
 
@@ -76,14 +90,5 @@ export class DragTracker {
     if (this.velocity === 0 || now - last.at > LONGEST_PAUSE_MS) return 0;
     const speed = (1000 * Math.abs(last.time - first.time)) / Math.max(DRAW_MS, last.at - first.at);
     return speed > JUMP_SPEED || this.dragging ? 0 : speed;
-  }
-
-  /** In frames a millisecond. 0 for jumps to and fro, which lead nowhere. */
-  get velocity(): number {
-    const moves = this.#moves;
-    const [first, last] = [moves[0], moves.at(-1)!];
-    const signs = moves.slice(1).map((move, i) => Math.sign(move.frame - moves[i].frame));
-    if (signs.length < 2 || new Set(signs).size > 1) return 0;
-    return (last.frame - first.frame) / Math.max(DRAW_MS, last.at - first.at);
   }
 }

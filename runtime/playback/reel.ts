@@ -1,5 +1,4 @@
 import type { FramewellError } from '../../codec/errors.js';
-import { lastAtMost } from '../../codec/numbers.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { DragPreviews } from './drag-previews.js';
 import { LONGEST_PAUSE_MS } from './drag-tracker.js';
@@ -209,9 +208,7 @@ export class Reel {
     if (this.exact || rate !== 0) return false;
     const { keyFrames } = this.#file.timeline;
     const isFirst = !this.#shown && !statedRate;
-    return (
-      this.dragging || (isFirst && keyFrames[lastAtMost(keyFrames, this.#target)] === this.#target)
-    );
+    return this.dragging || (isFirst && keyFrames.includes(this.#target));
   }
 
   #aim(cue: Cue, now: number): void {

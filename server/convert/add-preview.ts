@@ -13,8 +13,8 @@ import { appendPreview, type Pictures, type Place } from './preview-file.js';
 import { readHeaders } from './probe.js';
 
 export interface PreviewOptions {
-  /** Its pictures at the best quality, if the conversion has made them. */
-  draft?: string;
+  /** Whether the conversion has written the draft already. */
+  hasDraft?: boolean;
   threads: number;
   signal?: AbortSignal;
   onProgress?: (part: number) => void;
@@ -24,13 +24,16 @@ export interface PreviewOptions {
 
 const MOST_AVCC_BYTES = 64;
 
+/** The file that holds a video's preview pictures at the best quality, until they are appended. */
+export const draftOf = (video: string): string => `${video}.preview`;
+
 /** Appends a preview to a converted video that ends with its last sample. If it fails, the file is not to be used. */
 export async function addPreview(
   path: string,
   info: VideoInfo,
   options: PreviewOptions,
 ): Promise<void> {
-  const files = { best: options.draft ?? `${path}.preview`, lesser: `${path}.lesser` };
+  const files = { best: draftOf(path), lesser: `${path}.lesser` };
   try {
     const encoding = fittingPictures(path, files, info, options);
     const measuring = peaksOf(path, info, options.signal);
@@ -65,7 +68,7 @@ async function fittingPictures(
   video: string,
   files: { best: string; lesser: string },
   info: VideoInfo,
-  { draft, threads, signal, onProgress, onStart }: PreviewOptions,
+  { hasDraft, threads, signal, onProgress, onStart }: PreviewOptions,
 ): Promise<Pictures | undefined> {
   const frames = Math.round(info.duration * info.frameRate);
   const peaks = info.hasAudio ? Math.ceil(PEAKS_PER_SECOND * info.duration) : 0;
@@ -74,7 +77,7 @@ async function fittingPictures(
 
   for (const [step, quality] of PREVIEW_QUALITIES.entries()) {
     const [source, target] = step === 0 ? [video, files.best] : [files.best, files.lesser];
-    if (target !== draft) {
+    if (step > 0 || !hasDraft) {
       const args = previewArguments(info, quality, { source, target }, threads);
       const progress = onFrames((done) => step === 0 && onProgress?.(done / frames));
       await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, progress, onStart);

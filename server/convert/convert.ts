@@ -8,7 +8,7 @@ import { findDamage } from './damage.js';
 import { onFrames, ProgramError, run } from './ffmpeg.js';
 import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type Plan } from './plan.js';
-import { addPreview } from './add-preview.js';
+import { addPreview, draftOf } from './add-preview.js';
 import { readHeaders, readPackets } from './probe.js';
 
 export interface Conversion extends Files {
@@ -49,7 +49,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
   ];
 
-  const preview = `${target}.preview`;
+  const preview = draftOf(target);
 
   /** Gives ffmpeg's complaints. */
   async function normalise(conforms: boolean): Promise<string> {
@@ -76,7 +76,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const warning = whatIsMissing(probe, plan, damage);
     // A copy would hand the damage on to the browser's decoder, which fails on it.
     if (warning && plan.conforms) await normalise(false);
-    await addPreview(target, plan.info, { draft: preview, threads, signal, onStart });
+    await addPreview(target, plan.info, { hasDraft: true, threads, signal, onStart });
     if (poster)
       await run(
         'ffmpeg',

@@ -23,6 +23,12 @@ export function checkMarker(text: string, path: string): void {
   );
 }
 
+/** For work on videos that are stored already, where a mistyped path must not become a new folder. */
+export function requireDataFolder(folder: string): void {
+  if (!existsSync(join(folder, MARKER.name)))
+    throw new FramewellError('data-folder', `${folder} is not a data folder.`);
+}
+
 /** Creates a data folder, or checks its version. */
 export function openDataFolder(folder: string): void {
   const marker = join(folder, MARKER.name);

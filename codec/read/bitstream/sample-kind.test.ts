@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { fc, mediaBlob } from '../../../test/support/checks.js';
-import { ByteCache } from '../bytes/byte-cache.js';
+import { LruCache } from '../lru-cache.js';
 import { CachedFile } from '../bytes/cached-file.js';
 import { blobSource } from '../bytes/byte-source.js';
 import { readIndex } from '../mp4/read-index.js';
@@ -11,7 +11,7 @@ import { classifierFor } from './sample-kind.js';
 async function kindsIn(name) {
   const blob = await mediaBlob(name);
   const [{ track }, bytes] = [
-    await readIndex(new CachedFile(blobSource(blob), new ByteCache())),
+    await readIndex(new CachedFile(blobSource(blob), new LruCache(() => 0))),
     await blob.bytes(),
   ];
   return Array.from(track.sampleOf, (n) =>

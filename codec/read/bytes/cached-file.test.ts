@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { fc, rejectionOf, until } from '../../../test/support/checks.js';
-import { ByteCache } from './byte-cache.js';
+import { LruCache } from '../lru-cache.js';
 import { CachedFile } from './cached-file.js';
 
 const BYTES = Uint8Array.from({ length: 500 }, (_, i) => (i * 7 + (i >> 4)) % 251);
@@ -24,7 +24,7 @@ function fileWith({ limit = Infinity, piece = 16, ...faults }) {
       }
     },
   };
-  const cache = Object.assign(new ByteCache(), { limit });
+  const cache = new LruCache(() => limit);
   return { file: new CachedFile(source, cache), source, cache };
 }
 
@@ -38,10 +38,10 @@ describe("a file's cached bytes", () => {
         for (const together of reads) {
           const answers = await Promise.all(together.map((each) => file.read(each)));
           expect(answers).to.eql(together.map(({ start, end }) => BYTES.slice(start, end)));
-          expect(cache.size).to.be.at.most(options.limit);
+          expect(cache.bytes).to.be.at.most(options.limit);
         }
         file.close();
-        expect(cache.size).to.equal(0);
+        expect(cache.bytes).to.equal(0);
       }),
     );
   });

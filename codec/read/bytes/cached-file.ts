@@ -1,6 +1,6 @@
 import { unlessAborted } from '../../abort.js';
 import { partitionPoint } from '../../numbers.js';
-import type { ByteCache, CacheEntry } from './byte-cache.js';
+import type { CacheEntry, LruCache } from '../lru-cache.js';
 import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
 
 /** A reader's claim on a range, which is fetched and kept until it is released. */
@@ -16,7 +16,7 @@ interface Holder extends Hold {
 }
 
 interface Piece extends ByteRange, CacheEntry {
-  readonly bytes: Bytes;
+  readonly data: Bytes;
 }
 
 /** A request that is under way. Its start moves up as the bytes come. */
@@ -35,14 +35,14 @@ const overlap = (a: ByteRange, b: ByteRange): boolean => a.start < b.end && b.st
 export class CachedFile {
   readonly size: number;
   readonly #source: ByteSource;
-  readonly #cache: ByteCache;
+  readonly #cache: LruCache;
   /** In the file's order. */
   readonly #pieces: Piece[] = [];
   readonly #transfers = new Set<Transfer>();
   readonly #holders = new Set<Holder>();
   readonly #closed = new AbortController();
 
-  constructor(source: ByteSource, cache: ByteCache) {
+  constructor(source: ByteSource, cache: LruCache) {
     this.size = source.size;
     this.#source = source;
     this.#cache = cache;
@@ -63,7 +63,7 @@ export class CachedFile {
     if (gapsIn(range, pieces).length > 0) return undefined;
     const parts = pieces.map((piece) => {
       this.#cache.use(piece);
-      return piece.bytes.subarray(Math.max(0, range.start - piece.start), range.end - piece.start);
+      return piece.data.subarray(Math.max(0, range.start - piece.start), range.end - piece.start);
     });
     if (parts.length === 1) return parts[0];
     const bytes = new Uint8Array(range.end - range.start);
@@ -140,14 +140,14 @@ export class CachedFile {
     }
   }
 
-  #store(start: number, bytes: Bytes): Piece {
+  #store(start: number, data: Bytes): Piece {
     const piece: Piece = {
       start,
-      end: start + bytes.length,
-      size: bytes.length,
-      bytes,
-      evict: () => {
-        if (this.#holdersOf(piece).length > 0) return;
+      end: start + data.length,
+      bytes: data.length,
+      data,
+      isNeeded: () => this.#holdersOf(piece).length > 0,
+      drop: () => {
         this.#pieces.splice(this.#firstPast(start), 1);
         this.#cache.remove(piece);
       },

@@ -72,7 +72,7 @@ export function nextStep(
         return { do: staysWarm(track, position, ending) ? 'push' : 'flush' };
       return canLeap ? { do: 'leap', sample: start } : { do: 'flush' };
     }
-    if (restartsSlowly && canLeap) return { do: 'leap', sample: start };
+    if (target !== undefined && restartsSlowly && canLeap) return { do: 'leap', sample: start };
   }
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
 }

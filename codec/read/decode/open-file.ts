@@ -1,6 +1,6 @@
-import type { ByteCache } from '../bytes/byte-cache.js';
 import { HEAD_BYTES, type ByteSource } from '../bytes/byte-source.js';
 import { CachedFile } from '../bytes/cached-file.js';
+import type { LruCache } from '../lru-cache.js';
 import { unsupportedCodec } from '../mp4/picture-format.js';
 import type { PictureTrack } from '../mp4/picture-track.js';
 import { readIndex, type FileIndex } from '../mp4/read-index.js';
@@ -15,7 +15,7 @@ import { SampleReader } from './sample-reader.js';
 /** What all files in the worker share. */
 export interface Budgets {
   pool: DecoderPool;
-  bytes: ByteCache;
+  bytes: LruCache;
 }
 
 /** The worker's side of an open video. */

@@ -21,16 +21,19 @@ export async function shrinkFrame(frame: VideoFrame, size: Size): Promise<VideoF
   const format = frame.format!;
   const small = { width: reduced(width), height: reduced(height) };
   const Samples = /P1\d$/.test(format) ? Uint16Array : Uint8Array;
-  const output = new Samples(4 * small.width * small.height);
   return withPlanes(frame, (buffer, layout) => {
     const input = new Samples(buffer, 0, Math.floor(buffer.byteLength / Samples.BYTES_PER_ELEMENT));
-    let at = 0;
-    for (const [plane, { offset, stride }] of layout.entries()) {
+    const planes = layout.map((place, plane) => {
       const isChroma = plane === 1 || plane === 2;
       const columns = small.width >> Number(isChroma && !format.startsWith('I444'));
       const rows = small.height >> Number(isChroma && format.startsWith('I420'));
+      return { ...place, columns, length: columns * rows };
+    });
+    const output = new Samples(planes.reduce((sum, { length }) => sum + length, 0));
+    let at = 0;
+    for (const { offset, stride, columns, length } of planes) {
       const source = input.subarray(offset / Samples.BYTES_PER_ELEMENT);
-      const target = output.subarray(at, (at += columns * rows));
+      const target = output.subarray(at, (at += length));
       reducePlane(source, stride / Samples.BYTES_PER_ELEMENT, target, columns, factor);
     }
     const coded = { codedWidth: small.width, codedHeight: small.height };

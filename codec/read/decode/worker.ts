@@ -1,13 +1,14 @@
 import { expose, transfer } from 'comlink';
 import { settle, toFailure, unwrap, type Outcome } from '../../outcome.js';
-import { ByteCache } from '../bytes/byte-cache.js';
 import { blobSource, type Bytes, type ByteSource } from '../bytes/byte-source.js';
+import { LruCache } from '../lru-cache.js';
 import { noticesTo, receiveNotices } from '../notices.js';
 import type { PageNotices, WorkerCalls, WorkerNotices } from '../protocol.js';
 import { DecoderPool } from './decoder-pool.js';
 import { OpenFile } from './open-file.js';
 
-const budgets = { pool: new DecoderPool(), bytes: new ByteCache() };
+let byteLimit = 0;
+const budgets = { pool: new DecoderPool(), bytes: new LruCache(() => byteLimit) };
 const files = new Map<number, OpenFile>();
 /** The reads that the page is making. */
 const reads = new Map<number, { receive(piece: Bytes): void; end(outcome: Outcome<void>): void }>();
@@ -45,7 +46,7 @@ async function answer<T>(
 
 receiveNotices<WorkerNotices>(self, {
   setLimits({ decoders, compressedBytes }) {
-    budgets.bytes.limit = compressedBytes;
+    byteLimit = compressedBytes;
     budgets.bytes.trim();
     budgets.pool.limit = decoders;
     budgets.pool.rotate();

@@ -1,4 +1,3 @@
-import { lastAtMost } from '../../numbers.js';
 import type { Size } from '../../size.js';
 import type { ByteRange, Bytes } from '../bytes/byte-source.js';
 import { bitmapOf } from '../decode/copy-frame.js';
@@ -67,7 +66,7 @@ export class Stills {
     const isEnough = small && size.height <= small.track.formats[0].height;
     const source = isEnough ? small : this.#keyframes;
     const { keyFrames, reader } = source;
-    if (isEnough || keyFrames[lastAtMost(keyFrames, frame)] === frame) {
+    if (isEnough || keyFrames.includes(frame)) {
       // Left to itself, the decoder would request the whole group.
       await Promise.all(source.rangesOf(frame).map((range) => reader.file.load(range, signal)));
     }

@@ -1,0 +1,34 @@
+import { constants } from 'node:os';
+import { messageOf } from '../codec/errors.js';
+
+/** The status of a program that Ctrl-C has ended. */
+export const INTERRUPTED = 130;
+
+/** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
+const REPEAT_MS = 1000;
+
+/** Aborts at Ctrl-C, or when the process is asked to end. A later second press ends it at once. */
+export function interruption(): AbortSignal {
+  const stop = new AbortController();
+  let firstAt = Infinity;
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      if (Date.now() > firstAt + REPEAT_MS) process.exit(128 + constants.signals[signal]);
+      firstAt = Math.min(firstAt, Date.now());
+      stop.abort(new Error('Stopped.'));
+    });
+  }
+  return stop.signal;
+}
+
+/** Runs a command's work. If that fails after Ctrl-C, the command counts as stopped and not as failed. */
+export async function interruptible(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const signal = interruption();
+  try {
+    await work(signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    console.error(messageOf(signal.reason));
+    process.exitCode = INTERRUPTED;
+  }
+}
