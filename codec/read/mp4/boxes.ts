@@ -1,5 +1,5 @@
-import { BoxParser, createFile, Log, MP4BoxBuffer, type MultiBufferStream } from 'mp4box';
-import type { BoxKind, ISOFile } from 'mp4box';
+import { BoxParser, Log, MP4BoxBuffer, MultiBufferStream } from 'mp4box';
+import type { Box, BoxKind, ISOFile } from 'mp4box';
 import { FramewellError } from '../../errors.js';
 import { lastAtMost } from '../../numbers.js';
 import type { Bytes } from '../bytes/byte-source.js';
@@ -49,7 +49,7 @@ export async function readBoxes(file: CachedFile): Promise<Boxes> {
     file.read({ start, end: Math.min(file.size, start + length) });
   checkContainer(await read(0, 256));
 
-  let brand: Bytes = new Uint8Array();
+  let ftyp: ISOFile['ftyp'] | undefined;
   let index: Omit<Boxes, 'fragments'> | undefined;
   const fragments: Boxes['fragments'] = [];
   let listed: number[] = [];
@@ -74,13 +74,13 @@ export async function readBoxes(file: CachedFile): Promise<Boxes> {
       if (type === 'moov' && indexFirst)
         file.prefetch({ start: offset, end: end + FIRST_FRAME_BYTES });
       const bytes = await read(offset, size);
-      if (type === 'ftyp') brand = bytes;
-      else if (type === 'moov') index ??= { ...parseIndex(brand, bytes), indexFirst };
+      if (type === 'ftyp') ftyp = parse(BoxParser.box.ftyp, bytes);
+      else if (type === 'moov') index ??= { ...parseIndex(bytes, ftyp), indexFirst };
       else {
         if (fragments.length === 0 && listed.length < 2) listed = await offsetsInMfra(file);
         const next = lastAtMost(listed, offset) + 1;
         listed.slice(next, next + FRAGMENTS_AT_ONCE).forEach(windowAt);
-        fragments.push({ moof: parse(bytes).file.moofs[0], offset });
+        fragments.push({ moof: parse(BoxParser.box.moof, bytes), offset });
       }
       if (index && !index.moov.mvex) break;
     }
@@ -92,36 +92,43 @@ export async function readBoxes(file: CachedFile): Promise<Boxes> {
   throw types.has('meta') ? noPicture() : cutOff();
 }
 
-function headerOf(bytes: Bytes, rest: number): { type: string; size: number } {
+function headerOf(bytes: Bytes, rest: number): { type: string; size: number; body: number } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const type = String.fromCharCode(...bytes.subarray(4, 8));
   const size = view.getUint32(0);
-  if (size === 1 && bytes.length === 16) return { type, size: Number(view.getBigUint64(8)) };
-  return { type, size: size === 0 ? rest : size };
+  if (size === 1 && bytes.length >= 16)
+    return { type, size: Number(view.getBigUint64(8)), body: 16 };
+  return { type, size: size === 0 ? rest : size, body: 8 };
 }
 
-/** The brand tells mp4box whether sound is described in QuickTime's way. */
-function parseIndex(brand: Bytes, moov: Bytes): Pick<Boxes, 'moov' | 'bodyOf'> {
-  const { file, bytes } = parse(brand, moov);
+function parseIndex(bytes: Bytes, ftyp?: ISOFile['ftyp']): Pick<Boxes, 'moov' | 'bodyOf'> {
   return {
-    moov: file.moov,
+    moov: parse(BoxParser.box.moov, bytes, ftyp),
     bodyOf: ({ start = 0, hdr_size = 0, size }) => bytes.slice(start + hdr_size, start + size),
   };
 }
 
-/** Parses boxes and stops there: mp4box's own sample objects take 116 MB for an hour at 60 fps. */
-function parse(...boxes: Bytes[]): { file: ISOFile; bytes: Bytes } {
-  const buffer = new MP4BoxBuffer(boxes.reduce((sum, box) => sum + box.length, 0));
-  const bytes = new Uint8Array(buffer);
-  boxes.reduce((at, box) => (bytes.set(box, at), at + box.length), 0);
+/**
+ * Parses one box without mp4box's ISOFile, which is 12 kB of code, and whose sample objects take
+ * 116 MB for an hour at 60 fps. `ftyp` tells whether sound is described in QuickTime's way.
+ */
+function parse<T extends Box>(
+  Kind: new (size: number) => T,
+  bytes: Bytes,
+  ftyp?: ISOFile['ftyp'],
+): T {
+  const buffer = new MP4BoxBuffer(bytes.length);
+  new Uint8Array(buffer).set(bytes);
   buffer.fileStart = 0;
-  const file = createFile();
+  const stream = new MultiBufferStream(buffer);
+  stream.isofile = { ftyp } as ISOFile;
+  const { body } = headerOf(bytes, bytes.length);
+  const box = Object.assign(new Kind(bytes.length), { start: 0, hdr_size: body });
   try {
-    file.checkBuffer(buffer);
-    file.parse();
+    stream.seek(body);
+    box.parse(stream);
+    return box;
   } catch (cause) {
     throw damagedIndex(cause);
   }
-  if (!file.moov && file.moofs.length === 0) throw damagedIndex();
-  return { file, bytes };
 }
