@@ -9,6 +9,7 @@ import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientOf, framewell, mediaBytes, newFolder } from '../test/support/server.mjs';
 import { spawnServer, startServer, until } from '../test/support/server.mjs';
+import { SOAK } from '../test/support/soak.js';
 import { createVideoServer } from './index.js';
 
 const works = (program, ...args) => spawnSync(program, args).status === 0;
@@ -60,23 +61,24 @@ describe('the data folder', { concurrency: true }, () => {
     assert.equal((await server.call(`/${videos[2].id}/video`)).status, 200);
   });
 
-  it('is locked again when its lock is removed, and left alone once another server has it', async (t) => {
-    const server = await startServer(t);
-    const lock = `${server.data}/framewell.lock`;
-    rmSync(lock);
-    await until(
-      async () => existsSync(lock) && (await server.post('a', 'convert=0')).status === 201,
-    );
+  if (SOAK)
+    it('is locked again when its lock is removed, and left alone once another server has it', async (t) => {
+      const server = await startServer(t);
+      const lock = `${server.data}/framewell.lock`;
+      rmSync(lock);
+      await until(
+        async () => existsSync(lock) && (await server.post('a', 'convert=0')).status === 201,
+      );
 
-    const rival = setInterval(() => utimesSync(lock, new Date(), new Date()), 100);
-    t.after(() => clearInterval(rival));
-    await until(() => /lost its data folder/.test(server.log.join()));
-    const answers = [await server.post('b', 'convert=0'), await server.call('/health')];
-    assert.deepEqual(
-      answers.map(({ status }) => status),
-      [503, 503],
-    );
-  });
+      const rival = setInterval(() => utimesSync(lock, new Date(), new Date()), 100);
+      t.after(() => clearInterval(rival));
+      await until(() => /lost its data folder/.test(server.log.join()));
+      const answers = [await server.post('b', 'convert=0'), await server.call('/health')];
+      assert.deepEqual(
+        answers.map(({ status }) => status),
+        [503, 503],
+      );
+    });
 
   it('has a broken marker named', () => {
     for (const text of ['{"vers', 'null', '{}']) {

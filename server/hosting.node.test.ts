@@ -17,6 +17,7 @@ import {
 } from '../test/support/server.mjs';
 import { skip, useRedis, useS3 } from '../test/support/services.mjs';
 import { useStage } from '../test/support/site.mjs';
+import { SOAK } from '../test/support/soak.js';
 import { createVideoWorker } from './index.js';
 
 const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
@@ -234,30 +235,34 @@ describe('hosting', () => {
     },
   );
 
-  it(
-    'does not hold outages of S3 against a video, and says when S3 has hung',
-    { skip },
-    async (t) => {
-      const place = s3.newStore();
-      const port = new URL(place.endpoint).port;
-      const relay = await startRelay(t, port);
-      const server = await startServer(t, { ...place, endpoint: relay.url });
-      // It goes away as each of the first three results is about to be stored.
-      const outages = () => server.log.filter((line) => /put off/.test(line)).length;
-      let backAt = 0;
-      relay.passes = (bytes) => {
-        if (outages() < 3 && /^PUT \S*video\.mp4/.test(bytes)) backAt = Date.now() + 1000;
-        return Date.now() > backAt;
-      };
-      const { id } = await server.add('other.avi');
-      await until(() => server.log.some((line) => /converted|failed/.test(line)));
-      assert.deepEqual([(await server.json(`/${id}`)).state, outages()], ['ready', 3]);
+  if (SOAK)
+    it(
+      'does not hold outages of S3 against a video, and says when S3 has hung',
+      { skip },
+      async (t) => {
+        const place = s3.newStore();
+        const port = new URL(place.endpoint).port;
+        const relay = await startRelay(t, port);
+        const server = await startServer(t, { ...place, endpoint: relay.url });
+        // It goes away as each of the first three results is about to be stored.
+        const outages = () => server.log.filter((line) => /put off/.test(line)).length;
+        let backAt = 0;
+        relay.passes = (bytes) => {
+          if (outages() < 3 && /^PUT \S*video\.mp4/.test(bytes)) backAt = Date.now() + 1000;
+          return Date.now() > backAt;
+        };
+        const { id } = await server.add('other.avi');
+        await until(() => server.log.some((line) => /converted|failed/.test(line)));
+        assert.deepEqual([(await server.json(`/${id}`)).state, outages()], ['ready', 3]);
 
-      relay.hangs = true;
-      const health = await server.call('/health', { signal: AbortSignal.timeout(4500) });
-      assert.deepEqual([health.status, await health.json()], [503, { store: false, queue: true }]);
-    },
-  );
+        relay.hangs = true;
+        const health = await server.call('/health', { signal: AbortSignal.timeout(4500) });
+        assert.deepEqual(
+          [health.status, await health.json()],
+          [503, { store: false, queue: true }],
+        );
+      },
+    );
 
   it('copies a data folder into S3, again after an interruption', { skip }, async (t) => {
     const [old, place] = [await startServer(t), s3.newStore()];

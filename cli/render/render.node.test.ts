@@ -234,23 +234,24 @@ describe('framewell render', () => {
     assert.match((await render('broken.js --duration 1 -o x.mp4')).text, /broken.js:2:8/);
   });
 
-  it('says what a scene that never resolves is waiting for, and gives up', async () => {
-    const cases = { make: /promise that is to give/, loop: /endless loop/, draw: /draw\(\)/ };
-    await Promise.all(
-      Object.entries(cases).map(async ([step, what]) => {
-        const size = '--width 64 --height 64 --duration 1';
-        const { status, text } = await render(
-          `waits.js ${size} --timeout 4 --set step=${step} -o ${step}.mp4`,
-        );
-        assert.match(
-          text,
-          new RegExp(`Waiting for .*${what.source}[^]*waiting 4 s for .*${what.source}`),
-        );
-        assert.equal(status, 1);
-      }),
-    );
-    assert.equal((await streamsIn(at('draw.mp4'))).picture.nb_frames, '2');
-  });
+  if (SOAK)
+    it('says what a scene that never resolves is waiting for, and gives up', async () => {
+      const cases = { make: /promise that is to give/, loop: /endless loop/, draw: /draw\(\)/ };
+      await Promise.all(
+        Object.entries(cases).map(async ([step, what]) => {
+          const size = '--width 64 --height 64 --duration 1';
+          const { status, text } = await render(
+            `waits.js ${size} --timeout 4 --set step=${step} -o ${step}.mp4`,
+          );
+          assert.match(
+            text,
+            new RegExp(`Waiting for .*${what.source}[^]*waiting 4 s for .*${what.source}`),
+          );
+          assert.equal(status, 1);
+        }),
+      );
+      assert.equal((await streamsIn(at('draw.mp4'))).picture.nb_frames, '2');
+    });
 
   it('exits with 130 at Ctrl-C while it waits for a scene', async () => {
     const args = 'render waits.js --duration 1 --set step=make -o x.mp4'.split(' ');

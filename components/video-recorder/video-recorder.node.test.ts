@@ -14,6 +14,7 @@ import {
 } from '../../test/support/inspect.mjs';
 import { newFolder, startServer, until } from '../../test/support/server.mjs';
 import { useStage } from '../../test/support/site.mjs';
+import { SOAK } from '../../test/support/soak.js';
 
 describe('<video-recorder>', () => {
   const run = useStage([
@@ -219,35 +220,36 @@ describe('<video-recorder>', () => {
     await page.waitForFunction(async () => (await kit.recoverTakes()).length === 1);
   });
 
-  it('resumes an upload on Retry, and follows a conversion past a 503', async (test) => {
-    let received = 0;
-    // The statuses for the requests that name the upload or its video, where 0 lets one through.
-    const faults = { PATCH: [0, 403], GET: [503, 0, 503] };
-    const options = { allowedOrigins: [run.site.url], resumable: true };
-    const server = await startServer(test, options, (videos) => (request, response) => {
-      const status = /\/[\da-f-]{64,}$/.test(request.url) && faults[request.method]?.shift();
-      if (request.method === 'PATCH' && !status)
-        received += Number(request.headers['content-length']);
-      if (!status) return videos(request, response);
-      const refusal = { code: status === 503 ? 'storage-failed' : 'refused', error: 'Not now.' };
-      request.resume().on('end', () => {
-        response.writeHead(status, { 'Access-Control-Allow-Origin': run.site.url });
-        response.end(JSON.stringify(refusal));
+  if (SOAK)
+    it('resumes an upload on Retry, and follows a conversion past a 503', async (test) => {
+      let received = 0;
+      // The statuses for the requests that name the upload or its video, where 0 lets one through.
+      const faults = { PATCH: [0, 403], GET: [503, 0, 503] };
+      const options = { allowedOrigins: [run.site.url], resumable: true };
+      const server = await startServer(test, options, (videos) => (request, response) => {
+        const status = /\/[\da-f-]{64,}$/.test(request.url) && faults[request.method]?.shift();
+        if (request.method === 'PATCH' && !status)
+          received += Number(request.headers['content-length']);
+        if (!status) return videos(request, response);
+        const refusal = { code: status === 503 ? 'storage-failed' : 'refused', error: 'Not now.' };
+        request.resume().on('end', () => {
+          response.writeHead(status, { 'Access-Control-Allow-Origin': run.site.url });
+          response.end(JSON.stringify(refusal));
+        });
       });
+      const { page, click, text, record } = await open(test, `{ server: '${server.url}' }`);
+      await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=1200000' })");
+      await record('Large');
+      // It keeps the take waiting until the recorder has met every fault.
+      const { id } = await server.add('slow.mp4');
+      await click('.stop');
+      await click('.retry');
+      await until(() => faults.GET.length === 0);
+      await server.call(`/${id}`, { method: 'DELETE' });
+      await page.waitForFunction(() => events.find(({ asset }) => asset), { timeout: 30_000 });
+      const [{ size }] = (await server.json('')).videos;
+      assert.deepEqual([await text('[part=status]'), received], ['In the library', size]);
     });
-    const { page, click, text, record } = await open(test, `{ server: '${server.url}' }`);
-    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?pad=1200000' })");
-    await record('Large');
-    // It keeps the take waiting until the recorder has met every fault.
-    const { id } = await server.add('slow.mp4');
-    await click('.stop');
-    await click('.retry');
-    await until(() => faults.GET.length === 0);
-    await server.call(`/${id}`, { method: 'DELETE' });
-    await page.waitForFunction(() => events.find(({ asset }) => asset), { timeout: 30_000 });
-    const [{ size }] = (await server.json('')).videos;
-    assert.deepEqual([await text('[part=status]'), received], ['In the library', size]);
-  });
 
   it('only keeps a take while Convert is off, and a picker in another tab shows it', async (test) => {
     const other = await run.page();

@@ -13,6 +13,7 @@ import {
 } from '../../test/support/inspect.mjs';
 import { QUADRANTS, quadrantsIn, streamsIn } from '../../test/support/inspect.mjs';
 import { useStage } from '../../test/support/site.mjs';
+import { SOAK } from '../../test/support/soak.js';
 
 /** Records a scene that counts its frames from 1. */
 async function recordScene({ kind, size = [], seconds = 0.3, manual = true, ...options } = {}) {
@@ -244,24 +245,25 @@ describe('a take', () => {
     assertNear(seen, [[0, 0, 0], QUADRANTS[0], QUADRANTS[1], [0, 0, 0]], 4);
   });
 
-  it("leaves out the wait for a player's picture, up to 3 s", async () => {
-    const { duration } = await run(async () => {
-      const { canvas, draw } = await stage.scene();
-      const asset = await kit.createAsset('/media/plain.mp4');
-      const playback = new kit.Playback({
-        hold: 10,
-        library: { locate: () => new Promise(() => {}) },
+  if (SOAK)
+    it("leaves out the wait for a player's picture, up to 3 s", async () => {
+      const { duration } = await run(async () => {
+        const { canvas, draw } = await stage.scene();
+        const asset = await kit.createAsset('/media/plain.mp4');
+        const playback = new kit.Playback({
+          hold: 10,
+          library: { locate: () => new Promise(() => {}) },
+        });
+        const take = await kit.record(canvas, { playback });
+        await stage.loop(3.6, (count) => {
+          if (count === 10) playback.player({ ...asset, src: 'library:never' });
+          draw(count);
+          take.capture();
+        });
+        return stage.finish(take);
       });
-      const take = await kit.record(canvas, { playback });
-      await stage.loop(3.6, (count) => {
-        if (count === 10) playback.player({ ...asset, src: 'library:never' });
-        draw(count);
-        take.capture();
-      });
-      return stage.finish(take);
+      assertNear(duration, 0.6, 0.1);
     });
-    assertNear(duration, 0.6, 0.1);
-  });
 
   it('keeps time and warns when the encoder is too slow', async () => {
     const take = await run.faulty('slow=40', recordScene, { seconds: 3.2 });

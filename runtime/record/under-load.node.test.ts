@@ -44,21 +44,22 @@ async function open(test, run, faults) {
 describe("a take's audio", () => {
   const run = useStage();
 
-  it('is whole when an old page is held up as it hands the audio over, and again later', async (test) => {
-    const page = await open(test, run);
-    await page.evaluate(async () => {
-      await stage.sleep(2500);
-      const { postMessage } = Worker.prototype;
-      Worker.prototype.postMessage = function (message, transfer = []) {
-        postMessage.call(this, message, transfer);
-        if (transfer.some((part) => part instanceof ReadableStream)) stage.block(30);
-      };
+  if (SOAK)
+    it('is whole when an old page is held up as it hands the audio over, and again later', async (test) => {
+      const page = await open(test, run);
+      await page.evaluate(async () => {
+        await stage.sleep(2500);
+        const { postMessage } = Worker.prototype;
+        Worker.prototype.postMessage = function (message, transfer = []) {
+          postMessage.call(this, message, transfer);
+          if (transfer.some((part) => part instanceof ReadableStream)) stage.block(30);
+        };
+      });
+      await page.evaluate(begin);
+      await page.evaluate('stage.block(1800)');
+      const take = await page.evaluate(end, 0.2);
+      assertNear((await toneIn(take.path)).seconds, take.played, 0.06);
     });
-    await page.evaluate(begin);
-    await page.evaluate('stage.block(1800)');
-    const take = await page.evaluate(end, 0.2);
-    assertNear((await toneIn(take.path)).seconds, take.played, 0.06);
-  });
 
   it('has a warning when some is lost, and none when its context is suspended', async (test) => {
     const page = await open(test, run);
