@@ -250,6 +250,9 @@ describe('the demo', () => {
   if (SOAK)
     it('says when its picture is not yet the exact frame', async (t) => {
       const { page, find, drag } = await open(t, urls.static);
+      await page.evaluate(() => localStorage.clear());
+      await page.reload();
+      await find('.item');
       await find('.screen[aria-busy=false]');
       // A decoder that has hung.
       await page.evaluate(() => (Worker.prototype.postMessage = () => {}));
