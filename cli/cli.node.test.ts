@@ -26,13 +26,14 @@ describe('framewell convert', () => {
     assert.match(await failureOf(args), /exists. Add --overwrite/);
   });
 
-  it('leaves no file at Ctrl-C, and exits with 130', async () => {
-    const folder = newFolder();
-    const child = framewell(['convert', await mediaPath('slow.mp4'), '-o', `${folder}/a.mp4`]);
-    await until(() => readdirSync(folder).length > 0);
-    child.kill('SIGINT');
-    assert.deepEqual([await child.status, readdirSync(folder)], [130, []]);
-  });
+  for (const signal of SOAK ? ['SIGINT', 'SIGHUP'] : ['SIGINT'])
+    it(`leaves no file at ${signal}, and exits with 130`, async () => {
+      const folder = newFolder();
+      const child = framewell(['convert', await mediaPath('slow.mp4'), '-o', `${folder}/a.mp4`]);
+      await until(() => readdirSync(folder).length > 0);
+      child.kill(signal);
+      assert.deepEqual([await child.status, readdirSync(folder)], [130, []]);
+    });
 });
 
 describe('framewell serve', { concurrency: true }, () => {

@@ -7,11 +7,11 @@ export const INTERRUPTED = 130;
 /** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
 const REPEAT_MS = 1000;
 
-/** Aborts at Ctrl-C, or when the process is asked to end. A later second press ends it at once. */
+/** Aborts at Ctrl-C, or when the process is asked to end or loses its terminal. A later second press ends it at once. */
 export function interruption(): AbortSignal {
   const stop = new AbortController();
   let firstAt = Infinity;
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => {
       if (Date.now() > firstAt + REPEAT_MS) process.exit(128 + constants.signals[signal]);
       firstAt = Math.min(firstAt, Date.now());

@@ -30,6 +30,7 @@ export async function launchChrome(path = process.env.CHROME_PATH): Promise<Brow
       protocolTimeout: 0,
       handleSIGINT: false,
       handleSIGTERM: false,
+      handleSIGHUP: false,
     });
   } catch (cause) {
     const message = `Chrome could not be started. Install it, or name it with --chrome. ${messageOf(cause)}`;

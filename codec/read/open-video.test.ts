@@ -14,6 +14,15 @@ describe('an open video', () => {
     expect(video).to.include({ ...facts, hasAudio: true });
   });
 
+  it('opens whether its brand is cut short or left out', async () => {
+    const fragmented = await mediaBlob('blips-fragments.mp4');
+    const short = new Blob([fragmented, Uint8Array.of(0, 0, 0, 12), 'ftypisom']);
+    const none = new Blob([fragmented.slice(0, 4), 'free', fragmented.slice(8)]);
+    const { frameCount } = keep(await openVideo(fragmented));
+    for (const blob of [short, none])
+      expect(keep(await openVideo(blob))).to.include({ frameCount, hasAudio: true });
+  });
+
   it('stamps a frame with its own start and length', async () => {
     const video = keep(await openVideo(media('starts-late.mp4')));
     expect(keep(await video.frameAt(1.01))).to.include({ timestamp: 1e6, duration: 33_333 });

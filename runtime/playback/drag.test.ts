@@ -113,6 +113,15 @@ describe('a dragged player', () => {
       expect(host.library.requests).to.have.length(length);
     });
 
+  for (const name of SOAK ? ['converted.mp4', 'camera.mp4'] : ['camera.mp4'])
+    it(`does not flood a server that refuses ${name}`, async () => {
+      const host = await playerOf(name);
+      Object.assign(host.library, { status: 403, delay: 0, requests: [] });
+      let draws = 0;
+      await drawFor(host.playback, 1, (t) => ((host.player.time = 12 + 40 * t), draws++));
+      expect(host.library.requests.length).to.be.below(draws);
+    });
+
   it('shows nothing from outside its clip, and no preview after a cut', async () => {
     const host = await playerOf('converted.mp4', { clip: 'a' });
     const { player } = host;

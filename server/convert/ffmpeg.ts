@@ -87,9 +87,11 @@ export async function run(
 }
 
 export function checkFfmpeg(): void {
-  const missing = ['ffmpeg', 'ffprobe'].find(
-    (program) => spawnSync(program, ['-version']).status !== 0,
-  );
+  const missing = ['ffmpeg', 'ffprobe'].find((program) => {
+    const { status, signal } = spawnSync(program, ['-version']);
+    // The terminal's Ctrl-C reaches the program too.
+    return status !== 0 && signal !== 'SIGINT';
+  });
   if (!missing) return;
   throw new FramewellError(
     'no-ffmpeg',

@@ -9,6 +9,8 @@ const X264 = args`-c:v libx264 -preset veryfast -sc_threshold 0 -b_strategy 0 -b
 const VP9 = args`-c:v libvpx-vp9 -deadline realtime -cpu-used 8`;
 const AV1 = args`-c:v libaom-av1 -cpu-used 8 -usage realtime`;
 const FASTSTART = args`-movflags +faststart`;
+const converted = (name) => async (out, made) =>
+  promisify(execFile)('node', args`--import tsx cli/main.ts convert ${await made(name)} -o ${out}`);
 const tagged = (name) => args`-colorspace ${name} -color_primaries ${name} -color_trc ${name}`;
 
 /** A moving picture with its frame numbers, and a keyframe every 15 frames. */
@@ -150,11 +152,11 @@ export const RECIPES = {
     ffmpeg`-i ${await made('blips.mp4')} -itsoffset 0.5 -i ${await made('blips-flac.mp4')} -map 0:v -map 1:a -c copy -strict experimental ${out}`,
   'blips-fragments.mp4': remux('blips.mp4', [], args`-movflags frag_keyframe+delay_moov`),
   'blips-long.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast -b:a 256k`, 60),
-  'converted.mp4': async (out, made) =>
-    promisify(execFile)(
-      'node',
-      args`--import tsx cli/main.ts convert ${await made('blips-long.mp4')} -o ${out}`,
-    ),
+  'converted.mp4': converted('blips-long.mp4'),
+  // Colour bars, on which only a small square changes: it is lighter in every other frame.
+  'slides.mp4': (out) =>
+    ffmpeg`-f lavfi -i ${"smptehdbars=1920x1080:r=30:d=6,drawbox=96:96:24:24:white:fill:enable='mod(n,2)'"} -preset ultrafast ${out}`,
+  'converted-slides.mp4': converted('slides.mp4'),
   // A minute, with a keyframe every second.
   'camera.mp4': film({ frames: 1800 }, X264, args`-g 30 -crf 12`, FASTSTART),
   'fragments-listed.mp4': remux('camera.mp4', [], args`-movflags frag_keyframe+empty_moov`),

@@ -1,6 +1,6 @@
 import { media, sleep } from './checks.js';
 
-/** A host's library of one video, which notes the ranges that are asked for, and can delay or stall them. */
+/** A host's library of one video, which notes the ranges that are asked for, and can delay, stall or refuse them. */
 export function slowLibrary(name, delay = 0) {
   async function send(url, init) {
     const [start, last] = init.headers.range.match(/\d+/g).map(Number);
@@ -8,7 +8,7 @@ export function slowLibrary(name, delay = 0) {
     library.requests.push(request);
     await sleep(library.delay);
     while (library.stalls(request)) await sleep(10);
-    return fetch(url, init);
+    return library.status ? new Response(null, { status: library.status }) : fetch(url, init);
   }
   const library = {
     delay,

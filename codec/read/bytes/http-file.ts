@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../abort.js';
 import { FramewellError } from '../../errors.js';
 import { fileChanged } from './byte-source.js';
 import { request, unreachable, type Reply, type RequestOptions } from './request.js';
@@ -15,8 +16,12 @@ interface FirstReply {
 const SECOND_LOOKS = 6;
 // Short enough that an unreachable server is reported within a second.
 const RETRY_DELAYS_MS = [50, 150, 400];
+/** After a refusal a read waits this long, or a moving player would be refused at every draw. */
+const REST_MS = 250;
 /** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
 const EXPIRED = ['refused', 'not-found', 'network'];
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** One version of a file on a server, whose address may expire. */
 export class HttpFile {
@@ -27,6 +32,7 @@ export class HttpFile {
   #first?: FirstReply;
   #statesVersions = true;
   #cacheInUse = false;
+  #refusedAt = -Infinity;
 
   /** Aborting `closed` ends all requests. `renew` gives a new address for the same file. */
   constructor(location: UrlLocation, closed: AbortSignal, renew?: () => Promise<UrlLocation>) {
@@ -52,6 +58,8 @@ export class HttpFile {
 
   /** Tries again after anything but a coded error, and at last once more with a new address. */
   async retry<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const rest = this.#refusedAt + REST_MS - performance.now();
+    if (rest > 0) await unlessAborted(sleep(rest), signal);
     const delays = [...RETRY_DELAYS_MS];
     for (let mayRenew = this.#renew !== undefined; ;) {
       const used = this.#location;
@@ -62,11 +70,14 @@ export class HttpFile {
         signal?.throwIfAborted();
         const isCoded = cause instanceof FramewellError;
         if (!isCoded && delays.length > 0) {
-          await new Promise((resolve) => setTimeout(resolve, delays.shift()));
+          await sleep(delays.shift()!);
           continue;
         }
         const error = isCoded ? cause : unreachable(used.url, cause);
-        if (!mayRenew || !EXPIRED.includes(error.code)) throw error;
+        if (!mayRenew || !EXPIRED.includes(error.code)) {
+          if (isCoded) this.#refusedAt = performance.now();
+          throw error;
+        }
         mayRenew = false;
         if (used === this.#location) await this.#renewOnce();
       }

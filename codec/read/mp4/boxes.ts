@@ -49,7 +49,8 @@ export async function readBoxes(file: CachedFile): Promise<Boxes> {
     file.read({ start, end: Math.min(file.size, start + length) });
   checkContainer(await read(0, 256));
 
-  let ftyp: ISOFile['ftyp'] | undefined;
+  // Only QuickTime's files may leave their brand out.
+  let brand = 'qt  ';
   let index: Omit<Boxes, 'fragments'> | undefined;
   const fragments: Boxes['fragments'] = [];
   let listed: number[] = [];
@@ -74,13 +75,13 @@ export async function readBoxes(file: CachedFile): Promise<Boxes> {
       if (type === 'moov' && indexFirst)
         file.prefetch({ start: offset, end: end + FIRST_FRAME_BYTES });
       const bytes = await read(offset, size);
-      if (type === 'ftyp') ftyp = parse(BoxParser.box.ftyp, bytes);
-      else if (type === 'moov') index ??= { ...parseIndex(bytes, ftyp), indexFirst };
+      if (type === 'ftyp') brand = String.fromCharCode(...bytes.subarray(8, 12));
+      else if (type === 'moov') index ??= { ...parseIndex(bytes, brand), indexFirst };
       else {
         if (fragments.length === 0 && listed.length < 2) listed = await offsetsInMfra(file);
         const next = lastAtMost(listed, offset) + 1;
         listed.slice(next, next + FRAGMENTS_AT_ONCE).forEach(windowAt);
-        fragments.push({ moof: parse(BoxParser.box.moof, bytes), offset });
+        fragments.push({ moof: parse(BoxParser.box.moof, bytes, brand), offset });
       }
       if (index && !index.moov.mvex) break;
     }
@@ -101,27 +102,23 @@ function headerOf(bytes: Bytes, rest: number): { type: string; size: number; bod
   return { type, size: size === 0 ? rest : size, body: 8 };
 }
 
-function parseIndex(bytes: Bytes, ftyp?: ISOFile['ftyp']): Pick<Boxes, 'moov' | 'bodyOf'> {
+function parseIndex(bytes: Bytes, brand: string): Pick<Boxes, 'moov' | 'bodyOf'> {
   return {
-    moov: parse(BoxParser.box.moov, bytes, ftyp),
+    moov: parse(BoxParser.box.moov, bytes, brand),
     bodyOf: ({ start = 0, hdr_size = 0, size }) => bytes.slice(start + hdr_size, start + size),
   };
 }
 
 /**
  * Parses one box without mp4box's ISOFile, which is 12 kB of code, and whose sample objects take
- * 116 MB for an hour at 60 fps. `ftyp` tells whether sound is described in QuickTime's way.
+ * 116 MB for an hour at 60 fps. The file's `brand` tells whether sound is described in QuickTime's way.
  */
-function parse<T extends Box>(
-  Kind: new (size: number) => T,
-  bytes: Bytes,
-  ftyp?: ISOFile['ftyp'],
-): T {
+function parse<T extends Box>(Kind: new (size: number) => T, bytes: Bytes, brand: string): T {
   const buffer = new MP4BoxBuffer(bytes.length);
   new Uint8Array(buffer).set(bytes);
   buffer.fileStart = 0;
   const stream = new MultiBufferStream(buffer);
-  stream.isofile = { ftyp } as ISOFile;
+  stream.isofile = { ftyp: { major_brand: brand } } as ISOFile;
   const { body } = headerOf(bytes, bytes.length);
   const box = Object.assign(new Kind(bytes.length), { start: 0, hdr_size: body });
   try {

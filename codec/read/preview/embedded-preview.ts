@@ -11,6 +11,8 @@ export interface EmbeddedPictures {
   track: PictureTrack;
   /** The keyframes that span the whole video, the coarsest first. */
   coarse: ByteRange;
+  /** The tallest thumbnail that they are good for. */
+  thumbnailHeight: number;
 }
 
 /** What a converted video carries. A very lean one has no room for pictures. */
@@ -21,6 +23,8 @@ export interface EmbeddedPreview {
 
 /** The first request also brings the decoder's set-up and the coarsest pictures. */
 const FIRST_PICTURES_BYTES = 64 * 1024;
+/** Pictures in longer groups than this are compressed so hard that they leave small changes out. */
+const LONGEST_TRUE_GROUP = 30;
 const BT709 = { primaries: 1, transfer: 1, matrix: 1 };
 
 /** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
@@ -70,5 +74,6 @@ export async function readEmbeddedPreview(
     formats: [{ config, width, height, classify: classifierFor(config) }],
     software: 'possible' as const,
   };
-  return { pictures: { track, coarse }, peaks };
+  const thumbnailHeight = header.groupFrames <= LONGEST_TRUE_GROUP ? height : 0;
+  return { pictures: { track, coarse, thumbnailHeight }, peaks };
 }

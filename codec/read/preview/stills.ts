@@ -11,6 +11,7 @@ import { embeddedSource, keyframeSource, StillDecoder, type StillSource } from '
 
 interface Embedded {
   source?: StillSource;
+  thumbnailHeight?: number;
   peaks: ByteRange;
 }
 
@@ -42,9 +43,9 @@ export class Stills {
     const entry = Object.assign(this.#drags.get(player) ?? { drag }, { drag });
     this.#drags.set(player, entry);
     if (!entry.previewer) {
-      const [found] = await Promise.allSettled([this.#findEmbedded()]);
-      if (found.status === 'rejected' || this.#drags.get(player) !== entry) return;
-      const source = found.value?.source ?? this.#keyframes;
+      const embedded = await this.#findEmbedded().catch(() => undefined);
+      if (this.#drags.get(player) !== entry) return;
+      const source = embedded?.source ?? this.#keyframes;
       entry.previewer ??= new Previewer(source, this.#pool, this.#output);
     }
     if (entry.drag === drag) entry.previewer.follow(drag);
@@ -62,8 +63,8 @@ export class Stills {
 
   /** The caller closes the bitmap. */
   async thumbnail(frame: number, size: Size, signal: AbortSignal): Promise<ImageBitmap> {
-    const small = (await this.#findEmbedded())?.source;
-    const isEnough = small && size.height <= small.track.formats[0].height;
+    const { source: small, thumbnailHeight = 0 } = (await this.#findEmbedded()) ?? {};
+    const isEnough = small && size.height <= thumbnailHeight;
     const source = isEnough ? small : this.#keyframes;
     const { keyFrames, reader } = source;
     if (isEnough || keyFrames.includes(frame)) {
@@ -102,6 +103,7 @@ export class Stills {
       (found) =>
         found && {
           peaks: found.peaks,
+          thumbnailHeight: found.pictures?.thumbnailHeight,
           source: found.pictures && embeddedSource(file, found.pictures),
         },
       (error: unknown) => {

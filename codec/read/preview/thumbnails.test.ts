@@ -13,10 +13,12 @@ import {
   GREEN,
   GREY,
   numberOf,
+  pixelsOf,
   quadrantsOf,
   RED,
 } from '../../../test/support/pictures.js';
 import { previewStartOf, slowLibrary } from '../../../test/support/slow-library.js';
+import { SOAK } from '../../../test/support/soak.js';
 import { shrinkFrame } from '../decode/shrink-frame.js';
 import { openVideo } from '../open-video.js';
 
@@ -57,6 +59,15 @@ describe('a thumbnail', () => {
     expect(await numberOf(video.thumbnailAt(50.1, { height: 180 }))).to.equal(1503);
     expect(library.requests.some(isOfPictures)).to.equal(true);
   });
+
+  if (SOAK)
+    it('shows a small change in a video that has room for only a poor preview', async () => {
+      const video = keep(await openVideo(media('converted-slides.mp4')));
+      for (const frame of [38, 39, 110, 111]) {
+        const [red] = pixelsOf(await video.thumbnailAt(frame / 30))(8, 8);
+        expect(red).to.be.closeTo(frame % 2 ? 255 : 102, 25);
+      }
+    });
 
   it("of a keyframe takes only that frame's bytes", async () => {
     const { video, library } = await openNoting('hd.mp4');
