@@ -153,9 +153,12 @@ export const RECIPES = {
   'blips-fragments.mp4': remux('blips.mp4', [], args`-movflags frag_keyframe+delay_moov`),
   'blips-long.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast -b:a 256k`, 60),
   'converted.mp4': converted('blips-long.mp4'),
-  // Colour bars, on which only a small square changes: it is lighter in every other frame.
-  'slides.mp4': (out) =>
-    ffmpeg`-f lavfi -i ${"smptehdbars=1920x1080:r=30:d=6,drawbox=96:96:24:24:white:fill:enable='mod(n,2)'"} -preset ultrafast ${out}`,
+  // Still colour bars. A small square is lighter in every other second, and a patch of noise takes a few bytes.
+  'slides.mp4': (out) => {
+    const square = "drawbox=96:96:24:24:0x999999:fill:enable='gte(mod(n,60),30)'";
+    const patch = 'split[a][b];[b]crop=32:32:0:0,noise=alls=20:allf=t[n];[a][n]overlay=960:0';
+    return ffmpeg`-f lavfi -i ${`smptehdbars=1920x1080:r=30:d=6,${square},${patch}`} -preset ultrafast ${out}`;
+  },
   'converted-slides.mp4': converted('slides.mp4'),
   // A minute, with a keyframe every second.
   'camera.mp4': film({ frames: 1800 }, X264, args`-g 30 -crf 12`, FASTSTART),

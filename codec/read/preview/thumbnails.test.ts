@@ -63,9 +63,9 @@ describe('a thumbnail', () => {
   if (SOAK)
     it('shows a small change in a video that has room for only a poor preview', async () => {
       const video = keep(await openVideo(media('converted-slides.mp4')));
-      for (const frame of [38, 39, 110, 111]) {
+      for (const frame of [20, 39, 70, 111]) {
         const [red] = pixelsOf(await video.thumbnailAt(frame / 30))(8, 8);
-        expect(red).to.be.closeTo(frame % 2 ? 255 : 102, 25);
+        expect(red).to.be.closeTo(frame % 60 < 30 ? 102 : 153, 12);
       }
     });
 
