@@ -48,12 +48,15 @@ export async function run() {
     for (const crf of STOCK_QUALITIES) stock.push(await quality(`${n}-${crf}.mp4`, n));
     const more = ours.bytes / bytesAt(ours.psnr, stock) - 1;
 
-    const runs = { framewell: [], medium: [] };
+    const runs = { ours: [], medium: [] };
     await video(`${n}-medium.mp4`);
     const measure = async ({ call }) => {
+      // These two are close, so they get more rounds, and take turns at going first.
+      for (let round = 0; round < 15; round++) {
+        for (const name of round % 2 ? ['ours', 'medium'] : ['medium', 'ours'])
+          runs[name].push((await call('read', 'framewell', `${n}-${name}.mp4`, jumps)).ms);
+      }
       for (let round = 0; round < 3; round++) {
-        runs.framewell.push((await call('read', 'framewell', `${n}-ours.mp4`, jumps)).ms);
-        runs.medium.push((await call('read', 'framewell', `${n}-medium.mp4`, jumps)).ms);
         for (const peer of PEERS)
           (runs[peer] ??= []).push((await call('read', peer, `${n}-23.mp4`, jumps)).ms);
       }
