@@ -72,7 +72,8 @@ describe("a take's audio", () => {
     });
     assert.ok(!(await page.evaluate('warnings')).includes('audio-lost'));
 
-    // A machine that stands still renders no audio.
+    // A machine that stands still renders no audio. A busy one stands for longer than it is told to.
+    const lagBefore = await page.evaluate('take.time - (context.currentTime - playedBefore)');
     const session = await run.chrome.browser.target().createCDPSession();
     const { processInfo } = await session.send('SystemInfo.getProcessInfo');
     for (const { id } of processInfo) process.kill(id, 'SIGSTOP');
@@ -80,7 +81,8 @@ describe("a take's audio", () => {
     for (const { id } of processInfo) process.kill(id, 'SIGCONT');
     const take = await page.evaluate(end, 1);
     assert.equal(take.warnings.filter((code) => code === 'audio-lost').length, 1);
-    assertNear(take.lostAudio, 0.6, 0.15);
+    assert.ok(take.lostAudio > 0.45, `${take.lostAudio} s were lost`);
+    assertNear(take.lostAudio, take.duration - take.played - lagBefore, 0.15);
     assertNear((await toneIn(take.path)).seconds, take.played, 0.08);
   });
 
@@ -111,7 +113,8 @@ describe("a take's audio", () => {
     const take = await page.evaluate(end, 1);
     const { seconds, frequency } = await toneIn(take.path);
     assertNear(seconds, take.played, 0.1);
-    assertNear(frequency, 1000, 2);
+    // A stall of the machine for 20 ms is worked off by stretching, which bends the pitch by up to 1 %.
+    assertNear(frequency, 1000, 10);
   });
 });
 

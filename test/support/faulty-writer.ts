@@ -5,7 +5,7 @@
 // - `pad=BYTES`: that much filler in each packet;
 // - `slow=MS`: that long for each frame;
 // - `aac`: an AAC encoder with a delay of three packets, which knows only silence and one tone;
-// - `crashMixer`: an uncaught error in the worker that reads the audio, at its 50th buffer;
+// - `crashMixer`: an uncaught error in the worker that mixes the audio, once it has encoded 0.3 s;
 // - `failFinish`: storage that cannot open the finished file;
 // - `loseDeviceAt=N`: a GPU device that is lost at its Nth submit;
 // - `hangAt=N`: one that answers no read from the Nth on.
@@ -124,10 +124,9 @@ if (query.has('aac')) {
 }
 
 if (query.has('crashMixer')) {
-  const { copyTo } = AudioData.prototype;
-  let planes = 0;
-  AudioData.prototype.copyTo = function (...args) {
-    if (this.timestamp > 5e5 && ++planes === 100) reportError(new Error('crashed on request'));
+  const { copyTo } = EncodedAudioChunk.prototype;
+  EncodedAudioChunk.prototype.copyTo = function (...args) {
+    if (this.timestamp >= 3e5) reportError(new Error('crashed on request'));
     return copyTo.apply(this, args);
   };
 }
