@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ffprobe } from '../test/support/ffmpeg.mjs';
@@ -33,6 +33,20 @@ describe('framewell convert', () => {
       await until(() => readdirSync(folder).length > 0);
       child.kill(signal);
       assert.deepEqual([await child.status, readdirSync(folder)], [130, []]);
+    });
+
+  if (SOAK)
+    it('does so too if Ctrl-C comes while it looks for ffmpeg', async () => {
+      const [folder, programs] = [newFolder(), newFolder()];
+      // A terminal signals the whole process group.
+      writeFileSync(`${programs}/ffmpeg`, '#!/bin/sh\nkill -INT $PPID $$', { mode: 0o755 });
+      const env = { PATH: `${programs}:${process.env.PATH}` };
+      const args = ['convert', await mediaPath('slow.mp4'), '-o', `${folder}/a.mp4`];
+      const child = framewell(args, { env });
+      assert.deepEqual(
+        [await child.status, child.text, readdirSync(folder)],
+        [130, 'Stopped.\n', []],
+      );
     });
 });
 

@@ -22,11 +22,14 @@ export const convertCommand = new Command('convert')
   .requiredOption('-o, --output <file>', 'the MP4 to write')
   .option('--overwrite', 'replace that file if it exists')
   .option('--threads <number>', '(default: all cores but one)', wholeNumber)
-  .action(checkAndConvert);
+  .action((source: string, options: Options) =>
+    interruptible((signal) => convertFile(source, options, signal)),
+  );
 
-async function checkAndConvert(
+async function convertFile(
   source: string,
   { output, overwrite, threads }: Options,
+  signal: AbortSignal,
 ): Promise<void> {
   const absent = [source, dirname(output)].find((path) => !existsSync(path));
   if (absent) throw new Error(`${absent} does not exist.`);
@@ -35,14 +38,7 @@ async function checkAndConvert(
   if (existsSync(output) && !overwrite)
     throw new Error(`${output} exists. Add --overwrite to replace it.`);
   checkFfmpeg();
-  await interruptible((signal) => convertFile(source, { output, threads }, signal));
-}
 
-async function convertFile(
-  source: string,
-  { output, threads }: Options,
-  signal: AbortSignal,
-): Promise<void> {
   const target = `${output}.${process.pid}.partial`;
   const limits = limitsWith({ pixels: Infinity, seconds: Infinity });
   try {

@@ -3,7 +3,7 @@ import { messageOf } from '../codec/errors.js';
 import { defaultThreads } from '../server/convert/convert.js';
 import { checkFfmpeg } from '../server/convert/ffmpeg.js';
 import { printLine, quoted } from '../server/log.js';
-import { openStore, type StoreOptions } from '../server/parts.js';
+import { openStore } from '../server/parts.js';
 import { requireDataFolder } from '../server/store/data-folder.js';
 import { lacksPreview, upgradeVideo } from '../server/upgrade.js';
 import { interruptible } from './interruption.js';
@@ -22,20 +22,12 @@ export const upgradeCommand = withSettings(
   ),
   storeSettings(),
   [threadsSetting()],
-).action(upgrade);
+).action((settings: Settings) => interruptible((signal) => upgrade(settings, signal)));
 
-async function upgrade(settings: Settings): Promise<void> {
+async function upgrade(settings: Settings, signal: AbortSignal): Promise<void> {
   const { threads = defaultThreads(), ...place } = optionsFrom(settings);
   if (place.data) requireDataFolder(place.data);
   checkFfmpeg();
-  await interruptible((signal) => upgradeStore(place, threads, signal));
-}
-
-async function upgradeStore(
-  place: StoreOptions,
-  threads: number,
-  signal: AbortSignal,
-): Promise<void> {
   const store = await openStore(place, 'server', printLine);
   const faults: string[] = [];
   try {
