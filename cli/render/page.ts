@@ -2,6 +2,7 @@
 
 import { FramewellError, planMovie, renderMovie } from 'framewell';
 import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
+import { sleep } from '../../codec/sleep.js';
 import { withoutAlpha } from './channels.js';
 import { longestWait, waitingFor, watched } from './waits.js';
 
@@ -106,7 +107,7 @@ export const driver = {
 
 /** In an object, since the offer may itself be a promise. */
 async function pageOffer(): Promise<{ offer: Offer }> {
-  while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
+  while (!globalThis.framewellScene) await sleep(20);
   return { offer: globalThis.framewellScene };
 }
 

@@ -2,6 +2,7 @@
 
 import { expose, transfer } from 'comlink';
 import { settle, toError, toFailure, type Failure, type Outcome } from '../outcome.js';
+import { sleep } from '../sleep.js';
 import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
 import { Darkroom, type DarkroomPlan, type Print } from './movie/darkroom.js';
@@ -82,7 +83,7 @@ const side = {
   finish: (id: string, header: Header) => settle(() => finish(new TakeFolder(id), header)),
 
   now: () => performance.now(),
-  sleep: (ms: number) => new Promise<void>((resolve) => setTimeout(resolve, ms)),
+  sleep,
 };
 
 export type WriterSide = typeof side;

@@ -1,4 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
+import { sleep } from '../../codec/sleep.js';
 import { isOnItsWay } from '../../codec/video-record.js';
 import { claimTake, releaseTake } from '../../codec/write/store/take-claims.js';
 import { TakeFolder, type StoredTake } from '../../codec/write/store/take-folder.js';
@@ -160,7 +161,7 @@ export class Deliveries {
     let video: VideoRecord | undefined = added;
     while (video && isOnItsWay(video)) {
       this.#update(delivery, { state: 'converting', progress: video.progress });
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await sleep(POLL_MS);
       const known: VideoRecord = video;
       // A request that fails says nothing about the conversion.
       video = await library

@@ -1,5 +1,6 @@
 import { unlessAborted } from '../../codec/abort.js';
 import { isOutage } from '../../codec/errors.js';
+import { sleep } from '../../codec/sleep.js';
 import { isReadable } from '../../codec/read/bytes/byte-source.js';
 import type { AddOptions, VideoRecord } from './library.js';
 import {
@@ -51,12 +52,7 @@ export class ResumableUpload {
           // A file that has changed on disk fails as a lost connection does.
           const passes = isOutage(error) && (await isReadable(this.#file));
           if (!passes || waited > PATIENCE_MS) throw error;
-          await unlessAborted(
-            new Promise((resolve) =>
-              setTimeout(resolve, Math.min(250 + waited / 4, LONGEST_PAUSE_MS)),
-            ),
-            signal,
-          );
+          await unlessAborted(sleep(Math.min(250 + waited / 4, LONGEST_PAUSE_MS)), signal);
         }
       }
     } finally {

@@ -1,4 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
+import { sleep } from '../../codec/sleep.js';
 import { snapshotOf } from '../record/canvas-feed.js';
 import { oneOf, within } from '../record/option-checks.js';
 import type { RecordOptions } from '../record/record.js';
@@ -89,8 +90,7 @@ export class SteppedTake extends Take {
 
   /** Resolves when the players are ready for the next frame. */
   capture(): Promise<void> {
-    if (!this.#canvas || this.paused || this.ended)
-      return new Promise((resolve) => setTimeout(resolve));
+    if (!this.#canvas || this.paused || this.ended) return sleep(0);
     const frame = snapshotOf(this.#canvas);
     if (frame && this.#captured.push(frame) > MOST_WAITING) {
       this.#error = new FramewellError(

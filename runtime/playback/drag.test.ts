@@ -116,10 +116,24 @@ describe('a dragged player', () => {
   for (const name of SOAK ? ['converted.mp4', 'camera.mp4'] : ['camera.mp4'])
     it(`does not flood a server that refuses ${name}`, async () => {
       const host = await playerOf(name);
-      Object.assign(host.library, { status: 403, delay: 0, requests: [] });
-      let draws = 0;
-      await drawFor(host.playback, 1, (t) => ((host.player.time = 12 + 40 * t), draws++));
-      expect(host.library.requests.length).to.be.below(draws);
+      Object.assign(host.library, { refuses: () => true, delay: 0, requests: [] });
+      await drawFor(host.playback, 1, (t) => (host.player.time = 12 + 40 * t));
+      // A dozen reads try again four times a second. With no pause they would make 800 requests.
+      expect(host.library.requests.length).to.be.below(100);
+    });
+
+  if (SOAK)
+    it("shows keyframes if the preview's index fails to come, and the preview in the next drag", async () => {
+      const host = await playerOf('converted.mp4');
+      const start = await previewStartOf('converted.mp4');
+      const offKeyframes = (seen) => previewsIn(seen).filter((index) => index % 15 !== 0);
+      host.library.refuses = (request) => request.start >= start;
+      const first = await follow(host, 1.5, (t) => 12 + 30 * t);
+      expect([previewsIn(first).length > 5, offKeyframes(first)]).to.eql([true, []]);
+      await host.player.ready();
+      await sleep(1000);
+      host.library.refuses = () => false;
+      expect(offKeyframes(await follow(host, 2, (t) => 50 - 18 * t))).not.to.eql([]);
     });
 
   it('shows nothing from outside its clip, and no preview after a cut', async () => {

@@ -1,5 +1,6 @@
 import { FramewellError } from '../../codec/errors.js';
 import type { Size } from '../../codec/size.js';
+import { sleep } from '../../codec/sleep.js';
 import type { Canvas } from '../render/renderer.js';
 import type { Feed, FeedListener } from './feed.js';
 import { TrackPictures } from './track-pictures.js';
@@ -88,7 +89,7 @@ export class CanvasFeed implements Feed {
   async *#polled(): Pictures {
     while (!this.#automatic.signal.aborted) {
       // Asking between two frames puts this after the host's own callback.
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep(0);
       const time = (await new Promise(requestAnimationFrame)) / 1000;
       const frame = snapshotOf(this.#canvas);
       if (frame) yield { frame, time };

@@ -1,4 +1,5 @@
 import { FramewellError } from '../../codec/errors.js';
+import { sleep } from '../../codec/sleep.js';
 import { bindMethods } from '../bind-methods.js';
 import { GpuPainter } from './gpu-painter.js';
 import { canvasTaken, placeLayers } from './layers.js';
@@ -74,7 +75,7 @@ export class GpuRenderer implements Renderer {
   async #recover(): Promise<void> {
     this.#painter = undefined;
     for (const delay of RECOVERY_DELAYS_MS) {
-      await new Promise((resolve) => setTimeout(resolve, delay));
+      await sleep(delay);
       const device = await requestDevice();
       if (this.#closed) return device?.destroy();
       if (!device) continue;

@@ -8,11 +8,12 @@ export function slowLibrary(name, delay = 0) {
     library.requests.push(request);
     await sleep(library.delay);
     while (library.stalls(request)) await sleep(10);
-    return library.status ? new Response(null, { status: library.status }) : fetch(url, init);
+    return library.refuses(request) ? new Response(null, { status: 403 }) : fetch(url, init);
   }
   const library = {
     delay,
     stalls: () => false,
+    refuses: () => false,
     requests: [],
     locate: async () => ({ source: media(name), fetch: send }),
   };

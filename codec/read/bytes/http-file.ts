@@ -1,5 +1,6 @@
 import { unlessAborted } from '../../abort.js';
 import { FramewellError } from '../../errors.js';
+import { sleep } from '../../sleep.js';
 import { fileChanged } from './byte-source.js';
 import { request, unreachable, type Reply, type RequestOptions } from './request.js';
 
@@ -20,8 +21,6 @@ const RETRY_DELAYS_MS = [50, 150, 400];
 const REST_MS = 250;
 /** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
 const EXPIRED = ['refused', 'not-found', 'network'];
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** One version of a file on a server, whose address may expire. */
 export class HttpFile {

@@ -1,5 +1,6 @@
 import { expose, transfer } from 'comlink';
 import { settle, toFailure, unwrap, type Outcome } from '../../outcome.js';
+import { sleep } from '../../sleep.js';
 import { blobSource, type Bytes, type ByteSource } from '../bytes/byte-source.js';
 import { LruCache } from '../lru-cache.js';
 import { noticesTo, receiveNotices } from '../notices.js';
@@ -93,6 +94,6 @@ expose({
       (signal) => files.get(video)!.stills.thumbnail(frame, size, signal),
       (bitmap) => [bitmap],
     ),
-  sleep: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+  sleep,
   countDecoders: () => budgets.pool.size,
 } satisfies WorkerCalls);

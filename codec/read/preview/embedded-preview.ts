@@ -4,20 +4,12 @@ import { classifierFor } from '../bitstream/sample-kind.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { colourSpaceOf } from '../mp4/colour.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
+import { embeddedSource, type StillSource } from './still-source.js';
 
-export interface EmbeddedPictures {
-  /** Its pictures are the video's frames. */
-  track: PictureTrack;
-  /** The keyframes that span the whole video, the coarsest first. */
-  coarse: ByteRange;
-  /** The tallest thumbnail that they are good for. */
-  thumbnailHeight: number;
-}
-
-/** What a converted video carries. A very lean one has no room for pictures. */
+/** What a converted video carries. */
 export interface EmbeddedPreview {
-  pictures?: EmbeddedPictures;
+  /** A very lean video has no room for them. `thumbnailHeight` is the most that they are good for. */
+  pictures?: StillSource & { thumbnailHeight: number };
   peaks: ByteRange;
 }
 
@@ -75,5 +67,5 @@ export async function readEmbeddedPreview(
     software: 'possible' as const,
   };
   const thumbnailHeight = header.groupFrames <= LONGEST_TRUE_GROUP ? height : 0;
-  return { pictures: { track, coarse, thumbnailHeight }, peaks };
+  return { pictures: { ...embeddedSource(file, track, coarse), thumbnailHeight }, peaks };
 }

@@ -19,8 +19,6 @@ export interface PreviewOutput {
 /** Over HTTP/1.1, Chrome makes six requests at once. */
 const MOST_FETCHES = 5;
 const FETCHED_DRAWS = 8;
-/** After a failure, a server is left alone for this long. The exact frame reports what is wrong. */
-const RETRY_MS = 1000;
 const MOST_HOLDS = 2 * FETCHED_DRAWS;
 const MOST_KEYFRAME_DECODERS = 4;
 /** How many keyframes are looked at for one whose bytes are here. */
@@ -40,7 +38,6 @@ export class Previewer {
   readonly #fetched: Hold[] = [];
   #coarse?: Hold;
   #drag?: Drag & { at: number };
-  #failedAt = -Infinity;
   #fetchMs = 0;
   #decodeMs = 0;
 
@@ -78,8 +75,7 @@ export class Previewer {
     const lead = performance.now() - drag.at + this.#decodeMs + DRAW_MS / 2;
 
     for (const frame of framesOnPath(drag, stills, lead + this.#fetchMs, FETCHED_DRAWS)) {
-      if (this.#fetches.size >= MOST_FETCHES || performance.now() - this.#failedAt < RETRY_MS)
-        break;
+      if (this.#fetches.size >= MOST_FETCHES) break;
       const isDue =
         !made.has(frame) &&
         !this.#source.rangesOf(frame).every((range) => reader.file.expects(range));
@@ -104,9 +100,9 @@ export class Previewer {
     const ranges = this.#source.rangesOf(frame);
     const holds = ranges.map((range) => file.hold(range));
     const reads = ranges.map((range) => file.load(range, stop.signal));
+    // The exact frame reports what is wrong.
     const hasCome = await Promise.all(reads).then(Boolean, () => false);
     this.#fetches.delete(stop);
-    if (!hasCome && !stop.signal.aborted) this.#failedAt = performance.now();
     const isUseful = hasCome && !stop.signal.aborted;
     if (isUseful) this.#fetched.unshift(...holds);
     for (const hold of isUseful ? this.#fetched.splice(MOST_HOLDS) : holds) hold.release();

@@ -4,7 +4,6 @@ import type { DecoderPool } from '../decode/decoder-pool.js';
 import { Lane } from '../decode/lane.js';
 import { SampleReader } from '../decode/sample-reader.js';
 import type { PictureTrack, Pictures } from '../mp4/picture-track.js';
-import type { EmbeddedPictures } from './embedded-preview.js';
 
 /** Where single pictures for previews and thumbnails come from. It counts in the video's frames. */
 export interface StillSource {
@@ -29,7 +28,12 @@ export function keyframeSource(reader: SampleReader, { track, timeline }: Pictur
   };
 }
 
-export function embeddedSource(file: CachedFile, { track, coarse }: EmbeddedPictures): StillSource {
+/** The `track`'s pictures are the video's frames. `coarse` has its keyframes, the coarsest first. */
+export function embeddedSource(
+  file: CachedFile,
+  track: PictureTrack,
+  coarse: ByteRange,
+): StillSource {
   const reader = new SampleReader(file, track);
   return {
     track,

@@ -1,19 +1,13 @@
 import type { Size } from '../../size.js';
-import type { ByteRange, Bytes } from '../bytes/byte-source.js';
+import type { Bytes } from '../bytes/byte-source.js';
 import { bitmapOf } from '../decode/copy-frame.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import type { SampleReader } from '../decode/sample-reader.js';
 import type { FileIndex } from '../mp4/read-index.js';
 import type { Drag } from './drag-path.js';
-import { readEmbeddedPreview } from './embedded-preview.js';
+import { readEmbeddedPreview, type EmbeddedPreview } from './embedded-preview.js';
 import { Previewer, type PreviewOutput } from './previewer.js';
-import { embeddedSource, keyframeSource, StillDecoder, type StillSource } from './still-source.js';
-
-interface Embedded {
-  source?: StillSource;
-  thumbnailHeight?: number;
-  peaks: ByteRange;
-}
+import { keyframeSource, StillDecoder, type StillSource } from './still-source.js';
 
 /** The worker's side of one video's small pictures: previews and thumbnails. Nothing is read until one is asked for. */
 export class Stills {
@@ -24,7 +18,7 @@ export class Stills {
   readonly #keyframes: StillSource;
   /** By player. A previewer starts once it is known where its pictures come from. */
   readonly #drags = new Map<number, { drag: Drag; previewer?: Previewer }>();
-  #embedded?: Promise<Embedded | undefined>;
+  #embedded?: Promise<EmbeddedPreview | undefined>;
 
   constructor(
     reader: SampleReader,
@@ -43,9 +37,10 @@ export class Stills {
     const entry = Object.assign(this.#drags.get(player) ?? { drag }, { drag });
     this.#drags.set(player, entry);
     if (!entry.previewer) {
+      // If the index fails to come, this drag uses keyframes and the next one asks again.
       const embedded = await this.#findEmbedded().catch(() => undefined);
       if (this.#drags.get(player) !== entry) return;
-      const source = embedded?.source ?? this.#keyframes;
+      const source = embedded?.pictures ?? this.#keyframes;
       entry.previewer ??= new Previewer(source, this.#pool, this.#output);
     }
     if (entry.drag === drag) entry.previewer.follow(drag);
@@ -63,8 +58,8 @@ export class Stills {
 
   /** The caller closes the bitmap. */
   async thumbnail(frame: number, size: Size, signal: AbortSignal): Promise<ImageBitmap> {
-    const { source: small, thumbnailHeight = 0 } = (await this.#findEmbedded()) ?? {};
-    const isEnough = small && size.height <= thumbnailHeight;
+    const small = (await this.#findEmbedded())?.pictures;
+    const isEnough = small && size.height <= small.thumbnailHeight;
     const source = isEnough ? small : this.#keyframes;
     const { keyFrames, reader } = source;
     if (isEnough || keyFrames.includes(frame)) {
@@ -92,20 +87,10 @@ export class Stills {
     for (const player of this.#drags.keys()) this.endDrag(player);
   }
 
-  #findEmbedded(): Promise<Embedded | undefined> {
-    const { file } = this.#reader;
+  #findEmbedded(): Promise<EmbeddedPreview | undefined> {
     const { previewStart, timeline } = this.#index;
-    return (this.#embedded ??= readEmbeddedPreview(
-      file,
-      previewStart,
-      timeline.pictures.length,
-    ).then(
-      (found) =>
-        found && {
-          peaks: found.peaks,
-          thumbnailHeight: found.pictures?.thumbnailHeight,
-          source: found.pictures && embeddedSource(file, found.pictures),
-        },
+    const frames = timeline.pictures.length;
+    return (this.#embedded ??= readEmbeddedPreview(this.#reader.file, previewStart, frames).catch(
       (error: unknown) => {
         this.#embedded = undefined;
         throw error;

@@ -1,3 +1,4 @@
+import { sleep } from '../../sleep.js';
 import type { Gap, SoundPlacer } from './sound-placer.js';
 import { silence, type Stereo } from './stereo.js';
 import { TapReader, type SoundTap } from './tap-reader.js';
@@ -46,8 +47,7 @@ export class LiveSound {
   /** Resolves once each of these taps has delivered its audio up to `time`, or has stopped. */
   async catchUp(taps: number[], time = this.#now()): Promise<void> {
     const isBehind = ({ idle, heardUntil }: TapReader): boolean => !idle && heardUntil < time;
-    while (taps.some((tap) => isBehind(this.#readers[tap])))
-      await new Promise((resolve) => setTimeout(resolve, 5));
+    while (taps.some((tap) => isBehind(this.#readers[tap]))) await sleep(5);
   }
 
   /** Writes all of a take that has stopped. */
