@@ -82,12 +82,15 @@ mkdirSync('.cache', { recursive: true });
 
 const isWhole = words.length === 0 && !soak;
 const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
-await Promise.all([
+const checks = Promise.all([
   isWhole && check('lint'),
   builds && check('build').then(() => isWhole && check('typecheck')),
-  inBrowser(filesFor('browser', { unhurried: true })),
 ]);
-await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
+const atOnce = Math.min(4, availableParallelism() + 1);
+await Promise.all([
+  inBrowser(filesFor('browser', { unhurried: true })),
+  checks.then(() => inNode(filesFor('node', { unhurried: true }), atOnce)),
+]);
 await inBrowser(filesFor('browser', { unhurried: false }));
 await inNode(filesFor('node', { unhurried: false }), 1);
 

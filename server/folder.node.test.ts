@@ -91,13 +91,14 @@ describe('the data folder', { concurrency: true }, () => {
 
   const container = ['unshare', '--pid', '--fork'];
   const skip = !works(...container, 'true') && 'only root can make a namespace for process ids';
-  it('lets in one of two containers with the same process id', { skip }, async (t) => {
-    const data = newFolder();
-    const first = await spawnInTerminal(t, serving(data), container);
-    const second = await spawnInTerminal(t, serving(data), container);
-    assert.match(second.url, /^error: .* is in use/);
-    assert.deepEqual((await first.json('')).videos, []);
-  });
+  if (SOAK)
+    it('lets in one of two containers with the same process id', { skip }, async (t) => {
+      const data = newFolder();
+      const first = await spawnInTerminal(t, serving(data), container);
+      const second = await spawnInTerminal(t, serving(data), container);
+      assert.match(second.url, /^error: .* is in use/);
+      assert.deepEqual((await first.json('')).videos, []);
+    });
 
   it('has a rename tried again that is refused for a moment', async (t) => {
     const preload = `import fs from 'fs'; const { rename } = fs; let calls = 0;
@@ -122,10 +123,12 @@ describe('the data folder', { concurrency: true }, () => {
   ];
   const PROGRAMS = {
     'framewell serve': serving,
-    "a host's server that does not close it": host(''),
-    "a host's server that is slow to end": host(
-      "process.on('SIGINT', () => setTimeout(process.exit, 500));",
-    ),
+    ...(SOAK && {
+      "a host's server that does not close it": host(''),
+      "a host's server that is slow to end": host(
+        "process.on('SIGINT', () => setTimeout(process.exit, 500));",
+      ),
+    }),
   };
   for (const [name, argsFor] of Object.entries(PROGRAMS)) {
     it(`does not count Ctrl-C as a crash, in ${name}`, async (t) => {

@@ -264,27 +264,28 @@ describe('hosting', () => {
       },
     );
 
-  it('copies a data folder into S3, again after an interruption', { skip }, async (t) => {
-    const [old, place] = [await startServer(t), s3.newStore()];
-    const { id } = await old.reaches((await old.add('other.avi')).id, 'ready');
-    for (let n = 0; n < 20; n++) await old.post(`${n}`, `convert=0&name=${n}`);
-    const before = [await old.json(''), await bytesOf(old.call(`/${id}/video`))];
-    await old.close();
-    const copy = () => framewell(['copy', ...flagsOf({ ...place, data: old.data })]);
-    const cut = copy();
-    await until(() => /[23]\d%/.test(cut.text));
-    cut.kill('SIGKILL');
-    await cut.status;
-    const whole = copy();
-    assert.equal(await whole.status, 0);
-    assert.match(whole.text, /and [1-9]\d* were there already/);
-    const server = await startServer(t, place);
-    assert.deepEqual([await server.json(''), await bytesOf(server.call(`/${id}/video`))], before);
+  if (SOAK)
+    it('copies a data folder into S3, again after an interruption', { skip }, async (t) => {
+      const [old, place] = [await startServer(t), s3.newStore()];
+      const { id } = await old.reaches((await old.add('other.avi')).id, 'ready');
+      for (let n = 0; n < 20; n++) await old.post(`${n}`, `convert=0&name=${n}`);
+      const before = [await old.json(''), await bytesOf(old.call(`/${id}/video`))];
+      await old.close();
+      const copy = () => framewell(['copy', ...flagsOf({ ...place, data: old.data })]);
+      const cut = copy();
+      await until(() => /[23]\d%/.test(cut.text));
+      cut.kill('SIGKILL');
+      await cut.status;
+      const whole = copy();
+      assert.equal(await whole.status, 0);
+      assert.match(whole.text, /and [1-9]\d* were there already/);
+      const server = await startServer(t, place);
+      assert.deepEqual([await server.json(''), await bytesOf(server.call(`/${id}/video`))], before);
 
-    const [owner] = readdirSync(`${old.data}/users`);
-    rmSync(`${old.data}/users/${owner}/${id}/source`);
-    const lacking = copy();
-    assert.equal(await lacking.status, 1);
-    assert.match(lacking.text, /not whole[^]*source is missing/);
-  });
+      const [owner] = readdirSync(`${old.data}/users`);
+      rmSync(`${old.data}/users/${owner}/${id}/source`);
+      const lacking = copy();
+      assert.equal(await lacking.status, 1);
+      assert.match(lacking.text, /not whole[^]*source is missing/);
+    });
 });

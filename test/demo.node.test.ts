@@ -260,22 +260,23 @@ describe('the demo', () => {
       await find('.screen ::-p-text(Loading the frame)');
     });
 
-  it('records its preview while it plays, and gets the take back as an asset', async (t) => {
-    const { page, click, project } = await open(t, urls.server);
-    await click('.new');
-    await click('.add-title');
-    await click('video-recorder >>> .open');
-    await (
-      await page.waitForSelector('video-recorder >>> [name=fps]', { visible: true })
-    ).select('30');
-    await click('video-recorder >>> .start');
-    await click('.play');
-    await page.waitForFunction(`document.querySelector('video-recorder').take?.time > 0.5`);
-    await click('video-recorder >>> .stop');
-    const asset = await until(async () => (await project()).assets[0]);
-    assert.deepEqual(
-      [asset.name.slice(0, 9), asset.width, asset.hasAudio],
-      ['Recording', 1280, true],
-    );
-  });
+  if (SOAK)
+    it('records its preview while it plays, and gets the take back as an asset', async (t) => {
+      const { page, click, project } = await open(t, urls.server);
+      await click('.new');
+      await click('.add-title');
+      await click('video-recorder >>> .open');
+      await (
+        await page.waitForSelector('video-recorder >>> [name=fps]', { visible: true })
+      ).select('30');
+      await click('video-recorder >>> .start');
+      await click('.play');
+      await page.waitForFunction(`document.querySelector('video-recorder').take?.time > 0.5`);
+      await click('video-recorder >>> .stop');
+      const asset = await until(async () => (await project()).assets[0]);
+      assert.deepEqual(
+        [asset.name.slice(0, 9), asset.width, asset.hasAudio],
+        ['Recording', 1280, true],
+      );
+    });
 });

@@ -2,7 +2,6 @@
 
 import { FramewellError, planMovie, renderMovie } from 'framewell';
 import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
-import { sleep } from '../../codec/sleep.js';
 import { withoutAlpha } from './channels.js';
 import { longestWait, waitingFor, watched } from './waits.js';
 
@@ -107,7 +106,7 @@ export const driver = {
 
 /** In an object, since the offer may itself be a promise. */
 async function pageOffer(): Promise<{ offer: Offer }> {
-  while (!globalThis.framewellScene) await sleep(20);
+  while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
   return { offer: globalThis.framewellScene };
 }
 

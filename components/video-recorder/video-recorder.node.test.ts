@@ -170,23 +170,24 @@ describe('<video-recorder>', () => {
     assertNear((await expires.jsonValue()) - Date.now(), 86_400_000, 60_000);
   });
 
-  it('shows a take that cannot be finished, and finishes it on Retry', async (test) => {
-    const { page, click, text, record } = await open(test);
-    await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?failFinish' })");
-    await record('Stuck');
-    await click('.stop');
-    await click('dialog .cancel');
-    assert.match(await text('[part=take]'), /Stuck[^]*its file cannot be made/);
-    const later = await open(
-      test,
-      "(kit.configure({ writerUrl: '/faulty-writer.js?failFinish' }), {})",
-    );
-    assert.match(await later.text('[part=take]'), /Stuck[^]*its file cannot be made/);
-    await later.page.evaluate('kit.configure({ writerUrl: undefined })');
-    await later.click('.retry');
-    await later.click('.recover');
-    assert.ok((await numbersIn(await later.downloaded('Stuck.mp4'))).length > 15);
-  });
+  if (SOAK)
+    it('shows a take that cannot be finished, and finishes it on Retry', async (test) => {
+      const { page, click, text, record } = await open(test);
+      await page.evaluate("kit.configure({ writerUrl: '/faulty-writer.js?failFinish' })");
+      await record('Stuck');
+      await click('.stop');
+      await click('dialog .cancel');
+      assert.match(await text('[part=take]'), /Stuck[^]*its file cannot be made/);
+      const later = await open(
+        test,
+        "(kit.configure({ writerUrl: '/faulty-writer.js?failFinish' }), {})",
+      );
+      assert.match(await later.text('[part=take]'), /Stuck[^]*its file cannot be made/);
+      await later.page.evaluate('kit.configure({ writerUrl: undefined })');
+      await later.click('.retry');
+      await later.click('.recover');
+      assert.ok((await numbersIn(await later.downloaded('Stuck.mp4'))).length > 15);
+    });
 
   it('keeps an upload to itself, and offers Download, Cancel and Discard', async (test) => {
     const hanging = `{ library: { add: (file, { signal }) =>

@@ -168,7 +168,7 @@ describe('a take', () => {
   }
   const middle = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-  for (const format of ['mp4', 'mkv']) {
+  for (const format of SOAK ? ['mp4', 'mkv'] : ['mp4']) {
     it(`keeps a click with its flash before and after a pause, in ${format}`, async () => {
       const take = await run(flashAndClick, { format });
       const { sound, duration } = await streamsIn(take.path);
@@ -399,7 +399,7 @@ describe('a take where there is a GPU', () => {
 
   for (const [what, fault] of [
     ['is lost', 'loseDeviceAt=6'],
-    ['hangs', 'hangAt=6'],
+    ...(SOAK ? [['hangs', 'hangAt=6']] : []),
   ]) {
     it(`goes on when the device ${what}`, async () => {
       const take = await run.faulty(fault, recordScene, { processor: 'gpu', seconds: 1 });
