@@ -55,6 +55,11 @@ export function isOutage(error: unknown): boolean {
   return code === 'network' || code === 'storage-failed';
 }
 
+/** Whether the bytes could not be had, which says nothing against the file. */
+export function isUnavailable(error: FramewellError | undefined): boolean {
+  return isOutage(error) || error?.code === 'refused' || error?.code === 'not-found';
+}
+
 /** What a caught value has to say, whatever was thrown. */
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);

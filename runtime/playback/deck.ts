@@ -1,5 +1,5 @@
 import { Backoff } from '../../codec/backoff.js';
-import { FramewellError, isOutage, messageOf } from '../../codec/errors.js';
+import { FramewellError, isOutage, isUnavailable, messageOf } from '../../codec/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { clipEnd, findClip, type ClipId, type VideoAsset } from '../asset/asset.js';
 import { leaseFile, type Lease } from '../library/open-files.js';
@@ -169,6 +169,7 @@ export class Deck {
   /** Tries again what has failed, at the next `play`. */
   retry(): void {
     this.reel?.retry();
+    this.file?.sound.retry();
     if (!this.#fileError) return;
     this.#fileError = undefined;
     this.#reopen();
@@ -246,7 +247,7 @@ export class Deck {
   #createVoice(file: VideoFile): Voice {
     return new Voice(file.sound, this.#stage.speaker, {
       notice: ({ failure }) => {
-        if (!this.soundError || isOutage(this.soundError)) this.soundError = failure;
+        if (!this.soundError || isUnavailable(this.soundError)) this.soundError = failure;
         this.#changed();
       },
     });

@@ -113,10 +113,22 @@ describe('a dragged player', () => {
       expect(host.library.requests).to.have.length(length);
     });
 
-  for (const name of SOAK ? ['converted.mp4', 'camera.mp4'] : ['camera.mp4'])
-    it(`does not flood a server that refuses ${name}`, async () => {
+  for (const [name, refused, locate] of [
+    ['camera.mp4', 'a video and its new address', () => Promise.reject(new Error('status 403'))],
+    ...(SOAK
+      ? [
+          ['camera.mp4', 'a video'],
+          ['converted.mp4', 'a converted video'],
+        ]
+      : []),
+  ])
+    it(`does not flood a server that refuses ${refused}`, async () => {
       const host = await playerOf(name);
-      Object.assign(host.library, { refuses: () => true, delay: 0, requests: [] });
+      Object.assign(
+        host.library,
+        { refuses: () => true, delay: 0, requests: [] },
+        locate && { locate },
+      );
       await drawFor(host.playback, 1, (t) => (host.player.time = 12 + 40 * t));
       // A dozen reads try again four times a second. With no pause they would make 800 requests.
       expect(host.library.requests.length).to.be.below(100);

@@ -3,6 +3,7 @@ import { closing, expectCode, media, sleep, until } from '../../test/support/che
 import { assetOf, silentPlayback } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
 import { signingLibrary } from '../../test/support/signing-library.js';
+import { slowLibrary } from '../../test/support/slow-library.js';
 import { capabilities, openVideo } from '../index.js';
 
 const keep = closing();
@@ -76,6 +77,27 @@ describe('a player', () => {
     library.online = true;
     await until(() => player.error === null);
   });
+
+  for (const [when, goOn] of [
+    ['at ready()', (player) => player.ready()],
+    ['at another time', (player) => (player.time = 20)],
+  ]) {
+    it(`loses the error of audio that was refused, ${when}`, async () => {
+      const library = slowLibrary('blips-long.mp4');
+      const asset = await assetOf('blips-long.mp4', { src: 'library:video' });
+      const player = keep(silentPlayback({ library })).player(asset, { volume: 0 });
+      await numberAt(player, 50);
+      library.refuses = () => true;
+      player.volume = 1;
+      await until(() => player.error);
+      expect([player.exact, player.error.code]).to.eql([true, 'refused']);
+      await expectCode(numberAt(player, 35), 'refused');
+      await sleep(600);
+      library.refuses = () => false;
+      await goOn(player);
+      await until(() => player.exact && player.error === null);
+    });
+  }
 });
 
 describe('a Chrome from before 138', () => {

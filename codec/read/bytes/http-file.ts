@@ -17,7 +17,7 @@ interface FirstReply {
 const SECOND_LOOKS = 6;
 // Short enough that an unreachable server is reported within a second.
 const RETRY_DELAYS_MS = [50, 150, 400];
-/** After a refusal a read waits this long, or a moving player would be refused at every draw. */
+/** After a read has failed the next waits this long, or a moving player would ask again at every draw. */
 const REST_MS = 250;
 /** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
 const EXPIRED = ['refused', 'not-found', 'network'];
@@ -31,7 +31,7 @@ export class HttpFile {
   #first?: FirstReply;
   #statesVersions = true;
   #cacheInUse = false;
-  #refusedAt = -Infinity;
+  #failedAt = -Infinity;
 
   /** Aborting `closed` ends all requests. `renew` gives a new address for the same file. */
   constructor(location: UrlLocation, closed: AbortSignal, renew?: () => Promise<UrlLocation>) {
@@ -55,10 +55,18 @@ export class HttpFile {
     }
   }
 
-  /** Tries again after anything but a coded error, and at last once more with a new address. */
+  /** Runs one read, however many attempts that takes. */
   async retry<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const rest = this.#refusedAt + REST_MS - performance.now();
+    const rest = this.#failedAt + REST_MS - performance.now();
     if (rest > 0) await unlessAborted(sleep(rest), signal);
+    return this.#tryAll(attempt, signal).catch((error: unknown) => {
+      if (error instanceof FramewellError) this.#failedAt = performance.now();
+      throw error;
+    });
+  }
+
+  /** Tries again after anything but a coded error, and at last once more with a new address. */
+  async #tryAll<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const delays = [...RETRY_DELAYS_MS];
     for (let mayRenew = this.#renew !== undefined; ;) {
       const used = this.#location;
@@ -73,10 +81,7 @@ export class HttpFile {
           continue;
         }
         const error = isCoded ? cause : unreachable(used.url, cause);
-        if (!mayRenew || !EXPIRED.includes(error.code)) {
-          if (isCoded) this.#refusedAt = performance.now();
-          throw error;
-        }
+        if (!mayRenew || !EXPIRED.includes(error.code)) throw error;
         mayRenew = false;
         if (used === this.#location) await this.#renewOnce();
       }

@@ -1,5 +1,5 @@
 import { Backoff } from '../../backoff.js';
-import { isOutage, type FramewellError } from '../../errors.js';
+import { isOutage, isUnavailable, type FramewellError } from '../../errors.js';
 import { cache, type Cached } from '../cache.js';
 import type { Pcm } from '../protocol.js';
 
@@ -57,16 +57,17 @@ export class SoundStore {
     return this.#pieces.get(indexAt(time));
   }
 
+  /** Asks again for the pieces whose bytes failed to come. After an outage that happens by itself. */
+  retry(): void {
+    for (const [index, { failure }] of this.#pieces) {
+      if (isUnavailable(failure) && !this.#loading.has(index)) void this.#load(index);
+    }
+  }
+
   clear(): void {
     this.#backoff.cancel();
     this.#listeners.clear();
     for (const piece of this.#pieces.values()) piece.drop();
-  }
-
-  #retry(): void {
-    for (const [index, { failure }] of this.#pieces) {
-      if (isOutage(failure) && !this.#loading.has(index)) void this.#load(index);
-    }
   }
 
   #waitingFor(index: number): Listener[] {
@@ -98,7 +99,7 @@ export class SoundStore {
         cache.remove(piece);
       },
     };
-    if (isOutage(piece.failure)) this.#backoff.schedule(() => this.#retry());
+    if (isOutage(piece.failure)) this.#backoff.schedule(() => this.retry());
     else this.#backoff.reset();
     this.#pieces.get(index)?.drop();
     this.#pieces.set(index, piece);
