@@ -79,18 +79,19 @@ describe('framewell serve', { concurrency: true }, () => {
   it('loses no acknowledged upload, wherever it is killed', async (t) => {
     const data = newFolder();
     const acknowledged = new Map();
-    for (const ms of SOAK ? [30, 90, 150, 210, 270] : [270, 600]) {
+    for (const ms of SOAK ? [0, 30, 90, 150, 210] : [30, 210]) {
       const server = await spawnServer(t, data);
+      const enough = acknowledged.size + 3;
       const uploading = [0, 1, 2].map(async () => {
         for (;;) {
           const bytes = randomBytes(300_000);
           acknowledged.set((await (await server.post(bytes, 'convert=0')).json()).id, bytes);
         }
       });
-      await Promise.all([sleep(ms).then(server.kill), Promise.allSettled(uploading)]);
+      const killing = until(() => acknowledged.size >= enough).then(() => sleep(ms));
+      await Promise.all([killing.then(server.kill), Promise.allSettled(uploading)]);
     }
     const server = await spawnServer(t, data);
-    assert.ok(acknowledged.size > 5);
     for (const [id, bytes] of acknowledged)
       assert.ok(
         bytes.equals(Buffer.from(await (await server.call(`/${id}/source`)).arrayBuffer())),

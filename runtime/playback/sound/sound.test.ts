@@ -50,17 +50,17 @@ describe("a player's sound", () => {
     await drawFor(playback, seconds, (elapsed) => (player.time = from + elapsed * rate));
     return bus.between(now() - 0.3);
   }
-  /** After a busy machine stalls the context, a player speeds up to catch up. Such a try is repeated. */
-  async function heardUnstalledAt(player, rate, tries = 3) {
+  /** After a busy machine stalls the context, a player's sound is late, and speeds up to catch up. Such a try is repeated. */
+  async function unstalled(player, listen, tries = 3) {
     const lag = () => {
       const { performanceTime, contextTime } = bus.context.getOutputTimestamp();
       return performanceTime / 1000 - contextTime;
     };
     const [time, lagBefore] = [player.time, lag()];
-    const samples = await heardAt(player, rate, 2);
-    if (tries === 1 || lag() - lagBefore < 0.005) return samples;
+    const heard = await listen();
+    if (tries === 1 || lag() - lagBefore < 0.005) return heard;
     player.time = time;
-    return heardUnstalledAt(player, rate, tries - 1);
+    return unstalled(player, listen, tries - 1);
   }
   const pitchOf = (samples) => {
     const rises = [...samples.keys()].filter((i) => samples[i - 1] < 0 && samples[i] >= 0);
@@ -73,17 +73,16 @@ describe("a player's sound", () => {
   it('is heard near 1x, its pitch following the speed, and is silent otherwise', async () => {
     const player = await ready(tone);
     for (const rate of [1, 1.08, 0.92]) {
-      expect(pitchOf(await heardUnstalledAt(player, rate)), `${rate}x`).to.be.closeTo(
-        440 * rate,
-        8,
-      );
+      const samples = await unstalled(player, () => heardAt(player, rate, 2));
+      expect(pitchOf(samples), `${rate}x`).to.be.closeTo(440 * rate, 8);
     }
     for (const rate of [0, 0.5, 2, -1])
       expect(peakOf(await heardAt(player, rate, 0.9)), `${rate}x`).to.be.below(0.001);
   });
 
   it('stays within 20 ms of the picture', async () => {
-    const delays = await soundDelays(playback, await ready(await assetOf('blips.mp4')), bus, 5);
+    const player = await ready(await assetOf('blips.mp4'));
+    const delays = await unstalled(player, () => soundDelays(playback, player, bus, 5));
     expect(delays).to.have.length(5);
     for (const delay of delays) expect(delay).to.be.within(-0.02, 0.02);
   });
