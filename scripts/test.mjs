@@ -82,15 +82,12 @@ mkdirSync('.cache', { recursive: true });
 
 const isWhole = words.length === 0 && !soak;
 const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
-const checks = Promise.all([
+await Promise.all([
   isWhole && check('lint'),
   builds && check('build').then(() => isWhole && check('typecheck')),
-]);
-const atOnce = Math.min(4, availableParallelism() + 1);
-await Promise.all([
   inBrowser(filesFor('browser', { unhurried: true })),
-  checks.then(() => inNode(filesFor('node', { unhurried: true }), atOnce)),
 ]);
+await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
 await inBrowser(filesFor('browser', { unhurried: false }));
 await inNode(filesFor('node', { unhurried: false }), 1);
 

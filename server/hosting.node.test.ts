@@ -31,46 +31,47 @@ describe('hosting', () => {
     Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
 
   for (const [kind, newPlace] of Object.entries(places)) {
-    it(
-      `has workers convert what a server keeps in ${kind}, and a stopped one hand its job back`,
-      { skip },
-      async (t) => {
-        const [place, queue] = [newPlace(), redis.newQueue()];
-        const server = await startServer(t, { ...place, queue });
-        const [slow, quick] = [await server.add('slow.mp4'), await server.add('other.avi')];
-        const first = spawnWorker(t, flagsOf({ ...place, queue, grace: '0', log: 'json' }));
-        await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
-        first.kill('SIGTERM');
-        assert.equal(await first.status, 0);
-        assert.deepEqual(
-          first.text
-            .trim()
-            .split('\n')
-            .map((line) => JSON.parse(line).outcome),
-          [undefined, 'stopped', undefined],
-        );
-        assert.equal((await server.json(`/${slow.id}`)).state, 'waiting');
+    if (SOAK || kind !== 'S3')
+      it(
+        `has workers convert what a server keeps in ${kind}, and a stopped one hand its job back`,
+        { skip },
+        async (t) => {
+          const [place, queue] = [newPlace(), redis.newQueue()];
+          const server = await startServer(t, { ...place, queue });
+          const [slow, quick] = [await server.add('slow.mp4'), await server.add('other.avi')];
+          const first = spawnWorker(t, flagsOf({ ...place, queue, grace: '0', log: 'json' }));
+          await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
+          first.kill('SIGTERM');
+          assert.equal(await first.status, 0);
+          assert.deepEqual(
+            first.text
+              .trim()
+              .split('\n')
+              .map((line) => JSON.parse(line).outcome),
+            [undefined, 'stopped', undefined],
+          );
+          assert.equal((await server.json(`/${slow.id}`)).state, 'waiting');
 
-        const env = Object.fromEntries(
-          Object.entries({ ...place, queue }).map(([name, value]) => [
-            `FRAMEWELL_${name.toUpperCase()}`,
-            value,
-          ]),
-        );
-        spawnWorker(t, [], { env });
-        await server.reaches(slow.id, 'converting');
-        await server.call(`/${slow.id}`, { method: 'DELETE' });
-        assert.equal((await server.reaches(quick.id, 'ready', 'failed')).info.width, 320);
-        assert.equal(
-          String((await bytesOf(server.call(`/${quick.id}/video`))).subarray(4, 8)),
-          'ftyp',
-        );
-        assert.deepEqual(
-          [(await server.json('')).videos.map(({ state }) => state), server.log],
-          [['ready'], []],
-        );
-      },
-    );
+          const env = Object.fromEntries(
+            Object.entries({ ...place, queue }).map(([name, value]) => [
+              `FRAMEWELL_${name.toUpperCase()}`,
+              value,
+            ]),
+          );
+          spawnWorker(t, [], { env });
+          await server.reaches(slow.id, 'converting');
+          await server.call(`/${slow.id}`, { method: 'DELETE' });
+          assert.equal((await server.reaches(quick.id, 'ready', 'failed')).info.width, 320);
+          assert.equal(
+            String((await bytesOf(server.call(`/${quick.id}/video`))).subarray(4, 8)),
+            'ftyp',
+          );
+          assert.deepEqual(
+            [(await server.json('')).videos.map(({ state }) => state), server.log],
+            [['ready'], []],
+          );
+        },
+      );
 
     it(
       `has the picker go on into ${kind} after a lost connection and a restart`,

@@ -17,6 +17,7 @@ import webpack from 'webpack';
 import { newFolder } from './support/folders.mjs';
 import { useBrowser } from './support/site.mjs';
 import { assertFirstSteps, install, numberIn, runIn, serve } from './support/stranger.mjs';
+import { SOAK } from './support/soak.js';
 
 describe("the package, in a stranger's project", () => {
   const chrome = useBrowser();
@@ -93,18 +94,19 @@ describe("the package, in a stranger's project", () => {
     for (const query of ['', '?strict']) await assertWorks(url + query);
   });
 
-  it('works under webpack', async (t) => {
-    const stats = await promisify(webpack)({
-      mode: 'production',
-      optimization: { minimize: false },
-      performance: false,
-      context: project,
-      entry: './bundled.js',
-      output: { path: at('webpack') },
+  if (SOAK)
+    it('works under webpack', async (t) => {
+      const stats = await promisify(webpack)({
+        mode: 'production',
+        optimization: { minimize: false },
+        performance: false,
+        context: project,
+        entry: './bundled.js',
+        output: { path: at('webpack') },
+      });
+      assert.ok(!stats.hasErrors() && !stats.hasWarnings(), String(stats));
+      await assertWorks(`${await serve(t, project)}/${pageFor('webpack/main.js', '')}`);
     });
-    assert.ok(!stats.hasErrors() && !stats.hasWarnings(), String(stats));
-    await assertWorks(`${await serve(t, project)}/${pageFor('webpack/main.js', '')}`);
-  });
 
   it('works under Vite, in development and built', async (t) => {
     const page = pageFor('/bundled.js');
@@ -134,21 +136,22 @@ describe("the package, in a stranger's project", () => {
     await assertWorks(`${await serve(t, project)}/tag.html`);
   });
 
-  it('works in React 19, with typed JSX', async (t) => {
-    mkdirSync(at('node_modules/@types'), { recursive: true });
-    for (const name of ['react', 'react-dom', '@types/react', '@types/react-dom'])
-      symlinkSync(resolve('node_modules', name), at(`node_modules/${name}`));
-    const compilerOptions = {
-      strict: true,
-      noEmit: true,
-      jsx: 'react-jsx',
-      module: 'preserve',
-      target: 'es2022',
-    };
-    writeFileSync(at('tsconfig.json'), JSON.stringify({ compilerOptions, files: ['react.tsx'] }));
-    await Promise.all([runIn(project, resolve('node_modules/.bin/tsc')), bundle('react.tsx')]);
-    await assertWorks(`${await serve(t, project)}/${pageFor('out/react.js')}`);
-  });
+  if (SOAK)
+    it('works in React 19, with typed JSX', async (t) => {
+      mkdirSync(at('node_modules/@types'), { recursive: true });
+      for (const name of ['react', 'react-dom', '@types/react', '@types/react-dom'])
+        symlinkSync(resolve('node_modules', name), at(`node_modules/${name}`));
+      const compilerOptions = {
+        strict: true,
+        noEmit: true,
+        jsx: 'react-jsx',
+        module: 'preserve',
+        target: 'es2022',
+      };
+      writeFileSync(at('tsconfig.json'), JSON.stringify({ compilerOptions, files: ['react.tsx'] }));
+      await Promise.all([runIn(project, resolve('node_modules/.bin/tsc')), bundle('react.tsx')]);
+      await assertWorks(`${await serve(t, project)}/${pageFor('out/react.js')}`);
+    });
 
   it('imports in Node, where it can do nothing and says so', async () => {
     const script = `for (const entry of ['/elements', '/elements/video-recorder', '/react', '/server']) await import('framewell' + entry);

@@ -214,25 +214,26 @@ describe('framewell render', () => {
       assert.deepEqual(frames(), whole);
     });
 
-  it("shows a script's error with its place, and keeps the frames before it", async () => {
-    const [inModule, inPage] = [
-      await render(`numbers.ts ${SMALL} --duration 1 --set failAt=3 -o failed.mp4`),
-      await render('page.html --duration 1 -o page.mp4'),
-    ];
-    assert.match(inModule.text, /frame 3: boom\n\s+at numbers.ts:8:\d+/);
-    assert.match(inPage.text, /missing is not defined\n\s+at page.html:4:\d+/);
-    assert.deepEqual([inModule.status, await numbersIn(at('failed.mp4'))], [1, upTo(3)]);
-    assertNear((await pictureIn(at('page.mp4'), 1))(9, 9), [200, 40, 40, 255], 3);
-    assert.match(
-      (await render('stuck.js --duration 1 -o failed.mp4 --overwrite')).text,
-      /never is not defined\n\s+at stuck.js:2/,
-    );
-    assert.deepEqual(
-      [await numbersIn(at('failed.mp4')), await numbersIn(at('failed.mp4.failed.mp4'))],
-      [upTo(3), [0, 0]],
-    );
-    assert.match((await render('broken.js --duration 1 -o x.mp4')).text, /broken.js:2:8/);
-  });
+  if (SOAK)
+    it("shows a script's error with its place, and keeps the frames before it", async () => {
+      const [inModule, inPage] = [
+        await render(`numbers.ts ${SMALL} --duration 1 --set failAt=3 -o failed.mp4`),
+        await render('page.html --duration 1 -o page.mp4'),
+      ];
+      assert.match(inModule.text, /frame 3: boom\n\s+at numbers.ts:8:\d+/);
+      assert.match(inPage.text, /missing is not defined\n\s+at page.html:4:\d+/);
+      assert.deepEqual([inModule.status, await numbersIn(at('failed.mp4'))], [1, upTo(3)]);
+      assertNear((await pictureIn(at('page.mp4'), 1))(9, 9), [200, 40, 40, 255], 3);
+      assert.match(
+        (await render('stuck.js --duration 1 -o failed.mp4 --overwrite')).text,
+        /never is not defined\n\s+at stuck.js:2/,
+      );
+      assert.deepEqual(
+        [await numbersIn(at('failed.mp4')), await numbersIn(at('failed.mp4.failed.mp4'))],
+        [upTo(3), [0, 0]],
+      );
+      assert.match((await render('broken.js --duration 1 -o x.mp4')).text, /broken.js:2:8/);
+    });
 
   if (SOAK)
     it('says what a scene that never resolves is waiting for, and gives up', async () => {
