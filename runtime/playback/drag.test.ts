@@ -130,8 +130,8 @@ describe('a dragged player', () => {
         locate && { locate },
       );
       await drawFor(host.playback, 1, (t) => (host.player.time = 12 + 40 * t));
-      // A dozen reads try again four times a second. With no pause they would make 800 requests.
-      expect(host.library.requests.length).to.be.below(100);
+      // Fewer than a second's draws. With no pause after a failure there would be 800.
+      expect(host.library.requests.length).to.be.below(60);
     });
 
   if (SOAK)

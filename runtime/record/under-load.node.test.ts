@@ -109,12 +109,16 @@ describe("a take's audio", () => {
       { sampleRate: 96_000, gain: 0 },
       { sampleRate: 16_000, gain: 1 },
     ];
-    await page.evaluate(begin, { contexts });
-    const take = await page.evaluate(end, 1);
-    const { seconds, frequency } = await toneIn(take.path);
-    assertNear(seconds, take.played, 0.1);
-    // A stall of the machine for 20 ms is worked off by stretching, which bends the pitch by up to 1 %.
-    assertNear(frequency, 1000, 10);
+    let tone;
+    // A stall of the machine for 20 ms is worked off by stretching, which bends the pitch. Such a try is repeated.
+    for (let tries = 0; tries < 3; tries++) {
+      await page.evaluate(begin, { contexts });
+      const take = await page.evaluate(end, 1);
+      tone = await toneIn(take.path);
+      assertNear(tone.seconds, take.played, 0.1);
+      if (Math.abs(tone.frequency - 1000) <= 2) break;
+    }
+    assertNear(tone.frequency, 1000, 2);
   });
 });
 

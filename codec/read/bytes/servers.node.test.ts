@@ -84,10 +84,10 @@ describe('a video on another origin', () => {
   it('gets no byte twice from a server that drops every long reply', async (test) => {
     const site = await serve(test, { dropsAfter: 40_000, exposes: true });
     assert.deepEqual([await site.open(), await site.numberAt(2.9)], [undefined, 87]);
-    // Chrome forgets all of a reply that is dropped before its body is first read, so on a busy machine one may be repeated whole.
-    const sent = [...new Map(site.sent.map((range) => [range.join(), range])).values()].sort(
-      ([a], [b]) => a - b,
-    );
+    // Chrome forgets all of a reply that is dropped before its body is first read: often the first, and on a busy machine another.
+    const distinct = new Map(site.sent.map((range) => [range.join(), range]));
+    assert.ok(site.sent.length - distinct.size <= 2, site.sent.join(' '));
+    const sent = [...distinct.values()].sort(([a], [b]) => a - b);
     const isNew = ([start], n) => n === 0 || start >= sent[n - 1][1];
     assert.ok(sent.length > 3 && sent.every(isNew), sent.join(' '));
   });
