@@ -12,6 +12,8 @@ export interface Settings {
   workerUrl?: string | URL;
   /** The same for `framewell/write-worker.js`. Read when a take or a movie starts. */
   writerUrl?: string | URL;
+  /** The same for `framewell/matroska-worker.js`. Read when a WebM or Matroska file opens. */
+  matroskaUrl?: string | URL;
 }
 
 export const settings: Settings = { memory: 256e6, decoders: 12 };

@@ -4,6 +4,7 @@ import { settings } from './settings.js';
 const WORKERS = {
   decode: 'workerUrl',
   write: 'writerUrl',
+  matroska: 'matroskaUrl',
 } as const;
 
 /** Starts a worker from its embedded `source`, or from where the host serves it. */

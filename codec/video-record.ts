@@ -10,6 +10,8 @@ export interface VideoInfo {
   duration: number;
   frameRate: number;
   hasAudio: boolean;
+  /** Whether it is transparent. It is not where this is absent. */
+  hasAlpha?: boolean;
 }
 
 /** A video in a library. */
@@ -46,6 +48,12 @@ export interface PageRequest {
 }
 
 const POSTER_SIDE = 640;
+
+/** What a poster shows behind a transparent video. */
+export const CHEQUERBOARD = {
+  greys: [204, 153],
+  squareIn: ({ width, height }: Size): number => Math.ceil(Math.max(width, height) / 16),
+};
 
 export const isOnItsWay = ({ state }: Pick<VideoRecord, 'state'>): boolean =>
   state === 'waiting' || state === 'converting';

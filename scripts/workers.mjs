@@ -11,6 +11,7 @@ export const TARGET = 'es2022';
 
 export const WORKERS = {
   'decode-worker': 'codec/read/decode/worker.ts',
+  'matroska-worker': 'codec/read/matroska/worker.ts',
   'write-worker': 'codec/write/worker.ts',
 };
 

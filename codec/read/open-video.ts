@@ -15,6 +15,10 @@ export interface Video {
   /** The usual rate. Frames of a variable-rate video keep their own times. */
   readonly frameRate: number;
   readonly hasAudio: boolean;
+  /** Whether its frames have an alpha channel. */
+  readonly hasAlpha: boolean;
+  /** What is missing from a file that is cut off or damaged, in a sentence. Undefined if it is whole. */
+  readonly warning?: string;
   /** The frame that is on screen at a time. Calls may overlap. The caller closes the frame. */
   frameAt(seconds: number, options?: { signal?: AbortSignal }): Promise<VideoFrame>;
   /** A small, upright picture of that same frame. The caller closes it. */
@@ -29,7 +33,7 @@ export interface Video {
   close(): void;
 }
 
-/** Opens an MP4 or MOV. The caller closes it. */
+/** Opens an MP4, MOV, WebM or Matroska file. The caller closes it. */
 export async function openVideo(source: VideoSource, options: OpenOptions = {}): Promise<Video> {
   const file = await openFile(source, options);
   return videoOf(file, () => file.close());
@@ -37,7 +41,7 @@ export async function openVideo(source: VideoSource, options: OpenOptions = {}):
 
 /** One user's handle on a file that others may have open too. Closing it calls `release`, once. */
 export function videoOf(file: VideoFile, release: () => void = () => {}): Video {
-  const { width, height, hasAudio, timeline } = file;
+  const { width, height, hasAudio, hasAlpha, warning, timeline } = file;
   const closer = new AbortController();
   const closed = closer.signal;
   const requests = new FrameRequests(file, closed);
@@ -55,6 +59,8 @@ export function videoOf(file: VideoFile, release: () => void = () => {}): Video 
     frameCount: timeline.frameCount,
     frameRate: timeline.frameRate,
     hasAudio,
+    hasAlpha,
+    warning,
     frameAt: async (seconds, { signal } = {}) =>
       requests.request(timeline.frameAt(seconds), signal),
     thumbnailAt: async (seconds, options = {}) =>

@@ -6,11 +6,14 @@ import type { Size } from '../size.js';
 import type { ByteRange, Bytes } from './bytes/byte-source.js';
 import type { Drag } from './preview/drag-path.js';
 import type { TimelineData } from './timeline.js';
+import type { Demuxed } from './tracks/demuxed.js';
 
 export interface Description {
   width: number;
   height: number;
   hasAudio: boolean;
+  hasAlpha: boolean;
+  loss: Demuxed['loss'];
   timeline: TimelineData;
 }
 
@@ -50,8 +53,13 @@ export interface WorkerLimits {
 
 /** What the page asks of the worker and gets an answer to. Each `call` is a number by which it can be cancelled. */
 export interface WorkerCalls {
-  /** Opens a Blob, or a file of the given size that the page reads. */
-  open(video: number, file: Blob | number): Promise<Outcome<Description>>;
+  /**
+   * Opens a Blob, or a file of the given size that the page reads. Of a Matroska file the page has to
+   * get the `bytes` demuxed. The page closes the video whatever the outcome.
+   */
+  open(video: number, file: Blob | number): Promise<Outcome<Description | 'matroska'>>;
+  bytes(video: number, range: ByteRange): Promise<Outcome<Bytes>>;
+  openDemuxed(video: number, demuxed: Demuxed): Promise<Outcome<Description>>;
   close(video: number): void;
   sound(call: number, video: number, start: number, end: number): Promise<Outcome<Pcm>>;
   /** The sound's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */

@@ -71,5 +71,11 @@ function usualRate(starts: Float64Array, timescale: number): number {
   const lengths = starts.subarray(0, count).map((start, frame) => starts[frame + 1] - start);
   const median = lengths.toSorted()[(count - 1) >> 1];
   const usual = lengths.filter((length) => Math.abs(length - median) <= median * 0.4);
-  return (timescale * usual.length) / usual.reduce((sum, length) => sum + length);
+  const ticks = usual.reduce((sum, length) => sum + length);
+  const rate = (timescale * usual.length) / ticks;
+  if (usual.every((length) => length === median)) return rate;
+  // Times in milliseconds give 30.003 for 30, and a host that counts frames by that would drift.
+  const errorOf = (other: number): number => Math.abs((timescale * usual.length) / other - ticks);
+  const [whole, ntsc] = [Math.round(rate), (Math.round(rate * 1.001) * 1000) / 1001];
+  return [whole, ntsc].find((other) => errorOf(other) < 1) ?? rate;
 }

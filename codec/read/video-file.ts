@@ -29,6 +29,8 @@ export interface VideoFile {
   readonly width: number;
   readonly height: number;
   readonly hasAudio: boolean;
+  readonly hasAlpha: boolean;
+  readonly warning?: string;
   readonly timeline: Timeline;
   readonly store: FrameStore;
   readonly previews: PreviewStore;
@@ -77,9 +79,7 @@ export async function openFile(
     const bytes = await opening;
     closed.throwIfAborted();
     if (bytes) link.sources.set(id, bytes);
-    const description = unwrap(await link.remote.open(id, bytes?.size ?? (blobOrUrl as Blob)));
-    // Closed while the worker was still reading the index.
-    if (closed.aborted) void link.remote.close(id);
+    const description = await openInWorker(link, id, bytes?.size ?? (blobOrUrl as Blob), closed);
     closed.throwIfAborted();
     return { ...partsOf(description, link, id, closed), close: () => close(videoClosed()) };
   }
@@ -92,11 +92,28 @@ export async function openFile(
   }
 }
 
+async function openInWorker(
+  { remote }: WorkerLink,
+  id: number,
+  file: Blob | number,
+  closed: AbortSignal,
+): Promise<Description> {
+  const opened = unwrap(await remote.open(id, file));
+  if (opened !== 'matroska') return opened;
+  const { readMatroska } = await import('./matroska/read-matroska.js').catch((cause: unknown) => {
+    const message = 'The code that reads WebM and Matroska could not be loaded. Reload the page.';
+    throw new FramewellError('network', message, { cause });
+  });
+  const size = typeof file === 'number' ? file : file.size;
+  const demuxed = await readMatroska(size, (range) => remote.bytes(id, range), closed);
+  return unwrap(await remote.openDemuxed(id, demuxed));
+}
+
 export const videoClosed = (): FramewellError =>
   new FramewellError('closed', 'The video is closed. Open it again.');
 
 function partsOf(
-  { width, height, hasAudio, timeline: data }: Description,
+  { width, height, hasAudio, hasAlpha, loss, timeline: data }: Description,
   link: WorkerLink,
   id: number,
   closed: AbortSignal,
@@ -123,8 +140,15 @@ function partsOf(
   );
   link.previews.set(id, previews);
   closed.addEventListener('abort', () => [store, previews, sound].forEach((kept) => kept.clear()));
-  const facts = { width, height, hasAudio, timeline };
+  const warning = loss && warningOf(loss, timeline.duration);
+  const facts = { width, height, hasAudio, hasAlpha, warning, timeline };
   return { ...facts, id, link, closed, store, previews, thumbnails, sound, peaks };
+}
+
+function warningOf(loss: 'cut-off' | 'damaged', duration: number): string {
+  return loss === 'cut-off'
+    ? `The file is cut off after ${Number(duration.toFixed(1))} s.`
+    : 'Parts of the file are damaged, and their frames are missing.';
 }
 
 /** Nothing more of a replaced file can be trusted, and whoever asks for it next must open it anew. */

@@ -18,12 +18,13 @@ export const STRINGS = {
   actionOn: (action: string, name: string) => `${action}: ${name}`,
   confirmRemove: 'Delete this video for good?',
 
-  facts: ({ width, height, duration, frameRate, hasAudio }: VideoInfo) =>
+  facts: ({ width, height, duration, frameRate, hasAudio, hasAlpha }: VideoInfo) =>
     [
       `${width}×${height}`,
       duration < 60 ? `${Number(duration.toFixed(1))} s` : formatTime(duration, 0),
       `${Number(frameRate.toFixed(2))} fps`,
       hasAudio ? 'with sound' : 'no sound',
+      ...(hasAlpha ? ['transparent'] : []),
     ].join(' · '),
   uploading: (part: number) => `Uploading ${formatPercent(part)}`,
   waiting: 'Waiting',

@@ -24,6 +24,8 @@ export interface VideoAsset {
   readonly duration: number;
   readonly frameRate: number;
   readonly hasAudio: boolean;
+  /** Whether the video is transparent. It is not where this is absent. */
+  readonly hasAlpha?: boolean;
   /** From 0 to 1. */
   readonly volume: number;
   readonly loop: boolean;
@@ -32,12 +34,12 @@ export interface VideoAsset {
 
 export type VideoFacts = Pick<
   VideoAsset,
-  'width' | 'height' | 'duration' | 'frameRate' | 'hasAudio'
+  'width' | 'height' | 'duration' | 'frameRate' | 'hasAudio' | 'hasAlpha'
 >;
 
 export function newAsset(src: string, name: string, facts: VideoFacts): VideoAsset {
-  const { width, height, duration, frameRate, hasAudio } = facts;
-  const video = { width, height, duration, frameRate, hasAudio };
+  const { width, height, duration, frameRate, hasAudio, hasAlpha = false } = facts;
+  const video = { width, height, duration, frameRate, hasAudio, hasAlpha };
   return { version: 1, id: newId(), name, src, ...video, volume: 1, loop: true, clips: [] };
 }
 

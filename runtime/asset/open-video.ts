@@ -9,7 +9,7 @@ export interface OpenOptions extends SourceOptions {
   library?: Locator;
 }
 
-/** Opens an MP4 or MOV. An asset's is shared with the page's players. The caller closes it. */
+/** Opens an MP4, MOV, WebM or Matroska file. An asset's is shared with the page's players. The caller closes it. */
 export async function openVideo(
   source: VideoSource | VideoAsset,
   { library, ...options }: OpenOptions = {},

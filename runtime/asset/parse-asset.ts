@@ -29,6 +29,7 @@ const ASSET: Record<keyof VideoAsset, Rule> = {
   duration: POSITIVE,
   frameRate: POSITIVE,
   hasAudio: FLAG,
+  hasAlpha: [FLAG[0], (value) => value === undefined || FLAG[1](value)],
   volume: numberThat('a number from 0 to 1', (n) => n >= 0 && n <= 1),
   loop: FLAG,
   clips: ['a list', Array.isArray],

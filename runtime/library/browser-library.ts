@@ -190,7 +190,7 @@ async function eachPiece(
   }
 }
 
-function recordOf({ id, name, size, info, error }: Entry): VideoRecord {
+function recordOf({ id, name, size, info, error, warning }: Entry): VideoRecord {
   const state = info ? 'ready' : error ? 'failed' : 'kept';
   return {
     id,
@@ -198,6 +198,7 @@ function recordOf({ id, name, size, info, error }: Entry): VideoRecord {
     state,
     progress: info ? 1 : 0,
     error: error ?? null,
+    ...(warning && { warning }),
     info: info ?? null,
     size,
   };

@@ -1,28 +1,43 @@
 import { openFile } from '../../codec/read/video-file.js';
-import { posterSize } from '../../codec/video-record.js';
+import { CHEQUERBOARD, posterSize } from '../../codec/video-record.js';
 import type { VideoInfo } from './library.js';
 
 export interface Description {
   info: VideoInfo;
   poster: Blob;
+  warning?: string;
 }
 
 /** A video's facts, and a poster from a tenth of the way in, to pass a fade. */
 export async function describeVideo(video: Blob): Promise<Description> {
   const file = await openFile(video, {});
   try {
-    const { width, height, hasAudio, timeline } = file;
+    const { width, height, hasAudio, hasAlpha, warning, timeline } = file;
     const { duration, frameRate } = timeline;
     const posterHeight = posterSize(file).height;
     const posterAt = (time: number): Promise<ImageBitmap> =>
       file.thumbnails.of(timeline.frameAt(time), { height: posterHeight });
     // Damage at that one place does not make the video unusable.
     const bitmap = await posterAt(duration / 10).catch(() => posterAt(0));
-    const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
-    canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
-    const poster = await canvas.convertToBlob({ type: 'image/jpeg', quality: 0.9 });
-    return { info: { width, height, duration, frameRate, hasAudio }, poster };
+    const poster = await posterOf(bitmap).finally(() => bitmap.close());
+    return { info: { width, height, duration, frameRate, hasAudio, hasAlpha }, poster, warning };
   } finally {
     file.close();
   }
+}
+
+function posterOf(picture: ImageBitmap): Promise<Blob> {
+  const { width, height } = picture;
+  const { greys } = CHEQUERBOARD;
+  const square = CHEQUERBOARD.squareIn(picture);
+  const context = new OffscreenCanvas(width, height).getContext('2d')!;
+  for (let row = 0; row * square < height; row++) {
+    for (let column = 0; column * square < width; column++) {
+      const grey = greys[(row + column) % 2];
+      context.fillStyle = `rgb(${grey} ${grey} ${grey})`;
+      context.fillRect(column * square, row * square, square, square);
+    }
+  }
+  context.drawImage(picture, 0, 0);
+  return context.canvas.convertToBlob({ type: 'image/jpeg', quality: 0.9 });
 }

@@ -205,7 +205,7 @@ if (SOAK)
         if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
 
         const luma =
-          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -vsync passthrough -f rawvideo -`;
+          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -fps_mode passthrough -f rawvideo -`;
         near(luma[0], 235, 1, 'white');
         assert.ok(
           luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),

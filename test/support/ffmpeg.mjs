@@ -28,7 +28,7 @@ export const numbered = (picture, { width, height, rate, frames }) =>
 /** What ffmpeg's decoder gives: each frame's time and the Adler-32 sum of its planes. */
 export async function decodedFrames(path) {
   const text = String(
-    await ffmpeg`-noautorotate -i ${path} -map 0:V:0 -vsync passthrough -enc_time_base -1
+    await ffmpeg`-noautorotate -strict strict -i ${path} -map 0:V:0 -fps_mode passthrough -enc_time_base 1:1000000
       -autoscale 0 -f framecrc -`,
   );
   const [, ticks, perSecond] = /#tb 0: (\d+)\/(\d+)/.exec(text);

@@ -22,7 +22,7 @@ export async function streamsIn(path) {
 /** Each frame's time, whether it is a keyframe, and the number drawn into it. Any decoding error fails. */
 export async function framesIn(path) {
   const { packets } = await ffprobe`-select_streams v -show_entries packet=pts_time,flags ${path}`;
-  const bars = await ffmpeg`-xerror -i ${path} -vsync passthrough
+  const bars = await ffmpeg`-xerror -i ${path} -fps_mode passthrough
     -vf crop=iw:2:0:ih/16,format=gray,scale=20:1:flags=area -f rawvideo -`;
   assert.equal(bars.length, packets.length * 20);
   return packets
@@ -41,7 +41,7 @@ export const numbersIn = async (path) => (await framesIn(path)).map(({ number })
 /** A function that gives one frame's RGBA, from 0 to 255, at a pixel. */
 export async function pictureIn(path, frame = 0) {
   const { width } = (await streamsIn(path)).picture;
-  const bytes = await ffmpeg`-i ${path} -vsync passthrough -frames:v 1 -pix_fmt rgba -f rawvideo
+  const bytes = await ffmpeg`-i ${path} -fps_mode passthrough -frames:v 1 -pix_fmt rgba -f rawvideo
     -vf ${`select=eq(n\\,${frame}),scale=flags=accurate_rnd+full_chroma_int+neighbor`} -`;
   return (x, y) => [...bytes.subarray((Math.floor(y) * width + Math.floor(x)) * 4).subarray(0, 4)];
 }

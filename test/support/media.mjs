@@ -40,9 +40,10 @@ const made = mediaMaker(
   ['test/support/recipes.mjs', 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
 );
 
-/** The path of `NAME` from the recipes, `shared/NAME` or `awkward/NAME`. It may not exist. */
+/** The path of `NAME` from the recipes, `shared/NAME`, `reported/NAME` or `awkward/NAME`. It may not exist. */
 export async function mediaPath(name) {
   if (name.startsWith('shared/')) return `${SHARED_MEDIA}/${basename(name)}`;
+  if (name.startsWith('reported/')) return `${SHARED_MEDIA}/reported/${basename(name)}`;
   if (!name.startsWith('awkward/')) return made(basename(name));
   return existsSync(SHARED_MEDIA) ? `${await made('awkward')}/${basename(name)}` : SHARED_MEDIA;
 }

@@ -102,7 +102,7 @@ export const RECIPES = {
   'variable-rate.mp4': film(
     { filter: "setpts='(N+20*gt(N,10)+2*max(0,N-60))/30/TB'" },
     X264,
-    args`-vsync vfr`,
+    args`-fps_mode vfr`,
   ),
   'trimmed.mp4': remux('plain.mp4', args`-ss 0.7`),
   'starts-late.mp4': remux('plain.mp4', [], args`-output_ts_offset 10`),

@@ -1,4 +1,4 @@
-import type { SampleKind } from './sample-kind.js';
+import type { SampleKind } from './bitstream.js';
 
 const SEQUENCE_HEADER = 1;
 const FRAME_HEADER = 3;

@@ -1,62 +1,158 @@
+// H.264's sequence parameter set: ITU-T H.264, 7.3.2.1.1 and E.1.1.
+
 import { BitReader } from './bit-reader.js';
-import { unescapeNal } from './nal.js';
+import { escapeNal, unescapeNal } from './nal.js';
+
+export interface Sps {
+  hasColourPlanes: boolean;
+  frameNumberBits: number;
+  /** The size of a slice's picture order count, if slices state one. */
+  orderBits?: number;
+  mayHaveFields: boolean;
+  references: number;
+  /** A pixel's width over its height. WebCodecs ignores it. */
+  pixelAspect?: number;
+  /** How many pictures may be stored before one that is shown before them. */
+  reorderDepth?: number;
+}
+
+type Part = 'signalType' | 'restriction';
+/** The bits of each part that can be replaced. Without usability information, only its flag is there. */
+type Layout = { usabilityAt: number } & Partial<Record<Part, [start: number, end: number]>>;
 
 const PROFILES_WITH_CHROMA_FORMAT = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
-export const EXPLICIT_ASPECT = 255;
-// ITU-T H.264, table E-1, from code 1.
+const EXPLICIT_ASPECT = 255;
+// Table E-1, from code 1.
 // prettier-ignore
 const ASPECTS = [
   1, 12 / 11, 10 / 11, 16 / 11, 40 / 33, 24 / 11, 20 / 11, 32 / 11,
   80 / 33, 18 / 11, 15 / 11, 64 / 33, 160 / 99, 4 / 3, 3 / 2, 2,
 ];
+const MOST_BUFFERED_FRAMES = 16;
+/** The longest that the standard allows is about half of this. */
+const MOST_SPS_BYTES = 8192;
 
-/** A pixel's width over its height, if a sequence parameter set states it. WebCodecs ignores it. */
-export function pixelAspectInSps(nal: Uint8Array): number | undefined {
-  const sps = new BitReader(unescapeNal(nal).subarray(1));
-  skipToVui(sps);
-  const hasAspect = sps.flag() && sps.flag();
-  if (!hasAspect) return undefined;
-  const code = sps.bits(8);
-  const aspect = code === EXPLICIT_ASPECT ? sps.bits(16) / sps.bits(16) : ASPECTS[code - 1];
-  return aspect > 0 && aspect < Infinity ? aspect : undefined;
-}
+export const isSps = (nal: Uint8Array): boolean => (nal[0] & 31) === 7;
 
-/** Reads from after the NAL header up to the flag that says whether usability information follows. */
-export function skipToVui(sps: BitReader): void {
-  const skipNumbers = (count: number): void => {
-    for (let i = 0; i < Math.min(count, 256); i++) sps.golomb();
-  };
-  const profile = sps.bits(8);
-  sps.bits(16); // constraints, level
-  skipNumbers(1); // id
-  if (PROFILES_WITH_CHROMA_FORMAT.includes(profile)) {
-    const is444 = sps.golomb() === 3;
-    if (is444) sps.flag(); // separate planes
-    skipNumbers(2); // bit depths
-    sps.flag(); // transform bypass
-    if (sps.flag()) skipScalingLists(sps, is444 ? 12 : 8);
-  }
-  skipNumbers(1); // range of frame numbers
-  const orderType = sps.golomb();
-  if (orderType === 0) skipNumbers(1);
+const payloadOf = (nal: Uint8Array): Uint8Array => unescapeNal(nal.subarray(1, MOST_SPS_BYTES));
+
+export function readSps(nal: Uint8Array): Sps & Layout {
+  const bits = new BitReader(payloadOf(nal));
+  const profile = bits.bits(8);
+  bits.bits(16); // constraints, level
+  skipNumbers(bits, 1); // id
+  const hasColourPlanes = PROFILES_WITH_CHROMA_FORMAT.includes(profile) && readChromaFormat(bits);
+  const frameNumberBits = Math.min(16, bits.golomb() + 4);
+  const orderType = bits.golomb();
+  const orderBits = orderType === 0 ? Math.min(16, bits.golomb() + 4) : undefined;
   if (orderType === 1) {
-    sps.flag();
-    skipNumbers(2);
-    skipNumbers(sps.golomb());
+    bits.flag();
+    skipNumbers(bits, 2);
+    skipNumbers(bits, bits.golomb());
   }
-  skipNumbers(1); // reference frames
-  sps.flag(); // gaps allowed
-  skipNumbers(2); // size
-  if (!sps.flag()) sps.flag(); // fields
-  sps.flag(); // direct inference
-  if (sps.flag()) skipNumbers(4); // cropping
+  const references = bits.golomb();
+  bits.flag(); // gaps allowed
+  skipNumbers(bits, 2); // size
+  const mayHaveFields = !bits.flag();
+  if (mayHaveFields) bits.flag();
+  bits.flag(); // direct inference
+  if (bits.flag()) skipNumbers(bits, 4); // cropping
+  const usabilityAt = bits.position;
+  const facts = { hasColourPlanes, frameNumberBits, orderBits, mayHaveFields, references };
+  return { ...facts, usabilityAt, ...(bits.flag() && readUsability(bits)) };
 }
 
-function skipScalingLists(sps: BitReader, lists: number): void {
-  for (let list = 0; list < lists; list++) {
-    if (!sps.flag()) continue;
+/** The same set with one part of its usability information replaced. `digits` are binary. */
+export function editSps(nal: Uint8Array, part: Part, digits: string): Uint8Array {
+  const { usabilityAt, [part]: place } = readSps(nal);
+  const old = Array.from(payloadOf(nal), (byte) => byte.toString(2).padStart(8, '0')).join('');
+  const write = (text: string): Uint8Array =>
+    escapeNal([nal[0], ...text.match(/.{1,8}/g)!.map((byte) => parseInt(byte.padEnd(8, '0'), 2))]);
+  const STOP = '1';
+  if (!place) {
+    // Nine flags, for parts that are all absent but this one.
+    const flags = part === 'signalType' ? `00${digits}000000` : `00000000${digits}`;
+    return write(`${old.slice(0, usabilityAt)}1${flags}${STOP}`);
+  }
+  const rest = part === 'restriction' ? STOP : old.slice(place[1], old.lastIndexOf(STOP) + 1);
+  return write(old.slice(0, place[0]) + digits + rest);
+}
+
+/**
+ * A set that admits to reordering `depth` pictures. Chrome's software decoder otherwise finds the
+ * depth out by dropping the pictures that come too late, anew after every start.
+ */
+export function spsWithReordering(nal: Uint8Array, depth: number): Uint8Array {
+  const { reorderDepth = 0, references } = readSps(nal);
+  if (reorderDepth >= Math.min(depth, MOST_BUFFERED_FRAMES)) return nal;
+  const buffers = [depth, references + depth].map((n) => Math.min(n, MOST_BUFFERED_FRAMES));
+  // Present, with vectors that may leave the picture, and no limit on sizes or on their lengths.
+  return editSps(nal, 'restriction', `11${[0, 0, 15, 15, ...buffers].map(golombDigits).join('')}`);
+}
+
+function golombDigits(number: number): string {
+  const digits = (number + 1).toString(2);
+  return digits.padStart(2 * digits.length - 1, '0');
+}
+
+function skipNumbers(bits: BitReader, count: number): void {
+  for (let i = 0; i < Math.min(count, 256); i++) bits.golomb();
+}
+
+/** Returns whether the colour planes are coded apart. */
+function readChromaFormat(bits: BitReader): boolean {
+  const is444 = bits.golomb() === 3;
+  const hasColourPlanes = is444 && bits.flag();
+  skipNumbers(bits, 2); // bit depths
+  bits.flag(); // transform bypass
+  const scalingLists = bits.flag() ? (is444 ? 12 : 8) : 0;
+  for (let list = 0; list < scalingLists; list++) {
+    if (!bits.flag()) continue;
     for (let i = 0, scale = 8; i < (list < 6 ? 16 : 64) && scale !== 0; i++) {
-      scale = (scale + sps.signedGolomb() + 256) % 256;
+      scale = (scale + bits.signedGolomb() + 256) % 256;
     }
   }
+  return hasColourPlanes;
+}
+
+function readUsability(bits: BitReader): Partial<Sps & Layout> {
+  const code = bits.flag() ? bits.bits(8) : 0;
+  const aspect = code === EXPLICIT_ASPECT ? bits.bits(16) / bits.bits(16) : ASPECTS[code - 1];
+  if (bits.flag()) bits.flag(); // overscan
+
+  const signalTypeAt = bits.position;
+  if (bits.flag()) {
+    bits.bits(4); // format, range
+    if (bits.flag()) bits.bits(24);
+  }
+  const signalType: Layout[Part] = [signalTypeAt, bits.position];
+
+  if (bits.flag()) skipNumbers(bits, 2); // chroma location
+  if (bits.flag()) bits.bits(65); // timing
+  if ([skipBuffering(bits), skipBuffering(bits)].includes(true)) bits.flag(); // low delay
+  bits.flag(); // picture structure
+
+  const restrictionAt = bits.position;
+  const isRestricted = bits.flag();
+  if (isRestricted) bits.flag();
+  skipNumbers(bits, isRestricted ? 4 : 0);
+  return {
+    pixelAspect: aspect > 0 && aspect < Infinity ? aspect : undefined,
+    reorderDepth: isRestricted ? bits.golomb() : undefined,
+    signalType,
+    restriction: [restrictionAt, Infinity],
+  };
+}
+
+/** Returns whether there were parameters of a hypothetical reference decoder to skip. */
+function skipBuffering(bits: BitReader): boolean {
+  if (!bits.flag()) return false;
+  const schedules = Math.min(32, bits.golomb() + 1);
+  bits.bits(8); // scales
+  for (let i = 0; i < schedules; i++) {
+    skipNumbers(bits, 2);
+    bits.flag();
+  }
+  bits.bits(20); // lengths of delays
+  return true;
 }

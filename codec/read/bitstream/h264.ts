@@ -1,5 +1,9 @@
-import { splitAtStartCodes, splitNals, unescapeNal } from './nal.js';
-import type { SampleKind } from './sample-kind.js';
+import { readAvcRecord, writeAvcRecord } from './avc-record.js';
+import type { Bitstream, SampleKind } from './bitstream.js';
+import { pictureOrderOf, type PictureOrder } from './h264-order.js';
+import { isSps, readSps, spsWithReordering } from './h264-sps.js';
+import { splitAtStartCodes, unescapeNal } from './nal.js';
+import { nalsOf, nalStream } from './nal-stream.js';
 
 const SLICE = 1;
 const IDR_SLICE = 5;
@@ -7,13 +11,42 @@ const SEI = 6;
 const SPS = 7;
 const PPS = 8;
 const RECOVERY_POINT = 6;
+const BASELINE = 66;
 
-export function classifyH264(sample: Uint8Array, avcC: Uint8Array): SampleKind {
+const typeOf = (nal: Uint8Array): number => nal[0] & 0x1f;
+
+export function h264Stream(avcC: Uint8Array, reorderDepth: number): Bitstream {
+  const { lengthSize, sps, pps } = readAvcRecord(avcC);
+  const stream = nalStream({
+    lengthSize,
+    parameterSets: [...sps, ...pps],
+    classify,
+    isParameterSet: (nal) => typeOf(nal) === SPS || typeOf(nal) === PPS,
+    repair: (nal) => (isSps(nal) ? spsWithReordering(nal, reorderDepth) : nal),
+  });
+  const facts = sps.length === 1 && sps[0][1] !== BASELINE ? readSps(sps[0]) : undefined;
+  if (!facts?.orderBits || facts.reorderDepth === 0) return stream;
+  const orderOf = (sample: Uint8Array): PictureOrder | undefined => {
+    const nals = nalsOf(sample, lengthSize);
+    const slice = nals.find((nal) => typeOf(nal) === SLICE || typeOf(nal) === IDR_SLICE);
+    return slice && pictureOrderOf(slice, facts);
+  };
+  return { ...stream, orderOf };
+}
+
+/** A record with the parameter sets of a keyframe, for a track whose own has none. */
+export function avcRecordFrom(keyframe: Uint8Array, avcC: Uint8Array): Uint8Array | undefined {
+  const { lengthSize } = readAvcRecord(avcC);
+  const nals = nalsOf(keyframe, lengthSize);
+  const [sps, pps] = [SPS, PPS].map((type) => nals.filter((nal) => typeOf(nal) === type));
+  if (sps.length === 0) return undefined;
+  return writeAvcRecord({ lengthSize, sps: sps.slice(0, 1), pps, extension: new Uint8Array() });
+}
+
+function classify(units: Uint8Array[]): SampleKind {
   // Samsung phones store a whole picture, start codes and all, as one prefix unit.
-  const nals = (splitNals(sample, (avcC[4] & 3) + 1) ?? []).flatMap((nal) =>
-    (nal[0] & 0x1f) > IDR_SLICE ? splitAtStartCodes(nal) : [nal],
-  );
-  const ofType = (type: number): Uint8Array[] => nals.filter((nal) => (nal[0] & 0x1f) === type);
+  const nals = units.flatMap((nal) => (typeOf(nal) > IDR_SLICE ? splitAtStartCodes(nal) : [nal]));
+  const ofType = (type: number): Uint8Array[] => nals.filter((nal) => typeOf(nal) === type);
   if (ofType(IDR_SLICE).length > 0) return 'key';
   const slices = ofType(SLICE);
   if (slices.length === 0) return 'damaged';

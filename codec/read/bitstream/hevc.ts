@@ -1,5 +1,5 @@
-import { splitNals } from './nal.js';
-import type { SampleKind } from './sample-kind.js';
+import type { Bitstream, SampleKind } from './bitstream.js';
+import { nalStream } from './nal-stream.js';
 
 // NAL unit types, from ITU-T H.265, table 7-1.
 const LAST_SUB_LAYER_NON_REFERENCE = 14;
@@ -10,8 +10,33 @@ const PARAMETER_SETS = [32, 33, 34];
 
 const typeOf = (nal: Uint8Array): number => (nal[0] >> 1) & 0x3f;
 
-export function classifyHevc(sample: Uint8Array, hvcC: Uint8Array): SampleKind {
-  const nals = splitNals(sample, (hvcC[21] & 3) + 1) ?? [];
+export function hevcStream(hvcC: Uint8Array): Bitstream {
+  return nalStream({
+    lengthSize: ((hvcC[21] ?? 3) & 3) + 1,
+    parameterSets: unitsIn(hvcC).filter(isParameterSet),
+    classify: (nals) => classify(nals, hvcC),
+    isParameterSet,
+  });
+}
+
+const isParameterSet = (nal: Uint8Array): boolean => PARAMETER_SETS.includes(typeOf(nal));
+
+/** A record ends in lists of units, each with its type and count. */
+function unitsIn(hvcC: Uint8Array): Uint8Array[] {
+  const units = [];
+  let at = 23;
+  const readNumber = (): number => hvcC[at++] * 256 + hvcC[at++];
+  for (let lists = hvcC[22]; lists > 0; lists--) {
+    at++;
+    for (let left = readNumber(); left > 0 && at < hvcC.length; left--) {
+      const length = readNumber();
+      units.push(hvcC.subarray(at, (at += length)));
+    }
+  }
+  return units;
+}
+
+function classify(nals: Uint8Array[], hvcC: Uint8Array): SampleKind {
   const slice = nals.find((nal) => typeOf(nal) < FIRST_NON_PICTURE);
   if (!slice) return 'damaged';
   const type = typeOf(slice);
@@ -20,6 +45,5 @@ export function classifyHevc(sample: Uint8Array, hvcC: Uint8Array): SampleKind {
   // "Non-reference" holds within a temporal layer only, so it is safe in the top one alone.
   const inTopLayer = (slice[1] & 7) === ((hvcC[21] >> 3) & 7);
   const unreferenced = type <= LAST_SUB_LAYER_NON_REFERENCE && type % 2 === 0 && inTopLayer;
-  const carriesSetup = nals.some((nal) => PARAMETER_SETS.includes(typeOf(nal)));
-  return unreferenced && !carriesSetup ? 'disposable' : 'reference';
+  return unreferenced && !nals.some(isParameterSet) ? 'disposable' : 'reference';
 }

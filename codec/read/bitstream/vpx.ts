@@ -2,7 +2,7 @@
 // next, so none is disposable.
 
 import { BitReader } from './bit-reader.js';
-import type { SampleKind } from './sample-kind.js';
+import type { SampleKind } from './bitstream.js';
 
 export function classifyVp8(sample: Uint8Array): SampleKind {
   if (sample[0] & 1) return 'reference';
@@ -17,4 +17,15 @@ export function classifyVp9(sample: Uint8Array): SampleKind {
   if (header.bits(2) === 3) header.flag(); // profile 3 has a reserved bit
   const showsExistingFrame = header.flag();
   return showsExistingFrame || header.flag() ? 'reference' : 'key';
+}
+
+/** False for a sample that only serves as a reference. */
+export function showsPicture(codec: string, sample: Uint8Array): boolean {
+  if (codec === 'vp8') return (sample[0] & 0x10) !== 0;
+  const isSuperframe = (sample.at(-1)! & 0xe0) === 0xc0;
+  if (!codec.startsWith('vp09') || isSuperframe) return true;
+  const header = new BitReader(sample);
+  if (header.bits(4) === 0b1011) header.flag();
+  // An existing frame, or after its type a new one that is shown.
+  return header.flag() || (header.bits(2) & 1) === 1;
 }

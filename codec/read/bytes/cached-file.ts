@@ -26,6 +26,9 @@ interface Transfer {
   readonly stop: AbortController;
 }
 
+const BLOCK_BYTES = 2 * 1024 * 1024;
+const BLOCKS_AHEAD = 3;
+
 const overlap = (a: ByteRange, b: ByteRange): boolean => a.start < b.end && b.start < a.end;
 
 /**
@@ -41,6 +44,7 @@ export class CachedFile {
   readonly #transfers = new Set<Transfer>();
   readonly #holders = new Set<Holder>();
   readonly #closed = new AbortController();
+  #blockRead?: number;
 
   constructor(source: ByteSource, cache: LruCache) {
     this.size = source.size;
@@ -94,6 +98,15 @@ export class CachedFile {
   prefetch({ start, end }: ByteRange): void {
     const range = { start, end: Math.min(end, this.size) };
     if (start < range.end) this.load(range).catch(() => {});
+  }
+
+  /** For one who reads the whole file in order: has what follows `offset` fetched, in a few large requests. */
+  readAhead(offset: number): void {
+    const block = Math.floor(offset / BLOCK_BYTES);
+    if (block === this.#blockRead) return;
+    this.#blockRead = block;
+    for (let n = block; n < block + BLOCKS_AHEAD; n++)
+      this.prefetch({ start: n * BLOCK_BYTES, end: (n + 1) * BLOCK_BYTES });
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { sizeOf, type Size } from '../../size.js';
-import type { Orientation } from '../mp4/orientation.js';
+import type { Orientation } from '../tracks/orientation.js';
 
 /** Software decoders give planar frames. The rest live on the GPU. */
 export const isInMemory = (frame: VideoFrame): boolean => frame.format?.startsWith('I4') ?? false;
@@ -23,17 +23,24 @@ export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
  */
 let spare: ArrayBuffer | undefined;
 
+/** Lends `use` a buffer of at least `size` bytes. */
+export async function withBuffer<T>(
+  size: number,
+  use: (buffer: ArrayBuffer) => Promise<T>,
+): Promise<T> {
+  const buffer = spare && spare.byteLength >= size ? spare : new ArrayBuffer(size);
+  spare = undefined;
+  const result = await use(buffer);
+  spare = buffer;
+  return result;
+}
+
 /** Lends `use` the pixels of a frame that is in memory. */
-export async function withPlanes<T>(
+export function withPlanes<T>(
   frame: VideoFrame,
   use: (buffer: ArrayBuffer, layout: PlaneLayout[]) => T,
 ): Promise<T> {
-  const size = frame.allocationSize();
-  const buffer = spare && spare.byteLength >= size ? spare : new ArrayBuffer(size);
-  spare = undefined;
-  const layout = await frame.copyTo(buffer);
-  spare = buffer;
-  return use(buffer, layout);
+  return withBuffer(frame.allocationSize(), async (buffer) => use(buffer, await frame.copyTo(buffer)));
 }
 
 type Appearance = Omit<VideoFrameBufferInit, 'format' | 'codedWidth' | 'codedHeight'> & Orientation;
@@ -46,18 +53,23 @@ export function appearanceOf(frame: VideoFrame, { width, height }: Size): Appear
   return { displayWidth, displayHeight, rotation, flip, colorSpace, timestamp };
 }
 
-let scratch: OffscreenCanvasRenderingContext2D | undefined;
+export const hasAlpha = (frame: VideoFrame): boolean => /^I4..A/.test(frame.format ?? '');
 
-/** A frame as an upright bitmap of any size. The caller closes both. */
-export function bitmapOf(frame: VideoFrame, { width, height }: Size): ImageBitmap {
+/** One for opaque frames, and one for transparent ones. */
+const scratches: OffscreenCanvasRenderingContext2D[] = [];
+
+/** A frame as an upright bitmap of any size, in which it fills `box`. The caller closes both. */
+export function bitmapOf(frame: VideoFrame, size: Size, box = { x: 0, y: 0, ...size }): ImageBitmap {
+  const alpha = hasAlpha(frame);
+  let scratch = scratches[Number(alpha)];
   if (!scratch || scratch.isContextLost()) {
-    scratch = new OffscreenCanvas(1, 1).getContext('2d', { alpha: false })!;
+    scratch = scratches[Number(alpha)] = new OffscreenCanvas(1, 1).getContext('2d', { alpha })!;
   }
   const { canvas } = scratch;
-  if (canvas.width !== width) canvas.width = width;
-  if (canvas.height !== height) canvas.height = height;
-  scratch.imageSmoothingQuality = width < frame.visibleRect!.width ? 'medium' : 'low';
-  scratch.drawImage(frame, 0, 0, width, height);
+  if (canvas.width !== size.width) canvas.width = size.width;
+  if (canvas.height !== size.height) canvas.height = size.height;
+  scratch.imageSmoothingQuality = box.width < frame.visibleRect!.width ? 'medium' : 'low';
+  scratch.drawImage(frame, box.x, box.y, box.width, box.height);
   return canvas.transferToImageBitmap();
 }
 
@@ -66,7 +78,7 @@ export function drawScaled(frame: VideoFrame, stored: Size, displayed: Size): Vi
   const bitmap = bitmapOf(frame, stored);
   const copy = new VideoFrame(bitmap, {
     timestamp: frame.timestamp,
-    alpha: 'discard',
+    alpha: hasAlpha(frame) ? 'keep' : 'discard',
     displayWidth: displayed.width,
     displayHeight: displayed.height,
   });

@@ -1,4 +1,5 @@
 import { FramewellError, messageOf } from '../../errors.js';
+import { CONVERT } from '../tracks/faults.js';
 
 /** Whether a decoder has objected to the data, rather than failed by itself. */
 export const isRejection = (error: unknown): boolean =>
@@ -8,6 +9,13 @@ export function damaged(detail: string): FramewellError {
   return new FramewellError(
     'damaged',
     `This part of the video is damaged (${detail}). Frames from the next keyframe on may be fine.`,
+  );
+}
+
+export function unordered(): FramewellError {
+  return new FramewellError(
+    'damaged',
+    `The file has B-frames, but no times that say in which order to show them. ${CONVERT}`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { isPlainColour } from '../../colour.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
 
 /** How to ask for each kind of decoder. One thread gives a single picture sooner than several do. */
 export const DECODER_KINDS = {

@@ -1,5 +1,7 @@
 /** Something that needs a decoder from time to time. */
 export interface Tenant {
+  /** How many it uses at once. */
+  readonly decoders: number;
   /** Whether it could give its decoder up now without starving. */
   readonly canYield: boolean;
   /** Whether it expects to carry on where it is, which losing the decoder would make costly. */
@@ -18,7 +20,7 @@ export class DecoderPool {
   readonly #waiting = new Set<Tenant>();
 
   get size(): number {
-    return this.#holders.size;
+    return this.#holders.values().reduce((sum, tenant) => sum + tenant.decoders, 0);
   }
 
   /** Whether `tenant` may use a decoder now. If not, it is resumed when it may. */
@@ -40,13 +42,15 @@ export class DecoderPool {
 
   /** Hands decoders that can be spared to those who wait. Call it when a tenant may have one. */
   rotate(): void {
-    if (this.#waiting.size === 0 && this.#holders.size <= this.limit) return;
+    if (this.#waiting.size === 0 && this.size <= this.limit) return;
     // Tenants call in from the middle of their own work.
     queueMicrotask(() => {
-      this.#shrinkTo(this.limit);
-      while (this.#waiting.size > 0 && this.#shrinkTo(this.limit - 1)) {
+      // One that needs more than the limit by itself still gets its turn.
+      if (this.#holders.size > 1) this.#shrinkTo(this.limit);
+      while (this.#waiting.size > 0) {
         const waiting = [...this.#waiting];
         const next = waiting.find((tenant) => tenant.playing) ?? waiting[0];
+        if (!this.#shrinkTo(Math.max(0, this.limit - next.decoders))) break;
         this.#waiting.delete(next);
         this.#holders.add(next);
         next.resume();
@@ -55,7 +59,7 @@ export class DecoderPool {
   }
 
   #shrinkTo(size: number): boolean {
-    while (this.#holders.size > size) {
+    while (this.size > size) {
       // One that is not playing will soon be done, which is worth waiting for.
       const holders = [...this.#holders];
       const resting = holders.filter((tenant) => !tenant.playing);

@@ -1,20 +1,16 @@
-import { isPlainColour } from '../../colour.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
-import type { FrameOrigin, Order } from '../protocol.js';
-import { copyFrame, isInMemory } from './copy-frame.js';
+import { isKey } from '../bitstream/bitstream.js';
+import type { Order } from '../protocol.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
 import { codedFault, damaged, decoderFailed, isRejection } from './decode-faults.js';
 import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
+import { deliver, type LaneOutput } from './deliver.js';
 import { nextStep, type Ending } from './next-step.js';
+import { packetOf, type Packet } from './packet.js';
+import type { Picture } from './packet-decoder.js';
 import type { SampleReader } from './sample-reader.js';
 import { SampleWindow } from './sample-window.js';
 import { TrackDecoder } from './track-decoder.js';
-
-export interface LaneOutput {
-  /** The receiver closes the frame. */
-  frame(picture: number, frame: VideoFrame, origin: FrameOrigin): void;
-  failure(picture: number, error: unknown): void;
-}
 
 /** Enough to keep a decoder busy, and little to drop when the order changes. */
 const MAX_BACKLOG = 3;
@@ -45,7 +41,7 @@ export class Lane implements Tenant {
   #onward = false;
   #playing = false;
   /** Pictures that came out just before they are likely to be ordered. */
-  readonly #early = new Map<number, VideoFrame>();
+  readonly #early = new Map<number, Picture>();
   #decoder?: TrackDecoder;
   /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
   #suspect?: number;
@@ -64,6 +60,10 @@ export class Lane implements Tenant {
     });
     this.#pool = pool;
     this.#output = output;
+  }
+
+  get decoders(): number {
+    return this.#track.parts ? 2 : 1;
   }
 
   get playing(): boolean {
@@ -85,10 +85,10 @@ export class Lane implements Tenant {
     this.#preferred = decoder;
     this.#orderedAt = performance.now();
     if (pictures.length === 0 && !onward) this.#window.clear();
-    for (const [picture, frame] of this.#early) {
-      if (!this.#wanted.has(picture)) continue;
-      this.#early.delete(picture);
-      this.#deliver(picture, frame);
+    for (const [number, picture] of this.#early) {
+      if (!this.#wanted.has(number)) continue;
+      this.#early.delete(number);
+      this.#deliver(number, picture);
     }
     this.#work();
   }
@@ -180,14 +180,20 @@ export class Lane implements Tenant {
     this.#decoder!.flush();
   }
 
-  #start(sample: number, leap: boolean): boolean {
+  #packetOf(sample: number): Packet | undefined {
     const bytes = this.#window.bytesOf(sample, this.#carriesOn);
-    if (!bytes) return false;
-    const kind = this.#track.formats[this.#track.description[sample]].classify(bytes);
-    if (kind !== 'key' && kind !== 'open-key') this.#track.sync[sample] = 0;
+    return bytes && packetOf(this.#track, sample, bytes);
+  }
+
+  #start(sample: number, leap: boolean): boolean {
+    const packet = this.#packetOf(sample);
+    if (!packet) return false;
+    const search = isKey(packet.kind) && this.#track.parameterSets?.search(sample, packet);
+    if (search) return (this.#window.waitFor(sample, search), false);
+    if (!isKey(packet.kind)) this.#track.sync[sample] = 0;
     else if (this.#decoder && this.#isWrongKind(this.#decoder)) this.#dropDecoder();
-    else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, bytes, kind);
-    else if (kind === 'key') this.#decoder!.leap(sample, bytes);
+    else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, packet);
+    else if (packet.kind === 'key') this.#decoder!.leap(sample, packet);
     else this.#decoder!.flush();
     return true;
   }
@@ -195,9 +201,9 @@ export class Lane implements Tenant {
   #feed(wanted: number[]): boolean {
     const decoder = this.#decoder!;
     const { next, floor } = decoder.position!;
-    const bytes = this.#window.bytesOf(next, this.#carriesOn);
-    if (!bytes) return false;
-    const kind = this.#track.formats[this.#track.description[next]].classify(bytes);
+    const packet = this.#packetOf(next);
+    if (!packet) return false;
+    const { kind } = packet;
     if (kind === 'damaged') throw damaged('its data is garbled');
     // Another kind of decoder takes over at a keyframe.
     if (kind === 'key' && this.#isWrongKind(decoder)) return (decoder.flush(), true);
@@ -209,7 +215,7 @@ export class Lane implements Tenant {
       // No event follows a sample that is left out.
       queueMicrotask(() => this.#work());
     } else {
-      decoder.feed(bytes, kind);
+      decoder.feed(packet);
     }
     return true;
   }
@@ -237,10 +243,10 @@ export class Lane implements Tenant {
 
   #createDecoder(): TrackDecoder {
     return new TrackDecoder(this.#track, this.#kind, {
-      output: (picture, frame) => {
-        if (this.#wanted.has(picture)) this.#deliver(picture, frame);
-        else if (this.#wanted.size === 0) this.#early.set(picture, frame);
-        else frame.close();
+      output: (number, picture) => {
+        if (this.#wanted.has(number)) this.#deliver(number, picture);
+        else if (this.#wanted.size === 0) this.#early.set(number, picture);
+        else picture.close();
         this.#work();
       },
       ready: () => this.#work(),
@@ -253,21 +259,12 @@ export class Lane implements Tenant {
     });
   }
 
-  #deliver(picture: number, frame: VideoFrame): void {
-    // A copy on the GPU is converted to sRGB, and no frame may look different for being cached.
-    const onGpu = !isInMemory(frame);
-    const mustCopy = onGpu && !isPlainColour(frame.colorSpace);
-    const copy = this.#wanted.get(picture) || mustCopy;
-    if (this.#triesSoftware && picture === this.#suspect) this.#track.software = 'needed';
-    this.#wanted.delete(picture);
+  #deliver(number: number, picture: Picture): void {
+    const copy = this.#wanted.get(number)!;
+    if (this.#triesSoftware && number === this.#suspect) this.#track.software = 'needed';
+    this.#wanted.delete(number);
     this.#turnStartedAt = Math.min(this.#turnStartedAt, performance.now());
-    if (!copy) return this.#output.frame(picture, frame, { copied: false, onGpu });
-    copyFrame(frame)
-      .finally(() => frame.close())
-      .then(
-        (made) => this.#output.frame(picture, made, { copied: true, onGpu }),
-        (error: unknown) => this.#output.failure(picture, decoderFailed(error)),
-      );
+    deliver(this.#track, { number, picture, copy }, this.#output);
   }
 
   /**
@@ -308,7 +305,7 @@ export class Lane implements Tenant {
   }
 
   #dropEarly(): void {
-    for (const frame of this.#early.values()) frame.close();
+    for (const picture of this.#early.values()) picture.close();
     this.#early.clear();
   }
 }

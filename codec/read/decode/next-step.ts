@@ -1,4 +1,4 @@
-import type { PictureTrack } from '../mp4/picture-track.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
 
 type Order = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sampleOf' | 'pictureOf'>;
 

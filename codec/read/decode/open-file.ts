@@ -1,22 +1,16 @@
-import { HEAD_BYTES, type ByteSource } from '../bytes/byte-source.js';
-import { CachedFile } from '../bytes/cached-file.js';
-import type { LruCache } from '../lru-cache.js';
-import { unsupportedCodec } from '../mp4/picture-format.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
-import { readIndex, type FileIndex } from '../mp4/read-index.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import type { Demuxed } from '../tracks/demuxed.js';
+import { unsupportedCodec } from '../tracks/faults.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
+import { readIndex, type FileIndex } from '../tracks/read-index.js';
 import type { PreviewOutput } from '../preview/previewer.js';
 import { Stills } from '../preview/stills.js';
 import type { Description, Order } from '../protocol.js';
 import { SoundReader, unsupportedSound } from '../sound/sound-reader.js';
 import type { DecoderPool } from './decoder-pool.js';
-import { Lane, type LaneOutput } from './lane.js';
+import type { LaneOutput } from './deliver.js';
+import { Lane } from './lane.js';
 import { SampleReader } from './sample-reader.js';
-
-/** What all files in the worker share. */
-export interface Budgets {
-  pool: DecoderPool;
-  bytes: LruCache;
-}
 
 /** The worker's side of an open video. */
 export class OpenFile {
@@ -28,21 +22,16 @@ export class OpenFile {
   readonly #lanes = new Map<number, Lane>();
   #sound?: SoundReader;
 
+  /** Unless it is an MP4, it has been `demuxed`. The caller closes the file after this. */
   static async open(
-    source: ByteSource,
-    { pool, bytes }: Budgets,
+    file: CachedFile,
+    demuxed: Demuxed | undefined,
+    pool: DecoderPool,
     deliverPreview: PreviewOutput['deliver'],
   ): Promise<OpenFile> {
-    const file = new CachedFile(source, bytes);
-    try {
-      file.prefetch({ start: 0, end: HEAD_BYTES });
-      const index = await readIndex(file);
-      await checkSupport(index.track);
-      return new OpenFile(file, index, pool, deliverPreview);
-    } catch (error) {
-      file.close();
-      throw error;
-    }
+    const index = await readIndex(file, demuxed);
+    await checkSupport(index.track);
+    return new OpenFile(file, index, pool, deliverPreview);
   }
 
   private constructor(
@@ -51,10 +40,11 @@ export class OpenFile {
     pool: DecoderPool,
     deliver: PreviewOutput['deliver'],
   ) {
-    const { track, timeline, sound } = index;
+    const { track, timeline, sound, loss } = index;
     const { width, height } =
       track.formats[track.description[track.sampleOf[timeline.pictures[0]]]];
-    this.description = { width, height, hasAudio: sound !== undefined, timeline };
+    const [hasAudio, hasAlpha] = [sound !== undefined, track.parts !== undefined];
+    this.description = { width, height, hasAudio, hasAlpha, loss, timeline };
     this.#index = index;
     this.#pool = pool;
     this.#reader = new SampleReader(file, track);
@@ -83,7 +73,6 @@ export class OpenFile {
   close(): void {
     for (const id of this.#lanes.keys()) this.closeLane(id);
     this.stills.close();
-    this.#reader.file.close();
   }
 }
 
@@ -98,7 +87,9 @@ async function checkSupport(track: PictureTrack): Promise<void> {
     }
     return undefined;
   };
-  if (!(await findUnsupported('prefer-software'))) return void (track.software = 'possible');
+  // Alpha is merged with its colours in memory.
+  if (!(await findUnsupported('prefer-software')))
+    return void (track.software = track.parts ? 'needed' : 'possible');
   const codec = await findUnsupported('no-preference');
   if (codec) throw unsupportedCodec(codec);
 }

@@ -1,7 +1,7 @@
 import { lastAtMost } from '../../numbers.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
-import type { Samples } from '../mp4/samples.js';
+import type { Samples } from '../tracks/demuxed.js';
 
 type Layout = Pick<Samples, 'count' | 'offset' | 'size' | 'sync'>;
 

@@ -14,7 +14,7 @@ export class SampleWindow {
   readonly #events: WindowEvents;
   #hold?: Hold;
   #resting = false;
-  #awaited?: { sample: number; since: number };
+  #awaited?: { sample: number; since: number; isHere?: boolean };
 
   constructor(reader: SampleReader, events: WindowEvents) {
     this.#reader = reader;
@@ -45,6 +45,20 @@ export class SampleWindow {
     return bytes;
   }
 
+  /** Counts as waiting for a sample until other `reads` that it needs are done. */
+  waitFor(sample: number, reads: Promise<void>): void {
+    const awaited = (this.#awaited = { sample, since: performance.now(), isHere: true });
+    const end = (event: () => void): void => {
+      if (this.#awaited !== awaited) return;
+      this.#awaited = undefined;
+      event();
+    };
+    reads.then(
+      () => end(() => this.#events.loaded()),
+      (error: unknown) => end(() => this.#events.failed(error)),
+    );
+  }
+
   /** Lets what is being read come in, and then leaves it to the cache. */
   rest(): void {
     this.#resting = true;
@@ -62,7 +76,7 @@ export class SampleWindow {
 
   #check(): void {
     if (this.#resting) this.rest();
-    if (!this.#awaited) return;
+    if (!this.#awaited || this.#awaited.isHere) return;
     const failure = this.#hold?.failure;
     if (this.#reader.file.has(this.#reader.rangeOf(this.#awaited.sample))) {
       this.#awaited = undefined;

@@ -1,5 +1,5 @@
 import type { Size } from '../../size.js';
-import { appearanceOf, drawScaled, isInMemory, withPlanes } from './copy-frame.js';
+import { appearanceOf, drawScaled, hasAlpha, isInMemory, withPlanes } from './copy-frame.js';
 
 /** A preview's longer side has at most this many pixels. */
 const LONGEST_SIDE = 480;
@@ -12,7 +12,8 @@ export async function shrinkFrame(frame: VideoFrame, size: Size): Promise<VideoF
   const { width, height } = frame.visibleRect!;
   const factor = Math.ceil(Math.max(width, height) / LONGEST_SIDE);
   const reduced = (length: number): number => Math.max(2, Math.floor(length / factor) & ~1);
-  if (!isInMemory(frame) || Math.min(width, height) < 2 * factor) {
+  // A canvas weighs colours by their alpha.
+  if (!isInMemory(frame) || hasAlpha(frame) || Math.min(width, height) < 2 * factor) {
     const small = { width: reduced(size.width), height: reduced(size.height) };
     return drawScaled(frame, small, size);
   }

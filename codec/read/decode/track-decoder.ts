@@ -1,13 +1,18 @@
-import type { SampleKind } from '../bitstream/sample-kind.js';
-import type { PictureTrack } from '../mp4/picture-track.js';
+import { sameSize } from '../../size.js';
+import { isReordered, type PictureOrder } from '../bitstream/h264-order.js';
+import { turned, withSquarePixels } from '../tracks/picture-format.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
 import { isInMemory } from './copy-frame.js';
+import { unordered } from './decode-faults.js';
 import { DecoderCosts } from './decoder-costs.js';
 import { DECODER_KINDS, type DecoderKind } from './decoder-kind.js';
 import type { Position } from './next-step.js';
+import type { Packet } from './packet.js';
+import { PacketDecoder, Picture } from './packet-decoder.js';
 
 export interface DecoderEvents {
-  /** The receiver closes the frame. */
-  output(picture: number, frame: VideoFrame): void;
+  /** The receiver closes the picture. */
+  output(number: number, picture: Picture): void;
   /** The decoder can take more. */
   ready(): void;
   /** Pictures that went in and will never come out. */
@@ -19,16 +24,17 @@ export interface DecoderEvents {
 /** Chunks are stamped with their picture's number, spaced as a plausible frame rate. */
 const MICROSECONDS_PER_PICTURE = 40_000;
 
-/** A VideoDecoder that knows where in its track it stands. */
+/** A decoder that knows where in its track it stands. */
 export class TrackDecoder {
   readonly kind: DecoderKind;
   readonly costs = new DecoderCosts();
   readonly #track: PictureTrack;
   readonly #events: DecoderEvents;
-  readonly #decoder: VideoDecoder;
+  readonly #decoder: PacketDecoder;
   #run?: { -readonly [K in keyof Position]: Position[K] } & { inside: Set<number> };
   /** How many samples were queued when it last took one in, or have been since. */
   #queued = 0;
+  #lastOrder?: PictureOrder;
   /** Whether it started on a keyframe of an open group. */
   startedOpen = false;
 
@@ -36,22 +42,22 @@ export class TrackDecoder {
     this.kind = kind;
     this.#track = track;
     this.#events = events;
-    this.#decoder = new VideoDecoder({
-      output: (frame) => {
-        const picture = Math.round(frame.timestamp / MICROSECONDS_PER_PICTURE);
+    this.#decoder = new PacketDecoder(track.parts !== undefined, {
+      output: (picture) => {
+        const number = Math.round(picture.frame.timestamp / MICROSECONDS_PER_PICTURE);
         const run = this.#run;
-        if (!run?.inside.delete(picture)) return frame.close();
+        if (!run?.inside.delete(number)) return picture.close();
         const heldBack = run.flushed ? undefined : run.inside.size - this.backlog;
-        this.costs.noteOutput(!isInMemory(frame), heldBack);
-        events.output(picture, frame);
+        this.costs.noteOutput(!isInMemory(picture.frame), heldBack);
+        events.output(number, this.#inOwnShape(number, picture));
+      },
+      dequeue: () => {
+        this.costs.noteTaken(performance.now(), this.#queued - this.backlog, this.backlog === 0);
+        this.#queued = this.backlog;
+        events.ready();
       },
       error: (error) => this.#run && events.error(error),
     });
-    this.#decoder.ondequeue = () => {
-      this.costs.noteTaken(performance.now(), this.#queued - this.backlog, this.backlog === 0);
-      this.#queued = this.backlog;
-      events.ready();
-    };
   }
 
   get position(): Position | undefined {
@@ -60,46 +66,47 @@ export class TrackDecoder {
 
   /** How many samples wait to be taken in. */
   get backlog(): number {
-    return this.#decoder.decodeQueueSize;
+    return this.#decoder.backlog;
   }
 
   /** Drops what the decoder holds, and starts on a keyframe. */
-  start(sample: number, bytes: Uint8Array, kind: SampleKind): void {
-    const { formats, description, pictureOf } = this.#track;
+  start(sample: number, packet: Packet): void {
+    const { formats, description, pictureOf, parts } = this.#track;
     const last = this.#run;
     const empty = last?.flushed && last.inside.size === 0;
     if (last && !empty) this.#decoder.reset();
     if (!empty || description[last.start] !== description[sample]) {
-      this.#decoder.configure({
-        ...formats[description[sample]].config,
-        ...DECODER_KINDS[this.kind],
-      });
+      const kind = DECODER_KINDS[this.kind];
+      const { config } = formats[description[sample]];
+      this.#decoder.configure({ ...config, ...kind }, parts && { ...parts.format.config, ...kind });
     }
-    this.startedOpen = kind === 'open-key';
+    this.startedOpen = packet.kind === 'open-key';
     const floor = this.startedOpen ? pictureOf[sample] : 0;
     this.#run = { start: sample, floor, next: sample, inside: new Set(), flushed: false };
     this.#queued = 0;
     this.costs.noteQueued(performance.now(), true);
-    this.feed(bytes, 'key');
+    this.#lastOrder = undefined;
+    this.feed(packet, 'key');
   }
 
   /** Goes on at a closed group's keyframe without draining the decoder's threads. */
-  leap(sample: number, bytes: Uint8Array): void {
+  leap(sample: number, packet: Packet): void {
     this.startedOpen = false;
     Object.assign(this.#run!, { start: sample, floor: 0, next: sample });
-    this.feed(bytes, 'key');
+    this.feed(packet);
   }
 
   /** Decodes the next sample. */
-  feed(data: Uint8Array, kind: SampleKind): void {
+  feed(packet: Packet, type: EncodedVideoChunkType = packet.kind === 'key' ? 'key' : 'delta'): void {
+    const { pictureOf, parameterSets } = this.#track;
     const run = this.#run!;
-    const picture = this.#track.pictureOf[run.next++];
-    run.inside.add(picture);
-    const type = kind === 'key' ? 'key' : 'delta';
-    const timestamp = picture * MICROSECONDS_PER_PICTURE;
+    const sample = run.next++;
+    const complete = parameterSets?.complete(sample, packet) ?? packet;
+    this.#checkOrder(packet);
+    run.inside.add(pictureOf[sample]);
     this.#queued++;
     this.costs.noteQueued(performance.now(), false);
-    this.#decoder.decode(new EncodedVideoChunk({ type, timestamp, data }));
+    this.#decoder.decode(complete, type, pictureOf[sample] * MICROSECONDS_PER_PICTURE);
   }
 
   /** Leaves the next sample out. */
@@ -124,7 +131,27 @@ export class TrackDecoder {
 
   close(): void {
     this.#run = undefined;
-    this.#decoder.ondequeue = null;
-    if (this.#decoder.state !== 'closed') this.#decoder.close();
+    this.#decoder.close();
+  }
+
+  /** Opening looks for missing times at a file's start only. */
+  #checkOrder({ data }: Packet): void {
+    const { isInOrder, formats, parameterSets } = this.#track;
+    if (!isInOrder || parameterSets?.vary) return;
+    const before = this.#lastOrder;
+    this.#lastOrder = formats[0].bitstream.orderOf?.(data);
+    if (isReordered(before, this.#lastOrder)) throw unordered();
+  }
+
+  /** Where a stream changes its size, the decoder stretches it to the shape that it was set up with. */
+  #inOwnShape(number: number, picture: Picture): Picture {
+    const { formats, description, sampleOf } = this.#track;
+    const { config, pixelAspect } = formats[description[sampleOf[number]]];
+    const stored = picture.frame.visibleRect!;
+    if (sameSize(stored, { width: config.codedWidth!, height: config.codedHeight! })) return picture;
+    const { width, height } = turned(withSquarePixels(stored, pixelAspect), config);
+    const frame = new VideoFrame(picture.frame, { displayWidth: width, displayHeight: height });
+    picture.frame.close();
+    return new Picture(frame, picture.alpha);
   }
 }

@@ -1,15 +1,20 @@
 import { expose, transfer } from 'comlink';
 import { settle, toFailure, unwrap, type Outcome } from '../../outcome.js';
 import { sleep } from '../../sleep.js';
-import { blobSource, type Bytes, type ByteSource } from '../bytes/byte-source.js';
+import { blobSource, HEAD_BYTES, type Bytes, type ByteSource } from '../bytes/byte-source.js';
+import { CachedFile } from '../bytes/cached-file.js';
 import { LruCache } from '../lru-cache.js';
 import { noticesTo, receiveNotices } from '../notices.js';
-import type { PageNotices, WorkerCalls, WorkerNotices } from '../protocol.js';
+import type { Description, PageNotices, WorkerCalls, WorkerNotices } from '../protocol.js';
+import { containerOf } from '../tracks/container.js';
+import type { Demuxed } from '../tracks/demuxed.js';
 import { DecoderPool } from './decoder-pool.js';
 import { OpenFile } from './open-file.js';
 
 let byteLimit = 0;
 const budgets = { pool: new DecoderPool(), bytes: new LruCache(() => byteLimit) };
+/** By video, from when it starts to open. */
+const sources = new Map<number, CachedFile>();
 const files = new Map<number, OpenFile>();
 /** The reads that the page is making. */
 const reads = new Map<number, { receive(piece: Bytes): void; end(outcome: Outcome<void>): void }>();
@@ -30,6 +35,14 @@ function sourceOf(video: number, file: Blob | number): ByteSource {
       unwrap(await ending.finally(() => reads.delete(read)));
     },
   };
+}
+
+async function describe(video: number, demuxed?: Demuxed): Promise<Description> {
+  const opened = await OpenFile.open(sources.get(video)!, demuxed, budgets.pool, (...preview) =>
+    page.preview(video, ...preview),
+  );
+  if (sources.has(video)) files.set(video, opened);
+  return opened.description;
 }
 
 /** Settles a call that can be cancelled, and hands the `parts` of its result over instead of copying them. */
@@ -69,15 +82,26 @@ receiveNotices<WorkerNotices>(self, {
 expose({
   open: (video, file) =>
     settle(async () => {
-      const opened = await OpenFile.open(sourceOf(video, file), budgets, (...preview) =>
-        page.preview(video, ...preview),
-      );
-      files.set(video, opened);
-      return opened.description;
+      const source = new CachedFile(sourceOf(video, file), budgets.bytes);
+      sources.set(video, source);
+      source.prefetch({ start: 0, end: HEAD_BYTES });
+      const head = await source.read({ start: 0, end: Math.min(source.size, 256) });
+      return containerOf(head) === 'mp4' ? describe(video) : 'matroska';
     }),
+  async bytes(video, range) {
+    const outcome = await settle(async () => {
+      const source = sources.get(video)!;
+      source.readAhead(range.start);
+      return (await source.read(range)).slice();
+    });
+    return 'value' in outcome ? transfer(outcome, [outcome.value.buffer]) : outcome;
+  },
+  openDemuxed: (video, demuxed) => settle(() => describe(video, demuxed)),
   close(video) {
-    files.get(video)?.close();
-    files.delete(video);
+    for (const open of [files, sources]) {
+      open.get(video)?.close();
+      open.delete(video);
+    }
   },
   sound: (call, video, start, end) =>
     answer(

@@ -1,14 +1,13 @@
 // A fragmented file may list where its fragments are. Such a list only says what to request early:
 // the fragments themselves are still found by walking the file.
 
+import { viewOf } from '../../bytes.js';
 import type { Bytes } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 
 const MFRO_BYTES = 16;
 const MOST_MFRA_BYTES = 16 * 1024 * 1024;
 
-const viewOf = (bytes: Bytes): DataView =>
-  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const typeAt = (bytes: Bytes, at: number): string =>
   String.fromCharCode(...bytes.subarray(at + 4, at + 8));
 const numberAt = (view: DataView, at: number, width: number): number =>

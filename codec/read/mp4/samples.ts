@@ -1,19 +1,6 @@
+import { emptySamples, firstSamples, type Samples } from '../tracks/demuxed.js';
+import { damagedIndex } from '../tracks/faults.js';
 import type { Boxes, Trak } from './boxes.js';
-import { checkSampleCount, damagedIndex } from './faults.js';
-
-/** A track's samples in decoding order. Times are in the track's own ticks. */
-export interface Samples {
-  readonly count: number;
-  readonly offset: Float64Array;
-  readonly size: Uint32Array;
-  /** When the sample is presented, before the edit list is applied. */
-  readonly time: Float64Array;
-  readonly duration: Uint32Array;
-  /** 1 where the file claims that decoding can start. */
-  readonly sync: Uint8Array;
-  /** Which of the track's descriptions applies, from 0. */
-  readonly description: Uint8Array;
-}
 
 type Stbl = Trak['mdia']['minf']['stbl'];
 
@@ -22,6 +9,7 @@ const BASE_IS_MOOF = 0x20000;
 const HAS_DATA_OFFSET = 0x1;
 const HAS_FIRST_FLAGS = 0x4;
 const NOT_SYNC = 0x10000;
+const PCM_PACKET_FRAMES = 4096;
 
 export function countSamples({ fragments }: Boxes, trak: Trak): number {
   const runs = fragments
@@ -33,7 +21,10 @@ export function countSamples({ fragments }: Boxes, trak: Trak): number {
 
 /** Expands a track's run-length tables and its fragments into one flat table. */
 export function readSamples(boxes: Boxes, trak: Trak): Samples {
-  const samples = emptySamples(countSamples(boxes, trak));
+  const count = countSamples(boxes, trak);
+  // Samples of one size need no table, so nothing else bounds their number.
+  if (count > boxes.fileSize) throw damagedIndex();
+  const samples = emptySamples(count);
   const { stbl } = trak.mdia.minf;
   placeChunks(samples, stbl);
   const end = timeSamples(samples, stbl);
@@ -41,17 +32,35 @@ export function readSamples(boxes: Boxes, trak: Trak): Samples {
   return samples;
 }
 
-function emptySamples(count: number): Samples {
-  checkSampleCount(count);
-  return {
-    count,
-    offset: new Float64Array(count),
-    size: new Uint32Array(count),
-    time: new Float64Array(count),
-    duration: new Uint32Array(count),
-    sync: new Uint8Array(count),
-    description: new Uint8Array(count),
-  };
+/** The same for uncompressed audio, whose tables count single frames. These are joined into packets. */
+export function readPcmSamples(
+  boxes: Boxes,
+  trak: Trak,
+  { frameBytes, sampleRate }: { frameBytes: number; sampleRate: number },
+): Samples {
+  const { stbl } = trak.mdia.minf;
+  // Old QuickTime files state a size of 1.
+  const size = stbl.stsz?.sample_size ?? 0;
+  if (size === 0 || size > frameBytes || boxes.fragments.length > 0) return readSamples(boxes, trak);
+
+  const total = Math.min(countInTable(stbl), Math.ceil(boxes.fileSize / frameBytes));
+  const chunks = [...chunksOf(stbl)];
+  const samples = emptySamples(chunks.length + Math.ceil(total / PCM_PACKET_FRAMES));
+  const ticksPerFrame = trak.mdia.mdhd.timescale / sampleRate;
+  let packet = 0;
+  let frame = 0;
+  for (const chunk of chunks) {
+    const end = Math.min(total, frame + chunk.count);
+    for (let offset = chunk.offset; frame < end; offset += samples.size[packet++]) {
+      const frames = Math.min(PCM_PACKET_FRAMES, end - frame);
+      samples.offset[packet] = offset;
+      samples.size[packet] = frames * frameBytes;
+      samples.time[packet] = frame * ticksPerFrame;
+      samples.duration[packet] = frames * ticksPerFrame;
+      frame += frames;
+    }
+  }
+  return firstSamples(samples, packet);
 }
 
 /** The runs of samples that lie together in the file. */
@@ -134,12 +143,15 @@ function addFragments(
       if (ours && tfdt) clock = tfdt.baseMediaDecodeTime;
 
       for (const run of truns) {
-        checkSampleCount(run.sample_count);
         if (run.flags & HAS_DATA_OFFSET) offset = base + run.data_offset;
+        if (!ours) {
+          const listed = run.sample_size.reduce((sum, size) => sum + size, 0);
+          offset += listed || run.sample_count * (usualSize ?? 0);
+          continue;
+        }
         for (let i = 0; i < run.sample_count; i++) {
           const size = run.sample_size[i] ?? usualSize ?? 0;
           offset += size;
-          if (!ours) continue;
           const first = i === 0 && run.flags & HAS_FIRST_FLAGS;
           const flags = first ? run.first_sample_flags : (run.sample_flags[i] ?? usualFlags ?? 0);
           samples.offset[sample] = offset - size;

@@ -1,9 +1,9 @@
 import { PREVIEW_HEADER_BYTES, readNumbers, readPreviewHeader } from '../../preview-format.js';
 import { storedOrder } from '../../preview-format.js';
-import { classifierFor } from '../bitstream/sample-kind.js';
+import { bitstreamOf } from '../bitstream/bitstream.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
-import { colourSpaceOf } from '../mp4/colour.js';
+import { colourSpaceOf } from '../tracks/colour.js';
 import { embeddedSource, type StillSource } from './still-source.js';
 
 /** What a converted video carries. */
@@ -17,7 +17,7 @@ export interface EmbeddedPreview {
 const FIRST_PICTURES_BYTES = 64 * 1024;
 /** Pictures in longer groups than this are compressed so hard that they leave small changes out. */
 const LONGEST_TRUE_GROUP = 30;
-const BT709 = { primaries: 1, transfer: 1, matrix: 1 };
+const BT709 = { matrix: 'bt709' } as const;
 
 /** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
 export async function readEmbeddedPreview(
@@ -50,6 +50,8 @@ export async function readEmbeddedPreview(
   const config = {
     codec: 'avc1.64001f',
     description,
+    codedWidth: width,
+    codedHeight: height,
     colorSpace: colourSpaceOf(BT709, height),
     rotation: 0,
     flip: false,
@@ -63,7 +65,7 @@ export async function readEmbeddedPreview(
     description: new Uint8Array(frameCount),
     sampleOf: inOrder,
     pictureOf: inOrder,
-    formats: [{ config, width, height, classify: classifierFor(config) }],
+    formats: [{ config, width, height, pixelAspect: 1, bitstream: bitstreamOf(config.codec, description) }],
     software: 'possible' as const,
   };
   const thumbnailHeight = header.groupFrames <= LONGEST_TRUE_GROUP ? height : 0;

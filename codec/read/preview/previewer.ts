@@ -1,5 +1,5 @@
 import { isOutage } from '../../errors.js';
-import type { Size } from '../../size.js';
+import { sizeOf, type Size } from '../../size.js';
 import type { Hold } from '../bytes/cached-file.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import { shrinkFrame } from '../decode/shrink-frame.js';
@@ -112,12 +112,13 @@ export class Previewer {
   }
 
   async #decode(frame: number): Promise<void> {
-    const { made, size } = this.#output;
+    const { made } = this.#output;
     const decoder = this.#idle.pop()!;
     const began = performance.now();
     made.add(frame);
     try {
       const picture = await decoder.decode(frame);
+      const size = this.#source.coarse ? this.#output.size : sizeOf(picture);
       const preview = await shrinkFrame(picture, size).finally(() => picture.close());
       this.#output.deliver(frame, preview);
       this.#decodeMs = smoothed(this.#decodeMs, performance.now() - began);

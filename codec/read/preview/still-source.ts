@@ -3,7 +3,7 @@ import type { CachedFile } from '../bytes/cached-file.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import { Lane } from '../decode/lane.js';
 import { SampleReader } from '../decode/sample-reader.js';
-import type { PictureTrack, Pictures } from '../mp4/picture-track.js';
+import type { PictureTrack, Pictures } from '../tracks/picture-track.js';
 
 /** Where single pictures for previews and thumbnails come from. It counts in the video's frames. */
 export interface StillSource {

@@ -1,9 +1,9 @@
-import type { Size } from '../../size.js';
+import { fitInside, sameSize, sizeOf, type Size } from '../../size.js';
 import type { Bytes } from '../bytes/byte-source.js';
 import { bitmapOf } from '../decode/copy-frame.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import type { SampleReader } from '../decode/sample-reader.js';
-import type { FileIndex } from '../mp4/read-index.js';
+import type { FileIndex } from '../tracks/read-index.js';
 import type { Drag } from './drag-path.js';
 import { readEmbeddedPreview, type EmbeddedPreview } from './embedded-preview.js';
 import { Previewer, type PreviewOutput } from './previewer.js';
@@ -71,7 +71,9 @@ export class Stills {
     signal.addEventListener('abort', () => decoder.close());
     const picture = await decoder.decode(frame).finally(() => decoder.close());
     try {
-      return bitmapOf(picture, size);
+      // A stream may change its shape on the way.
+      const isOther = !isEnough && !sameSize(sizeOf(picture), this.#output.size);
+      return bitmapOf(picture, size, isOther ? fitInside(sizeOf(picture), size) : undefined);
     } finally {
       picture.close();
     }
@@ -88,7 +90,7 @@ export class Stills {
   }
 
   #findEmbedded(): Promise<EmbeddedPreview | undefined> {
-    const { previewStart, timeline } = this.#index;
+    const { previewStart = Infinity, timeline } = this.#index;
     const frames = timeline.pictures.length;
     return (this.#embedded ??= readEmbeddedPreview(this.#reader.file, previewStart, frames).catch(
       (error: unknown) => {

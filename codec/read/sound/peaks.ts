@@ -21,6 +21,8 @@ export interface PeakSource {
 /** Short enough that the worker is soon free for a picture. */
 const CHUNK_SECONDS = 4;
 const CHUNK_PEAKS = CHUNK_SECONDS * PEAKS_PER_SECOND;
+/** The table takes 100 bytes a second, and a file may state any length. */
+const MOST_HOURS = 100;
 const MOST_PARTS = 10_000_000;
 
 /** The loudness of one video's audio. It keeps a table, which is the file's own or is filled by decoding. */
@@ -96,6 +98,10 @@ export class Peaks {
   }
 
   #loadTable(): Promise<{ peaks: Uint8Array; hasChunk: Uint8Array }> {
+    if (this.#duration > MOST_HOURS * 3600) {
+      const message = `The video is longer than ${MOST_HOURS} hours, which is too long for a waveform.`;
+      throw new FramewellError('too-large', message);
+    }
     const chunks = Math.ceil(this.#duration / CHUNK_SECONDS);
     return (this.#table ??= this.#source.stored().then(
       (stored) => ({

@@ -1,11 +1,14 @@
+import { joinBytes } from '../../bytes.js';
 import { FramewellError, messageOf } from '../../errors.js';
 import { lastAtMost } from '../../numbers.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { SampleReader } from '../decode/sample-reader.js';
-import { CONVERT } from '../mp4/faults.js';
-import type { SoundTrack } from '../mp4/sound-track.js';
+import { CONVERT } from '../tracks/faults.js';
+import type { SoundTrack } from '../tracks/demuxed.js';
 import type { Pcm } from '../protocol.js';
+import { decodersCodec, inDecodersOrder } from './pcm.js';
+import { inKnownLayout } from './surround.js';
 
 /** Packets overlap, so the first few after a seek decode wrongly. Opus needs the most, 80 ms. */
 const PRE_ROLL = 0.1;
@@ -29,6 +32,11 @@ export class SoundReader {
 
   /** The sound from `start` up to `end`, in seconds. It has no channels if all of that is silence. */
   async read(start: number, end: number, signal: AbortSignal): Promise<Pcm> {
+    const { sampleRate, channels } = await this.#readChannels(start, end, signal);
+    return { sampleRate, channels: inKnownLayout(channels, this.#track.config.codec) };
+  }
+
+  async #readChannels(start: number, end: number, signal: AbortSignal): Promise<Pcm> {
     const { timescale, edits, config } = this.#track;
     const pcm: Pcm = { sampleRate: config.sampleRate, channels: [] };
     for (const edit of edits) {
@@ -63,7 +71,7 @@ export class SoundReader {
     signal: AbortSignal,
   ): Promise<Float32Array> {
     const peaks = new Float32Array(count);
-    for (const samples of (await this.read(start, end, signal)).channels) {
+    for (const samples of (await this.#readChannels(start, end, signal)).channels) {
       const samplesPerPart = samples.length / count;
       for (let part = 0; part < count; part++) {
         let i = Math.floor(part * samplesPerPart);
@@ -81,7 +89,7 @@ export class SoundReader {
     last: number,
     signal: AbortSignal,
   ): Promise<EncodedAudioChunk[]> {
-    const { samples, timescale } = this.#track;
+    const { samples, timescale, config, strippedHeader } = this.#track;
     const { file } = this.#reader;
     const blocks: ByteRange[] = [];
     for (let n = first; n <= last; n++) {
@@ -97,7 +105,9 @@ export class SoundReader {
     try {
       for (let n = first; n <= last; n++) {
         const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
-        const data = await file.read(this.#reader.rangeOf(n), signal);
+        const stored = await file.read(this.#reader.rangeOf(n), signal);
+        const packet = strippedHeader ? joinBytes([strippedHeader, stored]) : stored;
+        const data = inDecodersOrder(config.codec, packet);
         chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data }));
       }
     } finally {
@@ -125,7 +135,7 @@ export class SoundReader {
       error: (error) => (failure = error),
     });
     try {
-      decoder.configure(config);
+      decoder.configure({ ...config, codec: decodersCodec(config.codec) });
       for (const chunk of chunks) decoder.decode(chunk);
       await decoder.flush();
       // The decoder's own timestamps run on across a gap. Counted from the end, since a packet

@@ -19,18 +19,28 @@ const TRANSFERS: Names = {
   18: 'hlg',
 };
 
+/** Those of the tags that WebCodecs has a name for. */
+export function colourNamesOf(tags: ColourTags): VideoColorSpaceInit {
+  // The DOM typings lack the wide-gamut and HDR names, which Chrome has.
+  return {
+    matrix: MATRICES[tags.matrix ?? -1],
+    primaries: PRIMARIES[tags.primaries ?? -1],
+    transfer: TRANSFERS[tags.transfer ?? -1],
+    fullRange: tags.fullRange,
+  } as VideoColorSpaceInit;
+}
+
 /**
  * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override
  * it. WebCodecs takes all untagged video for BT.709, where Chrome's player takes it for BT.601
  * below 720 lines. That concerns the matrix only: `drawImage` takes BT.601's primaries for BT.709's.
  */
-export function colourSpaceOf(tags: ColourTags, height: number): VideoColorSpaceInit {
-  const matrix = MATRICES[tags.matrix ?? -1] ?? (height >= 720 ? 'bt709' : 'smpte170m');
-  // The DOM typings lack the wide-gamut and HDR names, which Chrome has.
+export function colourSpaceOf(stated: VideoColorSpaceInit, height: number): VideoColorSpaceInit {
+  const matrix: string = stated.matrix ?? (height >= 720 ? 'bt709' : 'smpte170m');
   return {
     matrix,
-    primaries: PRIMARIES[tags.primaries ?? -1] ?? (matrix === 'bt2020-ncl' ? 'bt2020' : 'bt709'),
-    transfer: TRANSFERS[tags.transfer ?? -1] ?? 'bt709',
-    fullRange: tags.fullRange ?? false,
+    primaries: stated.primaries ?? (matrix === 'bt2020-ncl' ? 'bt2020' : 'bt709'),
+    transfer: stated.transfer ?? 'bt709',
+    fullRange: stated.fullRange ?? false,
   } as VideoColorSpaceInit;
 }

@@ -3,9 +3,9 @@ import { fc, mediaBlob } from '../../../test/support/checks.js';
 import { LruCache } from '../lru-cache.js';
 import { CachedFile } from '../bytes/cached-file.js';
 import { blobSource } from '../bytes/byte-source.js';
-import { readIndex } from '../mp4/read-index.js';
+import { readIndex } from '../tracks/read-index.js';
 import { pixelAspectInSps } from './h264-sps.js';
-import { classifierFor } from './sample-kind.js';
+import { classifierFor } from './bitstream.js';
 
 /** The kinds of a video's samples, in the order that they are shown. */
 async function kindsIn(name) {

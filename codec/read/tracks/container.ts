@@ -3,9 +3,9 @@ import { CONVERT } from './faults.js';
 
 const MP4 = /^[^]{4}(ftyp|moov|mdat|free|skip|wide|pnot|uuid|styp|sidx|moof)/;
 
+const MATROSKA = '\x1aE\xdf\xa3';
+
 const OTHER_CONTAINERS: [name: string, signature: RegExp][] = [
-  // eslint-disable-next-line no-control-regex -- the signature is binary
-  ['a WebM or Matroska file', /^\x1aE\xdf\xa3/],
   ['an AVI file', /^RIFF[^]{4}AVI /],
   ['an MPEG transport stream', /^([^]{4})?G[^]{187}([^]{4})?G/],
   ['an Ogg file', /^OggS/],
@@ -14,17 +14,18 @@ const OTHER_CONTAINERS: [name: string, signature: RegExp][] = [
   ['a GIF', /^GIF8/],
 ];
 
-/** Throws unless a file that starts with `head` is an MP4 or MOV, saying what it is instead. */
-export function checkContainer(head: Uint8Array): void {
+/** What a file that starts with `head` is. For anything else it throws, saying what it is instead. */
+export function containerOf(head: Uint8Array): 'mp4' | 'matroska' {
   if (head.length === 0) {
     throw new FramewellError('empty-file', 'The file is empty. Save, copy or download it again.');
   }
   const text = String.fromCharCode(...head.subarray(0, 256));
-  if (MP4.test(text)) return;
+  if (MP4.test(text)) return 'mp4';
+  if (text.startsWith(MATROSKA)) return 'matroska';
 
   const other = OTHER_CONTAINERS.find(([, signature]) => signature.test(text));
   const message = /^\s*<(!doctype|html)/i.test(text)
     ? 'This is a web page, not a video. Check the address, and whether it needs a sign-in.'
-    : `This is ${other ? `${other[0]}, ` : ''}not an MP4 or MOV. ${CONVERT}`;
+    : `This is ${other ? `${other[0]}, ` : ''}not an MP4, MOV, WebM or Matroska file. ${CONVERT}`;
   throw new FramewellError('unsupported-container', message);
 }

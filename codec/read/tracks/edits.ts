@@ -1,5 +1,4 @@
 import { lastAtMost } from '../../numbers.js';
-import type { Moov, Trak } from './boxes.js';
 import { checkSampleCount } from './faults.js';
 
 /** Plays the track from `from` up to `to`, starting at `at` on the file's clock. In track ticks. */
@@ -25,23 +24,7 @@ export interface Showing {
   origin: number;
 }
 
-const WHOLE_TRACK: Edit = { at: 0, from: 0, to: Infinity };
-
-export function readEdits(moov: Moov, trak: Trak): EditList {
-  const precision = trak.mdia.mdhd.timescale / (moov.mvhd.timescale || 1000);
-  const entries = trak.edts?.elst?.entries ?? [];
-  const edits: Edit[] = [];
-  let at = 0;
-  for (const entry of entries) {
-    const length = Math.round(entry.segment_duration * precision);
-    // The header of a fragmented file is written before its length is known.
-    const open = entry === entries.at(-1) && (length === 0 || moov.mvex !== undefined);
-    const from = entry.media_time;
-    if (from >= 0) edits.push({ at, from, to: open ? Infinity : from + length });
-    at += length;
-  }
-  return { edits: edits.length > 0 ? edits : [{ ...WHOLE_TRACK, at }], precision };
-}
+export const WHOLE_TRACK: Edit = { at: 0, from: 0, to: Infinity };
 
 /**
  * Applies an edit list to pictures with the ascending `times`, of which those before `first`

@@ -1,0 +1,113 @@
+// A VideoFrame's alpha is straight: its colours are not multiplied by it. Whatever scales such a frame
+// mixes the colours of clear pixels into the edges, which gives a dark fringe if those are black.
+
+import type { Size } from '../../size.js';
+
+/** Most of a picture is wholly clear or wholly opaque, and is passed over in squares of this size. */
+const TILE = 16;
+const [CLEAR, MIXED, OPAQUE] = [0, 1, 2];
+/** Up to this alpha, a pixel's colour cannot be seen. */
+const FAINTEST = 3;
+const [BLACK, WHITE, NEUTRAL] = [16, 235, 128];
+const GAINS = Float32Array.from({ length: 256 }, (_, alpha) => (alpha > 0 ? 255 / alpha : 0));
+
+interface Planes extends Size {
+  y: Uint8ClampedArray;
+  u: Uint8ClampedArray;
+  v: Uint8ClampedArray;
+  a: Uint8Array;
+}
+
+type Tile = Record<'left' | 'top' | 'right' | 'bottom', number>;
+
+/**
+ * Divides the colours of an I420A picture by its alpha if they are `premultiplied`, and gives the
+ * clear pixels along its edges the colour of their neighbours.
+ */
+export function straighten(buffer: ArrayBuffer, size: Size, premultiplied: boolean): void {
+  const { width, height } = size;
+  const [luma, chroma] = [width * height, Math.ceil(width / 2) * Math.ceil(height / 2)];
+  const planes = {
+    width,
+    height,
+    y: new Uint8ClampedArray(buffer, 0, luma),
+    u: new Uint8ClampedArray(buffer, luma, chroma),
+    v: new Uint8ClampedArray(buffer, luma + chroma, chroma),
+    a: new Uint8Array(buffer, luma + 2 * chroma, luma),
+  };
+  const [columns, rows] = [Math.ceil(width / TILE), Math.ceil(height / TILE)];
+  const tileAt = (n: number): Tile => {
+    const [left, top] = [(n % columns) * TILE, Math.floor(n / columns) * TILE];
+    return { left, top, right: Math.min(width, left + TILE), bottom: Math.min(height, top + TILE) };
+  };
+  const words = new DataView(buffer, planes.a.byteOffset, luma);
+  const kinds = new Uint8Array(columns * rows).map((_, n) => kindOf(words, width, tileAt(n)));
+
+  if (premultiplied) kinds.forEach((kind, n) => kind === MIXED && divide(planes, tileAt(n)));
+  const bordersOnColour = (n: number): boolean =>
+    [n - columns, n, n + columns].some((at) => kinds[at - 1] || kinds[at] || kinds[at + 1]);
+  kinds.forEach((kind, n) => kind !== OPAQUE && bordersOnColour(n) && spread(planes, tileAt(n)));
+}
+
+function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Tile): number {
+  if (right - left < TILE) return MIXED;
+  let [some, all] = [0, -1];
+  for (let row = top * width + left; row < bottom * width; row += width) {
+    for (let at = row; at < row + TILE; at += 4) {
+      const four = alpha.getInt32(at, true);
+      some |= four;
+      all &= four;
+    }
+  }
+  return all === -1 ? OPAQUE : (some & ~(FAINTEST * 0x01010101)) === 0 ? CLEAR : MIXED;
+}
+
+/** A converted video is in limited range, and has even sides. */
+function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Tile): void {
+  for (let row = top; row < bottom; row++) {
+    for (let at = row * width + left, end = at + right - left; at < end; at++) {
+      y[at] = Math.min(WHITE, BLACK + (y[at] - BLACK) * GAINS[a[at]]);
+    }
+  }
+  for (let row = top; row < bottom; row += 2) {
+    let block = (row * width + 2 * left) >> 2;
+    for (let at = row * width + left, end = at + right - left; at < end; at += 2, block++) {
+      const gain = GAINS[(a[at] + a[at + 1] + a[at + width] + a[at + width + 1] + 2) >> 2];
+      u[block] = NEUTRAL + (u[block] - NEUTRAL) * gain;
+      v[block] = NEUTRAL + (v[block] - NEUTRAL) * gain;
+    }
+  }
+}
+
+function spread(planes: Planes, { left, top, right, bottom }: Tile): void {
+  const { a, width, height } = planes;
+  for (let row = top; row < bottom; row++) {
+    const above = row > 0 ? -width : 0;
+    const below = row < height - 1 ? width : 0;
+    const columnAt = (at: number): number => a[at + above] | a[at] | a[at + below];
+    for (let x = left, at = row * width + left; x < right; x++, at++) {
+      if (a[at] > FAINTEST) continue;
+      if ((columnAt(at - 1) | columnAt(at) | columnAt(at + 1)) > FAINTEST) fill(planes, x, row);
+    }
+  }
+}
+
+/** Gives a clear pixel the colour of its most opaque neighbour. */
+function fill({ y, u, v, a, width, height }: Planes, x: number, row: number): void {
+  let [fromX, fromRow] = [x, row];
+  for (let r = Math.max(0, row - 1); r <= Math.min(height - 1, row + 1); r++) {
+    for (let c = Math.max(0, x - 1); c <= Math.min(width - 1, x + 1); c++) {
+      if (a[r * width + c] > a[fromRow * width + fromX]) [fromX, fromRow] = [c, r];
+    }
+  }
+  y[row * width + x] = y[fromRow * width + fromX];
+
+  // Four pixels share their chroma, which stays if any of them can be seen.
+  const corner = (row & ~1) * width + (x & ~1);
+  if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > FAINTEST) return;
+  const blocks = (width + 1) >> 1;
+  const to = (row >> 1) * blocks + (x >> 1);
+  const from = (fromRow >> 1) * blocks + (fromX >> 1);
+  u[to] = u[from];
+  v[to] = v[from];
+}

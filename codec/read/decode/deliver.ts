@@ -1,0 +1,32 @@
+import { isPlainColour } from '../../colour.js';
+import type { FrameOrigin } from '../protocol.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
+import { copyFrame, isInMemory } from './copy-frame.js';
+import { codedFault } from './decode-faults.js';
+import { mergeAlpha } from './merge-alpha.js';
+import type { Picture } from './packet-decoder.js';
+
+export interface LaneOutput {
+  /** The receiver closes the frame. */
+  frame(picture: number, frame: VideoFrame, origin: FrameOrigin): void;
+  failure(picture: number, error: unknown): void;
+}
+
+/** Takes a decoded picture over, and gives `output` its frame: the decoder's own if that will do. */
+export function deliver(
+  { parts }: PictureTrack,
+  { number, picture, copy }: { number: number; picture: Picture; copy: boolean },
+  output: LaneOutput,
+): void {
+  const { frame, alpha } = picture;
+  const onGpu = !isInMemory(frame);
+  // A copy on the GPU is converted to sRGB, and no frame may look different for being cached.
+  const mustCopy = alpha !== undefined || (onGpu && !isPlainColour(frame.colorSpace));
+  if (!copy && !mustCopy) return output.frame(number, frame, { copied: false, onGpu });
+  (alpha ? mergeAlpha(frame, alpha, parts!.alpha.premultiplied) : copyFrame(frame))
+    .finally(() => picture.close())
+    .then(
+      (made) => output.frame(number, made, { copied: true, onGpu }),
+      (error: unknown) => output.failure(number, codedFault(error)),
+    );
+}

@@ -1,0 +1,29 @@
+import { sameSize, sizeOf } from '../../size.js';
+import { straighten } from './alpha-edges.js';
+import { appearanceOf, withBuffer } from './copy-frame.js';
+import { damaged } from './decode-faults.js';
+
+/** One frame, whose alpha plane is the luma of `alpha`. The caller closes all three. */
+export async function mergeAlpha(
+  colour: VideoFrame,
+  alpha: VideoFrame,
+  premultiplied: boolean,
+): Promise<VideoFrame> {
+  const { width, height } = colour.visibleRect!;
+  const depthOf = (frame: VideoFrame): string | undefined => frame.format?.slice(4);
+  if (!sameSize({ width, height }, alpha.visibleRect!) || depthOf(colour) !== depthOf(alpha))
+    throw damaged('its alpha does not fit its picture');
+
+  const alphaAt = colour.allocationSize();
+  return withBuffer(alphaAt + alpha.allocationSize(), async (buffer) => {
+    // The alpha's own chroma planes land behind the four that are used.
+    await Promise.all([colour.copyTo(buffer), alpha.copyTo(new Uint8Array(buffer, alphaAt))]);
+    if (colour.format === 'I420') straighten(buffer, { width, height }, premultiplied);
+    return new VideoFrame(buffer, {
+      format: colour.format!.replace(/^..../, '$&A') as VideoPixelFormat,
+      codedWidth: width,
+      codedHeight: height,
+      ...appearanceOf(colour, sizeOf(colour)),
+    });
+  });
+}

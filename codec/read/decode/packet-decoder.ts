@@ -1,0 +1,92 @@
+import type { Packet } from './packet.js';
+
+/** What a packet decodes to. */
+export class Picture {
+  readonly frame: VideoFrame;
+  /** Its luma is the frame's alpha. */
+  readonly alpha?: VideoFrame;
+
+  constructor(frame: VideoFrame, alpha?: VideoFrame) {
+    this.frame = frame;
+    this.alpha = alpha;
+  }
+
+  close(): void {
+    this.frame.close();
+    this.alpha?.close();
+  }
+}
+
+export interface PacketDecoderEvents {
+  /** The receiver closes the picture. */
+  output: (picture: Picture) => void;
+  dequeue: () => void;
+  error: (error: DOMException) => void;
+}
+
+/** A VideoDecoder, and for a transparent video a second one that decodes the alpha in step with it. */
+export class PacketDecoder {
+  /** The colours', and then the alpha's. */
+  readonly #decoders: VideoDecoder[];
+  /** By timestamp, what has come so far of each packet that has alpha. */
+  readonly #halves = new Map<number, VideoFrame[]>();
+  #isAlphaStarted = false;
+
+  constructor(hasAlpha: boolean, { output, dequeue, error }: PacketDecoderEvents) {
+    this.#decoders = (hasAlpha ? [0, 1] : [0]).map((stream) => {
+      const receive = (frame: VideoFrame): void => {
+        const halves = this.#halves.get(frame.timestamp);
+        if (!halves) return stream === 0 ? output(new Picture(frame)) : frame.close();
+        halves[stream]?.close();
+        halves[stream] = frame;
+        if (!halves[1 - stream]) return;
+        this.#halves.delete(frame.timestamp);
+        output(new Picture(halves[0], halves[1]));
+      };
+      return Object.assign(new VideoDecoder({ output: receive, error }), { ondequeue: dequeue });
+    });
+  }
+
+  /** How many packets wait to be taken in. */
+  get backlog(): number {
+    return Math.max(...this.#decoders.map((decoder) => decoder.decodeQueueSize));
+  }
+
+  configure(colour: VideoDecoderConfig, alpha?: VideoDecoderConfig): void {
+    this.#decoders.forEach((decoder, stream) => decoder.configure(stream === 0 ? colour : alpha!));
+    this.#isAlphaStarted = false;
+  }
+
+  decode({ data, alpha }: Packet, type: EncodedVideoChunkType, timestamp: number): void {
+    this.#decoders[0].decode(new EncodedVideoChunk({ type, timestamp, data }));
+    if (!alpha) return;
+    if (!this.#halves.has(timestamp)) this.#halves.set(timestamp, []);
+    // The alpha may start later than the colours.
+    const chunk = { type: this.#isAlphaStarted ? type : 'key', timestamp, data: alpha };
+    this.#decoders[1].decode(new EncodedVideoChunk(chunk));
+    this.#isAlphaStarted = true;
+  }
+
+  async flush(): Promise<void> {
+    this.#isAlphaStarted = false;
+    await Promise.all(this.#decoders.map((decoder) => decoder.flush()));
+  }
+
+  reset(): void {
+    for (const decoder of this.#decoders) decoder.reset();
+    this.#dropHalves();
+  }
+
+  close(): void {
+    for (const decoder of this.#decoders) {
+      decoder.ondequeue = null;
+      if (decoder.state !== 'closed') decoder.close();
+    }
+    this.#dropHalves();
+  }
+
+  #dropHalves(): void {
+    for (const frame of [...this.#halves.values()].flat()) frame.close();
+    this.#halves.clear();
+  }
+}

@@ -1,0 +1,76 @@
+import { CustomSource, Input, MATROSKA, WEBM } from 'mediabunny';
+import { FramewellError } from '../../errors.js';
+import { rangeOfSample, type Demuxed } from '../tracks/demuxed.js';
+import { cutOff, damagedIndex, noPicture } from '../tracks/faults.js';
+import { AudioReader } from './audio-reader.js';
+import { isCutOff, type MatroskaFile } from './elements.js';
+import { markLosses } from './losses.js';
+import { readTogether } from './packets.js';
+import { VideoReader } from './video-reader.js';
+
+/** Each read is a message to another thread. */
+const READ_BYTES = 1024 * 1024;
+
+/** Lists the samples of a WebM or Matroska file. Its cues name only some keyframes, so all of it is read. */
+export async function demuxMatroska(file: MatroskaFile): Promise<Demuxed> {
+  const buffered = withBuffer(file);
+  const source = new CustomSource({
+    getSize: () => file.size,
+    read: (start, end) => buffered.read({ start, end }),
+  });
+  const input = new Input({ source, formats: [MATROSKA, WEBM] });
+  try {
+    return await demux(input, buffered);
+  } catch (thrown) {
+    if (thrown instanceof FramewellError && thrown.code !== 'no-picture') throw thrown;
+    if (await isCutOff(buffered, 0)) throw cutOff();
+    throw thrown instanceof FramewellError ? thrown : damagedIndex(thrown);
+  } finally {
+    input.dispose();
+  }
+}
+
+async function demux(input: Input, file: MatroskaFile): Promise<Demuxed> {
+  const pictureTrack = await input.getPrimaryVideoTrack();
+  if (!pictureTrack) throw noPicture();
+  const pictures = await VideoReader.open(pictureTrack, file);
+  const audio = await chooseAudio(input, file);
+  await readTogether(typeof audio === 'object' ? [pictures, audio] : [pictures]);
+
+  const video = pictures.finish();
+  if (video.samples.count === 0) throw noPicture();
+  const heard = typeof audio === 'object' ? audio.finish() : undefined;
+  const lastEnd = rangeOfSample(video.samples, video.samples.count - 1).end;
+  const isDamaged = await markLosses(video, heard?.samples, file);
+  const loss = (await isCutOff(file, lastEnd)) ? 'cut-off' : isDamaged ? 'damaged' : undefined;
+  return { video, sound: typeof audio === 'string' ? audio : heard, loss };
+}
+
+/** The default track, or else the first that the browser can decode. */
+async function chooseAudio(
+  input: Input,
+  file: MatroskaFile,
+): Promise<AudioReader | string | undefined> {
+  const primary = await input.getPrimaryAudioTrack();
+  if (!primary) return undefined;
+  for (const track of [primary, ...(await input.getAudioTracks())]) {
+    const codec = (await track.getCodec()) ?? '';
+    if (/^(aac|opus|vorbis|mp3|flac|pcm-.*)$/.test(codec)) return AudioReader.open(track, file);
+  }
+  return AudioReader.open(primary, file);
+}
+
+function withBuffer({ size, read }: MatroskaFile): MatroskaFile {
+  let last = { start: 0, bytes: new Uint8Array() as Uint8Array };
+  return {
+    size,
+    async read({ start, end }) {
+      let held = last;
+      if (start < held.start || end > held.start + held.bytes.length) {
+        const range = { start, end: Math.min(size, Math.max(end, start + READ_BYTES)) };
+        held = last = { start, bytes: await read(range) };
+      }
+      return held.bytes.subarray(start - held.start, end - held.start);
+    },
+  };
+}

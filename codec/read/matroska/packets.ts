@@ -1,0 +1,51 @@
+import { EncodedPacketSink, type EncodedPacket, type InputTrack } from 'mediabunny';
+import { sameBytes } from '../../bytes.js';
+import type { MatroskaFile } from './elements.js';
+
+/**
+ * Where a packet's data starts in the file. Mediabunny promises only that these numbers rise, which
+ * is why package.json names one version of it.
+ */
+export const offsetOf = (packet: EncodedPacket): number => packet.sequenceNumber;
+
+/** Is given one track's packets in the order that they are stored. */
+export interface TrackReader {
+  readonly track: InputTrack;
+  add(packet: EncodedPacket): void;
+}
+
+/** Passes the packets of several tracks to their readers in the file's order, so that it is read once. */
+export async function readTogether(readers: TrackReader[]): Promise<void> {
+  const cursors = await Promise.all(
+    readers.map(async (reader) => {
+      const sink = new EncodedPacketSink(reader.track);
+      return { reader, sink, packet: await sink.getFirstPacket() };
+    }),
+  );
+  const placeOf = ({ packet }: (typeof cursors)[number]): number =>
+    packet ? offsetOf(packet) : Infinity;
+  for (;;) {
+    const cursor = cursors.reduce((a, b) => (placeOf(a) <= placeOf(b) ? a : b));
+    if (!cursor.packet) return;
+    cursor.reader.add(cursor.packet);
+    cursor.packet = await cursor.sink.getNextPacket(cursor.packet);
+  }
+}
+
+/** What Mediabunny has put before each of a track's packets, because the file states it only once. */
+export async function strippedHeaderOf(
+  track: InputTrack,
+  file: MatroskaFile,
+): Promise<Uint8Array | undefined> {
+  const LONGEST = 64;
+  const packet = await new EncodedPacketSink(track).getFirstPacket();
+  if (!packet) return undefined;
+  const { data } = packet;
+  const start = offsetOf(packet);
+  const stored = await file.read({ start, end: Math.min(file.size, start + data.length) });
+  for (let length = 0; length < LONGEST; length++) {
+    if (sameBytes(data.subarray(length), stored.subarray(0, data.length - length)))
+      return length > 0 ? data.slice(0, length) : undefined;
+  }
+  throw new Error('The packets are not where they were expected.');
+}

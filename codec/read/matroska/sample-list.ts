@@ -1,0 +1,34 @@
+import { emptySamples, firstSamples, type Samples } from '../tracks/demuxed.js';
+import { checkSampleCount, MAX_SAMPLES } from '../tracks/faults.js';
+
+const COLUMNS = ['offset', 'size', 'time', 'duration', 'sync'] as const;
+
+type Sample = Record<(typeof COLUMNS)[number], number>;
+
+/** Collects a track's samples, whose number a Matroska file does not state. */
+export class SampleList {
+  count = 0;
+  #room = emptySamples(1024);
+
+  add({ offset, size, time, duration, sync }: Sample): void {
+    const n = this.count++;
+    if (n === this.#room.count) this.#grow();
+    const room = this.#room;
+    room.offset[n] = offset;
+    room.size[n] = size;
+    room.time[n] = time;
+    room.duration[n] = duration;
+    room.sync[n] = sync;
+  }
+
+  get samples(): Samples {
+    return firstSamples(this.#room, this.count);
+  }
+
+  #grow(): void {
+    checkSampleCount(this.count);
+    const larger = emptySamples(Math.min(MAX_SAMPLES, Math.ceil(this.count * 1.5)));
+    for (const column of COLUMNS) larger[column].set(this.#room[column]);
+    this.#room = larger;
+  }
+}

@@ -1,0 +1,110 @@
+// Finds the boxes in an index, and copies out those that the kit uses. mp4box believes every size
+// and count that it reads, so it is given only these, with sizes and counts that fit.
+
+import { joinBytes, viewOf } from '../../bytes.js';
+import { damagedIndex } from '../tracks/faults.js';
+
+export interface RawBox {
+  type: string;
+  body: Uint8Array;
+}
+
+const USED_CHILDREN: Partial<Record<string, string[]>> = {
+  moov: ['mvhd', 'trak', 'mvex'],
+  trak: ['tkhd', 'edts', 'mdia'],
+  edts: ['elst'],
+  mdia: ['mdhd', 'hdlr', 'minf'],
+  minf: ['stbl'],
+  stbl: ['stts', 'ctts', 'stss', 'stsc', 'stsz', 'stz2', 'stco', 'co64'],
+  mvex: ['trex'],
+  moof: ['traf'],
+  traf: ['tfhd', 'tfdt', 'trun'],
+};
+
+/** For each table: where its count is, and how many bytes lie between that and the rows, and in a row. */
+const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: number, row: number]>> = {
+  stts: () => [4, 0, 8],
+  ctts: () => [4, 0, 8],
+  stss: () => [4, 0, 4],
+  stsc: () => [4, 0, 12],
+  stco: () => [4, 0, 4],
+  co64: () => [4, 0, 8],
+  elst: (body) => [4, 0, body.getUint8(0) === 1 ? 20 : 12],
+  stsz: (body) => [8, 0, body.getUint32(4) === 0 ? 4 : 0],
+  stz2: (body) => [8, 0, body.getUint8(7) / 8],
+  trun: (body) => [4, 4 * bitsIn(body.getUint8(3) & 0x05), 4 * bitsIn(body.getUint8(2) & 0x0f)],
+};
+
+const bitsIn = (flags: number): number => flags.toString(2).replaceAll('0', '').length;
+
+/** The header at the start of `bytes`, if it is one. `rest` is the size of a box that reaches to the end. */
+export function headerOf(
+  bytes: Uint8Array,
+  rest: number,
+): { type: string; size: number; body: number } | undefined {
+  if (bytes.length < 8) return undefined;
+  const view = viewOf(bytes);
+  const type = String.fromCharCode(...bytes.subarray(4, 8));
+  const isLong = view.getUint32(0) === 1 && bytes.length >= 16;
+  const size = isLong ? Number(view.getBigUint64(8)) : view.getUint32(0) || rest;
+  const body = isLong ? 16 : 8;
+  return size >= body && /^[ -~©]{4}$/.test(type) ? { type, size, body } : undefined;
+}
+
+/** The boxes that follow one another in `bytes`. As in ffmpeg, one that claims more than is left gets the rest. */
+export function boxesIn(bytes: Uint8Array): RawBox[] {
+  const boxes = [];
+  for (let header; (header = headerOf(bytes, bytes.length)); bytes = bytes.subarray(header.size)) {
+    boxes.push({ type: header.type, body: bytes.subarray(header.body, header.size) });
+  }
+  return boxes;
+}
+
+/** A container's children, with any that one of them has taken in by claiming too large a size. */
+export function childrenOf({ type, body }: RawBox): RawBox[] {
+  const isUsed = (box: RawBox): boolean => USED_CHILDREN[type]?.includes(box.type) ?? false;
+  return boxesIn(body).flatMap((child) =>
+    child.type in USED_CHILDREN ? [child, ...boxesIn(child.body).filter(isUsed)] : [child],
+  );
+}
+
+/** The first box at the end of a path of types. */
+export function descendantOf(box: RawBox | undefined, ...path: string[]): RawBox | undefined {
+  return path.reduce(
+    (parent, type) => parent && childrenOf(parent).find((child) => child.type === type),
+    box,
+  );
+}
+
+/** A copy of a box with only what the kit uses. */
+export function pruned(box: RawBox): Uint8Array<ArrayBuffer> {
+  return joinBytes(piecesOf(box));
+}
+
+function piecesOf(box: RawBox): Uint8Array[] {
+  const used = USED_CHILDREN[box.type];
+  const pieces = used
+    ? childrenOf(box)
+        .filter((child) => used.includes(child.type))
+        .flatMap(piecesOf)
+    : checkedBody(box);
+  const header = new TextEncoder().encode(`size${box.type}`);
+  const size = pieces.reduce((sum, { length }) => sum + length, header.length);
+  viewOf(header).setUint32(0, size);
+  return [header, ...pieces];
+}
+
+function checkedBody({ type, body }: RawBox): Uint8Array[] {
+  const view = viewOf(body);
+  const table = TABLES[type]?.(view);
+  if (!table) return [body];
+  const [at, gap, row] = table;
+  const count = view.getUint32(at);
+  const end = at + 4 + gap + Math.ceil(count * row);
+  if (end <= body.length) return [body.subarray(0, end)];
+  // An edit list is rewritten in place by programs that trim, and some leave its count too high.
+  if (type !== 'elst') throw damagedIndex();
+  const mended = body.slice();
+  viewOf(mended).setUint32(at, Math.floor((body.length - at - 4) / row));
+  return [mended];
+}

@@ -1,0 +1,108 @@
+import { ALPHA_TRACK_NAME } from '../../alpha-track.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import { pcmSampleBytes } from '../sound/pcm.js';
+import { firstSamples, rangeOfSample } from '../tracks/demuxed.js';
+import type { AlphaStream, Demuxed, Samples, SoundTrack } from '../tracks/demuxed.js';
+import { cutOff, noPicture } from '../tracks/faults.js';
+import { readBoxes, type Boxes, type Trak } from './boxes.js';
+import { readEdits } from './edit-list.js';
+import { countSamples, readPcmSamples, readSamples } from './samples.js';
+import { readSoundFormat } from './sound-format.js';
+import { readVideoFormats } from './video-format.js';
+
+const ENABLED = 1;
+
+/** Reads the index of an MP4 or MOV into typed arrays. Nothing of the parser is kept. */
+export async function demuxMp4(file: CachedFile): Promise<Demuxed> {
+  const boxes = await readBoxes(file);
+  const { moov } = boxes;
+  const trak = chooseFilm(boxes);
+  const formats = readVideoFormats(moov, trak);
+  const listed = readSamples(boxes, trak);
+  const alpha = readAlpha(boxes, listed);
+  const sound = readSound(boxes);
+  const heard = typeof sound === 'object' ? sound : undefined;
+
+  const countWhole = (samples: Samples): number => {
+    const cut = samples.offset.findIndex((start, n) => start + samples.size[n] > file.size);
+    return cut < 0 ? samples.count : cut;
+  };
+  const tracks = [listed, alpha ?? listed, heard?.samples ?? listed];
+  const [colours, alphas, sounds] = tracks.map(countWhole);
+  const samples = firstSamples(listed, Math.min(colours, alphas));
+  if (samples.count === 0) throw cutOff();
+  const isCutOff = boxes.endsInIndex || tracks.some((track) => countWhole(track) < track.count);
+  const mayBeConverted = boxes.indexFirst && !moov.mvex && moov.traks.length <= (alpha ? 3 : 2);
+  const ends = tracks.map((track) => rangeOfSample(track, track.count - 1).end);
+
+  const { timescale } = trak.mdia.mdhd;
+  return {
+    video: { samples, timescale, formats, edits: readEdits(moov, trak), alpha },
+    sound: heard ? { ...heard, samples: firstSamples(heard.samples, sounds) } : sound,
+    loss: isCutOff ? 'cut-off' : undefined,
+    previewStart: mayBeConverted ? Math.max(...ends) : undefined,
+  };
+}
+
+const tracksOf = ({ moov }: Boxes, handler: string): Trak[] =>
+  moov.traks.filter((trak) => trak.mdia?.hdlr?.handler === handler);
+
+const isAlpha = (trak: Trak): boolean => trak.mdia.hdlr.name === ALPHA_TRACK_NAME;
+
+/** The film among covers, stills, chapter thumbnails and tracks that are switched off. */
+function chooseFilm(boxes: Boxes): Trak {
+  const traks = tracksOf(boxes, 'vide');
+  const candidates = traks
+    .map((trak) => ({ trak, count: countSamples(boxes, trak) }))
+    .filter(({ count }) => count > 0)
+    .map(({ trak, count }) => ({ trak, rank: (count > 1 ? 2 : 0) + (trak.tkhd.flags & ENABLED) }))
+    .sort((a, b) => b.rank - a.rank);
+  if (candidates.length > 0) return candidates[0].trak;
+  throw traks.length > 0 && boxes.moov.mvex ? cutOff() : noPicture();
+}
+
+/** A converted video's. It no longer fits once another program has encoded the film anew. */
+function readAlpha(boxes: Boxes, film: Samples): (AlphaStream & Samples) | undefined {
+  const trak = tracksOf(boxes, 'vide').slice(1).find(isAlpha);
+  if (!trak) return undefined;
+  const samples = readSamples(boxes, trak);
+  const fits = film.time.every(
+    (time, n) => time - film.time[0] === samples.time[n] - samples.time[0],
+  );
+  if (!fits) return undefined;
+  return { ...samples, format: readVideoFormats(boxes.moov, trak)[0], premultiplied: true };
+}
+
+function readSound(boxes: Boxes): Demuxed['sound'] {
+  const traks = tracksOf(boxes, 'soun').sort(
+    (a, b) => (b.tkhd?.flags & ENABLED) - (a.tkhd?.flags & ENABLED),
+  );
+  let unreadable: string | undefined;
+  for (const trak of traks) {
+    try {
+      if (countSamples(boxes, trak) === 0) continue;
+      const track = readSoundTrack(boxes, trak);
+      if (track) return track;
+    } catch {
+      // Damaged sound is reported when it is played, and leaves the picture alone.
+    }
+    unreadable ??= trak.sampleEntries[0]?.type ?? 'unknown';
+  }
+  return unreadable;
+}
+
+function readSoundTrack(boxes: Boxes, trak: Trak): SoundTrack | undefined {
+  const { timescale } = trak.mdia.mdhd;
+  const format = readSoundFormat(trak.sampleEntries[0], timescale);
+  if (!format || timescale === 0) return undefined;
+  const { config, delay = 0 } = format;
+  // Opus states its delay itself, for files that have no edit list to do so.
+  const edits = readEdits(boxes.moov, trak).edits.map((edit) =>
+    edit.from === 0 ? { ...edit, from: delay * timescale } : edit,
+  );
+  const frameBytes = (pcmSampleBytes(config.codec) ?? 0) * config.numberOfChannels;
+  const samples = frameBytes
+    ? readPcmSamples(boxes, trak, { frameBytes, sampleRate: config.sampleRate })
+    : readSamples(boxes, trak);
+  return { config, samples, timescale, edits };
+}

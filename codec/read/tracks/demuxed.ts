@@ -1,0 +1,105 @@
+// What a container says of its media, whether it is an MP4 or a Matroska file. It is plain data.
+
+import type { Size } from '../../size.js';
+import type { ByteRange } from '../bytes/byte-source.js';
+import type { Edit, EditList } from './edits.js';
+import { checkSampleCount } from './faults.js';
+import type { Orientation } from './orientation.js';
+
+/** Where each sample's bytes are in the file. */
+export interface Places {
+  readonly offset: Float64Array;
+  readonly size: Uint32Array;
+}
+
+/** A track's samples in decoding order. Times are in the track's own ticks. */
+export interface Samples extends Places {
+  readonly count: number;
+  /** When the sample is presented, before the edit list is applied. */
+  readonly time: Float64Array;
+  readonly duration: Uint32Array;
+  /** 1 where the file claims that decoding can start. */
+  readonly sync: Uint8Array;
+  /** Which of the track's formats applies, from 0. */
+  readonly description: Uint8Array;
+}
+
+/** One description of a video track. Its size is the stored one. */
+export interface StoredFormat extends Size {
+  codec: string;
+  description?: Uint8Array;
+  /** A pixel's width over its height. */
+  pixelAspect?: number;
+  colour: VideoColorSpaceInit;
+  orientation: Orientation;
+}
+
+interface Track {
+  samples: Samples;
+  /** Ticks per second. */
+  timescale: number;
+  /** What every sample starts with, if the file leaves that out. */
+  strippedHeader?: Uint8Array;
+}
+
+/** A second stream whose luma is the alpha of the first, sample for sample. A size of 0 means opaque. */
+export interface AlphaStream extends Places {
+  format: StoredFormat;
+  /** Whether the first stream's colours are multiplied by it. */
+  premultiplied: boolean;
+}
+
+export interface VideoTrack extends Track {
+  formats: StoredFormat[];
+  edits: EditList;
+  alpha?: AlphaStream;
+  /** Samples that only serve as references, and give no picture. */
+  invisible?: Set<number>;
+}
+
+export interface SoundTrack extends Track {
+  /** Uncompressed audio has one of the names in pcm.ts as its codec. */
+  config: AudioDecoderConfig;
+  /** They hide the encoder's delay and its padding. */
+  edits: Edit[];
+}
+
+export interface Demuxed {
+  video: VideoTrack;
+  /** Only its format's name, if WebCodecs has no such codec. */
+  sound?: SoundTrack | string;
+  /** Why the tracks are not whole. */
+  loss?: 'cut-off' | 'damaged';
+  /** Where a preview would be, if the file may be a converted video. */
+  previewStart?: number;
+}
+
+export function emptySamples(count: number): Samples {
+  checkSampleCount(count);
+  return {
+    count,
+    offset: new Float64Array(count),
+    size: new Uint32Array(count),
+    time: new Float64Array(count),
+    duration: new Uint32Array(count),
+    sync: new Uint8Array(count),
+    description: new Uint8Array(count),
+  };
+}
+
+export function firstSamples(samples: Samples, count: number): Samples {
+  return {
+    count,
+    offset: samples.offset.subarray(0, count),
+    size: samples.size.subarray(0, count),
+    time: samples.time.subarray(0, count),
+    duration: samples.duration.subarray(0, count),
+    sync: samples.sync.subarray(0, count),
+    description: samples.description.subarray(0, count),
+  };
+}
+
+export const rangeOfSample = ({ offset, size }: Places, sample: number): ByteRange => ({
+  start: offset[sample],
+  end: offset[sample] + size[sample],
+});

@@ -1,0 +1,70 @@
+import type { Size } from '../../size.js';
+import { readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
+import { bitstreamOf, type Bitstream } from '../bitstream/bitstream.js';
+import { readSps, spsWithReordering } from '../bitstream/h264-sps.js';
+import { colourSpaceOf } from './colour.js';
+import type { StoredFormat } from './demuxed.js';
+import type { Orientation } from './orientation.js';
+
+/** One description of a video track: how to decode it, and its size as displayed. */
+export interface PictureFormat extends Size {
+  config: VideoDecoderConfig & Orientation;
+  pixelAspect: number;
+  bitstream: Bitstream;
+}
+
+const H264_LEVELS = [10, 11, 12, 13, 20, 21, 22, 30, 31, 32, 40, 41, 42, 50, 51, 52, 60, 61, 62];
+const VP9_LEVELS = [10, 11, 20, 21, 30, 31, 40, 41, 50, 51, 52, 60, 61, 62];
+const USUAL_LEVEL = 41;
+
+/** `reorderDepth` is by how many pictures the track's times reorder them. */
+export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): PictureFormat {
+  const format = stored.codec.startsWith('avc') ? h264Format(stored, reorderDepth) : stored;
+  const { description, pixelAspect = 1, orientation } = format;
+  const displayed = withSquarePixels(format, pixelAspect);
+  const config = {
+    codec: format.codec.replace(
+      /(?<=^vp09\.\d+\.)\d+/,
+      (level) => `${knownLevel(Number(level), VP9_LEVELS)}`,
+    ),
+    description,
+    codedWidth: format.width,
+    codedHeight: format.height,
+    displayAspectWidth: displayed.width,
+    displayAspectHeight: displayed.height,
+    colorSpace: colourSpaceOf(format.colour, format.height),
+    ...orientation,
+  };
+  const bitstream = bitstreamOf(config.codec, description, reorderDepth);
+  return { config, pixelAspect, bitstream, ...turned(displayed, orientation) };
+}
+
+/** As in Chrome's player, pixels are made square by stretching, never by shrinking. */
+export function withSquarePixels({ width, height }: Size, pixelAspect: number): Size {
+  return {
+    width: Math.round(width * Math.max(1, pixelAspect)),
+    height: Math.round(height / Math.min(1, pixelAspect)),
+  };
+}
+
+export function turned({ width, height }: Size, { rotation }: Orientation): Size {
+  return rotation % 180 === 0 ? { width, height } : { width: height, height: width };
+}
+
+/** Decoders ignore a level, but WebCodecs refuses one that it does not know. Chrome itself records with 0. */
+const knownLevel = (level: number, known: number[]): number =>
+  known.includes(level) ? level : USUAL_LEVEL;
+
+function h264Format(format: StoredFormat, reorderDepth: number): StoredFormat {
+  const record = readAvcRecord(format.description!);
+  const sps = record.sps.map((nal) => spsWithReordering(nal, reorderDepth));
+  const [, profile, constraints, level] = sps[0];
+  // The last two bits are reserved.
+  const numbers = [profile, constraints & 0xfc, knownLevel(level, H264_LEVELS)];
+  return {
+    ...format,
+    codec: `avc1.${numbers.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`,
+    description: writeAvcRecord({ ...record, sps }),
+    pixelAspect: format.pixelAspect ?? readSps(sps[0]).pixelAspect,
+  };
+}

@@ -1,0 +1,51 @@
+import type { Bitstream } from '../bitstream/bitstream.js';
+import { isReordered, orderStep, type PictureOrder } from '../bitstream/h264-order.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import { rangeOfSample, type Samples } from './demuxed.js';
+
+/** B-frames begin within a few samples, unless the picture stands still at first. */
+const PROBED = { samples: 16, bytes: 192 * 1024, atLeast: 3 };
+
+/** The places in a list, by ascending value. */
+export function ascendingOrder(values: Float64Array): Uint32Array {
+  // An array's sort is linear on a list that is nearly in order. A typed array's is not.
+  return Uint32Array.from(Array.from(values.keys()).sort((a, b) => values[a] - values[b]));
+}
+
+/** By how many pictures a decoder must lag to give them in this order. */
+export function reorderDepthOf(sampleOf: Uint32Array): number {
+  return sampleOf.reduce((depth, sample, picture) => Math.max(depth, sample - picture), 0);
+}
+
+/**
+ * For a track whose times follow its samples: the order that its stream shows them in, if that is
+ * another. Programs that wrap a bare stream write such files. Finding it takes reading all of one.
+ */
+export async function orderInStream(
+  samples: Samples,
+  bitstream: Bitstream,
+  file: CachedFile,
+): Promise<Uint32Array | undefined> {
+  if (!bitstream.orderOf) return undefined;
+  const { count, offset } = samples;
+  const orderOf = async (sample: number): Promise<PictureOrder | undefined> =>
+    bitstream.orderOf!(await file.read(rangeOfSample(samples, sample)));
+
+  const probed = [...Array(Math.min(count, PROBED.samples)).keys()].filter(
+    (sample) => sample < PROBED.atLeast || offset[sample] - offset[0] < PROBED.bytes,
+  );
+  const orders = await Promise.all(probed.map(orderOf));
+  if (!orders.some((order, n) => isReordered(orders[n - 1], order))) return undefined;
+
+  const rank = new Float64Array(count);
+  let before: PictureOrder | undefined;
+  for (let sample = 0, highest = 0; sample < count; sample++) {
+    file.readAhead(offset[sample]);
+    const order = await orderOf(sample);
+    const follows = before && order && !order.isIdr;
+    rank[sample] = follows ? rank[sample - 1] + orderStep(before!, order) : highest + 1;
+    highest = Math.max(highest, rank[sample]);
+    before = order;
+  }
+  return ascendingOrder(rank);
+}
