@@ -6,13 +6,16 @@ import ts from 'typescript-eslint';
 const TESTS = '**/*.test.ts';
 const LAYERS = ['codec', 'runtime', 'components', 'demo', 'server', 'cli', 'test', 'bench'];
 
+/** What every layer may import from `codec/`. None of it needs a browser. */
+// prettier-ignore
+const SHARED = ['errors', 'abort', 'size', 'orientation', 'bytes.js', 'boxes.js', 'ebml', 'video-record', 'preview-format', 'alpha-track'];
+
 /** Lets `folder` import from the `allowed` folders only, and from none of the banned `packages`. */
 function imports(folder, allowed, packages = []) {
   const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
   const patterns = [
     ...banned.map((layer) => ({
-      // All layers share the error class, the way to give up waiting, a library's records and the preview's format.
-      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : '(?!errors|abort|video-record|preview-format)'}`,
+      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : `(?!${SHARED.join('|')})`}`,
       message: 'Imports run demo → components → runtime → codec, and cli → server.',
     })),
     ...packages.map((regex) => ({ regex, message: `${folder}/ must not depend on this.` })),

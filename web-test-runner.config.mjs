@@ -24,12 +24,13 @@ const workers = {
   },
 };
 
-/** Lets the examples import the package by its name, and takes PixiJS's ready-made module. */
+/** Lets the examples import the package by its name, and takes two ready-made modules. */
 const ALIASES = {
   framewell: '/runtime/index.ts',
   'framewell/three': '/runtime/engines/three.ts',
   'framewell/pixi': '/runtime/engines/pixi.ts',
   'pixi.js': '/node_modules/pixi.js/dist/pixi.mjs',
+  mediabunny: '/node_modules/mediabunny/dist/bundles/mediabunny.mjs',
 };
 
 /** One word per test, for the totals of `npm test`. */
@@ -45,6 +46,7 @@ const words = {
 
 const flags = [
   '--autoplay-policy=no-user-gesture-required',
+  '--enable-precise-memory-info',
   ...(process.env.WEBGPU ? WEBGPU_FLAGS : []),
 ];
 

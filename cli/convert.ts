@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { convert } from '../server/convert/convert.js';
-import { checkFfmpeg } from '../server/convert/ffmpeg.js';
+import { checkFfmpeg } from '../server/convert/check-ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
 import { rename } from '../server/store/durable.js';
 import { interruptible } from './interruption.js';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { messageOf } from '../codec/errors.js';
 import { defaultThreads } from '../server/convert/convert.js';
-import { checkFfmpeg } from '../server/convert/ffmpeg.js';
+import { checkFfmpeg } from '../server/convert/check-ffmpeg.js';
 import { printLine, quoted } from '../server/log.js';
 import { openStore } from '../server/parts.js';
 import { requireDataFolder } from '../server/store/data-folder.js';

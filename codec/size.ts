@@ -26,3 +26,11 @@ export function sizeOf(source: VideoFrame | HTMLImageElement | Size): Size {
   if ('naturalWidth' in source) return { width: source.naturalWidth, height: source.naturalHeight };
   return { width: source.width, height: source.height };
 }
+
+/** As in Chrome's player, pixels are made square by stretching, never by shrinking. */
+export function withSquarePixels({ width, height }: Size, pixelAspect: number): Size {
+  return {
+    width: Math.round(width * Math.max(1, pixelAspect)),
+    height: Math.round(height / Math.min(1, pixelAspect)),
+  };
+}

@@ -88,7 +88,7 @@ describe('the server', () => {
     const [slow, ...rest] = [
       await server.add('slow.mp4'),
       await server.add('other.avi'),
-      await server.add('other.webm'),
+      await server.add('mpeg4.mkv'),
     ];
     await until(async () => (await server.json(`/${slow.id}`)).progress > 0);
     assert.equal((await server.json(`/${rest[0].id}`)).state, 'waiting');
@@ -96,7 +96,7 @@ describe('the server', () => {
     await until(() => server.log.length === 3 && leftovers(server.data).length === 0);
     assert.match(
       server.log.join(),
-      /"slow.mp4" stopped.*"other.avi" converted.*"other.webm" converted/,
+      /"slow.mp4" stopped.*"other.avi" converted.*"mpeg4.mkv" converted/,
     );
     assert.equal(await statusOf(server.call(`/${slow.id}/source`)), 404);
   });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FramewellError, messageOf } from '../codec/errors.js';
-import { checkFfmpeg } from './convert/ffmpeg.js';
+import { checkFfmpeg } from './convert/check-ffmpeg.js';
 import { checkAccessOptions } from './http/access.js';
 import { createHandler, type Handler, type HandlerOptions } from './http/handler.js';
 import type { Services } from './http/routes.js';

@@ -1,5 +1,5 @@
 import { FramewellError } from '../codec/errors.js';
-import { checkFfmpeg } from './convert/ffmpeg.js';
+import { checkFfmpeg } from './convert/check-ffmpeg.js';
 import { converting } from './job.js';
 import { limitsWith } from './limits.js';
 import { printLine } from './log.js';

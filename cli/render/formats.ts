@@ -1,5 +1,7 @@
 // What each kind of output is, as ffmpeg's arguments.
 
+import { onBlack } from '../../server/convert/alpha.js';
+
 export interface Codec {
   /** Of the files that it goes into. The first codec for each is its default. */
   extension: string;
@@ -74,6 +76,9 @@ export const CODECS: Record<string, Codec> = {
   png16: { ...png, depth: 16, opaque: 'rgb48be', alpha: 'rgba64be' },
 };
 
+/** ffmpeg's names for them. */
+export const encodersOf = ({ args, sound = [] }: Codec): string[] => [args[1], ...sound.slice(1, 2)];
+
 /** The frames as the page sends them. */
 export interface Feed {
   width: number;
@@ -96,7 +101,7 @@ export function encodeArguments(
   const isYuv = format.startsWith('yuv');
   const filters = [
     // Another output wanted the alpha, so this one has to put the picture on black itself.
-    ...(feed.alpha && !alpha ? ['premultiply=inplace=1'] : []),
+    ...(feed.alpha && !alpha ? [onBlack(feed.depth)] : []),
     ...(feed.depth === 16 && (isYuv || codec.depth === 8)
       ? [toScalersWhite(isYuv ? 'rgb' : 'rgba')]
       : []),

@@ -64,6 +64,10 @@ const FILES = {
     const player = playback.player(await createAsset('clip.mp4'), { clock: 'free' });
     const context = new OffscreenCanvas(320, 180).getContext('2d');
     export default { canvas: context.canvas, playback, draw: () => context.drawImage(player.frame, 0, 0, 320, 180) };`,
+  'half-white.js': `const context = new OffscreenCanvas(64, 64).getContext('2d');
+    context.fillStyle = 'rgb(255 255 255 / 0.533)';
+    context.fillRect(0, 0, 64, 64);
+    export default { canvas: context.canvas, duration: 0.04, draw() {} };`,
   'page.html': `<canvas width="64" height="64"></canvas><script>
     const context = document.querySelector('canvas').getContext('2d');
     context.fillStyle = 'rgb(200 40 40)';
@@ -94,6 +98,16 @@ describe('framewell render', () => {
     for (const [name, text] of Object.entries(FILES)) writeFileSync(at(name), text);
     copyFileSync(await mediaPath('blips.mp4'), at('clip.mp4'));
   });
+
+  if (SOAK)
+    it('puts one output on black where another keeps the alpha, in 8 and 16 bits', async () => {
+      for (const codec of ['png', 'png16']) {
+        await rendered(`half-white.js -o flat-${codec}/ -o alpha-${codec}/ --codec ${codec} --alpha`);
+        const pixelIn = async (name) => (await pictureIn(at(`${name}-${codec}/frame_0000.png`)))(9, 9);
+        const pixels = [await pixelIn('flat'), await pixelIn('alpha')];
+        assertNear(pixels, [[136, 136, 136, 255], [255, 255, 255, 136]], 1, codec);
+      }
+    });
 
   if (SOAK)
     it('writes every format in one go, with all frames, their colours and their sound', async () => {

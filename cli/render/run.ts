@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { MoviePlan, MovieProgress } from 'framewell';
 import { unlessAborted } from '../../codec/abort.js';
-import { checkFfmpeg } from '../../server/convert/ffmpeg.js';
+import { checkFfmpeg } from '../../server/convert/check-ffmpeg.js';
 import { assemble } from './channels.js';
 import { launchChrome } from './chrome.js';
+import { encodersOf } from './formats.js';
 import { FramesTarget } from './frames-target.js';
 import type { Job } from './job.js';
 import type { Summary } from './page.js';
@@ -40,7 +41,7 @@ export async function runJob(
   signal: AbortSignal,
   onProgress: (progress: MovieProgress) => void,
 ): Promise<Result> {
-  checkFfmpeg();
+  checkFfmpeg(job.outputs.flatMap(({ codec }) => encodersOf(codec)));
   const script = await bundleScript(isPage(job.scene) ? undefined : job.scene);
   const targets: Target[] = job.outputs.map((output) =>
     output.codec.extension === '.png' ? new FramesTarget(output) : new VideoTarget(output),

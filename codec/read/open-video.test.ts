@@ -2,7 +2,6 @@ import { expect } from 'chai';
 import { closing, expectCode, fc, media, mediaBlob } from '../../test/support/checks.js';
 import { rejectionOf, shuffled, upTo } from '../../test/support/checks.js';
 import { numberOf } from '../../test/support/pictures.js';
-import { SOAK } from '../../test/support/soak.js';
 import { openVideo } from './open-video.js';
 
 const keep = closing();
@@ -86,14 +85,11 @@ describe('an open video', () => {
 describe('opening', () => {
   const refusals = [
     ['empty.mp4', 'empty-file', /empty/],
-    ['cut-in-media.mp4', 'cut-off', /whole file/],
     ['cut-in-index.mp4', 'cut-off', /whole file/],
     ['cut-before-index.mp4', 'cut-off', /whole file/],
-    ['cut-in-fragment.mp4', 'cut-off', /whole file/],
     ['sound-only.mp4', 'no-picture', /no moving picture/],
     ['mpeg4.mp4', 'unsupported-codec', /MPEG-4 Part 2.*Convert it first/],
     ['prores.mov', 'unsupported-codec', /ProRes.*Convert it first/],
-    ['other.webm', 'unsupported-container', /WebM.*Convert it first/],
     ['other.avi', 'unsupported-container', /AVI.*Convert it first/],
     ['other.ts', 'unsupported-container', /transport stream.*Convert it first/],
     ['page.mp4', 'unsupported-container', /web page/],
@@ -125,33 +121,6 @@ describe('opening', () => {
     });
     stop.abort();
     expect(await rejectionOf(opening)).to.equal(stop.signal.reason);
-  });
-
-  it('ends in a video or a coded error, whichever bytes of the index are wrong', async () => {
-    keep(await openVideo(media('plain.mp4')));
-    for (const name of ['plain.mp4', 'fragments.mp4']) {
-      const clean = await (await mediaBlob(name)).bytes();
-      const changes = fc.array(fc.tuple(fc.noBias(fc.nat(1800)), fc.nat(255)), {
-        minLength: 1,
-        maxLength: 4,
-      });
-      const property = fc.asyncProperty(changes, async (list) => {
-        const bytes = clean.slice();
-        for (const [at, value] of list) bytes[at] = value;
-        let video;
-        try {
-          video = await openVideo(new Blob([bytes]));
-          expect(video.duration).to.be.above(0);
-          expect(video.frameRate).to.be.within(0, 1e10);
-          (await video.frameAt(0.2)).close();
-        } catch (error) {
-          expect(error.name, error.message).to.equal('FramewellError');
-          expect(error.code, error.message).not.to.equal('worker-failed');
-        }
-        video?.close();
-      });
-      await fc.assert(property, { endOnFailure: true, numRuns: SOAK ? 100 : 25 });
-    }
   });
 });
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { fc, upTo } from '../../test/support/checks.js';
-import { pixelAspectInSps } from '../read/bitstream/h264-sps.js';
+import { readSps } from '../read/bitstream/h264-sps.js';
 import { candidatesFor } from './picture/candidates.js';
 import { spsWithColour } from './picture/h264-colour.js';
 import { CpuConverter } from './picture/cpu-converter.js';
@@ -99,7 +99,7 @@ describe("an SPS's colour", () => {
     ].map(bytes);
     expect(spsWithColour(plain)).to.eql(tagged);
     expect(spsWithColour(tagged)).to.eql(tagged);
-    expect(pixelAspectInSps(spsWithColour(plain))).to.equal(7 / 5);
+    expect(readSps(spsWithColour(plain)).pixelAspect).to.equal(7 / 5);
   });
 
   it('is added where there is no usability information', () => {

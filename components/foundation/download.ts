@@ -4,6 +4,13 @@ import type { VideoLocation } from '../../runtime/library/locate.js';
 /** The browser reads a Blob only once the user has chosen a place, and never says when it is done. */
 const REVOKE_AFTER_MS = 600_000;
 
+const EXTENSIONS: Partial<Record<string, string>> = {
+  'video/quicktime': '.mov',
+  'video/webm': '.webm',
+  'video/matroska': '.mkv',
+  'video/x-matroska': '.mkv',
+};
+
 /** Saves a video under `name`, with its file's own extension. */
 export async function download(location: VideoLocation, name: string): Promise<void> {
   const { source, headers, fetch: send } = location;
@@ -17,7 +24,7 @@ export async function download(location: VideoLocation, name: string): Promise<v
   const href = blob ? URL.createObjectURL(blob) : (source as string | URL).toString();
 
   const known = /\.[a-z\d]{2,4}$/i.exec(location.name ?? '')?.[0];
-  const extension = known ?? (blob?.type === 'video/quicktime' ? '.mov' : '.mp4');
+  const extension = known ?? EXTENSIONS[blob?.type.split(';')[0] ?? ''] ?? '.mp4';
   const file = name.toLowerCase().endsWith(extension.toLowerCase())
     ? name
     : (name || 'video') + extension;

@@ -173,7 +173,7 @@ describe('<video-picker>', () => {
     const url = await server('start');
     await server('stop');
     const { picker, assets, texts, click } = await open({ server: url });
-    picker.upload([await fileOf('other.webm')]);
+    picker.upload([await fileOf('other.avi')]);
     await until(
       () =>
         texts('problem')[0]?.includes('cannot be reached') &&
@@ -202,7 +202,7 @@ describe('<video-picker>', () => {
         (await window.axe.run(picker)).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
       expect(await violations()).to.eql([]);
       picker.upload(
-        await Promise.all(['empty.mp4', 'other.webm', 'plain.mp4'].map((name) => fileOf(name))),
+        await Promise.all(['empty.mp4', 'other.avi', 'plain.mp4'].map((name) => fileOf(name))),
       );
       await until(() => assets.length === 1);
       await sleep(200);

@@ -37,6 +37,8 @@ const FASTEST_SHUTTLE = 8;
 /** All that a user can do with an open video. Keys, pointer, toolbar and fields all come here. */
 export class Editor {
   readonly timeline: Timeline;
+  readonly hasAlpha: boolean;
+  readonly warning?: string;
   readonly transport: Transport;
   readonly viewport: Viewport;
   readonly track: Track;
@@ -48,6 +50,8 @@ export class Editor {
     this.#host = host;
     this.#video = videoOf(file);
     this.timeline = file.timeline;
+    this.hasAlpha = file.hasAlpha;
+    this.warning = file.warning;
     this.viewport = new Viewport(file.timeline, changed);
     this.track = new Track(this.#video, file.timeline, () => !this.transport.busy, changed);
     this.transport = new Transport(this.asset, file.timeline, library, {

@@ -59,6 +59,12 @@ export class Screen implements ReactiveController {
   #draw(): void {
     const source = this.#frame;
     const size = source && { width: source.displayWidth, height: source.displayHeight };
-    this.#renderer?.draw(size ? [{ source, ...fitInside(size, this.canvas) }] : []);
+    const box = size && fitInside(size, this.canvas);
+    // What is behind the canvas's pixels then shows only within the picture.
+    if (box && box.width * box.height > 0) {
+      const [x, y] = [box.x / this.canvas.width, box.y / this.canvas.height];
+      this.canvas.style.clipPath = `inset(${y * 100}% ${x * 100}%)`;
+    }
+    this.#renderer?.draw(box ? [{ source, ...box }] : []);
   }
 }

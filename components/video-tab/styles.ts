@@ -22,6 +22,13 @@ export const styles = css`
     width: 100%;
     height: 100%;
   }
+  .transparent :is(.picture, [part='track']) > canvas {
+    background: repeating-conic-gradient(
+        light-dark(#cfd2d8, #44474f) 0 25%,
+        light-dark(#fff, #2c2e34) 0 50%
+      )
+      0 0 / 16px 16px;
+  }
   /* A video that opens quickly shows no flash of the spinner. */
   .loading {
     animation: appear 0s 0.2s backwards;
@@ -44,7 +51,8 @@ export const styles = css`
   [part='pending'].stale {
     animation: appear 0s 0.2s backwards;
   }
-  [part='problem'] {
+  [part='problem'],
+  [part='warning'] {
     position: absolute;
     inset: auto 12px 12px;
     margin: 0;
@@ -52,6 +60,11 @@ export const styles = css`
     border-left: 3px solid var(--danger);
     border-radius: 4px;
     background: var(--surface);
+  }
+
+  [part='warning'] {
+    right: auto;
+    border-color: var(--muted);
   }
 
   [part='toolbar'] {

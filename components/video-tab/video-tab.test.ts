@@ -50,7 +50,7 @@ describe('<video-tab>', () => {
 
   it('says in plain words what is wrong, and when there is no video', async () => {
     expect((await open({})).part('notice').textContent).to.include('No video');
-    const user = await open({ src: media('other.webm') });
+    const user = await open({ src: media('other.avi') });
     expect(user.find('[role=alert]').textContent).to.match(
       /cannot be shown[^]*WebM.*Convert it first/,
     );

@@ -45,6 +45,7 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
  * @csspart stage
  * @csspart notice
  * @csspart problem
+ * @csspart warning
  * @csspart pending
  * @csspart toolbar
  * @csspart button
@@ -172,7 +173,7 @@ export class VideoTab extends LitElement {
     const strings = this.#words;
     return html`
       <div
-        class="frame"
+        class="frame ${editor?.hasAlpha ? 'transparent' : ''}"
         tabindex="-1"
         @keydown=${this.#keydown}
         @pointerdown=${this.#press}
@@ -190,6 +191,7 @@ export class VideoTab extends LitElement {
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${editor ? pendingView(editor.transport, strings) : nothing}
+          ${editor?.warning && !problem ? html`<p part="warning" role="status">${strings.warning(editor.warning)}</p>` : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
         ${

@@ -25,6 +25,8 @@ export default function show(player, canvas) {
   }
   gl.linkProgram(program);
   gl.useProgram(program);
+  // For a transparent video. The canvas expects its colours that way too.
+  gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
   gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
 

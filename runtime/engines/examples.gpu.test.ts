@@ -11,6 +11,7 @@ import {
 } from '../../test/support/pictures.js';
 import { QUADRANTS, quadrantsOf, RED } from '../../test/support/pictures.js';
 import { stage } from '../../test/support/stage.js';
+import { expectColumns, expectNoFringe } from '../../test/support/transparent.js';
 import { watching } from '../../test/support/watch.js';
 import { SOAK } from '../../test/support/soak.js';
 import { createAsset, Playback } from '../index.js';
@@ -20,9 +21,9 @@ const watch = watching();
 
 for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pixi']) {
   describe(`the ${host} example`, () => {
-    async function start(asset) {
+    async function start(asset, size = { width: 320, height: 180 }) {
       const { default: show } = await import(`/docs/examples/${host}.js`);
-      const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
+      const canvas = Object.assign(document.createElement('canvas'), size);
       const playback = keep(new Playback());
       const player = playback.player(asset);
       const drawPlayer = await show(player, canvas);
@@ -59,6 +60,18 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
         expectColours(quadrantsOf(draw()), colours, 9);
       }
     });
+
+    for (const name of SOAK ? ['alpha-vp9.webm', 'alpha-converted.mp4'] : /three$|pixi/.test(host) ? ['alpha-vp9.webm'] : [])
+      it(`shows the alpha of ${name}, with no fringe`, async () => {
+        const size = { width: 480, height: 270 };
+        const { player, draw } = await start(await createAsset(media(name)), size);
+        for (const frame of [0, 45, 30]) {
+          player.time = frame / 30;
+          await player.ready();
+          expectColumns(draw(), frame);
+          expectNoFringe(draw());
+        }
+      });
 
     if (SOAK || host === 'pixi')
       it('draws a preview as it does the frame', async () => {

@@ -275,6 +275,28 @@ describe('a movie', () => {
     });
   }
 
+  if (SOAK)
+    it("keeps a transparent video's alpha, whether its frame is drawn or returned", async () => {
+      for (const isReturned of [false, true]) {
+        const { paths } = await run(async (isReturned) => {
+          const context = new OffscreenCanvas(320, 180).getContext('2d');
+          const playback = new kit.Playback();
+          const player = playback.player(await kit.createAsset('/media/alpha-vp9.webm'));
+          player.time = 1;
+          function draw() {
+            context.clearRect(0, 0, 320, 180);
+            return isReturned ? player.frame : context.drawImage(player.frame, 0, 0);
+          }
+          const outputs = [{ format: 'png', alpha: true }, 'png', 'mp4'];
+          const scene = { canvas: context.canvas, draw };
+          return stage.movie({ scene, playback, fps: 1, duration: 1, outputs });
+        }, isReturned);
+        const pixels = await Promise.all(paths.map(async (path) => (await pictureIn(path))(120, 60)));
+        const onBlack = [30, 85, 60, 255];
+        assertNear(pixels, [[60, 170, 120, 128], onBlack, onBlack], 3, `${isReturned}`);
+      }
+    });
+
   it('waits for a picture wherever a player jumps to', async () => {
     const { paths } = await run(async () => {
       const context = new OffscreenCanvas(320, 180).getContext('2d');

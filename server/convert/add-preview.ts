@@ -35,7 +35,8 @@ export async function addPreview(
 ): Promise<void> {
   const files = { best: draftOf(path), lesser: `${path}.lesser` };
   try {
-    const encoding = fittingPictures(path, files, info, options);
+    // A preview's pictures have no alpha.
+    const encoding = info.hasAlpha ? undefined : fittingPictures(path, files, info, options);
     const measuring = peaksOf(path, info, options.signal);
     // Neither program may outlive the call.
     await Promise.allSettled([encoding, measuring]);
@@ -53,7 +54,7 @@ export async function placesOfPackets(path: string, signal?: AbortSignal): Promi
     if (size) places.push({ start: Number(start), size: Number(size) });
   };
   const args = words('-of compact -show_entries packet=size,pos -ignore_editlist 1');
-  await run('ffprobe', [...args, ...input(path)], signal, byLine(onLine));
+  await run('ffprobe', [...args, ...input(path)], signal, { read: byLine(onLine) });
   return places;
 }
 
@@ -80,7 +81,7 @@ async function fittingPictures(
     if (step > 0 || !hasDraft) {
       const args = previewArguments(info, quality, { source, target }, threads);
       const progress = onFrames((done) => step === 0 && onProgress?.(done / frames));
-      await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, progress, onStart);
+      await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, { read: progress, onStart });
     }
     const places = await placesOfPackets(target, signal);
     if (places.length !== frames) throw new ProgramError('its preview could not be made');

@@ -1,9 +1,13 @@
-import { posterSize } from '../../codec/video-record.js';
+import { ALPHA_TRACK_NAME } from '../../codec/alpha-track.js';
+import { CHEQUERBOARD, posterSize } from '../../codec/video-record.js';
+import { alphaDecoding } from './alpha.js';
+import { TAGS } from './colour.js';
+import { RAW_TIMES } from './edits.js';
 import { input, words } from './ffmpeg.js';
-import { alphaDecoder, pictureFilters, soundFilters, TAGS } from './filters.js';
+import { NOTE_START, pictureGraph, soundFilters, type Recipe } from './filters.js';
+import { UPRIGHT } from './geometry.js';
 import { GROUP_FRAMES, type Plan } from './plan.js';
 import { previewFilter, previewOutput } from './preview-arguments.js';
-import type { Headers } from './probe.js';
 
 /**
  * Chosen by measuring: see docs/benchmarks.md. Nothing refers to the fixed runs of B-frames, so a
@@ -15,6 +19,18 @@ export const ENCODER = words(`
   -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,i4x4,p8x8 -coder cavlc
   -x264-params no-deblock=1:weightp=0:aq-strength=0.3:ipratio=1.15:deadzone-inter=14:deadzone-intra=8`);
 
+/**
+ * The alpha is a second track, switched off so that other players leave it alone. Both are compressed
+ * less than usual, since their errors add up and show along every edge.
+ */
+const WITH_ALPHA = [
+  ...words('-crf:v:0 14 -qp:v:1 8 -color_range:v:1 pc -disposition:v:0 default -disposition:v:1 0'),
+  ...['-metadata:s:v:1', `handler_name=${ALPHA_TRACK_NAME}`],
+];
+
+/** ffmpeg's own turning follows single frames' tags, which no browser does. */
+const decodingOf = (plan: Plan): string[] => ['-noautorotate', ...plan.decoding];
+
 /** Location, device and dates are all dropped. */
 const CONTAINER = words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4');
 
@@ -25,73 +41,75 @@ export interface Files {
 
 /** The arguments that turn a source into the one format, and into its preview's pictures while it is decoded anyway. */
 export function normaliseArguments(
-  headers: Headers,
-  plan: Plan,
+  recipe: Recipe,
   files: Files & { preview: string },
   threads: number,
 ): string[] {
-  const { picture, start } = headers;
-  const sound = plan.info.hasAudio ? headers.sound : undefined;
-  const soundMap = sound ? ['-map', `0:${sound.index}`] : [];
+  const { headers, plan } = recipe;
+  const { hasAudio, hasAlpha } = plan.info;
+  const sound = hasAudio ? headers.sound : undefined;
+  const soundMap = sound ? ['-map', `${recipe.edits ? 1 : 0}:${sound.index}`] : [];
   const output = [...CONTAINER, '-y', `file:${files.target}`];
   const preview = previewOutput(files.preview);
   const cores = ['-threads', String(threads)];
   if (plan.conforms) {
-    const pictureMap = ['-map', `0:${picture.index}`];
+    const pictureMap = ['-map', `0:${headers.picture.index}`];
+    const previewing = ['-vf', `${NOTE_START},${previewFilter(plan.info)}`];
     return [
-      ...['-copyts', ...cores, ...input(files.source)],
+      ...['-copyts', ...cores, ...decodingOf(plan), ...input(files.source)],
       ...[...pictureMap, ...soundMap, '-c', 'copy', ...output],
       // The other outputs decode it, which alone shows damage.
-      ...[...pictureMap, '-vf', previewFilter(plan.info), '-fps_mode', 'passthrough', ...preview],
+      ...[...pictureMap, ...previewing, '-fps_mode', 'passthrough', ...preview],
       ...(sound ? [...soundMap, '-f', 'null', '-'] : []),
     ];
   }
 
-  const decoder = alphaDecoder(picture);
-  const graph = `[0:${picture.index}]${pictureFilters(headers, plan)},split[full][copy];[copy]${previewFilter(plan.info)}[small]`;
+  const previewing = `;[colour]split[full][copy];[copy]${previewFilter(plan.info)}[small]`;
+  const graph = pictureGraph(recipe) + (hasAlpha ? '' : previewing);
+  const pictureMaps = hasAlpha ? ['-map', '[colour]', '-map', '[alpha]'] : ['-map', '[full]'];
   // A constant rate also holds the first picture back to time 0.
   const constantRate = ['-fps_mode', 'cfr', '-r', plan.rate.join('/')];
+  const bitrate = sound?.channels === 1 ? '96k' : '160k';
   return [
-    ...['-filter_complex_threads', String(threads), ...cores],
-    ...(decoder ? [`-c:${picture.index}`, decoder] : []),
-    ...['-itsoffset', (start - plan.origin).toFixed(6), ...input(files.source)],
-    ...['-filter_complex', graph, '-map', '[full]', ...soundMap],
-    ...[...constantRate, ...ENCODER, ...TAGS, ...cores],
-    ...(sound
-      ? [
-          '-af',
-          soundFilters(sound, plan),
-          '-c:a',
-          'aac',
-          '-b:a',
-          sound.channels === 1 ? '96k' : '160k',
-        ]
-      : []),
+    ...['-filter_complex_threads', String(threads), ...cores, ...inputsOf(recipe, files.source)],
+    ...['-filter_complex', graph, ...pictureMaps, ...soundMap],
+    ...[...constantRate, ...ENCODER, ...TAGS, ...UPRIGHT, ...(hasAlpha ? WITH_ALPHA : []), ...cores],
+    ...(sound ? ['-af', soundFilters(recipe), '-c:a', 'aac', '-b:a', bitrate] : []),
     ...['-max_muxing_queue_size', '9999', ...output],
-    ...['-map', '[small]', ...constantRate, ...preview],
+    ...(hasAlpha ? [] : ['-map', '[small]', ...constantRate, ...preview]),
   ];
+}
+
+function inputsOf({ headers, plan, edits, changesSize }: Recipe, source: string): string[] {
+  const decoding = [
+    ...decodingOf(plan),
+    ...(plan.info.hasAlpha ? alphaDecoding(headers.picture) : []),
+    ...(changesSize ? ['-reinit_filter:v', '0'] : []),
+  ];
+  const shifted = (seconds: number): string[] => ['-itsoffset', seconds.toFixed(6), ...input(source)];
+  // The filters then edit the pictures, and ffmpeg only the audio.
+  if (edits) return ['-copyts', ...decoding, ...RAW_TIMES, ...input(source), ...shifted(-plan.origin)];
+  return [...decoding, ...shifted(headers.start - plan.origin)];
 }
 
 /** The arguments that take a poster from a converted video, a tenth of the way in to pass a fade. */
 export function posterArguments({ info, frames }: Plan, files: Files): string[] {
   const keyframe = Math.floor(frames / 10 / GROUP_FRAMES) * GROUP_FRAMES;
   const { width, height } = posterSize(info);
+  const shrunk = (stream: number, range: string): string =>
+    `[0:v:${stream}]scale=${width}:${height}:in_color_matrix=bt709:in_range=${range}:flags=area+accurate_rnd+full_chroma_int,format=gbrp`;
+  const square = CHEQUERBOARD.squareIn({ width, height });
+  const board = `if(mod(floor(X/${square})+floor(Y/${square}),2),${CHEQUERBOARD.greys.toReversed().join()})`;
+  const behind = ['r', 'g', 'b'].map((channel) => `${channel}='(1-g(X,Y)/255)*${board}'`).join(':');
+  const picture = info.hasAlpha
+    ? `${shrunk(0, 'tv')}[front];${shrunk(1, 'pc')},geq=i=n:${behind}[behind];[front][behind]blend=all_mode=addition`
+    : shrunk(0, 'tv');
   // A JPEG is always read as full-range BT.601.
-  const filters = `scale=${width}:${height}:in_color_matrix=bt709:in_range=tv:flags=area+accurate_rnd+full_chroma_int,format=gbrp,scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
+  const graph = `${picture},scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
+  const time = ((keyframe + 0.5) / info.frameRate).toFixed(6);
   return [
-    ...[
-      '-threads',
-      '1',
-      '-noaccurate_seek',
-      '-ss',
-      ((keyframe + 0.5) / info.frameRate).toFixed(6),
-      ...input(files.source),
-    ],
-    ...[
-      '-vf',
-      filters,
-      ...words('-frames:v 1 -q:v 3 -c:v mjpeg -f rawvideo -y'),
-      `file:${files.target}`,
-    ],
+    ...['-threads', '1', '-noaccurate_seek', '-ss', time, ...input(files.source)],
+    ...['-filter_complex', graph, ...words('-an -frames:v 1 -q:v 3 -c:v mjpeg -f rawvideo -y')],
+    `file:${files.target}`,
   ];
 }

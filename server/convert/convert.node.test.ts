@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { attempt, converted, indexOf, near, skip } from '../../test/support/conversion.js';
+import { attempt, converted, indexOf, made, near, skip } from '../../test/support/conversion.js';
 import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
-import { newFolder } from '../../test/support/server.mjs';
 import { SOAK } from '../../test/support/soak.js';
 
 /** Each frame's four quadrants, read as BT.709 or, for a poster, as a JPEG is. */
@@ -21,12 +20,6 @@ const nearColours = (actual, expected, levels) =>
 async function firstSoundIn(path) {
   const bytes = await ffmpeg`-i ${path} -vn -ac 1 -ar 48000 -f s8 -`;
   return Int8Array.from(bytes).findIndex((value) => Math.abs(value) > 8) / 48_000;
-}
-
-async function made(name, write) {
-  const path = `${newFolder()}/${name}`;
-  await write(path);
-  return path;
 }
 
 describe('converting', () => {
@@ -75,30 +68,6 @@ describe('converting', () => {
       );
       assert.deepEqual(numbers, [...numbers.keys()]);
     });
-
-  it("tone-maps HDR's reference white to near white, and keeps grey grey", async () => {
-    // 58 % is 203 nits on the PQ curve, and 38 % is 26 nits.
-    const source = await made(
-      'pq.mkv',
-      (path) =>
-        ffmpeg`-f lavfi -i ${"color=s=64x64:d=0.2,format=yuv420p10le,geq='64+876*if(gt(X,32),0.38,0.58)':512:512"}
-        -c:v ffv1 -color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc smpte2084 ${path}`,
-    );
-    const [[white, , , red, green, blue]] = await quadrantsIn((await converted(source)).target);
-    near(white, 220, 20, 'white');
-    nearColours([red, green, blue], [100, 100, 100], 5);
-  });
-
-  for (const [name, codec] of Object.entries({ 'a.mov': 'qtrle', 'a.webm': 'libvpx-vp9' })) {
-    it(`puts alpha on black, from ${codec}`, async () => {
-      const source = await made(
-        name,
-        (path) =>
-          ffmpeg`-f lavfi -i color=white@0.5:s=64x64:d=0.2,format=rgba -c:v ${codec} ${path}`,
-      );
-      nearColours((await quadrantsIn((await converted(source)).target))[0], [128, 128, 128], 3);
-    });
-  }
 
   for (const [shift, seconds, blip] of [
     [1, 4, 0],

@@ -1,11 +1,15 @@
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { FramewellError } from '../../codec/errors.js';
 import type { Limits } from '../limits.js';
 import type { VideoInfo } from '../../codec/video-record.js';
+import { isTransparent } from './alpha.js';
 import { normaliseArguments, posterArguments, type Files } from './arguments.js';
+import { colourTableOf } from './colour-table.js';
 import { findDamage } from './damage.js';
+import { editedPackets, editsToApply, RAW_TIMES } from './edits.js';
 import { onFrames, ProgramError, run } from './ffmpeg.js';
+import { isStartNote, type Recipe } from './filters.js';
 import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type Plan } from './plan.js';
 import { addPreview, draftOf } from './add-preview.js';
@@ -40,7 +44,11 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const headers = await readHeaders(source, signal);
   checkPixels(headers.picture, limits);
   const probe = await readPackets(source, headers, signal);
-  const plan = planConversion(probe, limits);
+  const edits = editsToApply(headers);
+  const pictures = edits
+    ? editedPackets((await readPackets(source, headers, signal, RAW_TIMES)).pictures, edits)
+    : probe.pictures;
+  const plan = planConversion({ ...probe, pictures }, limits);
   conversion.onPlan?.(plan);
 
   // The header's size is only the first picture's.
@@ -48,34 +56,48 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     '-max_pixels',
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
   ];
-
-  const preview = draftOf(target);
+  const files = { source, target, preview: draftOf(target), colourTable: `${target}.cube` };
+  const recipe: Recipe = { headers, plan, edits, colourTable: files.colourTable };
 
   /** Gives ffmpeg's complaints. */
-  async function normalise(conforms: boolean): Promise<string> {
+  async function normalise(): Promise<string> {
     let written = 0;
-    const progress = onFrames((frames) => {
+    const read = onFrames((frames) => {
       written = frames;
       onProgress?.(Math.min(0.99, written / plan.frames));
     });
-    const args = normaliseArguments(
-      headers,
-      { ...plan, conforms },
-      { source, target, preview },
-      threads,
-    );
-    const flags = ['-nostdin', '-progress', 'pipe:1', ...guard];
-    const complaints = await run('ffmpeg', [...flags, ...args], signal, progress, onStart);
-    if (conforms || written === plan.frames) return complaints;
-    throw new ProgramError('its pictures could not be decoded');
+    const restart = new AbortController();
+    let starts = 0;
+    const onLog = (text: string): void => {
+      if (isStartNote(text) && ++starts > 1 && !recipe.changesSize && !plan.geometry.isCropped)
+        restart.abort();
+    };
+    const args = ['-nostdin', '-progress', 'pipe:1', ...guard, ...normaliseArguments(recipe, files, threads)];
+    const stop = AbortSignal.any([restart.signal, ...(signal ? [signal] : [])]);
+    try {
+      const complaints = await run('ffmpeg', args, stop, { read, onStart, onLog });
+      if (plan.conforms || written === plan.frames) return complaints;
+      throw new ProgramError('its pictures could not be decoded');
+    } catch (error) {
+      if (!restart.signal.aborted) throw error;
+      recipe.changesSize = true;
+      plan.conforms = false;
+      return normalise();
+    }
   }
 
   try {
-    const complaints = (await normalise(plan.conforms)) + probe.complaints;
+    plan.info.hasAlpha = await isTransparent(source, headers, guard, signal, onStart);
+    const table = colourTableOf(headers.picture);
+    if (table) await writeFile(files.colourTable, table);
+    const complaints = (await normalise()) + probe.complaints;
     const damage = complaints ? await findDamage(source, probe, plan, guard, signal) : [];
     const warning = whatIsMissing(probe, plan, damage);
-    // A copy would hand the damage on to the browser's decoder, which fails on it.
-    if (warning && plan.conforms) await normalise(false);
+    if (warning && plan.conforms) {
+      // A copy would hand the damage on to the browser's decoder, which fails on it.
+      plan.conforms = false;
+      await normalise();
+    }
     await addPreview(target, plan.info, { hasDraft: true, threads, signal, onStart });
     if (poster)
       await run(
@@ -83,11 +105,11 @@ export async function convert(conversion: Conversion): Promise<Converted> {
         ['-nostdin', ...posterArguments(plan, { source: target, target: poster })],
         signal,
       );
-    return { ...plan.info, copied: plan.conforms && !warning, ...(warning && { warning }) };
+    return { ...plan.info, copied: plan.conforms, ...(warning && { warning }) };
   } catch (error) {
     throw error instanceof ProgramError ? conversionFailed(error.message, conversion) : error;
   } finally {
-    await rm(preview, { force: true });
+    for (const draft of [files.preview, files.colourTable]) await rm(draft, { force: true });
   }
 }
 

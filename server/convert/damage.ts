@@ -36,16 +36,16 @@ export async function findDamage(
   let last: Decoded | undefined;
   await run(
     'ffprobe',
-    [...args, ...guard, ...input(source)],
+    [...args, ...guard, ...plan.decoding, ...input(source)],
     signal,
-    byLine((line) => {
+    { read: byLine((line) => {
       const [, index, time] =
         /stream_index=(\d+)\|best_effort_timestamp_time=([^|]*)/.exec(line) ?? [];
       const stream = streams.find((each) => each.index === Number(index));
       if (index) last = stream && { time: parseFloat(time) - stream.delay, concealed: false };
       if (stream) stream.frames.push(last!);
       if (last && /message=.*(concealing|damaged)/.test(line)) last.concealed = true;
-    }),
+    }) },
   );
   // A container without an index loses whole packets. The picture may also pause, but audio does not.
   const hasAudio = probe.sounds.length > 0;

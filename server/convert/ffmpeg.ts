@@ -1,8 +1,7 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import { FramewellError } from '../../codec/errors.js';
 
 type Program = 'ffmpeg' | 'ffprobe';
 
@@ -16,6 +15,10 @@ const FORMATS =
 
 /** Arguments from text that holds nothing of a user's. */
 export const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** Any text as the value of a filter's option. The option and the graph around it each have their own syntax. */
+export const filterValue = (text: string): string =>
+  text.replace(/[\\':\s]/g, '\\$&').replace(/[\\'[\],;\s]/g, '\\$&');
 
 /** The arguments that open one file, and let it open nothing else. */
 export function input(path: string): string[] {
@@ -41,6 +44,12 @@ export const byLine =
 export const onFrames = (report: (frames: number) => void): ((output: Readable) => void) =>
   byLine((line) => line.startsWith('frame=') && report(Number(line.slice('frame='.length))));
 
+interface Listeners {
+  read?: (output: Readable) => void;
+  onStart?: (pid: number) => void;
+  onLog?: (text: string) => void;
+}
+
 /**
  * Runs a program to its end, even when aborted, so that the caller can then remove its files.
  * Gives the end of what it complained of.
@@ -49,8 +58,7 @@ export async function run(
   program: Program,
   args: string[],
   signal: AbortSignal | undefined,
-  read: (output: Readable) => void = (output) => output.resume(),
-  onStart?: (pid: number) => void,
+  { read = (output) => output.resume(), onStart, onLog }: Listeners = {},
 ): Promise<string> {
   signal?.throwIfAborted();
   const logging = [
@@ -67,6 +75,7 @@ export async function run(
   let interrupted = false;
   createInterface(child.stderr).on('line', (line) => {
     const [, level, text = ''] = LOG_LINE.exec(line) ?? [];
+    onLog?.(text);
     interrupted ||= text.startsWith('Exiting normally, received signal');
     if (/error|fatal|panic/.test(level) || /^(Packet corrupt|concealing \d)/.test(text))
       complaints = `${complaints}\n${text}`.slice(-4000).trim();
@@ -84,18 +93,4 @@ export async function run(
   } finally {
     signal?.removeEventListener('abort', kill);
   }
-}
-
-export function checkFfmpeg(): void {
-  const missing = ['ffmpeg', 'ffprobe'].find((program) => {
-    const { status, signal } = spawnSync(program, ['-version']);
-    // The terminal's Ctrl-C reaches the program too.
-    return status !== 0 && signal !== 'SIGINT';
-  });
-  if (!missing) return;
-  throw new FramewellError(
-    'no-ffmpeg',
-    `${missing} was not found on the PATH. Install it with "sudo apt install ffmpeg" (Debian, ` +
-      'Ubuntu), "brew install ffmpeg" (macOS) or "winget install ffmpeg" (Windows).',
-  );
 }

@@ -1,52 +1,87 @@
-// ffmpeg builds its filters anew when a picture changes size in the middle of a file, so each must
-// give the right times when it starts afresh from there.
-
-import { words } from './ffmpeg.js';
+import { turned } from '../../codec/orientation.js';
+import { onBlack } from './alpha.js';
+import { colourFilters, FROM_RGB, gamutFilters, PRECISE } from './colour.js';
+import { readableColours, scalerInput, tagged } from './colour.js';
+import { editFilters, gapsIn, type Cut } from './edits.js';
+import { cropFilters, turnFilters } from './geometry.js';
 import type { Plan } from './plan.js';
-import type { Headers, Stream } from './probe.js';
+import { fraction, type Headers, type Stream } from './probe.js';
 
-const MATRICES: Partial<Record<string, string>> = {
-  bt709: 'bt709',
-  bt470bg: 'bt601',
-  smpte170m: 'bt601',
-  smpte240m: 'smpte240m',
-  fcc: 'fcc',
-  bt2020nc: 'bt2020',
-  bt2020c: 'bt2020',
-};
-const HDR = ['smpte2084', 'arib-std-b67'];
-const WIDE_GAMUTS = ['bt2020', 'smpte431', 'smpte432'];
-const PRECISE = 'flags=bicubic+accurate_rnd+full_chroma_int';
-
-/** The colours that the filters end in, as an encoder is to state them. */
-export const TAGS = words(
-  '-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709',
-);
-
-/** VP8 and VP9 keep their alpha beside the picture, where only libvpx looks for it. */
-export function alphaDecoder({ codec_name, tags }: Stream): string | undefined {
-  if ((tags?.alpha_mode ?? tags?.ALPHA_MODE) !== '1') return undefined;
-  return codec_name === 'vp8' ? 'libvpx' : codec_name === 'vp9' ? 'libvpx-vp9' : undefined;
+/** All that a conversion's filters depend on. */
+export interface Recipe {
+  headers: Headers;
+  plan: Plan;
+  /** The picture's edits, if the filters are to apply them. */
+  edits?: Cut[];
+  /** The path of the colour table, if the source needs one. */
+  colourTable: string;
+  /** Set once it has turned out that the pictures change their size or format on the way. */
+  changesSize?: boolean;
 }
 
-/** ffmpeg has already turned and mirrored the picture by the time these run. */
-export function pictureFilters({ picture: stream, format }: Headers, plan: Plan): string {
-  const { info, rate, frames, counted, delay } = plan;
-  const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
+/**
+ * At such a change ffmpeg builds its filters anew, and loses the pictures inside them. This filter
+ * logs a number each time that they start, so that the conversion can begin again with `changesSize`.
+ */
+const START_NUMBER = 710_842;
+export const NOTE_START = `select='if(n,1,print(${START_NUMBER}))'`;
+export const isStartNote = (text: string): boolean => text.startsWith(`${START_NUMBER}.`);
+
+/** A graph that ends in `[colour]`, and for a transparent video also in `[alpha]`. */
+export function pictureGraph(recipe: Recipe): string {
+  const { headers, plan, colourTable } = recipe;
+  const { picture, alpha } = headers;
+  const { width, height } = turned(plan.info, plan.geometry.orientation);
+  const size = `${width}:${height}`;
+  const finish = (range: 'tv' | 'pc'): string =>
+    [...turnFilters(plan.geometry), 'setsar=1', tagged(range), 'sidedata=delete'].join();
+  const frames = `[0:${picture.index}]${NOTE_START},${frameFilters(picture, recipe).join()}`;
+  const colour = `${colourFilters(picture, size, colourTable).join()},${finish('tv')}[colour]`;
+  const matte = `scale=${size}:${PRECISE}:in_range=pc:out_range=pc,format=yuv420p,${finish('pc')}[alpha]`;
+
+  if (alpha) return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, recipe).join()},${matte}`;
+  if (!plan.info.hasAlpha) return `${frames},${colour}`;
+  // On black before it is scaled, so that the colours of clear pixels leave no fringe.
+  const straight = [`scale=${scalerInput(picture)}`, 'format=gbrap', ...gamutFilters(picture, colourTable)];
   return [
-    ...deinterlacing(stream, format),
+    `${frames},${straight.join()},split[front][back]`,
+    `[front]${onBlack(8)},scale=${size}:${PRECISE},format=gbrp,${FROM_RGB.join()},${finish('tv')}[colour]`,
+    `[back]alphaextract,format=gray,${matte}`,
+  ].join(';');
+}
+
+/** From decoded pictures to exactly the result's frames, still in the source's size and colours. */
+function frameFilters(stream: Stream, { headers, plan, edits, changesSize }: Recipe): string[] {
+  const { rate, frames, counted, delay } = plan;
+  const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
+  const [retagging, ...converting] = readableColours(stream);
+  return [
+    retagging,
+    ...(changesSize ? fitting(stream, plan) : []),
+    ...converting,
+    ...deinterlacing(stream, headers.format),
+    ...cropFilters(plan.geometry),
+    ...(edits ? editFilters(edits, plan.origin) : []),
     `setpts=${stamp}-${delay.toFixed(6)}/TB`,
     `fps=${rate.join('/')}:eof_action=pass`,
-    ...sizeAndColour(stream, plan),
-    'format=yuv420p',
-    `pad=${info.width}:${info.height}:-1:-1`,
-    'setsar=1',
-    'setparams=field_mode=prog:range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709',
     `tpad=stop_mode=clone:stop=${frames}`,
     // After `fps`, a timestamp is a frame's number.
     `trim=start_pts=0:end_pts=${frames}`,
-    'sidedata=delete',
-  ].join(',');
+  ];
+}
+
+/** Gives every picture the size and format of the first. One of another shape is fitted, not stretched. */
+function fitting(stream: Stream, { info }: Plan): string[] {
+  const { width, height, color_range: range = 'auto' } = stream;
+  const shape = (width / height) * (fraction(stream.sample_aspect_ratio) || 1);
+  const side = (whole: number, share: string): string =>
+    `'if(lt(abs(dar/${shape}-1),0.02),${whole},max(2,2*floor(${whole}*min(1,${share})/2)))'`;
+  const size = `w=${side(width, `dar/${shape}`)}:h=${side(height, `${shape}/dar`)}`;
+  return [
+    `scale=${size}:eval=frame:interl=-1:${PRECISE}:in_range=${range}:out_range=${range}`,
+    `format=${info.hasAlpha ? 'yuva444p' : stream.pix_fmt}`,
+    `pad=${width + (width % 2)}:${height + (height % 2)}:-1:-1:black@0:eval=frame`,
+  ];
 }
 
 function deinterlacing(stream: Stream, format: string): string[] {
@@ -63,55 +98,16 @@ function deinterlacing(stream: Stream, format: string): string[] {
   return [`bwdif=mode=send_frame:${which}`];
 }
 
-function sizeAndColour(stream: Stream, { info: { width, height }, shape }: Plan): string[] {
-  // A picture that changes its shape on the way is fitted, not stretched.
-  const unlessSame = (same: number, other: string): string =>
-    `'if(lt(abs(dar/${shape}-1),0.02),${same},max(2,2*floor(min(${same},${other})/2)))'`;
-  const scale = `scale=w=${unlessSame(width, `${height}*dar`)}:h=${unlessSame(height, `${width}/dar`)}:${PRECISE}`;
-  // Untagged video is read as Chrome reads it. The scaler alone takes all of it for BT.601.
-  const matrix = MATRICES[stream.color_space ?? ''] ?? (stream.height >= 720 ? 'bt709' : 'bt601');
-  const isRgb = /rgb|bgr|gbr|pal8/.test(stream.pix_fmt!);
-  const from = `in_color_matrix=${matrix}${isRgb ? '' : `:in_range=${stream.color_range ?? 'auto'}`}`;
-  const to709 = 'out_color_matrix=bt709:out_range=tv';
-
-  const { color_transfer: transfer = '', color_primaries: primaries = '' } = stream;
-  if (HDR.includes(transfer) || WIDE_GAMUTS.includes(primaries)) {
-    const hdr = HDR.includes(transfer);
-    const gamut = WIDE_GAMUTS.includes(primaries) || primaries === 'bt709' ? primaries : 'bt2020';
-    return [
-      `${scale}:${from}`,
-      'format=gbrp16le',
-      // Chrome shows BT.709 with the sRGB curve, and HDR's reference white at 203 nits.
-      `setparams=range=pc:colorspace=gbr:color_primaries=${gamut}:color_trc=${hdr ? transfer : 'iec61966-2-1'}`,
-      'zscale=transfer=linear:npl=203:primaries=bt709',
-      'format=gbrpf32le',
-      ...(hdr ? ['tonemap=mobius:desat=0:peak=4.93'] : []),
-      'zscale=transfer=iec61966-2-1',
-      'format=gbrp16le',
-      `scale=${to709}:${PRECISE}`,
-    ];
-  }
-  const hasAlpha =
-    /^(yuva|ya|gbrap|pal8)|rgba|bgra|argb|abgr/.test(stream.pix_fmt!) || alphaDecoder(stream);
-  if (hasAlpha)
-    return [
-      `scale=${from}:${PRECISE}`,
-      'format=gbrap',
-      'premultiply=inplace=1',
-      `${scale}:${to709}`,
-    ];
-  // The scaler's own route between two matrices is off by several levels.
-  if (!isRgb && matrix !== 'bt709')
-    return [`${scale}:${from}`, 'format=gbrp', `scale=${to709}:${PRECISE}`];
-  return [`${scale}:${from}:${to709}`];
-}
-
-export function soundFilters({ channels = 2, sample_rate }: Stream, { info }: Plan): string {
-  const rate = sample_rate === '44100' ? 44_100 : 48_000;
+export function soundFilters({ headers: { sound, container }, plan: { info, origin } }: Recipe): string {
+  const rate = sound!.sample_rate === '44100' ? 44_100 : 48_000;
+  const gaps = gapsIn(container.soundEdits).map(
+    ({ at, length }) => `between(t,${(at - origin).toFixed(6)},${(at + length - origin).toFixed(6)})`,
+  );
   return [
     // Fills a late start and any gap with silence, and mixes surround down without clipping.
     `aresample=${rate}:async=1:min_hard_comp=0.03:first_pts=0:rematrix_maxval=1`,
-    `aformat=channel_layouts=${channels === 1 ? 'mono' : 'stereo'}`,
+    `aformat=channel_layouts=${sound!.channels === 1 ? 'mono' : 'stereo'}`,
+    ...(gaps.length > 0 ? ['asetnsamples=n=64:p=0', `volume=0:enable='${gaps.join('+')}'`] : []),
     'apad',
     `atrim=end=${info.duration.toFixed(6)}`,
   ].join(',');

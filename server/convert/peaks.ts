@@ -27,6 +27,6 @@ export async function measurePeaks(
   };
   // Audio that starts late is padded, so that a sample's number is its time.
   const output = words(`-map 0:a:0 -af aresample=${SAMPLE_RATE}:async=1:first_pts=0 -f s16le -`);
-  await run('ffmpeg', ['-nostdin', '-copyts', ...input(path), ...output], signal, read);
+  await run('ffmpeg', ['-nostdin', '-copyts', ...input(path), ...output], signal, { read });
   return Uint8Array.from(loudest, (level) => packPeak(level / 2 ** 15));
 }

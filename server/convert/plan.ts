@@ -2,10 +2,10 @@ import { FramewellError } from '../../codec/errors.js';
 import type { Limits } from '../limits.js';
 import type { VideoInfo } from '../../codec/video-record.js';
 import { chooseRate, perSecond, type Rate } from './frame-rate.js';
+import { geometryOf, type Geometry } from './geometry.js';
 import { fraction, type Packet, type Probe, type Stream } from './probe.js';
 
 export const GROUP_FRAMES = 15;
-const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
 /** Sound that runs further than this past either end of the picture has the picture held for it. */
 const OVERHANG = 0.5;
 /** A browser's recording gives each frame a millisecond, for want of knowing better. */
@@ -22,10 +22,11 @@ export interface Plan {
   origin: number;
   /** How much later than their packets say the decoder stamps the pictures. */
   delay: number;
-  /** Whether pictures are timed by counting them, because the file leaves many unstamped. */
+  /** Whether pictures are timed by counting them, because the file's times do not give their order. */
   counted: boolean;
-  /** The source's width over its height, as displayed. */
-  shape: number;
+  geometry: Geometry;
+  /** The decoder's options. */
+  decoding: string[];
   /** Whether it is in the one format already. */
   conforms: boolean;
   /** Roughly how much work it is, as a number of pixels to encode. */
@@ -54,12 +55,17 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   const declared = picture.r_frame_rate.split('/').map(Number) as [number, number];
   // AVI stamps no picture and MPEG's program streams only some, and ffmpeg's guesses repeat and skip.
   const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
-  const counted = shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
+  const isUnstamped = shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
   const times = shown.map(({ time }, n) =>
-    counted ? shown[0].time + n / perSecond(declared) : time,
+    isUnstamped ? shown[0].time + n / perSecond(declared) : time,
   );
   const { rate, steady } = chooseRate(times, declared, fraction(picture.time_base));
   const frame = 1 / perSecond(rate);
+  // Programs that wrap a bare stream stamp its B-frames in the order that they are stored.
+  const lacksOrder =
+    Boolean(picture.has_b_frames) &&
+    pictures.every(({ time, hidden }, n) => !hidden && !(time < pictures[n - 1]?.time));
+  const counted = isUnstamped || (lacksOrder && steady);
   const last = shown.at(-1)!;
   const seen = {
     start: times[0],
@@ -75,18 +81,21 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   }
   const frames = Math.max(1, Math.round((end - origin) / frame));
 
-  const displayed = displayedSize(picture);
-  const size = outputSize(displayed);
+  const geometry = geometryOf(probe);
+  const { size } = geometry;
   const info = {
     ...size,
     duration: frames * frame,
     frameRate: perSecond(rate),
     hasAudio: heard !== undefined,
+    hasAlpha: false,
   };
   const untouched =
     steady && frames === pictures.length && Math.abs(seen.start) < 0.001 && origin === seen.start;
   const conforms =
     untouched &&
+    !(lacksOrder && frames > 2) &&
+    !probe.alpha &&
     size.width === picture.width &&
     size.height === picture.height &&
     isInFormat(probe, frame);
@@ -95,12 +104,15 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
     pictures[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
       ? 0
       : (picture.has_b_frames ?? 0) * frame;
-  const shape = displayed.width / displayed.height;
+  // Unless it is strict, the decoder guesses how far a stream reorders its pictures, and drops one
+  // where the guess is too low. Being strict changes the delay, which matters without stamps.
+  const mayBeStrict = picture.codec_name === 'h264' && pictures[firstKey].stamped;
+  const decoding = mayBeStrict ? ['-strict:v', 'strict'] : [];
   const effort =
     pictures.length * picture.width * picture.height * EFFORT.decodedPixel +
     (conforms ? 0 : frames * (size.width * size.height + EFFORT.frame)) +
     (conforms || !heard ? 0 : info.duration * EFFORT.audioSecond);
-  return { info, rate, frames, origin, delay, counted, shape, conforms, effort };
+  return { info, rate, frames, origin, delay, counted, geometry, decoding, conforms, effort };
 }
 
 function spanOf(packets: Packet[]): { start: number; end: number } | undefined {
@@ -109,30 +121,6 @@ function spanOf(packets: Packet[]): { start: number; end: number } | undefined {
     start: packets[0].time,
     end: packets.reduce((end, { time, duration }) => Math.max(end, time + duration), -Infinity),
   };
-}
-
-type Size = Pick<VideoInfo, 'width' | 'height'>;
-
-/** Upright, with pixels made square by stretching, as Chrome shows it. */
-function displayedSize(stream: Stream): Size {
-  const aspect = fraction(stream.sample_aspect_ratio) || 1;
-  const width = stream.width * Math.max(1, aspect);
-  const height = stream.height / Math.min(1, aspect);
-  const rotation =
-    stream.side_data_list?.find((data) => data.rotation !== undefined)?.rotation ?? 0;
-  return Math.abs(Math.round(rotation)) % 180 === 90
-    ? { width: height, height: width }
-    : { width, height };
-}
-
-export function outputSize({ width, height }: Size): Size {
-  const scale = Math.min(
-    1,
-    LONGEST_SIDE / Math.max(width, height),
-    SHORTEST_SIDE / Math.min(width, height),
-  );
-  const even = (length: number): number => Math.max(2, Math.round(length * scale) & ~1);
-  return { width: even(width), height: even(height) };
 }
 
 function isInFormat({ format, picture, sound, pictures }: Probe, frame: number): boolean {

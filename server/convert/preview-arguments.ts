@@ -1,6 +1,7 @@
 import type { VideoInfo } from '../../codec/video-record.js';
 import { input, words } from './ffmpeg.js';
-import { TAGS } from './filters.js';
+import { TAGS } from './colour.js';
+import { UPRIGHT } from './geometry.js';
 import { GROUP_FRAMES } from './plan.js';
 
 type Size = Pick<VideoInfo, 'width' | 'height'>;
@@ -56,6 +57,7 @@ export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALI
   return [
     ...encoder,
     ...TAGS,
+    ...UPRIGHT,
     ...words('-map_chapters -1 -movflags +faststart -f mp4 -y'),
     `file:${path}`,
   ];

@@ -1,4 +1,6 @@
+import { ALPHA_TRACK_NAME } from '../../codec/alpha-track.js';
 import { FramewellError } from '../../codec/errors.js';
+import { readContainer, type Container, type Crop } from './container.js';
 import { byLine, input, ProgramError, run } from './ffmpeg.js';
 
 /** A stream as ffprobe describes it. */
@@ -24,7 +26,7 @@ export interface Stream {
   color_space?: string;
   color_transfer?: string;
   color_primaries?: string;
-  side_data_list?: { rotation?: number }[];
+  side_data_list?: ({ displaymatrix?: string } & Partial<Record<`crop_${keyof Crop}`, number>>)[];
 
   channels?: number;
   sample_rate?: string;
@@ -39,6 +41,9 @@ export interface Headers {
   bytes: number;
   picture: Stream;
   sound?: Stream;
+  /** The track that holds the alpha of a video that has been converted before. */
+  alpha?: Stream;
+  container: Container;
 }
 
 /** In seconds, and in the order that they are stored. */
@@ -106,7 +111,14 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
   const [start, duration, bytes] = [format.start_time ?? 0, format.duration, format.size].map(
     Number,
   );
-  return { format: format.format_name, start, duration, bytes, picture, sound };
+  const alpha = streams.find(
+    (stream) =>
+      stream !== picture &&
+      stream.tags?.handler_name === ALPHA_TRACK_NAME &&
+      stream.nb_frames === picture.nb_frames,
+  );
+  const container = await readContainer(path, format.format_name, picture, sound);
+  return { format: format.format_name, start, duration, bytes, picture, sound, alpha, container };
 }
 
 /** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
@@ -114,6 +126,7 @@ export async function readPackets(
   path: string,
   headers: Headers,
   signal?: AbortSignal,
+  demuxing: string[] = [],
 ): Promise<Probe> {
   const { picture, sound } = headers;
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
@@ -125,7 +138,7 @@ export async function readPackets(
     'packet=stream_index,pts,dts,duration,size,pos,flags',
   ];
   let end = 0;
-  const complaints = await ffprobe([...entries, ...input(path)], signal, (line) => {
+  const complaints = await ffprobe([...entries, ...demuxing, ...input(path)], signal, (line) => {
     const [index, pts, dts, duration, size, position, flags] = line.split(',');
     end = Math.max(end, Number(position) + Number(size) || 0);
     const list =
@@ -147,7 +160,7 @@ function ffprobe(
   signal: AbortSignal | undefined,
   onLine: (line: string) => void,
 ): Promise<string> {
-  return run('ffprobe', args, signal, byLine(onLine)).catch((error: unknown) => {
+  return run('ffprobe', args, signal, { read: byLine(onLine) }).catch((error: unknown) => {
     throw error instanceof ProgramError ? unreadable(error.message) : error;
   });
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { fc, upTo } from '../../test/support/checks.js';
 import { chooseRate, perSecond } from './frame-rate.js';
-import { outputSize } from './plan.js';
+import { outputSize } from './geometry.js';
 
 describe('the frame rate', () => {
   it('stays the true one through millisecond timestamps and a false header', () => {

@@ -18,8 +18,13 @@ export const near = (actual, expected, within, what = '') =>
     `${what} is ${actual}, not ${expected} ± ${within}`,
   );
 
-export async function attempt(source, limits) {
-  const folder = newFolder();
+export async function made(name, write) {
+  const path = `${newFolder()}/${name}`;
+  await write(path);
+  return path;
+}
+
+export async function attempt(source, limits, folder = newFolder()) {
   const files = { target: `${folder}/out.mp4`, poster: `${folder}/poster.jpg` };
   return {
     ...files,
@@ -33,7 +38,9 @@ export async function converted(source) {
   const { info, target } = result;
   const { streams, packets } =
     await ffprobe`-show_streams -show_entries packet=stream_index,pts_time,flags ${target}`;
-  const [picture, sound, extra] = streams;
+  const [picture, alpha] = streams.filter(({ codec_type }) => codec_type === 'video');
+  const [sound, extra] = streams.filter(({ codec_type }) => codec_type !== 'video');
+  assert.equal(alpha !== undefined, info.hasAlpha);
   const { codec_name, pix_fmt, color_range, color_space, color_primaries, color_transfer } =
     picture;
   assert.equal(

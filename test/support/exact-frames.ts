@@ -38,7 +38,7 @@ export async function describeRealFiles(folder) {
     for (const { file, ...facts } of files) {
       const { ok = true, width, height, seconds, fps, sound } = facts.expect ?? facts;
       const name = `${folder}/${file}`;
-      if (!/\.(mp4|mov|m4a|3gp)$/.test(file)) {
+      if (!/\.(mp4|mov|m4a|3gp|webm|mkv)$/.test(file)) {
         it(`${file} is to be converted first`, () =>
           expectCode(openVideo(media(name)), 'unsupported-container', /Convert it first/));
       } else if (!ok) {

@@ -1,9 +1,12 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { RECIPES } from './recipes.mjs';
+import { MATROSKA } from './recipes-matroska.mjs';
+import { TRANSPARENT } from './recipes-transparent.mjs';
+import { UNUSUAL } from './recipes-unusual.mjs';
 
 /** Real files from other projects, which stay outside this one. Tests of them skip without it. */
 export const SHARED_MEDIA = resolve('../shared/media');
@@ -32,12 +35,19 @@ export function mediaMaker(recipes, sources) {
   return made;
 }
 
+const recipeFiles = readdirSync('test/support')
+  .filter((name) => name.startsWith('recipe'))
+  .map((name) => `test/support/${name}`);
+
 const made = mediaMaker(
   {
     ...RECIPES,
+    ...UNUSUAL,
+    ...MATROSKA,
+    ...TRANSPARENT,
     awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]),
   },
-  ['test/support/recipes.mjs', 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
+  [...recipeFiles, 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
 );
 
 /** The path of `NAME` from the recipes, `shared/NAME`, `reported/NAME` or `awkward/NAME`. It may not exist. */

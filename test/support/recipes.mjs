@@ -1,51 +1,9 @@
-// The videos that tests make. Each recipe writes one file, and may start from another's.
+// The videos that tests make.
 
-import { execFile } from 'node:child_process';
 import { open, readFile, writeFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { args, ffmpeg, ffprobe, numbered } from './ffmpeg.mjs';
-
-const X264 = args`-c:v libx264 -preset veryfast -sc_threshold 0 -b_strategy 0 -bf 3`;
-const VP9 = args`-c:v libvpx-vp9 -deadline realtime -cpu-used 8`;
-const AV1 = args`-c:v libaom-av1 -cpu-used 8 -usage realtime`;
-const FASTSTART = args`-movflags +faststart`;
-const converted = (name) => async (out, made) =>
-  promisify(execFile)('node', args`--import tsx cli/main.ts convert ${await made(name)} -o ${out}`);
-const tagged = (name) => args`-colorspace ${name} -color_primaries ${name} -color_trc ${name}`;
-
-/** A moving picture with its frame numbers, and a keyframe every 15 frames. */
-function film(
-  { width = 320, height = 180, rate = 30, frames = 90, filter = 'null' } = {},
-  ...options
-) {
-  const picture = `testsrc2=s=${width}x${height}:r=${rate}`;
-  const graph = `${numbered(picture, { width, height, rate, frames })},${filter}`;
-  return (out) => ffmpeg`-filter_complex ${graph} -g 15 -pix_fmt yuv420p ${options.flat()} ${out}`;
-}
-
-/** Red and green over blue and grey, none of them at the edge of the range. See `QUADRANTS`. */
-function quadrants(size, matrix, range, ...options) {
-  const part = (x, y) => `if(X*Y,128,if(eq(X,${x})*eq(Y,${y}),200,40))`;
-  const graph =
-    `color=s=2x2:d=0.2,format=gbrp,geq=i=n:r='${part(0, 0)}':g='${part(1, 0)}':b='${part(0, 1)}',` +
-    `scale=s=${size}:flags=neighbor,setsar=1,format=rgb24,` +
-    `scale=out_color_matrix=${matrix}:out_range=${range}:flags=accurate_rnd,format=yuv420p,` +
-    `setparams=colorspace=unknown:range=${range === 'pc' ? 'pc' : 'unknown'}`;
-  return (out) => ffmpeg`-filter_complex ${graph} ${options.flat()} ${out}`;
-}
-
-const remux =
-  (name, before, after = []) =>
-  async (out, made) =>
-    ffmpeg`${before} -i ${await made(name)} -c copy ${after} ${out}`;
-
-/** Changes a file's bytes. `box` gives the place of the first box of a type, after its header. */
-const patched = (name, patch) => async (out, made) => {
-  const path = await made(name);
-  const bytes = await readFile(path);
-  const box = (type) => bytes.indexOf(type, bytes.lastIndexOf('moov')) + 4;
-  await writeFile(out, (await patch(bytes, box, path)) ?? bytes);
-};
+import { args, ffmpeg, ffprobe } from './ffmpeg.mjs';
+import { AV1, BLIPS, converted, FASTSTART, film, patched, quadrants } from './recipe-parts.mjs';
+import { remux, sounding, tagged, TONE, VP9, X264 } from './recipe-parts.mjs';
 
 const withoutSyncTable = (name) =>
   patched(name, (bytes, box) => void bytes.write('free', box('stss') - 4));
@@ -64,16 +22,6 @@ const withDamage = (frame, damage) =>
     const { pos, size } = packets.sort((a, b) => a.pts - b.pts)[frame];
     damage(bytes.subarray(Number(pos), Number(pos) + Number(size)));
   });
-
-const TONE = '0.5*sin(2*PI*440*t)';
-const BLIPS = '0.5*lt(mod(t,1),0.05)*sin(2*PI*1000*t)';
-
-const sounding = (wave, options, seconds = 10) =>
-  film(
-    { frames: seconds * 30, filter: `null;aevalsrc='${wave}':s=48000:d=${seconds}` },
-    X264,
-    options,
-  );
 
 export const RECIPES = {
   'silence-then-tone.aac': (out) =>
@@ -146,7 +94,6 @@ export const RECIPES = {
   'blips-mp3.mp4': sounding(BLIPS, args`-c:a libmp3lame`),
   'blips-flac.mp4': sounding(BLIPS, args`-c:a flac -strict experimental`),
   'blips-surround.mp4': sounding(BLIPS, args`-c:a aac -ac 6`),
-  'blips-pcm.mov': sounding(BLIPS, args`-c:a pcm_s16le`),
   'blips-trimmed.mp4': remux('blips.mp4', args`-ss 1.2`),
   'blips-late.mp4': async (out, made) =>
     ffmpeg`-i ${await made('blips.mp4')} -itsoffset 0.5 -i ${await made('blips-flac.mp4')} -map 0:v -map 1:a -c copy -strict experimental ${out}`,
@@ -224,7 +171,6 @@ export const RECIPES = {
     { frames: 45 },
     args`-c:v libx265 -preset ultrafast -x265-params log-level=none:temporal-layers=0`,
   ),
-  'other.webm': film({ frames: 5 }, VP9),
   'other.avi': remux('mpeg4.mp4', []),
   'other.ts': remux('plain.mp4', []),
 

@@ -4,6 +4,7 @@ import { openVideo } from '../../codec/read/open-video.js';
 import { createRenderer } from '../../runtime/render/create-renderer.js';
 import { closing, expectCode, media } from './checks.js';
 import { BLUE, expectColours, GREEN, GREY, pixelsOf, quadrantsOf, RED } from './pictures.js';
+import { expectColumns, expectNoFringe } from './transparent.js';
 
 export function filled(colour, width = 8, height = 8) {
   const context = new OffscreenCanvas(width, height).getContext('2d');
@@ -47,6 +48,18 @@ export function rendererContract(kind) {
       const source = keep(await firstFrameOf(`${name}.mp4`));
       renderer.draw([{ source }]);
       expectColours(quadrantsOf(canvas), quadrantsOf(source), 2);
+    });
+  }
+
+  for (const name of ['alpha-vp9.webm', 'alpha-converted.mp4']) {
+    it(`shows the alpha of ${name}, with no fringe when it is enlarged or tinted`, async () => {
+      const source = keep(await keep(await openVideo(media(name))).frameAt(1));
+      Object.assign(canvas, { width: 480, height: 270 });
+      for (const tint of [undefined, [1, 1, 0.999]]) {
+        renderer.draw([{ source, tint }]);
+        expectColumns(canvas, 30);
+        expectNoFringe(canvas);
+      }
     });
   }
 

@@ -4,18 +4,21 @@ import { LruCache } from '../lru-cache.js';
 import { CachedFile } from '../bytes/cached-file.js';
 import { blobSource } from '../bytes/byte-source.js';
 import { readIndex } from '../tracks/read-index.js';
-import { pixelAspectInSps } from './h264-sps.js';
-import { classifierFor } from './bitstream.js';
+import { readAvcRecord } from './avc-record.js';
+import { bitstreamOf } from './bitstream.js';
+import { readSps, spsWithReordering } from './h264-sps.js';
+
+const indexOf = (blob) => readIndex(new CachedFile(blobSource(blob), new LruCache(() => 0)));
 
 /** The kinds of a video's samples, in the order that they are shown. */
 async function kindsIn(name) {
   const blob = await mediaBlob(name);
   const [{ track }, bytes] = [
-    await readIndex(new CachedFile(blobSource(blob), new LruCache(() => 0))),
+    await indexOf(blob),
     await blob.bytes(),
   ];
   return Array.from(track.sampleOf, (n) =>
-    track.formats[0].classify(bytes.subarray(track.offset[n], track.offset[n] + track.size[n])),
+    track.formats[0].bitstream.read(bytes.subarray(track.offset[n]).subarray(0, track.size[n])).kind,
   );
 }
 const placesOf = (kinds, pattern) => [...kinds.keys()].filter((n) => pattern.test(kinds[n]));
@@ -35,25 +38,20 @@ describe("a sample's kind", () => {
   });
 
   it('is found behind start codes inside a prefix unit', () => {
-    const classify = classifierFor({ codec: 'avc1', description: Uint8Array.of(1, 0, 0, 0, 3) });
+    const bitstream = bitstreamOf('avc1', Uint8Array.of(1, 0, 0, 0, 3));
     const unit = [0x6e, 0xc0, 0x80, 0, 0, 0, 1, 0x65, 0x88];
-    expect(classify(Uint8Array.of(0, 0, 0, unit.length, ...unit))).to.equal('key');
+    expect(bitstream.read(Uint8Array.of(0, 0, 0, unit.length, ...unit)).kind).to.equal('key');
   });
+});
 
-  it('is decided for any bytes', () => {
-    const codecs = fc.constantFrom('avc1', 'hvc1', 'vp8', 'vp09', 'av01');
-    fc.assert(
-      fc.property(
-        codecs,
-        fc.uint8Array({ minLength: 23 }),
-        fc.uint8Array(),
-        (codec, description, bytes) => {
-          expect(classifierFor({ codec, description })(bytes)).to.match(
-            /key|reference|disposable|damaged/,
-          );
-          expect(pixelAspectInSps(description) ?? 1).to.be.within(1 / 65_536, 65_536);
-        },
-      ),
-    );
-  });
+it("an SPS that admits to more reordering says all else as before", async () => {
+  const { track } = await indexOf(await mediaBlob('wide-sps.mp4'));
+  const [sps] = readAvcRecord(track.formats[0].config.description).sps;
+  fc.assert(
+    fc.property(fc.nat(20), (depth) => {
+      const reorderDepth = Math.max(2, Math.min(16, depth));
+      expect(readSps(spsWithReordering(sps, depth))).to.eql({ ...readSps(sps), reorderDepth });
+    }),
+  );
+  expect(readSps(sps).pixelAspect).to.equal(2);
 });

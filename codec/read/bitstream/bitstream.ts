@@ -26,6 +26,8 @@ export interface Bitstream {
   parameterSetsIn?(head: Uint8Array): Uint8Array | undefined;
   /** Set if the stream may show its pictures in another order than it stores them. */
   orderOf?(sample: Uint8Array): PictureOrder | undefined;
+  /** Whether it says itself that it does. */
+  statesReordering?: boolean;
 }
 
 export const isKey = (kind: SampleKind): boolean => kind === 'key' || kind === 'open-key';

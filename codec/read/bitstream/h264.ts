@@ -31,7 +31,7 @@ export function h264Stream(avcC: Uint8Array, reorderDepth: number): Bitstream {
     const slice = nals.find((nal) => typeOf(nal) === SLICE || typeOf(nal) === IDR_SLICE);
     return slice && pictureOrderOf(slice, facts);
   };
-  return { ...stream, orderOf };
+  return { ...stream, orderOf, statesReordering: facts.reorderDepth !== undefined };
 }
 
 /** A record with the parameter sets of a keyframe, for a track whose own has none. */

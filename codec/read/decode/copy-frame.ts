@@ -1,5 +1,5 @@
 import { sizeOf, type Size } from '../../size.js';
-import type { Orientation } from '../tracks/orientation.js';
+import type { Orientation } from '../../orientation.js';
 
 /** Software decoders give planar frames. The rest live on the GPU. */
 export const isInMemory = (frame: VideoFrame): boolean => frame.format?.startsWith('I4') ?? false;

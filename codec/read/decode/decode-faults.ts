@@ -12,11 +12,11 @@ export function damaged(detail: string): FramewellError {
   );
 }
 
-export function unordered(): FramewellError {
-  return new FramewellError(
-    'damaged',
-    `The file has B-frames, but no times that say in which order to show them. ${CONVERT}`,
-  );
+/** No other way of decoding the same pictures can help. */
+export class UnorderedError extends FramewellError {
+  constructor() {
+    super('damaged', `The file has B-frames, but no times that say in which order to show them. ${CONVERT}`);
+  }
 }
 
 export function decoderFailed(cause: unknown): FramewellError {

@@ -1,7 +1,7 @@
 import { isKey } from '../bitstream/bitstream.js';
 import type { Order } from '../protocol.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
-import { codedFault, damaged, decoderFailed, isRejection } from './decode-faults.js';
+import { codedFault, damaged, decoderFailed, isRejection, UnorderedError } from './decode-faults.js';
 import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { deliver, type LaneOutput } from './deliver.js';
@@ -229,6 +229,9 @@ export class Lane implements Tenant {
 
   /** Whether the decoder is to be given the samples after those that are wanted. */
   get #carriesOn(): boolean {
+    const { isInOrder, formats } = this.#track;
+    // Only the next sample shows whether a picture is the one that its time says.
+    if (isInOrder && formats[0].bitstream.statesReordering) return true;
     return this.#onward || (this.#decoder?.costs.prefersPushing ?? false);
   }
 
@@ -275,7 +278,9 @@ export class Lane implements Tenant {
     const { position, startedOpen, kind } = this.#decoder ?? {};
     this.#dropDecoder();
     const isEarly = position && position.next - position.start <= OBJECTION_SAMPLES;
-    if (isRejection(error) && startedOpen && isEarly) {
+    if (error instanceof UnorderedError) {
+      this.#fail([...this.#wanted.keys()], error);
+    } else if (isRejection(error) && startedOpen && isEarly) {
       // Chrome fails when samples after an open group's keyframe release references from before
       // it (https://github.com/Vanilagy/mediabunny/issues/477). The keyframe before may do.
       this.#track.sync[position.start] = 0;

@@ -1,9 +1,9 @@
-import { sameSize } from '../../size.js';
+import { turned } from '../../orientation.js';
+import { sameSize, withSquarePixels } from '../../size.js';
 import { isReordered, type PictureOrder } from '../bitstream/h264-order.js';
-import { turned, withSquarePixels } from '../tracks/picture-format.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 import { isInMemory } from './copy-frame.js';
-import { unordered } from './decode-faults.js';
+import { UnorderedError } from './decode-faults.js';
 import { DecoderCosts } from './decoder-costs.js';
 import { DECODER_KINDS, type DecoderKind } from './decoder-kind.js';
 import type { Position } from './next-step.js';
@@ -140,7 +140,7 @@ export class TrackDecoder {
     if (!isInOrder || parameterSets?.vary) return;
     const before = this.#lastOrder;
     this.#lastOrder = formats[0].bitstream.orderOf?.(data);
-    if (isReordered(before, this.#lastOrder)) throw unordered();
+    if (isReordered(before, this.#lastOrder)) throw new UnorderedError();
   }
 
   /** Where a stream changes its size, the decoder stretches it to the shape that it was set up with. */

@@ -4,7 +4,7 @@ import { showsPicture } from '../bitstream/vpx.js';
 import type { AlphaStream, Samples, StoredFormat, VideoTrack } from '../tracks/demuxed.js';
 import { WHOLE_TRACK } from '../tracks/edits.js';
 import { unsupportedCodec } from '../tracks/faults.js';
-import { orientationOf } from '../tracks/orientation.js';
+import { orientationOf } from '../../orientation.js';
 import type { MatroskaFile } from './elements.js';
 import { offsetOf, strippedHeaderOf, type TrackReader } from './packets.js';
 import { SampleList } from './sample-list.js';

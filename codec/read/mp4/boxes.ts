@@ -1,12 +1,13 @@
 import { BoxParser, Log, MP4BoxBuffer, MultiBufferStream } from 'mp4box';
 import type { Box, ISOFile } from 'mp4box';
+import { headerOf, sampleEntriesOf, type RawBox } from '../../boxes.js';
 import { FramewellError } from '../../errors.js';
 import { lastAtMost } from '../../numbers.js';
 import type { Bytes } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { cutOff, noPicture } from '../tracks/faults.js';
-import { boxesIn, childrenOf, descendantOf, headerOf, pruned, type RawBox } from './box-tree.js';
 import { offsetsInMfra, offsetsInSidx } from './fragment-offsets.js';
+import { childrenOf, pruned } from './prune.js';
 
 /** mp4box does not see a track's sample entries. */
 export type Trak = ISOFile['moov']['traks'][number] & { sampleEntries: RawBox[] };
@@ -99,11 +100,7 @@ function parseMoov(box: RawBox): Moov {
   const moov = parse(BoxParser.box.moov, box);
   const traks = childrenOf(box)
     .filter(({ type }) => type === 'trak')
-    .map((trak, n) => {
-      const stsd = descendantOf(trak, 'mdia', 'minf', 'stbl', 'stsd');
-      const sampleEntries = stsd ? boxesIn(stsd.body.subarray(8)) : [];
-      return Object.assign(moov.traks[n], { sampleEntries });
-    });
+    .map((trak, n) => Object.assign(moov.traks[n], { sampleEntries: sampleEntriesOf(trak) }));
   return Object.assign(moov, { traks });
 }
 

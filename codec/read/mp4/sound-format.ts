@@ -1,6 +1,6 @@
+import { boxesIn, headerOf, type RawBox } from '../../boxes.js';
 import { viewOf } from '../../bytes.js';
 import { pcmCodec } from '../sound/pcm.js';
-import { boxesIn, headerOf, type RawBox } from './box-tree.js';
 
 export interface SoundFormat {
   config: AudioDecoderConfig;

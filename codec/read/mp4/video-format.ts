@@ -1,24 +1,21 @@
+import { boxesIn, VISUAL_FIELD_BYTES } from '../../boxes.js';
 import { viewOf } from '../../bytes.js';
 import type { Size } from '../../size.js';
 import { colourNamesOf, type ColourTags } from '../tracks/colour.js';
 import type { StoredFormat } from '../tracks/demuxed.js';
 import { unsupportedCodec } from '../tracks/faults.js';
-import { orientationOf } from '../tracks/orientation.js';
-import { boxesIn } from './box-tree.js';
+import { orientationOf } from '../../orientation.js';
 import type { Moov, Trak } from './boxes.js';
 import { av1Codec, hevcCodec, vp9Codec } from './codec-string.js';
 
 type Children = Partial<Record<string, Uint8Array>>;
-
-/** The fields of a visual sample entry, which its boxes follow. */
-const FIELD_BYTES = 78;
 
 /** Reads a track's descriptions. */
 export function readVideoFormats(moov: Moov, trak: Trak): StoredFormat[] {
   const orientation = orientationOf(trak.tkhd.matrix, moov.mvhd.matrix);
   return trak.sampleEntries.map(({ type, body }) => {
     const size = { width: viewOf(body).getUint16(24), height: viewOf(body).getUint16(26) };
-    const boxes = boxesIn(body.subarray(FIELD_BYTES))
+    const boxes = boxesIn(body.subarray(VISUAL_FIELD_BYTES))
       // The other kind of `colr` holds an ICC profile.
       .filter((box) => box.type !== 'colr' || box.body[0] === 'n'.charCodeAt(0))
       .map((box) => [box.type, box.body.slice()]);

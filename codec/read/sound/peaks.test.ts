@@ -70,7 +70,7 @@ describe("a video's peaks", () => {
     ])
       await expectCode(video.peaks(options), 'bad-argument');
     await expectCode(
-      keep(await openVideo(media('blips-pcm.mov'))).peaks({ count: 9 }),
+      keep(await openVideo(media('blips-ac3.mp4'))).peaks({ count: 9 }),
       'unsupported-codec',
     );
   });

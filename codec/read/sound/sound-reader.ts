@@ -7,11 +7,16 @@ import { SampleReader } from '../decode/sample-reader.js';
 import { CONVERT } from '../tracks/faults.js';
 import type { SoundTrack } from '../tracks/demuxed.js';
 import type { Pcm } from '../protocol.js';
-import { decodersCodec, inDecodersOrder } from './pcm.js';
+import { decodersCodec, decodersPacket } from './pcm.js';
 import { inKnownLayout } from './surround.js';
 
-/** Packets overlap, so the first few after a seek decode wrongly. Opus needs the most, 80 ms. */
-const PRE_ROLL = 0.1;
+/**
+ * Packets overlap, so the first few after a seek decode wrongly. Opus needs 80 ms, and an MP3 packet's
+ * data may begin seven packets before it.
+ */
+const preRollOf = (codec: string): number => (codec === 'mp3' ? 0.3 : 0.1);
+/** Where the picture starts halfway between two samples, every piece must round the same way. */
+const TIE_BREAK = 1e-3;
 /** Packets that are this close to following on do so: many files round their times. */
 const JITTER = 0.02;
 /** Sound lies between the pictures. Reading this much of them takes less time than a further request. */
@@ -56,7 +61,7 @@ export class SoundReader {
           );
         }
         const place = (trackTime: number): number =>
-          Math.round((trackTime - shift - start) * pcm.sampleRate);
+          Math.round((trackTime - shift - start) * pcm.sampleRate + TIE_BREAK);
         copyInto(pcm.channels, data, place(time), place(from), place(to));
       });
     }
@@ -107,7 +112,7 @@ export class SoundReader {
         const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
         const stored = await file.read(this.#reader.rangeOf(n), signal);
         const packet = strippedHeader ? joinBytes([strippedHeader, stored]) : stored;
-        const data = inDecodersOrder(config.codec, packet);
+        const data = decodersPacket(config.codec, packet);
         chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data }));
       }
     } finally {
@@ -124,10 +129,11 @@ export class SoundReader {
     use: (data: AudioData, time: number) => void,
   ): Promise<void> {
     const { samples, timescale, config } = this.#track;
-    const first = Math.max(0, lastAtMost(samples.time, (from - PRE_ROLL) * timescale));
+    const first = Math.max(0, lastAtMost(samples.time, (from - preRollOf(config.codec)) * timescale));
     const last = lastAtMost(samples.time, to * timescale);
     const chunks = await this.#readPackets(first, last, signal);
 
+    const decodersConfig = { ...config, codec: decodersCodec(config.codec) };
     const outputs: AudioData[] = [];
     let failure: unknown;
     const decoder = new AudioDecoder({
@@ -135,7 +141,7 @@ export class SoundReader {
       error: (error) => (failure = error),
     });
     try {
-      decoder.configure({ ...config, codec: decodersCodec(config.codec) });
+      decoder.configure(decodersConfig);
       for (const chunk of chunks) decoder.decode(chunk);
       await decoder.flush();
       // The decoder's own timestamps run on across a gap. Counted from the end, since a packet
@@ -148,8 +154,8 @@ export class SoundReader {
         time += data.numberOfFrames / data.sampleRate;
       }
     } catch (thrown) {
-      if ((failure as Error | undefined)?.name === 'NotSupportedError')
-        throw unsupportedSound(config.codec);
+      const support = await AudioDecoder.isConfigSupported(decodersConfig).catch(() => undefined);
+      if (!support?.supported) throw unsupportedSound(config.codec);
       throw new FramewellError(
         'damaged',
         `The sound is damaged here (${messageOf(failure ?? thrown)}).`,

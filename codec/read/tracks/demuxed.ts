@@ -4,7 +4,7 @@ import type { Size } from '../../size.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { Edit, EditList } from './edits.js';
 import { checkSampleCount } from './faults.js';
-import type { Orientation } from './orientation.js';
+import type { Orientation } from '../../orientation.js';
 
 /** Where each sample's bytes are in the file. */
 export interface Places {

@@ -1,10 +1,10 @@
-import type { Size } from '../../size.js';
+import { withSquarePixels, type Size } from '../../size.js';
 import { readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
 import { bitstreamOf, type Bitstream } from '../bitstream/bitstream.js';
 import { readSps, spsWithReordering } from '../bitstream/h264-sps.js';
 import { colourSpaceOf } from './colour.js';
 import type { StoredFormat } from './demuxed.js';
-import type { Orientation } from './orientation.js';
+import { turned, type Orientation } from '../../orientation.js';
 
 /** One description of a video track: how to decode it, and its size as displayed. */
 export interface PictureFormat extends Size {
@@ -37,18 +37,6 @@ export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): Pic
   };
   const bitstream = bitstreamOf(config.codec, description, reorderDepth);
   return { config, pixelAspect, bitstream, ...turned(displayed, orientation) };
-}
-
-/** As in Chrome's player, pixels are made square by stretching, never by shrinking. */
-export function withSquarePixels({ width, height }: Size, pixelAspect: number): Size {
-  return {
-    width: Math.round(width * Math.max(1, pixelAspect)),
-    height: Math.round(height / Math.min(1, pixelAspect)),
-  };
-}
-
-export function turned({ width, height }: Size, { rotation }: Orientation): Size {
-  return rotation % 180 === 0 ? { width, height } : { width: height, height: width };
 }
 
 /** Decoders ignore a level, but WebCodecs refuses one that it does not know. Chrome itself records with 0. */

@@ -3,8 +3,11 @@ import { isReordered, orderStep, type PictureOrder } from '../bitstream/h264-ord
 import type { CachedFile } from '../bytes/cached-file.js';
 import { rangeOfSample, type Samples } from './demuxed.js';
 
-/** B-frames begin within a few samples, unless the picture stands still at first. */
-const PROBED = { samples: 16, bytes: 192 * 1024, atLeast: 3 };
+/**
+ * How much of a file's start is searched for reordered pictures. B-frames begin within a few samples
+ * unless the picture stands still, and a stream that does not announce any seldom has them.
+ */
+const PROBED = { announced: 2048 * 1024, unannounced: 128 * 1024, fewest: 3, most: 256 };
 
 /** The places in a list, by ascending value. */
 export function ascendingOrder(values: Float64Array): Uint32Array {
@@ -31,9 +34,13 @@ export async function orderInStream(
   const orderOf = async (sample: number): Promise<PictureOrder | undefined> =>
     bitstream.orderOf!(await file.read(rangeOfSample(samples, sample)));
 
-  const probed = [...Array(Math.min(count, PROBED.samples)).keys()].filter(
-    (sample) => sample < PROBED.atLeast || offset[sample] - offset[0] < PROBED.bytes,
+  const bytes = bitstream.statesReordering ? PROBED.announced : PROBED.unannounced;
+  const probed = [...Array(Math.min(count, PROBED.most)).keys()].filter(
+    (sample) => sample < PROBED.fewest || offset[sample] - offset[0] < bytes,
   );
+  // One request, unless the samples lie far apart.
+  const end = rangeOfSample(samples, probed.at(-1)!).end;
+  file.prefetch({ start: offset[0], end: Math.min(end, offset[0] + 2 * PROBED.announced) });
   const orders = await Promise.all(probed.map(orderOf));
   if (!orders.some((order, n) => isReordered(orders[n - 1], order))) return undefined;
 

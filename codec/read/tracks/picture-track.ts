@@ -52,9 +52,8 @@ export async function readPictures(video: VideoTrack, file: CachedFile): Promise
   const firstShown = shown.findIndex((picture) => picture >= first);
   if (firstShown < 0) throw damagedIndex();
 
-  const last = times.at(-1)!;
-  const lastLength = duration[byTime[count - 1]] || last - times.at(-2)! || 1;
-  const showing = applyEdits(times, last + lastLength, firstShown, video.edits);
+  const end = times.at(-1)! + lastLengthOf(times, duration[byTime[count - 1]], timescale);
+  const showing = applyEdits(times, end, firstShown, video.edits);
   const pictures = showing.pictures.map((n) => shown[n]);
   // Where every sample claims to be one, the claim says nothing about where groups begin.
   const keyFrames = sync.includes(0)
@@ -65,6 +64,14 @@ export async function readPictures(video: VideoTrack, file: CachedFile): Promise
     timeline: { timescale, starts: showing.starts, pictures, keyFrames },
     origin: showing.origin / timescale,
   };
+}
+
+/** A browser's recording gives its frames no length or a millisecond, for want of knowing better. */
+function lastLengthOf(times: Float64Array, stated: number, timescale: number): number {
+  if (stated > 0.0015 * timescale) return stated;
+  const last = times.subarray(-101);
+  const steps = last.subarray(1).map((time, n) => time - last[n]);
+  return steps.sort()[steps.length >> 1] || stated || 1;
 }
 
 async function trackOf(

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { closing, media, sleep, until } from '../../../test/support/checks.js';
 import { assetOf, drawFor, listeningBus } from '../../../test/support/hosting.js';
 import { onsetsIn, peakOf, soundDelays } from '../../../test/support/hosting.js';
+import { SOAK } from '../../../test/support/soak.js';
 import { unwrap } from '../../../codec/outcome.js';
 import { openFile } from '../../../codec/read/video-file.js';
 import { Playback } from '../playback.js';
@@ -22,6 +23,38 @@ describe("decoded sound lies on the picture's clock, to a quarter of a milliseco
         const onsets = onsetsIn(channels[channels.length > 2 ? 2 : 0], sampleRate);
         expect(onsets).to.have.length(1);
         expect(start + onsets[0]).to.be.closeTo((blipAt[name] ?? 3) - 2.25 + start, 0.00025);
+      }
+    });
+  }
+});
+
+describe('audio as cameras and recorders store it', () => {
+  /** Left and right, as Web Audio mixes them. */
+  async function heardIn(name) {
+    const file = keep(await openFile(media(name), {}));
+    const { channels, sampleRate } = unwrap(await file.link.remote.sound(0, file.id, 1.5, 2.25));
+    const { length } = channels[0];
+    const buffer = new AudioBuffer({ length, sampleRate, numberOfChannels: channels.length });
+    channels.forEach((samples, channel) => buffer.copyToChannel(samples, channel));
+    const context = new OfflineAudioContext(2, length, sampleRate);
+    const source = new AudioBufferSourceNode(context, { buffer });
+    source.connect(context.destination);
+    source.start();
+    const mixed = await context.startRendering();
+    return { sides: [0, 1].map((side) => mixed.getChannelData(side)), sampleRate };
+  }
+
+  const names = 'blips-s24be.mov blips-mp3.mov blips-opus.webm centre-7.1.mp4 centre-4.0.mp4';
+  const more = `blips-quicktime-as-mp4.mp4 blips-s16le.mov blips-s16be.mov blips-s24le-96k.mov blips-f32le.mov
+    blips-u8.mov blips-mulaw.mov blips-pcm-fragments.mov blips-vorbis.webm blips-flac.mkv blips-pcm.mkv
+    centre-3.0.mkv centre-5.0.mp4 centre-6.1.mkv centre-7.1-opus.mp4 centre-7.1-vorbis.mkv`;
+  for (const name of `${names} ${SOAK ? more : ''}`.trim().split(/\s+/)) {
+    it(`is heard in both ears, on time: ${name}`, async () => {
+      const { sides, sampleRate } = await heardIn(name);
+      for (const side of sides) {
+        expect(onsetsIn(side, sampleRate)).to.have.length(1);
+        expect(onsetsIn(side, sampleRate)[0]).to.be.closeTo(0.5, 0.001);
+        expect(peakOf(side)).to.be.within(0.3, 0.6);
       }
     });
   }
@@ -170,7 +203,7 @@ describe("a player's sound", () => {
   });
 
   it('is reported when its format is unknown, and the picture goes on', async () => {
-    const player = await ready(await assetOf('blips-pcm.mov'), { clock: 'free' });
+    const player = await ready(await assetOf('blips-ac3.mp4'), { clock: 'free' });
     await until(() => player.frameIndex > 5);
     expect(player.error).to.include({ code: 'unsupported-codec' });
   });

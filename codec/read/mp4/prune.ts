@@ -1,13 +1,9 @@
-// Finds the boxes in an index, and copies out those that the kit uses. mp4box believes every size
+// Copies out the boxes of an index that the kit uses. mp4box believes every size
 // and count that it reads, so it is given only these, with sizes and counts that fit.
 
+import { boxesIn, type RawBox } from '../../boxes.js';
 import { joinBytes, viewOf } from '../../bytes.js';
 import { damagedIndex } from '../tracks/faults.js';
-
-export interface RawBox {
-  type: string;
-  body: Uint8Array;
-}
 
 const USED_CHILDREN: Partial<Record<string, string[]>> = {
   moov: ['mvhd', 'trak', 'mvex'],
@@ -37,42 +33,11 @@ const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: numbe
 
 const bitsIn = (flags: number): number => flags.toString(2).replaceAll('0', '').length;
 
-/** The header at the start of `bytes`, if it is one. `rest` is the size of a box that reaches to the end. */
-export function headerOf(
-  bytes: Uint8Array,
-  rest: number,
-): { type: string; size: number; body: number } | undefined {
-  if (bytes.length < 8) return undefined;
-  const view = viewOf(bytes);
-  const type = String.fromCharCode(...bytes.subarray(4, 8));
-  const isLong = view.getUint32(0) === 1 && bytes.length >= 16;
-  const size = isLong ? Number(view.getBigUint64(8)) : view.getUint32(0) || rest;
-  const body = isLong ? 16 : 8;
-  return size >= body && /^[ -~©]{4}$/.test(type) ? { type, size, body } : undefined;
-}
-
-/** The boxes that follow one another in `bytes`. As in ffmpeg, one that claims more than is left gets the rest. */
-export function boxesIn(bytes: Uint8Array): RawBox[] {
-  const boxes = [];
-  for (let header; (header = headerOf(bytes, bytes.length)); bytes = bytes.subarray(header.size)) {
-    boxes.push({ type: header.type, body: bytes.subarray(header.body, header.size) });
-  }
-  return boxes;
-}
-
 /** A container's children, with any that one of them has taken in by claiming too large a size. */
 export function childrenOf({ type, body }: RawBox): RawBox[] {
   const isUsed = (box: RawBox): boolean => USED_CHILDREN[type]?.includes(box.type) ?? false;
   return boxesIn(body).flatMap((child) =>
-    child.type in USED_CHILDREN ? [child, ...boxesIn(child.body).filter(isUsed)] : [child],
-  );
-}
-
-/** The first box at the end of a path of types. */
-export function descendantOf(box: RawBox | undefined, ...path: string[]): RawBox | undefined {
-  return path.reduce(
-    (parent, type) => parent && childrenOf(parent).find((child) => child.type === type),
-    box,
+    isUsed(child) && child.type in USED_CHILDREN ? [child, ...boxesIn(child.body).filter(isUsed)] : [child],
   );
 }
 

@@ -1,3 +1,5 @@
+import type { Size } from './size.js';
+
 /** As in WebCodecs: turn clockwise, then mirror left to right. */
 export interface Orientation {
   rotation: number;
@@ -14,4 +16,9 @@ export function orientationOf(track: ArrayLike<number>, file: ArrayLike<number> 
   const flip = a * d - b * c < 0;
   const quarters = Math.round(Math.atan2(b, flip ? -a : a) / (Math.PI / 2));
   return { rotation: ((quarters + 4) % 4) * 90, flip };
+}
+
+/** A size after a turn, or before it. */
+export function turned({ width, height }: Size, { rotation }: Orientation): Size {
+  return rotation % 180 === 0 ? { width, height } : { width: height, height: width };
 }

@@ -1,0 +1,87 @@
+import { expect } from 'chai';
+import { closing, fc, media, shuffled, until, upTo } from '../../test/support/checks.js';
+import { pixelsOf } from '../../test/support/pictures.js';
+import { SOAK } from '../../test/support/soak.js';
+import { expectColumns, expectNoFringe } from '../../test/support/transparent.js';
+import { watching } from '../../test/support/watch.js';
+import { configure } from '../settings.js';
+import { straighten } from './decode/alpha-edges.js';
+import { openVideo } from './open-video.js';
+import { usage } from './usage.js';
+
+const keep = closing();
+const watch = watching();
+
+describe('a transparent video', () => {
+  const names = ['alpha-vp9.webm', 'alpha-own-keyframes.webm', 'alpha-converted.mp4'];
+  for (const name of SOAK ? [...names, 'alpha-vp8.webm', 'alpha-odd-size.webm'] : names) {
+    it(`gives each frame of ${name} with its own alpha, in any order`, async () => {
+      const video = keep(await openVideo(media(name)));
+      expect(video).to.include({ hasAlpha: true, frameCount: 60 });
+      const frames = upTo(60);
+      for (const n of SOAK ? [...frames, ...frames.toReversed()] : shuffled(frames)) {
+        const frame = await video.frameAt(n / 30);
+        expectColumns(frame, n);
+        frame.close();
+      }
+      expectNoFringe(keep(await video.frameAt(0.5)));
+    });
+  }
+
+  it('keeps the alpha in its thumbnails', async () => {
+    const video = keep(await openVideo(media('alpha-converted.mp4')));
+    const at = pixelsOf(keep(await video.thumbnailAt(1, { height: 45 })));
+    [255, 128, 120, 0].forEach((alpha, n) => expect(at(n * 20 + 10, 12)[3]).to.be.closeTo(alpha, 3));
+  });
+
+  it('is decoded in software where the first choice is hardware', async () => {
+    watch({ hardware: '{}' });
+    const video = keep(await openVideo(media('alpha-converted.mp4')));
+    expectColumns(keep(await video.frameAt(1)), 30);
+  });
+
+  it('counts as two decoders, and plays with a budget of one', async () => {
+    const videos = await Promise.all(upTo(2).map(() => openVideo(media('alpha-vp9.webm'))));
+    videos.forEach(keep);
+    keep({ close: () => configure({ decoders: 12 }) });
+    for (const [decoders, used] of [[4, 4], [3, 2], [1, 2]]) {
+      configure({ decoders });
+      const frames = await Promise.all(videos.map((video) => video.frameAt(decoders / 3)));
+      for (const frame of frames) expectColumns(keep(frame), decoders * 10);
+      await until(async () => (await usage()).decoders === used);
+    }
+  });
+
+  it('is not what an opaque one is taken for', async () => {
+    for (const name of ['vp9.webm', 'plain.mp4'])
+      expect(keep(await openVideo(media(name))).hasAlpha).to.equal(false);
+  });
+});
+
+describe("a frame's edges", () => {
+  it('get colour only where nothing can be seen, and there from a neighbour', () => {
+    const picture = fc.record({
+      width: fc.integer({ min: 1, max: 50 }),
+      height: fc.integer({ min: 1, max: 40 }),
+      spots: fc.array(fc.tuple(fc.nat(), fc.integer({ min: 4, max: 255 })), { maxLength: 12 }),
+    });
+    fc.assert(
+      fc.property(picture, ({ width, height, spots }) => {
+        const [luma, chroma] = [width * height, Math.ceil(width / 2) * Math.ceil(height / 2)];
+        const bytes = new Uint8Array(2 * (luma + chroma));
+        const alpha = bytes.subarray(luma + 2 * chroma);
+        for (const [at, value] of spots) [alpha[at % luma], bytes[at % luma]] = [value, 200];
+        const before = [...alpha];
+        straighten(bytes.buffer, { width, height }, false);
+
+        const seen = upTo(luma).filter((at) => before[at] > 0);
+        const touches = (a, b) =>
+          Math.abs((a % width) - (b % width)) < 2 &&
+          Math.abs(Math.floor(a / width) - Math.floor(b / width)) < 2;
+        const expected = upTo(luma).map((at) => (seen.some((spot) => touches(at, spot)) ? 200 : 0));
+        expect(bytes.subarray(0, luma).join()).to.equal(expected.join());
+        expect(alpha.join()).to.equal(before.join());
+      }),
+    );
+  });
+});

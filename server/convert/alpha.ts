@@ -1,0 +1,52 @@
+import { byLine, input, run, words } from './ffmpeg.js';
+import type { Headers, Stream } from './probe.js';
+
+/** Compression leaves an opaque picture's alpha this far below 255. */
+const NOISE = 3;
+
+/** VP8 and VP9 keep their alpha beside the picture, where only libvpx looks for it. */
+export function alphaDecoding({ codec_name: codec, tags, index }: Stream): string[] {
+  const decoder = { vp8: 'libvpx', vp9: 'libvpx-vp9' }[codec ?? ''];
+  return decoder && (tags?.alpha_mode ?? tags?.ALPHA_MODE) === '1' ? [`-c:${index}`, decoder] : [];
+}
+
+/** Whether any pixel is not opaque. Decoding stops at the first picture that has one. */
+export async function isTransparent(
+  source: string,
+  { picture, alpha }: Headers,
+  guard: string[],
+  signal?: AbortSignal,
+  onStart?: (pid: number) => void,
+): Promise<boolean> {
+  if (alpha) return true;
+  const decoding = alphaDecoding(picture);
+  const hasChannel = /^(yuva|ya|gbrap|pal8)|rgba|bgra|argb|abgr/.test(picture.pix_fmt!);
+  if (!hasChannel && decoding.length === 0) return false;
+
+  const filters = words(`
+    format=rgba|bgra|argb|yuva420p|yuva444p alphaextract lut=c0=255-val bbox=min_val=${NOISE}
+    metadata=select:key=lavfi.bbox.x1`);
+  const args = [
+    ...['-nostdin', ...guard, ...decoding, '-noautorotate', ...input(source)],
+    ...['-map', `0:${picture.index}`, '-vf', filters.join()],
+    ...words('-frames:v 1 -fps_mode passthrough -f framecrc -'),
+  ];
+  let isFound = false;
+  const read = byLine((line) => (isFound ||= line.startsWith('0,')));
+  await run('ffmpeg', args, signal, { read, onStart });
+  return isFound;
+}
+
+/**
+ * The filters that put a picture with alpha on black. They keep the two apart, because newer ffmpegs
+ * undo a multiplication in place when they drop the alpha.
+ */
+export function onBlack(depth: 8 | 16): string {
+  const bits = depth === 16 ? '16le' : '';
+  return [
+    `format=gbrap${bits},split[straight][matte]`,
+    `[matte]alphaextract,format=gray${bits},scale=in_range=pc,format=gbrp${bits}[factor]`,
+    `[straight]format=gbrp${bits}[colours]`,
+    '[colours][factor]premultiply',
+  ].join(';');
+}

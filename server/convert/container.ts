@@ -1,0 +1,124 @@
+// What a container states and ffprobe does not tell: edit lists, and before release 7.1 a crop.
+
+import { open, type FileHandle } from 'node:fs/promises';
+import { boxesIn, descendantOf, headerOf, sampleEntriesOf } from '../../codec/boxes.js';
+import { VISUAL_FIELD_BYTES, type RawBox } from '../../codec/boxes.js';
+import { viewOf } from '../../codec/bytes.js';
+import { readElement, unsignedOf } from '../../codec/ebml.js';
+import { readAt } from './media-box.js';
+import type { Stream } from './probe.js';
+
+/** How many pixels are cut off at each side. */
+export type Crop = Record<'left' | 'top' | 'right' | 'bottom', number>;
+
+/** In seconds. It shows the track from `from` on, or nothing if that is undefined. */
+export interface Edit {
+  at: number;
+  length: number;
+  from?: number;
+}
+
+export interface Container {
+  crop?: Crop;
+  /** The cropped picture's width over its height, as displayed. */
+  croppedShape?: number;
+  pictureEdits?: Edit[];
+  soundEdits?: Edit[];
+}
+
+const MOST_INDEX_BYTES = 256 * 1024 * 1024;
+const MATROSKA_HEAD_BYTES = 256 * 1024;
+
+export async function readContainer(
+  path: string,
+  format: string,
+  picture: Stream,
+  sound: Stream | undefined,
+): Promise<Container> {
+  const file = await open(path);
+  try {
+    if (format.startsWith('matroska'))
+      return matroskaCrop(await readAt(file, 0, MATROSKA_HEAD_BYTES), picture.index);
+    const moov = format.startsWith('mov') && (await findMoov(file));
+    if (!moov) return {};
+    const traks = boxesIn(moov.body).filter(({ type }) => type === 'trak');
+    return {
+      crop: cleanAperture(traks[picture.index], picture),
+      pictureEdits: editsOf(moov, traks[picture.index]),
+      soundEdits: sound && editsOf(moov, traks[sound.index]),
+    };
+  } catch (error) {
+    // A box that is too short. ffmpeg does without it too.
+    if (error instanceof RangeError) return {};
+    throw error;
+  } finally {
+    await file.close();
+  }
+}
+
+async function findMoov(file: FileHandle): Promise<RawBox | undefined> {
+  const { size: end } = await file.stat();
+  for (let at = 0, header; (header = headerOf(await readAt(file, at, 16), end - at)); at += header.size) {
+    const { type, size, body } = header;
+    if (type !== 'moov') continue;
+    const length = Math.min(size - body, end - at, MOST_INDEX_BYTES);
+    return { type, body: await readAt(file, at + body, length) };
+  }
+  return undefined;
+}
+
+/** A size, and how far its centre lies from the picture's, all as fractions. */
+function cleanAperture(trak: RawBox | undefined, { width, height }: Stream): Crop | undefined {
+  const entry = trak && sampleEntriesOf(trak).at(0);
+  const clap = descendantOf(entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) }, 'clap');
+  if (!clap) return undefined;
+  const view = viewOf(clap.body);
+  const [across, down, x, y] = [0, 8, 16, 24].map((at) => view.getInt32(at) / view.getInt32(at + 4));
+  const edges = (whole: number, kept: number, shift: number): number[] => {
+    const [first, last] = [-1, 1].map((side) => (whole - 1 + side * (kept - 1)) / 2 + (shift || 0));
+    return [Math.trunc(first), whole - 1 - Math.trunc(last)];
+  };
+  const [[left, right], [top, bottom]] = [edges(width, across, x), edges(height, down, y)];
+  return { left, top, right, bottom };
+}
+
+function editsOf(moov: RawBox, trak: RawBox | undefined): Edit[] | undefined {
+  const [elst, mdhd] = [descendantOf(trak, 'edts', 'elst'), descendantOf(trak, 'mdia', 'mdhd')];
+  const mvhd = descendantOf(moov, 'mvhd');
+  if (!elst || !mdhd || !mvhd) return undefined;
+  const timescaleOf = ({ body }: RawBox): number => viewOf(body).getUint32(body[0] === 1 ? 20 : 12);
+  const view = viewOf(elst.body);
+  const width = elst.body[0] === 1 ? 8 : 4;
+  const numberAt = (place: number): number =>
+    width === 8 ? Number(view.getBigInt64(place)) : view.getInt32(place);
+  const edits: Edit[] = [];
+  for (let place = 8, at = 0; edits.length < view.getUint32(4); place += 2 * width + 4) {
+    const length = numberAt(place) / timescaleOf(mvhd);
+    const from = numberAt(place + width) / timescaleOf(mdhd);
+    edits.push({ at, length, from: from < 0 ? undefined : from });
+    at += length;
+  }
+  return edits;
+}
+
+function matroskaCrop(head: Uint8Array, track: number): Container {
+  const [SEGMENT, TRACKS, TRACK_ENTRY, VIDEO] = [0x18538067, 0x1654ae6b, 0xae, 0xe0];
+  const NUMBERS = [0x54cc, 0x54bb, 0x54dd, 0x54aa, 0x54b0, 0x54ba];
+  const tracks = bodiesOf(bodiesOf(head, SEGMENT)[0], TRACKS)[0];
+  const [video] = bodiesOf(bodiesOf(tracks, TRACK_ENTRY)[track], VIDEO);
+  const [left, top, right, bottom, displayWidth, displayHeight] = NUMBERS.map((id) =>
+    unsignedOf(bodiesOf(video, id)[0] ?? []),
+  );
+  const croppedShape = displayWidth * displayHeight > 0 ? displayWidth / displayHeight : undefined;
+  return { crop: { left, top, right, bottom }, croppedShape };
+}
+
+function bodiesOf(bytes: Uint8Array = new Uint8Array(), id: number): Uint8Array[] {
+  const bodies = [];
+  for (let element; (element = readElement(bytes));) {
+    const end = element.headerSize + (element.size ?? Infinity);
+    if (element.id === id) bodies.push(bytes.subarray(element.headerSize, end));
+    bytes = bytes.subarray(end);
+  }
+  return bodies;
+}

@@ -1,0 +1,73 @@
+import { orientationOf, turned, type Orientation } from '../../codec/orientation.js';
+import { withSquarePixels, type Size } from '../../codec/size.js';
+import type { Crop } from './container.js';
+import { fraction, type Headers, type Stream } from './probe.js';
+
+const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
+
+/** ffmpeg 5 hands a source's matrix on to an output, unless it has turned the pictures itself. */
+export const UPRIGHT = ['-metadata:s:v', 'rotate=0'];
+
+/** How a source's pictures are cropped, then scaled, and then turned. */
+export interface Geometry {
+  isCropped: boolean;
+  /** Undefined also where ffmpeg crops by itself, as it does from release 7.1 on. */
+  crop?: Crop;
+  orientation: Orientation;
+  /** Of the result. */
+  size: Size;
+}
+
+export function geometryOf({ picture, container }: Pick<Headers, 'picture' | 'container'>): Geometry {
+  const applied = cropByFfmpeg(picture);
+  const own = !applied && isCropOf(container.crop, picture) ? container.crop : undefined;
+  const { left = 0, top = 0, right = 0, bottom = 0 } = applied ?? own ?? {};
+  const kept = { width: picture.width - left - right, height: picture.height - top - bottom };
+  const shape = own && container.croppedShape;
+  const aspect = shape ? (shape * kept.height) / kept.width : fraction(picture.sample_aspect_ratio);
+  const orientation = orientationIn(picture);
+  const size = outputSize(turned(withSquarePixels(kept, aspect || 1), orientation));
+  return { isCropped: left + top + right + bottom > 0, crop: own, orientation, size };
+}
+
+export function outputSize({ width, height }: Size): Size {
+  const scale = Math.min(
+    1,
+    LONGEST_SIDE / Math.max(width, height),
+    SHORTEST_SIDE / Math.min(width, height),
+  );
+  const even = (length: number): number => Math.max(2, Math.round(length * scale) & ~1);
+  return { width: even(width), height: even(height) };
+}
+
+export function cropFilters({ crop }: Geometry): string[] {
+  if (!crop) return [];
+  const { left, top, right, bottom } = crop;
+  return [`crop=iw-${left + right}:ih-${top + bottom}:${left}:${top}`];
+}
+
+export function turnFilters({ orientation: { rotation, flip } }: Geometry): string[] {
+  const turns = [[], ['transpose=clock'], ['hflip', 'vflip'], ['transpose=cclock']];
+  return [...turns[rotation / 90], ...(flip ? ['hflip'] : [])];
+}
+
+function cropByFfmpeg({ side_data_list: list }: Stream): Crop | undefined {
+  const data = list?.find((each) => each.crop_left !== undefined);
+  if (!data) return undefined;
+  const { crop_left: left = 0, crop_top: top = 0, crop_right: right = 0, crop_bottom: bottom = 0 } = data;
+  return { left, top, right, bottom };
+}
+
+/** Whether it cuts something off, and leaves something. */
+function isCropOf(crop: Crop | undefined, { width, height }: Size): boolean {
+  if (!crop) return false;
+  const sides = Object.values(crop);
+  const leavesSome = crop.left + crop.right < width && crop.top + crop.bottom < height;
+  return leavesSome && sides.every((side) => side >= 0) && sides.some((side) => side > 0);
+}
+
+/** ffprobe prints a matrix as three numbered rows. Its `rotation` does not tell a mirror from a turn. */
+function orientationIn({ side_data_list: list }: Stream): Orientation {
+  const rows = list?.find((data) => data.displaymatrix)?.displaymatrix ?? '';
+  return orientationOf(rows.replace(/^\w+:/gm, '').trim().split(/\s+/).map(Number));
+}
