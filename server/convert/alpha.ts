@@ -37,16 +37,15 @@ export async function isTransparent(
   return isFound;
 }
 
-/**
- * The filters that put a picture with alpha on black. They keep the two apart, because newer ffmpegs
- * undo a multiplication in place when they drop the alpha.
- */
+const EACH_TIMES_ALPHA = [0, 1, 2].map((plane) => `c${plane}=round(x*y/255)`).join(':');
+
+/** The filters that put a picture with alpha on black. ffmpeg 9 undoes its own `premultiply` where it drops the alpha. */
 export function onBlack(depth: 8 | 16): string {
   const bits = depth === 16 ? '16le' : '';
   return [
     `format=gbrap${bits},split[straight][matte]`,
     `[matte]alphaextract,format=gray${bits},scale=in_range=pc,format=gbrp${bits}[factor]`,
     `[straight]format=gbrp${bits}[colours]`,
-    '[colours][factor]premultiply',
+    `[colours][factor]${depth === 16 ? 'blend=all_mode=multiply' : `lut2=${EACH_TIMES_ALPHA}`}`,
   ].join(';');
 }

@@ -5,7 +5,6 @@ import { TAGS } from './colour.js';
 import { RAW_TIMES } from './edits.js';
 import { input, words } from './ffmpeg.js';
 import { NOTE_START, pictureGraph, soundFilters, type Recipe } from './filters.js';
-import { UPRIGHT } from './geometry.js';
 import { GROUP_FRAMES, type Plan } from './plan.js';
 import { previewFilter, previewOutput } from './preview-arguments.js';
 
@@ -24,7 +23,7 @@ export const ENCODER = words(`
  * less than usual, since their errors add up and show along every edge.
  */
 const WITH_ALPHA = [
-  ...words('-crf:v:0 14 -qp:v:1 8 -color_range:v:1 pc -disposition:v:0 default -disposition:v:1 0'),
+  ...words('-crf:v:0 14 -crf:v:1 -1 -qp:v:1 6 -color_range:v:1 pc -disposition:v:0 default -disposition:v:1 0'),
   ...['-metadata:s:v:1', `handler_name=${ALPHA_TRACK_NAME}`],
 ];
 
@@ -65,7 +64,9 @@ export function normaliseArguments(
   }
 
   const previewing = `;[colour]split[full][copy];[copy]${previewFilter(plan.info)}[small]`;
-  const graph = pictureGraph(recipe) + (hasAlpha ? '' : previewing);
+  // Through a graph with one input, ffmpeg 5 would hand the source's turn on to the output.
+  const secondInput = `;[0:${headers.picture.index}]nullsink`;
+  const graph = pictureGraph(recipe) + (hasAlpha ? '' : previewing) + secondInput;
   const pictureMaps = hasAlpha ? ['-map', '[colour]', '-map', '[alpha]'] : ['-map', '[full]'];
   // A constant rate also holds the first picture back to time 0.
   const constantRate = ['-fps_mode', 'cfr', '-r', plan.rate.join('/')];
@@ -73,7 +74,7 @@ export function normaliseArguments(
   return [
     ...['-filter_complex_threads', String(threads), ...cores, ...inputsOf(recipe, files.source)],
     ...['-filter_complex', graph, ...pictureMaps, ...soundMap],
-    ...[...constantRate, ...ENCODER, ...TAGS, ...UPRIGHT, ...(hasAlpha ? WITH_ALPHA : []), ...cores],
+    ...[...constantRate, ...ENCODER, ...TAGS, ...(hasAlpha ? WITH_ALPHA : []), ...cores],
     ...(sound ? ['-af', soundFilters(recipe), '-c:a', 'aac', '-b:a', bitrate] : []),
     ...['-max_muxing_queue_size', '9999', ...output],
     ...(hasAlpha ? [] : ['-map', '[small]', ...constantRate, ...preview]),

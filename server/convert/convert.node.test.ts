@@ -140,7 +140,7 @@ describe('converting', () => {
     for (const text of lists) {
       const source = await made('a.mp4', (path) => writeFileSync(path, text));
       writeFileSync(source.replace('a.mp4', 'b.ts'), readFileSync(other));
-      await assert.rejects(attempt(source), { code: 'unsupported-container' });
+      await assert.rejects(attempt(source), { message: /not a video/ });
     }
   });
 

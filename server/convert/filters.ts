@@ -54,6 +54,9 @@ export function pictureGraph(recipe: Recipe): string {
 function frameFilters(stream: Stream, { headers, plan, edits, changesSize }: Recipe): string[] {
   const { rate, frames, counted, delay } = plan;
   const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
+  // A bare stream has no audio to keep in step with, and each release starts it at another time.
+  const isBare = /^(h264|hevc|mpegvideo|m4v)$/.test(headers.format);
+  const start = isBare ? 'STARTPTS' : `${delay.toFixed(6)}/TB`;
   const [retagging, ...converting] = readableColours(stream);
   return [
     retagging,
@@ -62,7 +65,7 @@ function frameFilters(stream: Stream, { headers, plan, edits, changesSize }: Rec
     ...deinterlacing(stream, headers.format),
     ...cropFilters(plan.geometry),
     ...(edits ? editFilters(edits, plan.origin) : []),
-    `setpts=${stamp}-${delay.toFixed(6)}/TB`,
+    `setpts=${stamp}-${start}`,
     `fps=${rate.join('/')}:eof_action=pass`,
     `tpad=stop_mode=clone:stop=${frames}`,
     // After `fps`, a timestamp is a frame's number.

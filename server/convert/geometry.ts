@@ -5,9 +5,6 @@ import { fraction, type Headers, type Stream } from './probe.js';
 
 const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
 
-/** ffmpeg 5 hands a source's matrix on to an output, unless it has turned the pictures itself. */
-export const UPRIGHT = ['-metadata:s:v', 'rotate=0'];
-
 /** How a source's pictures are cropped, then scaled, and then turned. */
 export interface Geometry {
   isCropped: boolean;

@@ -1,7 +1,6 @@
 import type { VideoInfo } from '../../codec/video-record.js';
 import { input, words } from './ffmpeg.js';
 import { TAGS } from './colour.js';
-import { UPRIGHT } from './geometry.js';
 import { GROUP_FRAMES } from './plan.js';
 
 type Size = Pick<VideoInfo, 'width' | 'height'>;
@@ -57,7 +56,6 @@ export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALI
   return [
     ...encoder,
     ...TAGS,
-    ...UPRIGHT,
     ...words('-map_chapters -1 -movflags +faststart -f mp4 -y'),
     `file:${path}`,
   ];

@@ -29,7 +29,7 @@ export const numbered = (picture, { width, height, rate, frames }) =>
 export async function decodedFrames(path) {
   const text = String(
     await ffmpeg`-noautorotate -strict strict -i ${path} -map 0:V:0 -fps_mode passthrough -enc_time_base 1:1000000
-      -autoscale 0 -f framecrc -`,
+      -noautoscale -f framecrc -`,
   );
   const [, ticks, perSecond] = /#tb 0: (\d+)\/(\d+)/.exec(text);
   const rows = text.match(/^0,.*/gm).map((line) => line.split(',').map(Number));
