@@ -7,7 +7,10 @@ export interface Orientation {
 }
 
 /** What the track's display matrix and then the file's do, to the nearest quarter turn. */
-export function orientationOf(track: ArrayLike<number>, file: ArrayLike<number> = [1, 0, 0, 0, 1]): Orientation {
+export function orientationOf(
+  track: ArrayLike<number>,
+  file: ArrayLike<number> = [1, 0, 0, 0, 1],
+): Orientation {
   // The rows (a, b) and (c, d) are where the picture's x and y axes end up.
   const entry = (row: number, column: number): number =>
     (track[row * 3] | 0) * (file[column] | 0) + (track[row * 3 + 1] | 0) * (file[3 + column] | 0);

@@ -1,6 +1,7 @@
 // Finds the programs that tests and benchmarks need, and installs those that are missing.
 
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import which from 'which';
@@ -57,6 +58,27 @@ export async function ensurePrograms(programs = PROGRAMS) {
     ];
     execFileSync(command, args, { stdio: 'inherit', env });
   }
+}
+
+/** Installs a program from conda-forge into a folder of its own. */
+export function installFromConda(folder, spec) {
+  const conda = find(['micromamba', 'mamba', 'conda']);
+  if (!conda) throw new Error(`Install micromamba or conda, which is needed to get ${spec}.`);
+  execFileSync(conda, ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', spec], {
+    stdio: 'inherit',
+  });
+}
+
+/** The folders of the oldest and the newest ffmpeg that the kit supports, but for one that is on the PATH. */
+export function otherFfmpegs() {
+  const own = String(execFileSync('ffmpeg', ['-version']));
+  return ['5.1', '9']
+    .filter((release) => !new RegExp(`version n?${release}\\b`).test(own))
+    .map((release) => {
+      const folder = resolve(`.cache/ffmpeg-${release}`);
+      if (!existsSync(`${folder}/bin/ffmpeg`)) installFromConda(folder, `ffmpeg=${release}.*=gpl*`);
+      return `${folder}/bin`;
+    });
 }
 
 async function confirm(what, installer) {

@@ -5,11 +5,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { ensurePrograms } from './programs.mjs';
+import { delimiter } from 'node:path';
+import { ensurePrograms, otherFfmpegs } from './programs.mjs';
 
 const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
 /** Tests that run the built package. */
 const NEED_BUILD = /render\.|package|large/;
+/** The soak runs these with each ffmpeg, whether they are slow or not. */
+const USE_FFMPEG = /^server\/convert\/|^cli\/render\/render\./;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
   node: /^(server|cli)\/|package|movie\.|bytes\//,
@@ -22,7 +25,9 @@ const totals = { passed: 0, failed: 0, skipped: 0 };
 process.env.SOAK = soak ? '1' : '';
 
 const isInSoak = (path) =>
-  path.includes('.soak.') || readFileSync(path, 'utf8').includes('support/soak.js');
+  path.includes('.soak.') ||
+  USE_FFMPEG.test(path) ||
+  readFileSync(path, 'utf8').includes('support/soak.js');
 
 const files = FOLDERS.flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`.replaceAll('\\', '/')),
@@ -52,13 +57,14 @@ async function count(commandFor, env) {
   if (!ok && !results.includes('failed')) totals.failed++;
 }
 
-async function inNode(group, atOnce) {
+async function inNode(group, atOnce, env) {
   if (group.length === 0) return;
   const flags = `--import tsx --test --test-concurrency=${atOnce} --test-timeout=${soak ? 3_600_000 : 420_000}`;
   const spec = '--test-reporter=spec --test-reporter-destination=stdout';
   await count(
     (report) =>
       `node ${flags} ${spec} --test-reporter=./test/support/node-reporter.mjs --test-reporter-destination=${report} ${group.join(' ')}`,
+    env,
   );
 }
 
@@ -90,6 +96,12 @@ await Promise.all([
 await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
 await inBrowser(filesFor('browser', { unhurried: false }));
 await inNode(filesFor('node', { unhurried: false }), 1);
+
+const withEachFfmpeg = soak ? files.filter((path) => USE_FFMPEG.test(path)) : [];
+for (const folder of withEachFfmpeg.length > 0 ? otherFfmpegs() : []) {
+  console.log(`\nWith ${folder}/ffmpeg:`);
+  await inNode(withEachFfmpeg, 1, { PATH: folder + delimiter + process.env.PATH });
+}
 
 const skipped = totals.skipped > 0 ? `, ${totals.skipped} skipped` : '';
 console.log(`\n${totals.passed} passed, ${totals.failed} failed${skipped}`);

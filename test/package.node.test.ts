@@ -88,7 +88,7 @@ describe("the package, in a stranger's project", () => {
 
   it('works under esbuild, also with a strict Content-Security-Policy', async (t) => {
     await bundle('bundled.js', { splitting: true });
-    for (const name of ['decode', 'write'])
+    for (const name of ['decode', 'write', 'matroska'])
       copyFileSync(at(`node_modules/framewell/dist/${name}-worker.js`), at(`${name}-worker.js`));
     const url = `${await serve(t, project)}/${pageFor('out/bundled.js')}`;
     for (const query of ['', '?strict']) await assertWorks(url + query);

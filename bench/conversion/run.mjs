@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { register } from 'tsx/esm/api';
 import { args, ffmpeg } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';
@@ -8,7 +8,9 @@ import { among, median, table, verdict } from '../support/tables.mjs';
 
 register();
 const { convert, defaultThreads } = await import('../../server/convert/convert.ts');
-const { pictureFilters, soundFilters, TAGS } = await import('../../server/convert/filters.ts');
+const { TAGS } = await import('../../server/convert/colour.ts');
+const { colourTableOf } = await import('../../server/convert/colour-table.ts');
+const { pictureGraph, soundFilters } = await import('../../server/convert/filters.ts');
 const { planConversion } = await import('../../server/convert/plan.ts');
 const { readHeaders, readPackets } = await import('../../server/convert/probe.ts');
 const { limitsWith } = await import('../../server/limits.ts');
@@ -28,11 +30,14 @@ async function convertWith(encoder, source, target) {
   const threads = defaultThreads();
   const headers = await readHeaders(source);
   const plan = planConversion(await readPackets(source, headers), limits);
+  const recipe = { headers, plan, colourTable: `${target}.cube` };
+  writeFileSync(recipe.colourTable, colourTableOf(headers.picture) ?? '');
   const audio = plan.info.hasAudio
-    ? args`-af ${soundFilters(headers.sound, plan)} -c:a aac -b:a 160k`
-    : ['-an'];
-  await ffmpeg`-filter_threads ${threads} -threads ${threads} -itsoffset ${(headers.start - plan.origin).toFixed(6)} -i ${source}
-    -vf ${pictureFilters(headers, plan)} -fps_mode cfr -r ${plan.rate.join('/')} ${encoder} ${TAGS}
+    ? args`-map ${`0:${headers.sound.index}`} -af ${soundFilters(recipe)} -c:a aac -b:a 160k`
+    : [];
+  const graph = `${pictureGraph(recipe)};[0:${headers.picture.index}]nullsink`;
+  await ffmpeg`-filter_complex_threads ${threads} -threads ${threads} -noautorotate -itsoffset ${(headers.start - plan.origin).toFixed(6)} -i ${source}
+    -filter_complex ${graph} -map [colour] -fps_mode cfr -r ${plan.rate.join('/')} ${encoder} ${TAGS}
     -threads ${threads} ${audio} -movflags +faststart ${target}`;
   return target;
 }

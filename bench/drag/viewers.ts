@@ -3,7 +3,15 @@
 
 import { MP4Clip } from '@webav/av-cliper';
 import { createAsset, Playback } from 'framewell';
-import { BlobSource, EncodedPacketSink, Input, MP4, UrlSource, VideoSampleSink } from 'mediabunny';
+import {
+  BlobSource,
+  EncodedPacketSink,
+  Input,
+  MATROSKA,
+  MP4,
+  UrlSource,
+  VideoSampleSink,
+} from 'mediabunny';
 
 /** Has a peer seek to the newest time whenever it is free. `onPicture` is called as each comes. */
 async function seeking(pictureAt, rate, onPicture) {
@@ -33,7 +41,7 @@ async function seeking(pictureAt, rate, onPicture) {
 const trackOf = (source) =>
   new Input({
     source: source instanceof Blob ? new BlobSource(source) : new UrlSource(source),
-    formats: [MP4],
+    formats: [MP4, MATROSKA],
   }).getPrimaryVideoTrack();
 
 export async function openPlayer(source) {

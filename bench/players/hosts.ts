@@ -3,7 +3,7 @@
 // closes the frame.
 
 import { addClip, createAsset, Playback } from 'framewell';
-import { BlobSource, Input, MP4, VideoSampleSink } from 'mediabunny';
+import { BlobSource, Input, MP4, VideoSampleSink, WEBM } from 'mediabunny';
 
 export const frameOf = ({ time }) => Math.floor((time + 0.0005) * 30);
 
@@ -68,7 +68,7 @@ export const HOSTS = {
   async 'Mediabunny, told the times'(blob, script) {
     const track = await new Input({
       source: new BlobSource(blob),
-      formats: [MP4],
+      formats: [MP4, WEBM],
     }).getPrimaryVideoTrack();
     const changes = [...script.keys()].filter(
       (n) => n === 0 || frameOf(script[n]) !== frameOf(script[n - 1]),

@@ -5,7 +5,7 @@ import { benchVideo } from '../support/videos.mjs';
 
 const ROUNDS = 3;
 const script = (seconds, at) => Array.from({ length: seconds * 60 }, (_, draw) => at(draw / 60));
-const steady = (from, rate, seconds = 6) =>
+export const steady = (from, rate, seconds = 6) =>
   script(seconds, (t) => ({ time: from + rate * t, rate }));
 /** Ten clips of a second, out of order, none of which starts on a keyframe. */
 const CLIPS = [4.3, 0.2, 7.4, 2.1, 8.8, 5.6, 1.3, 6.9, 3.2, 8.1];
@@ -50,10 +50,10 @@ export const percent = (share) => `${(share * 100).toFixed(1)} %`;
 export const playersVideo = (name) => (/camera|4k/.test(name) ? longVideo(name) : benchVideo(name));
 
 /** For each host, the medians of its share of exact draws, its longest gap and its time on the host's thread. */
-export async function playLoad({ call }, load, hosts) {
+export async function playLoad({ call }, load, hosts, videoOf = playersVideo) {
   const { name, video = '1080p.mp4', scripts, figure = 'exact', hardware } = load;
   console.error(name);
-  await playersVideo(video);
+  await videoOf(video);
   const results = [];
   for (const host of hosts) {
     const runs = [];

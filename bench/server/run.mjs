@@ -66,8 +66,7 @@ async function overhead() {
     preview: `${newFolder()}/preview.mp4`,
   };
   const args = normaliseArguments(
-    probe,
-    planConversion(probe, limitsWith()),
+    { headers: probe, plan: planConversion(probe, limitsWith()) },
     files,
     Math.max(1, availableParallelism() - 1),
   );

@@ -17,14 +17,32 @@ export async function run() {
   for (const [name, contents, most] of HOSTS) {
     // With no tsconfig, the package's name means what it does to a host.
     const options = { bundle: true, minify: true, format: 'esm', write: false, tsconfigRaw: {} };
-    const { outputFiles } = await build({ stdin: { contents, resolveDir: '.' }, ...options });
-    const size = gzipSync(outputFiles[0].contents).length / 1000;
+    const { outputFiles, metafile } = await build({
+      stdin: { contents, resolveDir: '.' },
+      ...{ ...options, splitting: true, outdir: '.', metafile: true },
+    });
+    const kilobytesOf = (pattern) =>
+      Object.values(metafile.outputs)
+        .map((output, n) => (pattern.test(output.entryPoint ?? '') ? outputFiles[n] : undefined))
+        .reduce((sum, file) => sum + (file ? gzipSync(file.contents).length / 1000 : 0), 0);
+    const [matroska, writer] = [/read-matroska/, /worker-source/].map(kilobytesOf);
+    const size = kilobytesOf(/^/) - matroska - writer;
     rows.push([
       name,
-      `${size.toFixed(1)} kB`,
+      ...[size, matroska, writer].map((part) => (part ? `${part.toFixed(1)} kB` : '')),
       most ? `${most} kB` : '',
       most ? verdict(size <= most) : '',
     ]);
   }
-  return table(['Minified and gzipped, with workers', 'Size', 'At most', ''], rows);
+  return table(
+    [
+      'Minified and gzipped, with workers',
+      'At once',
+      'For Matroska',
+      'For writing',
+      'At most at once',
+      '',
+    ],
+    rows,
+  );
 }

@@ -77,7 +77,10 @@ export const CODECS: Record<string, Codec> = {
 };
 
 /** ffmpeg's names for them. */
-export const encodersOf = ({ args, sound = [] }: Codec): string[] => [args[1], ...sound.slice(1, 2)];
+export const encodersOf = ({ args, sound = [] }: Codec): string[] => [
+  args[1],
+  ...sound.slice(1, 2),
+];
 
 /** The frames as the page sends them. */
 export interface Feed {

@@ -102,10 +102,21 @@ describe('framewell render', () => {
   if (SOAK)
     it('puts one output on black where another keeps the alpha, in 8 and 16 bits', async () => {
       for (const codec of ['png', 'png16']) {
-        await rendered(`half-white.js -o flat-${codec}/ -o alpha-${codec}/ --codec ${codec} --alpha`);
-        const pixelIn = async (name) => (await pictureIn(at(`${name}-${codec}/frame_0000.png`)))(9, 9);
+        await rendered(
+          `half-white.js -o flat-${codec}/ -o alpha-${codec}/ --codec ${codec} --alpha`,
+        );
+        const pixelIn = async (name) =>
+          (await pictureIn(at(`${name}-${codec}/frame_0000.png`)))(9, 9);
         const pixels = [await pixelIn('flat'), await pixelIn('alpha')];
-        assertNear(pixels, [[136, 136, 136, 255], [255, 255, 255, 136]], 1, codec);
+        assertNear(
+          pixels,
+          [
+            [136, 136, 136, 255],
+            [255, 255, 255, 136],
+          ],
+          1,
+          codec,
+        );
       }
     });
 

@@ -22,7 +22,8 @@ const keep = closing();
 
 /** Most changes are aimed at what follows the name of a box or the id of an element, where sizes and counts are. */
 function mutantsOf(clean) {
-  const names = /ftyp|moo[vf]|tra[kf]|mvhd|tkhd|mdhd|elst|st(s[dscz]|ts|co)|ctts|tr(un|ex)|tf(hd|dt)|(avc|hvc|av1|vpc)C|mp4a|esds|in24|dOps|dfLa|\x1fC\xb6u|\x16T\xaek|\x15I\xa9f|[VA]_[A-Z]/g; // eslint-disable-line no-control-regex
+  const names =
+    /ftyp|moo[vf]|tra[kf]|mvhd|tkhd|mdhd|elst|st(s[dscz]|ts|co)|ctts|tr(un|ex)|tf(hd|dt)|(avc|hvc|av1|vpc)C|mp4a|esds|in24|dOps|dfLa|\x1fC\xb6u|\x16T\xaek|\x15I\xa9f|[VA]_[A-Z]/g; // eslint-disable-line no-control-regex
   const text = Array.from(clean, (byte) => String.fromCharCode(byte)).join('');
   const landmarks = Object.values(Object.groupBy(text.matchAll(names), ([name]) => name));
   const anyOf = (list) => fc.noBias(fc.constantFrom(...list));
@@ -37,10 +38,21 @@ function mutantsOf(clean) {
   );
   const run = fc.oneof(
     fc.uint8Array({ minLength: 1, maxLength: 2 }),
-    anyOf([[0], [1], [0xff], [0, 0, 0, 0], [0, 0x98, 0, 0], [0x7f, 0xff, 0xff, 0xff], [0xff, 0xff, 0xff, 0xff]]),
+    anyOf([
+      [0],
+      [1],
+      [0xff],
+      [0, 0, 0, 0],
+      [0, 0x98, 0, 0],
+      [0x7f, 0xff, 0xff, 0xff],
+      [0xff, 0xff, 0xff, 0xff],
+    ]),
   );
   const changes = fc.array(fc.tuple(place, run), { minLength: 1, maxLength: 4 });
-  return fc.tuple(changes, fc.oneof({ weight: 5, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary: place }));
+  return fc.tuple(
+    changes,
+    fc.oneof({ weight: 5, arbitrary: fc.constant(undefined) }, { weight: 1, arbitrary: place }),
+  );
 }
 
 function mutated(clean, [changes, end]) {
@@ -104,7 +116,8 @@ describe('a file with wrong bytes', function () {
       await fc.assert(property, { numRuns, endOnFailure: true, timeout: 20_000 });
     };
 
-    it(`is read or refused: ${name}`, () => fuzz(SOAK ? 1500 : 60, (bytes) => readAll(name, bytes)));
+    it(`is read or refused: ${name}`, () =>
+      fuzz(SOAK ? 1500 : 60, (bytes) => readAll(name, bytes)));
 
     it(`gives frames and audio, or coded errors: ${name}`, async () => {
       keep(await openVideo(media('plain.mp4')));
@@ -115,9 +128,16 @@ describe('a file with wrong bytes', function () {
 
 it('any bytes are a sample of some kind, whatever the description', () => {
   const codecs = fc.constantFrom('avc1', 'hvc1', 'vp8', 'vp09', 'av01');
-  const nal = fc.tuple(fc.constantFrom(0x67, 0x68, 0x65, 0x41, 0x06, 0x42), fc.uint8Array({ maxLength: 60 }));
-  const framed = nal.map(([header, body]) => Uint8Array.of(0, 0, 0, body.length + 1, header, ...body));
-  const record = nal.map(([, sps]) => Uint8Array.of(1, 0, 0, 0, 255, 225, 0, sps.length + 1, 0x67, ...sps));
+  const nal = fc.tuple(
+    fc.constantFrom(0x67, 0x68, 0x65, 0x41, 0x06, 0x42),
+    fc.uint8Array({ maxLength: 60 }),
+  );
+  const framed = nal.map(([header, body]) =>
+    Uint8Array.of(0, 0, 0, body.length + 1, header, ...body),
+  );
+  const record = nal.map(([, sps]) =>
+    Uint8Array.of(1, 0, 0, 0, 255, 225, 0, sps.length + 1, 0x67, ...sps),
+  );
   const bytes = fc.oneof(fc.uint8Array({ size: 'large' }), framed, record);
   fc.assert(
     fc.property(codecs, bytes, bytes, fc.nat(20), (codec, description, sample, depth) => {

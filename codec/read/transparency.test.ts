@@ -31,7 +31,9 @@ describe('a transparent video', () => {
   it('keeps the alpha in its thumbnails', async () => {
     const video = keep(await openVideo(media('alpha-converted.mp4')));
     const at = pixelsOf(keep(await video.thumbnailAt(1, { height: 45 })));
-    [255, 128, 120, 0].forEach((alpha, n) => expect(at(n * 20 + 10, 12)[3]).to.be.closeTo(alpha, 3));
+    [255, 128, 120, 0].forEach((alpha, n) =>
+      expect(at(n * 20 + 10, 12)[3]).to.be.closeTo(alpha, 3),
+    );
   });
 
   it('is decoded in software where the first choice is hardware', async () => {
@@ -44,7 +46,11 @@ describe('a transparent video', () => {
     const videos = await Promise.all(upTo(2).map(() => openVideo(media('alpha-vp9.webm'))));
     videos.forEach(keep);
     keep({ close: () => configure({ decoders: 12 }) });
-    for (const [decoders, used] of [[4, 4], [3, 2], [1, 2]]) {
+    for (const [decoders, used] of [
+      [4, 4],
+      [3, 2],
+      [1, 2],
+    ]) {
       configure({ decoders });
       const frames = await Promise.all(videos.map((video) => video.frameAt(decoders / 3)));
       for (const frame of frames) expectColumns(keep(frame), decoders * 10);

@@ -158,6 +158,15 @@ describe('<video-picker>', () => {
     expect(texts('warning').join()).to.match(/cut off.* of 3 s/);
   });
 
+  it('says which videos are transparent', async () => {
+    const { picker, texts, assets } = await open({
+      library: new BrowserLibrary(crypto.randomUUID()),
+    });
+    picker.upload([await fileOf('alpha-vp9.webm')]);
+    await until(() => assets.length === 1);
+    await until(() => texts('status')[0] === '320×180 · 2 s · 30 fps · no sound · transparent');
+  });
+
   it('cancels an upload', async () => {
     const library = await onServer();
     const { picker, texts, find } = await open({ library });

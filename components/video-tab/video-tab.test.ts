@@ -52,8 +52,19 @@ describe('<video-tab>', () => {
     expect((await open({})).part('notice').textContent).to.include('No video');
     const user = await open({ src: media('other.avi') });
     expect(user.find('[role=alert]').textContent).to.match(
-      /cannot be shown[^]*WebM.*Convert it first/,
+      /cannot be shown[^]*AVI.*Convert it first/,
     );
+  });
+
+  it('shows a transparent video on a chequerboard, and says when a file is cut off', async () => {
+    const user = await open({ src: media('alpha-vp9.webm'), time: 1 });
+    const behind = () => getComputedStyle(user.find('.picture canvas')).backgroundImage;
+    await user.shows(30);
+    expect([user.tab.asset.hasAlpha, user.part('warning')]).to.eql([true, null]);
+    expect(behind()).to.include('conic-gradient');
+    user.tab.src = media('cut.mkv');
+    await until(() => user.part('warning')?.textContent === 'The file is cut off after 1.5 s.');
+    expect(behind()).to.equal('none');
   });
 
   it('reports a damaged frame, and goes on past it', async () => {

@@ -61,7 +61,11 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
       }
     });
 
-    for (const name of SOAK ? ['alpha-vp9.webm', 'alpha-converted.mp4'] : /three$|pixi/.test(host) ? ['alpha-vp9.webm'] : [])
+    for (const name of SOAK
+      ? ['alpha-vp9.webm', 'alpha-converted.mp4']
+      : /three$|pixi/.test(host)
+        ? ['alpha-vp9.webm']
+        : [])
       it(`shows the alpha of ${name}, with no fringe`, async () => {
         const size = { width: 480, height: 270 };
         const { player, draw } = await start(await createAsset(media(name)), size);

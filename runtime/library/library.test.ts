@@ -9,7 +9,13 @@ import {
   sleep,
   until,
 } from '../../test/support/checks.js';
-import { expectColours, numberDrawnIn, quadrantsOf } from '../../test/support/pictures.js';
+import {
+  expectColours,
+  numberDrawnIn,
+  pixelsOf,
+  quadrantsOf,
+} from '../../test/support/pictures.js';
+import { expectColumns } from '../../test/support/transparent.js';
 import { watching } from '../../test/support/watch.js';
 import {
   BrowserLibrary,
@@ -55,7 +61,14 @@ for (const [where, opener] of Object.entries(LIBRARIES)) {
       const { id, ...video } = await settled(
         await add('plain.mov', { onProgress: (part) => progress.push(part) }),
       );
-      const info = { width: 320, height: 180, duration: 3, frameRate: 30, hasAudio: false };
+      const info = {
+        width: 320,
+        height: 180,
+        duration: 3,
+        frameRate: 30,
+        hasAudio: false,
+        hasAlpha: false,
+      };
       expect(video).to.deep.include({
         name: 'plain.mov',
         state: 'ready',
@@ -83,6 +96,30 @@ for (const [where, opener] of Object.entries(LIBRARIES)) {
       // With no GPU, Chrome's own conversion of BT.709 video is off by several levels in blue.
       const noBlue = (source) => quadrantsOf(source).map((colour) => colour.slice(0, 2));
       expectColours(noBlue(await createImageBitmap(await library.poster(id))), noBlue(frame), 3);
+    });
+
+    it('keeps a WebM transparent, with a chequerboard in its poster', async () => {
+      const { id, info } = await settled(await add('alpha-vp9.webm'));
+      const asset = await createAsset(`library:${id}`, { library });
+      expect([info.hasAlpha, asset.hasAlpha]).to.eql([true, true]);
+      const player = Object.assign(keep(new Playback({ library })).player(asset), { time: 1 });
+      await player.ready();
+      // Converting adds its own rounding to that of the upload.
+      expectColumns(player.frame, 30, 4);
+      const at = pixelsOf(await createImageBitmap(await library.poster(id)));
+      expectColours(
+        [at(310, 150), at(310, 170)],
+        [
+          [204, 204, 204, 255],
+          [153, 153, 153, 255],
+        ],
+        4,
+      );
+    });
+
+    it('takes what there is of a file that is cut off, and says so', async () => {
+      const { state, warning } = await settled(await add('cut.mkv'));
+      expect([state, /cut off/.test(warning)]).to.eql(['ready', true]);
     });
 
     it('keeps one copy of the same bytes', async () => {

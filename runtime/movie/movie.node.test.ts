@@ -291,7 +291,9 @@ describe('a movie', () => {
           const scene = { canvas: context.canvas, draw };
           return stage.movie({ scene, playback, fps: 1, duration: 1, outputs });
         }, isReturned);
-        const pixels = await Promise.all(paths.map(async (path) => (await pictureIn(path))(120, 60)));
+        const pixels = await Promise.all(
+          paths.map(async (path) => (await pictureIn(path))(120, 60)),
+        );
         const onBlack = [30, 85, 60, 255];
         assertNear(pixels, [[60, 170, 120, 128], onBlack, onBlack], 3, `${isReturned}`);
       }

@@ -27,7 +27,7 @@ async function recordScene({ kind, size = [], seconds = 0.3, manual = true, ...o
     if (manual) take.capture();
   });
   const { file } = await take.stop();
-  const video = options.format === 'mkv' ? undefined : await kit.openVideo(file);
+  const video = await kit.openVideo(file);
   const context = new OffscreenCanvas(16, 16).getContext('2d');
   if (video) context.drawImage(await video.frameAt(0), 0, 0, 16, 16);
   const inChrome = [

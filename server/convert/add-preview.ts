@@ -81,7 +81,10 @@ async function fittingPictures(
     if (step > 0 || !hasDraft) {
       const args = previewArguments(info, quality, { source, target }, threads);
       const progress = onFrames((done) => step === 0 && onProgress?.(done / frames));
-      await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, { read: progress, onStart });
+      await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, {
+        read: progress,
+        onStart,
+      });
     }
     const places = await placesOfPackets(target, signal);
     if (places.length !== frames) throw new ProgramError('its preview could not be made');

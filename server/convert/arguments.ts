@@ -23,7 +23,9 @@ export const ENCODER = words(`
  * less than usual, since their errors add up and show along every edge.
  */
 const WITH_ALPHA = [
-  ...words('-crf:v:0 14 -crf:v:1 -1 -qp:v:1 6 -color_range:v:1 pc -disposition:v:0 default -disposition:v:1 0'),
+  ...words(
+    '-crf:v:0 14 -crf:v:1 -1 -qp:v:1 6 -color_range:v:1 pc -disposition:v:0 default -disposition:v:1 0',
+  ),
   ...['-metadata:s:v:1', `handler_name=${ALPHA_TRACK_NAME}`],
 ];
 
@@ -87,9 +89,14 @@ function inputsOf({ headers, plan, edits, changesSize }: Recipe, source: string)
     ...(plan.info.hasAlpha ? alphaDecoding(headers.picture) : []),
     ...(changesSize ? ['-reinit_filter:v', '0'] : []),
   ];
-  const shifted = (seconds: number): string[] => ['-itsoffset', seconds.toFixed(6), ...input(source)];
+  const shifted = (seconds: number): string[] => [
+    '-itsoffset',
+    seconds.toFixed(6),
+    ...input(source),
+  ];
   // The filters then edit the pictures, and ffmpeg only the audio.
-  if (edits) return ['-copyts', ...decoding, ...RAW_TIMES, ...input(source), ...shifted(-plan.origin)];
+  if (edits)
+    return ['-copyts', ...decoding, ...RAW_TIMES, ...input(source), ...shifted(-plan.origin)];
   return [...decoding, ...shifted(headers.start - plan.origin)];
 }
 

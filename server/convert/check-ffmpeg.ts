@@ -42,4 +42,5 @@ function outputOf(program: string, option: string): string | undefined {
   return stdout;
 }
 
-const unfit = (what: string): FramewellError => new FramewellError('no-ffmpeg', `${what} ${INSTALL}`);
+const unfit = (what: string): FramewellError =>
+  new FramewellError('no-ffmpeg', `${what} ${INSTALL}`);

@@ -26,12 +26,15 @@ const SAME_GAMUT: Rgb[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 const HDR_CURVES: Partial<Record<string, (signal: number) => number>> = {
   smpte2084(signal) {
     const root = signal ** (32 / 2523);
-    const share = (Math.max(0, root - 107 / 128) / (2413 / 128 - (2392 / 128) * root)) ** (8192 / 1305);
+    const share =
+      (Math.max(0, root - 107 / 128) / (2413 / 128 - (2392 / 128) * root)) ** (8192 / 1305);
     return (10_000 * share) / WHITE_NITS;
   },
   'arib-std-b67'(signal) {
     const scene =
-      signal <= 0.5 ? signal ** 2 / 3 : (Math.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+      signal <= 0.5
+        ? signal ** 2 / 3
+        : (Math.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
     return (PEAK_NITS * scene ** 1.2) / WHITE_NITS;
   },
 };
@@ -42,7 +45,9 @@ const fromSrgb = (signal: number): number =>
 
 /** It goes on beyond 0 and 1, so that the table is smooth where colours leave the gamut. */
 const toSrgb = (light: number): number =>
-  Math.abs(light) <= 0.0031308 ? light * 12.92 : Math.sign(light) * (1.055 * Math.abs(light) ** (1 / 2.4) - 0.055);
+  Math.abs(light) <= 0.0031308
+    ? light * 12.92
+    : Math.sign(light) * (1.055 * Math.abs(light) ** (1 / 2.4) - 0.055);
 
 /** A Möbius curve that leaves the knee at a slope of 1, and reaches white at the peak. */
 function toneMapped(light: number): number {

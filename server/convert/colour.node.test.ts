@@ -24,7 +24,8 @@ function barsIn(primaries, transfer) {
     return [64 + 876 * y, 512 + (448 * (b - y)) / (1 - blue), 512 + (448 * (r - y)) / (1 - red)];
   });
   const planes = [0, 1, 2].map(
-    (plane) => `'${codes.map((code, n) => `eq(floor(8*X/W),${n})*${Math.round(code[plane])}`).join('+')}'`,
+    (plane) =>
+      `'${codes.map((code, n) => `eq(floor(8*X/W),${n})*${Math.round(code[plane])}`).join('+')}'`,
   );
   const tags = `range=tv:colorspace=bt2020nc:color_primaries=${primaries}:color_trc=${transfer}`;
   const graph = `color=s=256x32:d=0.08,format=yuv420p10le,geq=${planes.join(':')},setparams=${tags}`;
@@ -64,19 +65,30 @@ describe('converting colours', () => {
 
   if (!SOAK) return;
   const taggedAs = async (matrix, planes) =>
-    made('a.mp4', (path) =>
-      ffmpeg`-f lavfi -i ${`color=s=64x64:d=0.08,format=yuv420p,geq=${planes.join(':')}`}
-        -bsf:v ${`h264_metadata=matrix_coefficients=${matrix}`} ${path}`);
+    made(
+      'a.mp4',
+      (path) =>
+        ffmpeg`-f lavfi -i ${`color=s=64x64:d=0.08,format=yuv420p,geq=${planes.join(':')}`}
+        -bsf:v ${`h264_metadata=matrix_coefficients=${matrix}`} ${path}`,
+    );
 
   it('reads YCgCo', async () => {
     const [r, g, b] = QUADRANTS[0].map((part) => part / 255);
-    const planes = [16 + 219 * (r / 4 + g / 2 + b / 4), 128 + 224 * (g / 2 - r / 4 - b / 4), 128 + 224 * (r / 2 - b / 2)];
+    const planes = [
+      16 + 219 * (r / 4 + g / 2 + b / 4),
+      128 + 224 * (g / 2 - r / 4 - b / 4),
+      128 + 224 * (r / 2 - b / 2),
+    ];
     const { target } = await converted(await taggedAs(8, planes));
     assertNear((await quadrantsIn(target))[0], QUADRANTS[0], 3);
   });
 
   it('reads a reserved tag as none, and names a matrix that it cannot convert', async () => {
-    assertNear((await quadrantsIn((await converted(await taggedAs(3, [126, 128, 128]))).target))[0], QUADRANTS[3], 1);
+    assertNear(
+      (await quadrantsIn((await converted(await taggedAs(3, [126, 128, 128]))).target))[0],
+      QUADRANTS[3],
+      1,
+    );
     await assert.rejects(attempt(await taggedAs(14, [126, 128, 128])), { message: /ictcp/ });
   });
 });

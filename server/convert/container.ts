@@ -58,7 +58,11 @@ export async function readContainer(
 
 async function findMoov(file: FileHandle): Promise<RawBox | undefined> {
   const { size: end } = await file.stat();
-  for (let at = 0, header; (header = headerOf(await readAt(file, at, 16), end - at)); at += header.size) {
+  for (
+    let at = 0, header;
+    (header = headerOf(await readAt(file, at, 16), end - at));
+    at += header.size
+  ) {
     const { type, size, body } = header;
     if (type !== 'moov') continue;
     const length = Math.min(size - body, end - at, MOST_INDEX_BYTES);
@@ -70,10 +74,15 @@ async function findMoov(file: FileHandle): Promise<RawBox | undefined> {
 /** A size, and how far its centre lies from the picture's, all as fractions. */
 function cleanAperture(trak: RawBox | undefined, { width, height }: Stream): Crop | undefined {
   const entry = trak && sampleEntriesOf(trak).at(0);
-  const clap = descendantOf(entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) }, 'clap');
+  const clap = descendantOf(
+    entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) },
+    'clap',
+  );
   if (!clap) return undefined;
   const view = viewOf(clap.body);
-  const [across, down, x, y] = [0, 8, 16, 24].map((at) => view.getInt32(at) / view.getInt32(at + 4));
+  const [across, down, x, y] = [0, 8, 16, 24].map(
+    (at) => view.getInt32(at) / view.getInt32(at + 4),
+  );
   const edges = (whole: number, kept: number, shift: number): number[] => {
     const [first, last] = [-1, 1].map((side) => (whole - 1 + side * (kept - 1)) / 2 + (shift || 0));
     return [Math.trunc(first), whole - 1 - Math.trunc(last)];

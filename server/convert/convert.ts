@@ -72,7 +72,13 @@ export async function convert(conversion: Conversion): Promise<Converted> {
       if (isStartNote(text) && ++starts > 1 && !recipe.changesSize && !plan.geometry.isCropped)
         restart.abort();
     };
-    const args = ['-nostdin', '-progress', 'pipe:1', ...guard, ...normaliseArguments(recipe, files, threads)];
+    const args = [
+      '-nostdin',
+      '-progress',
+      'pipe:1',
+      ...guard,
+      ...normaliseArguments(recipe, files, threads),
+    ];
     const stop = AbortSignal.any([restart.signal, ...(signal ? [signal] : [])]);
     try {
       const complaints = await run('ffmpeg', args, stop, { read, onStart, onLog });

@@ -34,19 +34,16 @@ export async function findDamage(
   const entries = 'frame=stream_index,best_effort_timestamp_time:log=message';
   const args = ['-of', 'compact', '-show_log', '32', '-show_entries', entries];
   let last: Decoded | undefined;
-  await run(
-    'ffprobe',
-    [...args, ...guard, ...plan.decoding, ...input(source)],
-    signal,
-    { read: byLine((line) => {
+  await run('ffprobe', [...args, ...guard, ...plan.decoding, ...input(source)], signal, {
+    read: byLine((line) => {
       const [, index, time] =
         /stream_index=(\d+)\|best_effort_timestamp_time=([^|]*)/.exec(line) ?? [];
       const stream = streams.find((each) => each.index === Number(index));
       if (index) last = stream && { time: parseFloat(time) - stream.delay, concealed: false };
       if (stream) stream.frames.push(last!);
       if (last && /message=.*(concealing|damaged)/.test(line)) last.concealed = true;
-    }) },
-  );
+    }),
+  });
   // A container without an index loses whole packets. The picture may also pause, but audio does not.
   const hasAudio = probe.sounds.length > 0;
   const mayLosePackets =

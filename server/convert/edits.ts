@@ -23,7 +23,9 @@ export function gapsIn(edits: Edit[] = []): Edit[] {
 
 /** The picture's edits, unless they are left to ffmpeg. */
 export function editsToApply({ container: { pictureEdits = [] } }: Headers): Cut[] | undefined {
-  const cuts = pictureEdits.filter((edit): edit is Cut => edit.from !== undefined && edit.length > 0);
+  const cuts = pictureEdits.filter(
+    (edit): edit is Cut => edit.from !== undefined && edit.length > 0,
+  );
   const hasGaps = gapsIn(pictureEdits).length > 0;
   if (cuts.length < (hasGaps ? 1 : 2)) return undefined;
   const goesBack = cuts.some(({ from }, n) => n > 0 && from + 0.002 < endOf(cuts[n - 1]));

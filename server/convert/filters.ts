@@ -39,10 +39,15 @@ export function pictureGraph(recipe: Recipe): string {
   const colour = `${colourFilters(picture, size, colourTable).join()},${finish('tv')}[colour]`;
   const matte = `scale=${size}:${PRECISE}:in_range=pc:out_range=pc,format=yuv420p,${finish('pc')}[alpha]`;
 
-  if (alpha) return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, recipe).join()},${matte}`;
+  if (alpha)
+    return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, recipe).join()},${matte}`;
   if (!plan.info.hasAlpha) return `${frames},${colour}`;
   // On black before it is scaled, so that the colours of clear pixels leave no fringe.
-  const straight = [`scale=${scalerInput(picture)}`, 'format=gbrap', ...gamutFilters(picture, colourTable)];
+  const straight = [
+    `scale=${scalerInput(picture)}`,
+    'format=gbrap',
+    ...gamutFilters(picture, colourTable),
+  ];
   return [
     `${frames},${straight.join()},split[front][back]`,
     `[front]${onBlack(8)},scale=${size}:${PRECISE},format=gbrp,${FROM_RGB.join()},${finish('tv')}[colour]`,
@@ -101,10 +106,14 @@ function deinterlacing(stream: Stream, format: string): string[] {
   return [`bwdif=mode=send_frame:${which}`];
 }
 
-export function soundFilters({ headers: { sound, container }, plan: { info, origin } }: Recipe): string {
+export function soundFilters({
+  headers: { sound, container },
+  plan: { info, origin },
+}: Recipe): string {
   const rate = sound!.sample_rate === '44100' ? 44_100 : 48_000;
   const gaps = gapsIn(container.soundEdits).map(
-    ({ at, length }) => `between(t,${(at - origin).toFixed(6)},${(at + length - origin).toFixed(6)})`,
+    ({ at, length }) =>
+      `between(t,${(at - origin).toFixed(6)},${(at + length - origin).toFixed(6)})`,
   );
   return [
     // Fills a late start and any gap with silence, and mixes surround down without clipping.

@@ -15,7 +15,10 @@ export interface Geometry {
   size: Size;
 }
 
-export function geometryOf({ picture, container }: Pick<Headers, 'picture' | 'container'>): Geometry {
+export function geometryOf({
+  picture,
+  container,
+}: Pick<Headers, 'picture' | 'container'>): Geometry {
   const applied = cropByFfmpeg(picture);
   const own = !applied && isCropOf(container.crop, picture) ? container.crop : undefined;
   const { left = 0, top = 0, right = 0, bottom = 0 } = applied ?? own ?? {};
@@ -51,7 +54,12 @@ export function turnFilters({ orientation: { rotation, flip } }: Geometry): stri
 function cropByFfmpeg({ side_data_list: list }: Stream): Crop | undefined {
   const data = list?.find((each) => each.crop_left !== undefined);
   if (!data) return undefined;
-  const { crop_left: left = 0, crop_top: top = 0, crop_right: right = 0, crop_bottom: bottom = 0 } = data;
+  const {
+    crop_left: left = 0,
+    crop_top: top = 0,
+    crop_right: right = 0,
+    crop_bottom: bottom = 0,
+  } = data;
   return { left, top, right, bottom };
 }
 

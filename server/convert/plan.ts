@@ -55,7 +55,8 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   const declared = picture.r_frame_rate.split('/').map(Number) as [number, number];
   // AVI stamps no picture and MPEG's program streams only some, and ffmpeg's guesses repeat and skip.
   const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
-  const isUnstamped = shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
+  const isUnstamped =
+    shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
   const times = shown.map(({ time }, n) =>
     isUnstamped ? shown[0].time + n / perSecond(declared) : time,
   );

@@ -3,7 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { attempt, converted, made, skip } from '../../test/support/conversion.js';
 import { ffmpeg } from '../../test/support/ffmpeg.mjs';
-import { assertNear, clicksIn, numbersIn, pictureIn, quadrantsIn } from '../../test/support/inspect.mjs';
+import {
+  assertNear,
+  clicksIn,
+  numbersIn,
+  pictureIn,
+  quadrantsIn,
+} from '../../test/support/inspect.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { QUADRANTS, RED } from '../../test/support/pictures.js';
 import { SOAK } from '../../test/support/soak.js';
@@ -14,9 +20,12 @@ const WITH_GAP = [...from(0, 24), ...Array(15).fill(23), ...from(36, 24)];
 
 /** The numbers in eight or twenty bars along the top of a picture that is fitted into the middle. */
 async function numbersBetween(path, left, width, bars) {
-  const row = await ffmpeg`-i ${path} -an -vf ${`crop=${width}:2:${left}:4,format=gray,scale=${bars}:1:flags=neighbor`} -f rawvideo -`;
+  const row =
+    await ffmpeg`-i ${path} -an -vf ${`crop=${width}:2:${left}:4,format=gray,scale=${bars}:1:flags=neighbor`} -f rawvideo -`;
   return from(0, row.length / bars).map((n) =>
-    row.subarray(n * bars, (n + 1) * bars).reduce((sum, bar, bit) => sum + (bar > 128) * 2 ** bit, 0),
+    row
+      .subarray(n * bars, (n + 1) * bars)
+      .reduce((sum, bar, bit) => sum + (bar > 128) * 2 ** bit, 0),
   );
 }
 
@@ -64,7 +73,10 @@ describe('converting a file that is written unusually', () => {
     const list = await made('list', (path) =>
       writeFileSync(path, parts.map(({ target }) => `file '${target}'\n`).join('')),
     );
-    const source = await made('a.mp4', (path) => ffmpeg`-f concat -safe 0 -i ${list} -c copy ${path}`);
+    const source = await made(
+      'a.mp4',
+      (path) => ffmpeg`-f concat -safe 0 -i ${list} -c copy ${path}`,
+    );
     assert.equal((await attempt(source)).info.copied, false);
   });
 });
@@ -82,7 +94,10 @@ if (SOAK)
     for (const [name, expected] of Object.entries(numbers)) {
       it(`${name} has each frame and its beeps at their times`, async () => {
         const { target, info } = await convertedFrom(`reported/${name}`);
-        assert.deepEqual([await numbersBetween(target, 0, 160, 8), info.warning], [expected, undefined]);
+        assert.deepEqual(
+          [await numbersBetween(target, 0, 160, 8), info.warning],
+          [expected, undefined],
+        );
         // ffmpeg edits audio by whole packets.
         if (name.startsWith('edits')) assertNear(await clicksIn(target), [0.5, 1.6], 0.011);
         else if (!name.startsWith('centre')) assertNear(await clicksIn(target), [0.5, 1.5], 0.003);
@@ -94,7 +109,12 @@ if (SOAK)
       assert.deepEqual((await numbersBetween(target, 0, 160, 8)).slice(0, 30), from(0, 30));
     });
 
-    const sizes = { 'crop.mov': [96, 48], 'p3.mp4': [128, 96], 'sei90.mp4': [128, 96], 'ycgco.mp4': [128, 96] };
+    const sizes = {
+      'crop.mov': [96, 48],
+      'p3.mp4': [128, 96],
+      'sei90.mp4': [128, 96],
+      'ycgco.mp4': [128, 96],
+    };
     for (const [name, size] of Object.entries(sizes)) {
       it(`${name} is ${size.join('×')}, and its first two frames are alike`, async () => {
         const { target, info } = await convertedFrom(`reported/${name}`);

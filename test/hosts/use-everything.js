@@ -1,4 +1,4 @@
-/** Decodes, records and shows an element, which takes both workers. Gives what it saw. */
+/** Decodes, records and shows an element, which takes every worker. Gives what it saw. */
 export async function useEverything({ openVideo, record }) {
   const video = await openVideo('/intro.mp4');
   const canvas = new OffscreenCanvas(video.width, video.height);
@@ -6,7 +6,7 @@ export async function useEverything({ openVideo, record }) {
   canvas.getContext('2d').drawImage(frame, 0, 0);
   frame.close();
 
-  const take = await record(canvas, { realTime: false });
+  const take = await record(canvas, { realTime: false, format: 'mkv' });
   await take.capture();
   const again = await openVideo((await take.stop()).file);
 

@@ -21,7 +21,8 @@ export async function streamsIn(path) {
 
 /** Each frame's time, whether it is a keyframe, and the number drawn into it. Any decoding error fails. */
 export async function framesIn(path) {
-  const { packets } = await ffprobe`-select_streams v:0 -show_entries packet=pts_time,flags ${path}`;
+  const { packets } =
+    await ffprobe`-select_streams v:0 -show_entries packet=pts_time,flags ${path}`;
   const bars = await ffmpeg`-xerror -i ${path} -fps_mode passthrough
     -vf crop=iw:2:0:ih/16,format=gray,scale=20:1:flags=area -f rawvideo -`;
   assert.equal(bars.length, packets.length * 20);

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import which from 'which';
 import { RECIPES } from './recipes.mjs';
 import { MATROSKA } from './recipes-matroska.mjs';
 import { TRANSPARENT } from './recipes-transparent.mjs';
@@ -11,9 +12,9 @@ import { UNUSUAL } from './recipes-unusual.mjs';
 /** Real files from other projects, which stay outside this one. Tests of them skip without it. */
 export const SHARED_MEDIA = resolve('../shared/media');
 
-/** Makes each file once, in a folder that goes out of use when one of the `sources` changes. */
-export function mediaMaker(recipes, sources) {
-  const hash = createHash('sha256');
+/** Makes each file once, in a folder that goes out of use when one of the `sources` or the `edition` changes. */
+export function mediaMaker(recipes, sources, edition = '') {
+  const hash = createHash('sha256').update(edition);
   for (const source of sources) hash.update(readFileSync(source));
   const folder = resolve('.cache/media', hash.digest('hex').slice(0, 8));
   mkdirSync(folder, { recursive: true });
@@ -48,6 +49,7 @@ const made = mediaMaker(
     awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]),
   },
   [...recipeFiles, 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
+  which.sync('ffmpeg'),
 );
 
 /** The path of `NAME` from the recipes, `shared/NAME`, `reported/NAME` or `awkward/NAME`. It may not exist. */

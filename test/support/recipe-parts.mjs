@@ -12,7 +12,8 @@ export const AV1 = args`-c:v libaom-av1 -cpu-used 8 -usage realtime`;
 export const FASTSTART = args`-movflags +faststart`;
 export const converted = (name) => async (out, made) =>
   promisify(execFile)('node', args`--import tsx cli/main.ts convert ${await made(name)} -o ${out}`);
-export const tagged = (name) => args`-colorspace ${name} -color_primaries ${name} -color_trc ${name}`;
+export const tagged = (name) =>
+  args`-colorspace ${name} -color_primaries ${name} -color_trc ${name}`;
 
 /** A moving picture with its frame numbers, and a keyframe every 15 frames. */
 export function film(
@@ -57,4 +58,3 @@ export const sounding = (wave, options, seconds = 10) =>
     X264,
     options,
   );
-

@@ -37,7 +37,10 @@ export const TRANSPARENT = {
     args`-vf ${"format=yuva420p,split[a][b];[b]alphaextract,geq='if(gt(Y,120)*gte(N,20),255*random(0),p(X,Y))'[c];[a][c]alphamerge"}`,
     args`-c:v libvpx -auto-alt-ref 0 -b:v 5M -qmax 4 -g 25`,
   ),
-  'alpha-prores.mov': from('alpha-animation.mov', args`-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le`),
+  'alpha-prores.mov': from(
+    'alpha-animation.mov',
+    args`-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le`,
+  ),
   'alpha.gif': from(
     'alpha-animation.mov',
     args`-filter_complex split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none -r 25`,

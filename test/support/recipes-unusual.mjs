@@ -27,7 +27,8 @@ function toStartCodes(bytes) {
   }
 }
 
-const hiding = (name, type) => patched(name, (bytes, box) => void bytes.write('free', box(type) - 4));
+const hiding = (name, type) =>
+  patched(name, (bytes, box) => void bytes.write('free', box(type) - 4));
 
 /** Adds a box to the end of a path of boxes, in a file whose index comes last. */
 const withBox = (name, path, type, words) =>
@@ -37,7 +38,8 @@ const withBox = (name, path, type, words) =>
     added.write(type, 4);
     const starts = path.map((parent) => box(parent) - 8);
     const end = starts.at(-1) + bytes.readUInt32BE(starts.at(-1));
-    for (const start of starts) bytes.writeUInt32BE(bytes.readUInt32BE(start) + added.length, start);
+    for (const start of starts)
+      bytes.writeUInt32BE(bytes.readUInt32BE(start) + added.length, start);
     return Buffer.concat([bytes.subarray(0, end), added, bytes.subarray(end)]);
   });
 const TO_TABLES = ['moov', 'trak', 'mdia', 'minf', 'stbl'];
@@ -74,11 +76,21 @@ export const UNUSUAL = {
     bytes[box('avcC') + 3] = bytes[box('avcC') + 11] = 0;
   }),
   'vp9-level-0.mp4': patched('vp9.mp4', (bytes, box) => void (bytes[box('vpcC') + 5] = 0)),
-  'sample-group.mp4': withBox('index-last.mp4', TO_TABLES, 'sgpd', [1 << 24, word('av1M'), 0, 79e6, 0]),
+  'sample-group.mp4': withBox('index-last.mp4', TO_TABLES, 'sgpd', [
+    1 << 24,
+    word('av1M'),
+    0,
+    79e6,
+    0,
+  ]),
   'offsets-only.mp4': remux('plain.mp4', [], args`-use_editlist 0`),
   'no-offsets.mp4': hiding('offsets-only.mp4', 'ctts'),
   // Its first B-frame comes after ten seconds.
-  'late-b-frames.mp4': film({ width: 160, height: 96, frames: 330 }, X264, args`-use_editlist 0 -force_key_frames expr:lt(n,301)`),
+  'late-b-frames.mp4': film(
+    { width: 160, height: 96, frames: 330 },
+    X264,
+    args`-use_editlist 0 -force_key_frames expr:lt(n,301)`,
+  ),
   'no-offsets-late.mp4': hiding('late-b-frames.mp4', 'ctts'),
   'sets-in-samples.mp4': film({}, X264, args`-x264-params repeat-headers=1`),
   'no-sets-in-index.mp4': hiding('sets-in-samples.mp4', 'avcC'),
@@ -119,8 +131,24 @@ export const UNUSUAL = {
   'centre-7.1-vorbis.mkv': inCentre('7.1', 'libvorbis'),
 
   // The top left quadrant is kept.
-  'cropped.mov': withBox('colours-709.mov', [...TO_TABLES, 'stsd', 'avc1'], 'clap', [160, 1, 120, 1, -80, 1, -60, 1]),
+  'cropped.mov': withBox(
+    'colours-709.mov',
+    [...TO_TABLES, 'stsd', 'avc1'],
+    'clap',
+    [160, 1, 120, 1, -80, 1, -60, 1],
+  ),
   'colours-709.mov': remux('colours-709.mp4', []),
-  'turn-on-first-frame.mp4': remux('colours-709.mp4', [], args`-bsf:v h264_metadata=display_orientation=insert:rotate=90`),
-  'colours-p3.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709'), args`-color_primaries smpte432`),
+  'turn-on-first-frame.mp4': remux(
+    'colours-709.mp4',
+    [],
+    args`-bsf:v h264_metadata=display_orientation=insert:rotate=90`,
+  ),
+  'colours-p3.mp4': quadrants(
+    '320x240',
+    'bt709',
+    'tv',
+    X264,
+    tagged('bt709'),
+    args`-color_primaries smpte432`,
+  ),
 };

@@ -13,12 +13,12 @@ const indexOf = (blob) => readIndex(new CachedFile(blobSource(blob), new LruCach
 /** The kinds of a video's samples, in the order that they are shown. */
 async function kindsIn(name) {
   const blob = await mediaBlob(name);
-  const [{ track }, bytes] = [
-    await indexOf(blob),
-    await blob.bytes(),
-  ];
-  return Array.from(track.sampleOf, (n) =>
-    track.formats[0].bitstream.read(bytes.subarray(track.offset[n]).subarray(0, track.size[n])).kind,
+  const [{ track }, bytes] = [await indexOf(blob), await blob.bytes()];
+  return Array.from(
+    track.sampleOf,
+    (n) =>
+      track.formats[0].bitstream.read(bytes.subarray(track.offset[n]).subarray(0, track.size[n]))
+        .kind,
   );
 }
 const placesOf = (kinds, pattern) => [...kinds.keys()].filter((n) => pattern.test(kinds[n]));
@@ -44,7 +44,7 @@ describe("a sample's kind", () => {
   });
 });
 
-it("an SPS that admits to more reordering says all else as before", async () => {
+it('an SPS that admits to more reordering says all else as before', async () => {
   const { track } = await indexOf(await mediaBlob('wide-sps.mp4'));
   const [sps] = readAvcRecord(track.formats[0].config.description).sps;
   fc.assert(

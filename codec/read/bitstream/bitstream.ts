@@ -37,6 +37,7 @@ export function bitstreamOf(codec: string, description?: Uint8Array, reorderDept
   const record = description ?? new Uint8Array();
   if (codec.startsWith('avc')) return h264Stream(record, reorderDepth);
   if (/^h(vc|ev)1/.test(codec)) return hevcStream(record);
-  const classify = codec === 'vp8' ? classifyVp8 : codec.startsWith('vp09') ? classifyVp9 : classifyAv1;
+  const classify =
+    codec === 'vp8' ? classifyVp8 : codec.startsWith('vp09') ? classifyVp9 : classifyAv1;
   return { read: (data) => ({ data, kind: classify(data) }) };
 }

@@ -40,7 +40,9 @@ export function withPlanes<T>(
   frame: VideoFrame,
   use: (buffer: ArrayBuffer, layout: PlaneLayout[]) => T,
 ): Promise<T> {
-  return withBuffer(frame.allocationSize(), async (buffer) => use(buffer, await frame.copyTo(buffer)));
+  return withBuffer(frame.allocationSize(), async (buffer) =>
+    use(buffer, await frame.copyTo(buffer)),
+  );
 }
 
 type Appearance = Omit<VideoFrameBufferInit, 'format' | 'codedWidth' | 'codedHeight'> & Orientation;
@@ -59,7 +61,11 @@ export const hasAlpha = (frame: VideoFrame): boolean => /^I4..A/.test(frame.form
 const scratches: OffscreenCanvasRenderingContext2D[] = [];
 
 /** A frame as an upright bitmap of any size, in which it fills `box`. The caller closes both. */
-export function bitmapOf(frame: VideoFrame, size: Size, box = { x: 0, y: 0, ...size }): ImageBitmap {
+export function bitmapOf(
+  frame: VideoFrame,
+  size: Size,
+  box = { x: 0, y: 0, ...size },
+): ImageBitmap {
   const alpha = hasAlpha(frame);
   let scratch = scratches[Number(alpha)];
   if (!scratch || scratch.isContextLost()) {

@@ -15,7 +15,10 @@ export function damaged(detail: string): FramewellError {
 /** No other way of decoding the same pictures can help. */
 export class UnorderedError extends FramewellError {
   constructor() {
-    super('damaged', `The file has B-frames, but no times that say in which order to show them. ${CONVERT}`);
+    super(
+      'damaged',
+      `The file has B-frames, but no times that say in which order to show them. ${CONVERT}`,
+    );
   }
 }
 

@@ -1,7 +1,13 @@
 import { isKey } from '../bitstream/bitstream.js';
 import type { Order } from '../protocol.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
-import { codedFault, damaged, decoderFailed, isRejection, UnorderedError } from './decode-faults.js';
+import {
+  codedFault,
+  damaged,
+  decoderFailed,
+  isRejection,
+  UnorderedError,
+} from './decode-faults.js';
 import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, Tenant } from './decoder-pool.js';
 import { deliver, type LaneOutput } from './deliver.js';

@@ -23,6 +23,7 @@ export function packetOf(track: PictureTrack, sample: number, bytes: Uint8Array)
   if (!parts?.alpha.size[sample]) return colour;
   const alpha = parts.format.bitstream.read(partOf(parts.alpha));
   const kinds = [colour.kind, alpha.kind];
-  const kind = kinds[0] === kinds[1] ? kinds[0] : kinds.includes('damaged') ? 'damaged' : 'reference';
+  const kind =
+    kinds[0] === kinds[1] ? kinds[0] : kinds.includes('damaged') ? 'damaged' : 'reference';
   return { kind, data: colour.data, alpha: alpha.data };
 }

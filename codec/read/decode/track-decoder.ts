@@ -97,7 +97,10 @@ export class TrackDecoder {
   }
 
   /** Decodes the next sample. */
-  feed(packet: Packet, type: EncodedVideoChunkType = packet.kind === 'key' ? 'key' : 'delta'): void {
+  feed(
+    packet: Packet,
+    type: EncodedVideoChunkType = packet.kind === 'key' ? 'key' : 'delta',
+  ): void {
     const { pictureOf, parameterSets } = this.#track;
     const run = this.#run!;
     const sample = run.next++;
@@ -148,7 +151,8 @@ export class TrackDecoder {
     const { formats, description, sampleOf } = this.#track;
     const { config, pixelAspect } = formats[description[sampleOf[number]]];
     const stored = picture.frame.visibleRect!;
-    if (sameSize(stored, { width: config.codedWidth!, height: config.codedHeight! })) return picture;
+    if (sameSize(stored, { width: config.codedWidth!, height: config.codedHeight! }))
+      return picture;
     const { width, height } = turned(withSquarePixels(stored, pixelAspect), config);
     const frame = new VideoFrame(picture.frame, { displayWidth: width, displayHeight: height });
     picture.frame.close();

@@ -18,7 +18,8 @@ describe('a WebM or Matroska file', () => {
   const more = `ntsc.mkv open-groups.mkv variable-rate.mkv starts-late.mkv no-restriction.mkv
     joined.mkv vp8.webm vp9.webm av1.webm`;
   for (const name of SOAK ? [...names, ...more.split(/\s+/)] : names)
-    it(`has ffmpeg's frames: ${name}`, () => expectFfmpegsFrames(name, SOAK ? undefined : ['random']));
+    it(`has ffmpeg's frames: ${name}`, () =>
+      expectFfmpegsFrames(name, SOAK ? undefined : ['random']));
 
   it('gives frame n at n over the rate, although its times are rounded', async () => {
     const video = await open('ntsc.mkv');
@@ -26,7 +27,13 @@ describe('a WebM or Matroska file', () => {
     expect(upTo(90).map((n) => video.frameIndexAt(n / video.frameRate))).to.eql(upTo(90));
   });
 
-  for (const name of ['colours-vp8.webm', 'colours-untagged-sd.webm', 'colours-vp9.webm', 'colours-untagged-hd.mkv', 'wide-pixels.mkv']) {
+  for (const name of [
+    'colours-vp8.webm',
+    'colours-untagged-sd.webm',
+    'colours-vp9.webm',
+    'colours-untagged-hd.mkv',
+    'wide-pixels.mkv',
+  ]) {
     it(`has the size and the colours that <video> gives it: ${name}`, async () => {
       const tag = Object.assign(document.createElement('video'), { src: media(name) });
       await new Promise((resolve) => tag.requestVideoFrameCallback(resolve));
@@ -55,14 +62,20 @@ describe('a WebM or Matroska file', () => {
     const video = await open('damaged-cluster.webm');
     expect(video.warning).to.match(/damaged/);
     await expectCode(video.frameAt(40 / 30), 'damaged');
-    expect([await numberOf(video.frameAt(31 / 30)), await numberOf(video.frameAt(1.5))]).to.eql([31, 45]);
+    expect([await numberOf(video.frameAt(31 / 30)), await numberOf(video.frameAt(1.5))]).to.eql([
+      31, 45,
+    ]);
   });
 
   it('is refused with the cause', async () => {
     await expectCode(open('mpeg4.mkv'), 'unsupported-codec', /MPEG-4 Part 2/);
     await expectCode(open('sound-only.mkv'), 'no-picture');
     await expectCode(open('cut-in-header.mkv'), 'cut-off');
-    await expectCode((await open('blips-ac3.mkv')).peaks({ count: 1 }), 'unsupported-codec', /ac-3/);
+    await expectCode(
+      (await open('blips-ac3.mkv')).peaks({ count: 1 }),
+      'unsupported-codec',
+      /ac-3/,
+    );
   });
 
   it('is downloaded once, and no further when opening is given up', async () => {
@@ -94,7 +107,11 @@ describe('a WebM or Matroska file', () => {
     await expectCode(open('camera.mkv', { fetch: failing }), 'refused');
   });
 
-  const recordings = ['video/webm;codecs=vp8,opus', 'video/x-matroska;codecs=avc1,pcm', 'video/mp4;codecs=vp9,opus'];
+  const recordings = [
+    'video/webm;codecs=vp8,opus',
+    'video/x-matroska;codecs=avc1,pcm',
+    'video/mp4;codecs=vp9,opus',
+  ];
   for (const mimeType of SOAK ? recordings : []) {
     it(`opens as MediaRecorder writes it: ${mimeType}`, async () => {
       const canvas = Object.assign(document.createElement('canvas'), { width: 320, height: 180 });
@@ -112,7 +129,8 @@ describe('a WebM or Matroska file', () => {
 
       const video = keep(await openVideo(new Blob(pieces)));
       const numbers = [];
-      for (const n of upTo(video.frameCount)) numbers.push(await numberOf(video.frameAt(video.timeOf(n))));
+      for (const n of upTo(video.frameCount))
+        numbers.push(await numberOf(video.frameAt(video.timeOf(n))));
       expect(numbers).to.eql(numbers.toSorted((a, b) => a - b));
       expect([video.warning, new Set(numbers).size > 30]).to.eql([undefined, true]);
       expect(Math.min(...(await video.peaks({ start: 0.3, end: 1, count: 7 })))).to.be.above(0.9);

@@ -22,7 +22,8 @@ export function packetLengthsOf(config: AudioDecoderConfig): PacketLengths {
   if (codec === 'opus') {
     return ([toc, count]) => [OPUS_FRAMES[toc >> 3] * [1, 2, 2, count & 63][toc & 3]];
   }
-  const lengths = codec === 'vorbis' ? vorbisLengths(description) : constantLengths(codec, description);
+  const lengths =
+    codec === 'vorbis' ? vorbisLengths(description) : constantLengths(codec, description);
   return () => lengths;
 }
 

@@ -31,7 +31,8 @@ export class VideoReader implements TrackReader {
       description: (config.description as Uint8Array | undefined)?.slice(),
       width,
       height,
-      pixelAspect: displayAspectWidth && (displayAspectWidth / displayAspectHeight) * (height / width),
+      pixelAspect:
+        displayAspectWidth && (displayAspectWidth / displayAspectHeight) * (height / width),
       colour: config.colorSpace ?? {},
       orientation: orientationOf((await track.getTransformationMatrix()).map(Math.round)),
     };

@@ -18,18 +18,19 @@ const USED_CHILDREN: Partial<Record<string, string[]>> = {
 };
 
 /** For each table: where its count is, and how many bytes lie between that and the rows, and in a row. */
-const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: number, row: number]>> = {
-  stts: () => [4, 0, 8],
-  ctts: () => [4, 0, 8],
-  stss: () => [4, 0, 4],
-  stsc: () => [4, 0, 12],
-  stco: () => [4, 0, 4],
-  co64: () => [4, 0, 8],
-  elst: (body) => [4, 0, body.getUint8(0) === 1 ? 20 : 12],
-  stsz: (body) => [8, 0, body.getUint32(4) === 0 ? 4 : 0],
-  stz2: (body) => [8, 0, body.getUint8(7) / 8],
-  trun: (body) => [4, 4 * bitsIn(body.getUint8(3) & 0x05), 4 * bitsIn(body.getUint8(2) & 0x0f)],
-};
+const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: number, row: number]>> =
+  {
+    stts: () => [4, 0, 8],
+    ctts: () => [4, 0, 8],
+    stss: () => [4, 0, 4],
+    stsc: () => [4, 0, 12],
+    stco: () => [4, 0, 4],
+    co64: () => [4, 0, 8],
+    elst: (body) => [4, 0, body.getUint8(0) === 1 ? 20 : 12],
+    stsz: (body) => [8, 0, body.getUint32(4) === 0 ? 4 : 0],
+    stz2: (body) => [8, 0, body.getUint8(7) / 8],
+    trun: (body) => [4, 4 * bitsIn(body.getUint8(3) & 0x05), 4 * bitsIn(body.getUint8(2) & 0x0f)],
+  };
 
 const bitsIn = (flags: number): number => flags.toString(2).replaceAll('0', '').length;
 
@@ -37,7 +38,9 @@ const bitsIn = (flags: number): number => flags.toString(2).replaceAll('0', '').
 export function childrenOf({ type, body }: RawBox): RawBox[] {
   const isUsed = (box: RawBox): boolean => USED_CHILDREN[type]?.includes(box.type) ?? false;
   return boxesIn(body).flatMap((child) =>
-    isUsed(child) && child.type in USED_CHILDREN ? [child, ...boxesIn(child.body).filter(isUsed)] : [child],
+    isUsed(child) && child.type in USED_CHILDREN
+      ? [child, ...boxesIn(child.body).filter(isUsed)]
+      : [child],
   );
 }
 

@@ -41,7 +41,8 @@ export function readPcmSamples(
   const { stbl } = trak.mdia.minf;
   // Old QuickTime files state a size of 1.
   const size = stbl.stsz?.sample_size ?? 0;
-  if (size === 0 || size > frameBytes || boxes.fragments.length > 0) return readSamples(boxes, trak);
+  if (size === 0 || size > frameBytes || boxes.fragments.length > 0)
+    return readSamples(boxes, trak);
 
   const total = Math.min(countInTable(stbl), Math.ceil(boxes.fileSize / frameBytes));
   const chunks = [...chunksOf(stbl)];

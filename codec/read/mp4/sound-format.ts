@@ -13,7 +13,10 @@ const FIELD_BYTES = 28;
 const QUICKTIME_BYTES = [0, 16, 36];
 
 /** Undefined if WebCodecs has no such codec. */
-export function readSoundFormat({ type, body }: RawBox, timescale: number): SoundFormat | undefined {
+export function readSoundFormat(
+  { type, body }: RawBox,
+  timescale: number,
+): SoundFormat | undefined {
   const fields = viewOf(body);
   // ISO's version 1 adds nothing, and a file's brand does not tell reliably whose it is.
   const version = headerOf(body.subarray(FIELD_BYTES), 0) ? 0 : fields.getUint16(8);
@@ -50,7 +53,9 @@ export function readSoundFormat({ type, body }: RawBox, timescale: number): Soun
 const ascii = (text: string): Uint8Array => new TextEncoder().encode(text);
 
 /** ISO/IEC 14496-1, 7.2.6: three descriptors, one inside the other. */
-function readElementaryStream(esds: Uint8Array): { codec: string; description?: Uint8Array } | undefined {
+function readElementaryStream(
+  esds: Uint8Array,
+): { codec: string; description?: Uint8Array } | undefined {
   let at = 4;
   const enter = (): number => {
     let length = 0;

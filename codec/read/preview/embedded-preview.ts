@@ -65,7 +65,9 @@ export async function readEmbeddedPreview(
     description: new Uint8Array(frameCount),
     sampleOf: inOrder,
     pictureOf: inOrder,
-    formats: [{ config, width, height, pixelAspect: 1, bitstream: bitstreamOf(config.codec, description) }],
+    formats: [
+      { config, width, height, pixelAspect: 1, bitstream: bitstreamOf(config.codec, description) },
+    ],
     software: 'possible' as const,
   };
   const thumbnailHeight = header.groupFrames <= LONGEST_TRUE_GROUP ? height : 0;

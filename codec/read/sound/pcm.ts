@@ -10,7 +10,8 @@ const KINDS: Partial<Record<string, ReadSample>> = {
   s8: (view, at) => view.getInt8(at) / 2 ** 7,
   s16: (view, at, little) => view.getInt16(at, little) / 2 ** 15,
   s24: (view, at, little) =>
-    (view.getInt16(little ? at + 1 : at, little) * 256 + view.getUint8(little ? at : at + 2)) / 2 ** 23,
+    (view.getInt16(little ? at + 1 : at, little) * 256 + view.getUint8(little ? at : at + 2)) /
+    2 ** 23,
   s32: (view, at, little) => view.getInt32(at, little) / 2 ** 31,
   f32: (view, at, little) => view.getFloat32(at, little),
   f64: (view, at, little) => view.getFloat64(at, little),
@@ -37,7 +38,11 @@ export const decodersCodec = (codec: string): string => (readerOf(codec) ? 'pcm-
 export function decodersPacket(codec: string, packet: Uint8Array): Uint8Array | Float32Array {
   const read = readerOf(codec);
   if (!read) return packet;
-  const [view, size, isLittleEndian] = [viewOf(packet), pcmSampleBytes(codec)!, !codec.endsWith('be')];
+  const [view, size, isLittleEndian] = [
+    viewOf(packet),
+    pcmSampleBytes(codec)!,
+    !codec.endsWith('be'),
+  ];
   const samples = new Float32Array(Math.floor(packet.length / size));
   return samples.map((_, n) => read(view, n * size, isLittleEndian));
 }

@@ -129,7 +129,10 @@ export class SoundReader {
     use: (data: AudioData, time: number) => void,
   ): Promise<void> {
     const { samples, timescale, config } = this.#track;
-    const first = Math.max(0, lastAtMost(samples.time, (from - preRollOf(config.codec)) * timescale));
+    const first = Math.max(
+      0,
+      lastAtMost(samples.time, (from - preRollOf(config.codec)) * timescale),
+    );
     const last = lastAtMost(samples.time, to * timescale);
     const chunks = await this.#readPackets(first, last, signal);
 

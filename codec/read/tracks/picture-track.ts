@@ -82,7 +82,9 @@ async function trackOf(
   const { samples, alpha, strippedHeader } = video;
   const { count, offset, size, sync, description } = samples;
   const stored = await Promise.all(
-    video.formats.map((format, n) => withParameterSets(format, description.indexOf(n), samples, file)),
+    video.formats.map((format, n) =>
+      withParameterSets(format, description.indexOf(n), samples, file),
+    ),
   );
   const mayLackOrder = reorderDepthOf(byTime) === 0 && stored.length === 1 && !strippedHeader;
   const { bitstream } = pictureFormatOf(stored[0], 0);
