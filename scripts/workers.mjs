@@ -22,8 +22,6 @@ export async function bundleWorker(path, { minify = true } = {}) {
     format: 'iife',
     target: TARGET,
     minify,
-    // A worker is all side effects, whatever package.json says of the entries.
-    ignoreAnnotations: true,
     write: false,
     metafile: true,
     plugins: [embedWorkers],

@@ -1,4 +1,5 @@
 import { execSync } from 'node:child_process';
+import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { table, verdict } from '../support/tables.mjs';
@@ -11,38 +12,40 @@ const HOSTS = [
   ['everything', "export * from 'framewell'; import 'framewell/elements';"],
 ];
 
+/** Chunks that a page loads only when it needs them, by their entries. */
+const ON_DEMAND = {
+  'at the first WebM or Matroska file': /read-matroska/,
+  'at the first take or movie': /worker-source/,
+};
+
+/** Each chunk of a host's bundle, with its entry if it has one. */
+async function chunksOf(contents) {
+  // With no tsconfig, the package's name means what it does to a host.
+  const options = { bundle: true, minify: true, format: 'esm', write: false, tsconfigRaw: {} };
+  const splitting = { splitting: true, outdir: '.', metafile: true };
+  const stdin = { contents, resolveDir: '.' };
+  const { outputFiles, metafile } = await build({ stdin, ...options, ...splitting });
+  return outputFiles.map(({ path, contents }) => ({
+    entry: metafile.outputs[basename(path)].entryPoint ?? '',
+    size: gzipSync(contents).length / 1000,
+  }));
+}
+
 export async function run() {
   execSync('npm run --silent build');
   const rows = [];
+  const addRow = (name, chunks, most) => {
+    const size = chunks.reduce((sum, chunk) => sum + chunk.size, 0);
+    const target = most ? [`${most} kB`, verdict(size <= most)] : ['', ''];
+    rows.push([name, `${size.toFixed(1)} kB`, ...target]);
+  };
+  const isOnDemand = ({ entry }) => Object.values(ON_DEMAND).some((pattern) => pattern.test(entry));
+  let chunks;
   for (const [name, contents, most] of HOSTS) {
-    // With no tsconfig, the package's name means what it does to a host.
-    const options = { bundle: true, minify: true, format: 'esm', write: false, tsconfigRaw: {} };
-    const { outputFiles, metafile } = await build({
-      stdin: { contents, resolveDir: '.' },
-      ...{ ...options, splitting: true, outdir: '.', metafile: true },
-    });
-    const kilobytesOf = (pattern) =>
-      Object.values(metafile.outputs)
-        .map((output, n) => (pattern.test(output.entryPoint ?? '') ? outputFiles[n] : undefined))
-        .reduce((sum, file) => sum + (file ? gzipSync(file.contents).length / 1000 : 0), 0);
-    const [matroska, writer] = [/read-matroska/, /worker-source/].map(kilobytesOf);
-    const size = kilobytesOf(/^/) - matroska - writer;
-    rows.push([
-      name,
-      ...[size, matroska, writer].map((part) => (part ? `${part.toFixed(1)} kB` : '')),
-      most ? `${most} kB` : '',
-      most ? verdict(size <= most) : '',
-    ]);
+    chunks = await chunksOf(contents);
+    addRow(name, chunks.filter((chunk) => !isOnDemand(chunk)), most);
   }
-  return table(
-    [
-      'Minified and gzipped, with workers',
-      'At once',
-      'For Matroska',
-      'For writing',
-      'At most at once',
-      '',
-    ],
-    rows,
-  );
+  for (const [name, pattern] of Object.entries(ON_DEMAND))
+    addRow(`more, ${name}`, chunks.filter(({ entry }) => pattern.test(entry)));
+  return table(['Minified and gzipped, with workers', 'Size', 'At most', ''], rows);
 }

@@ -104,8 +104,7 @@ async function openInWorker(
     const message = 'The code that reads WebM and Matroska could not be loaded. Reload the page.';
     throw new FramewellError('network', message, { cause });
   });
-  const size = typeof file === 'number' ? file : file.size;
-  const demuxed = await readMatroska(size, (range) => remote.bytes(id, range), closed);
+  const demuxed = await readMatroska(file, (range) => remote.bytes(id, range), closed);
   return unwrap(await remote.openDemuxed(id, demuxed));
 }
 

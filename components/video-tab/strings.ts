@@ -8,7 +8,7 @@ export const STRINGS = {
   loading: 'Opening the video…',
   errorTitle: 'This video cannot be shown',
   errorText: (error: FramewellError) => error.message,
-  warning: (whatIsMissing: string) => whatIsMissing,
+  warningText: (whatIsMissing: string) => whatIsMissing,
   retry: 'Try again',
   previewOf: (index: number) => `Preview of frame ${index}`,
   loadingFrame: (index: number) => `Loading frame ${index}…`,

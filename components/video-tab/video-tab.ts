@@ -191,7 +191,7 @@ export class VideoTab extends LitElement {
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${editor ? pendingView(editor.transport, strings) : nothing}
-          ${editor?.warning && !problem ? html`<p part="warning" role="status">${strings.warning(editor.warning)}</p>` : nothing}
+          ${editor?.warning && !problem ? html`<p part="warning" role="status">${strings.warningText(editor.warning)}</p>` : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
         ${

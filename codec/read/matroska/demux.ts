@@ -1,5 +1,6 @@
-import { CustomSource, Input, MATROSKA, WEBM } from 'mediabunny';
+import { BlobSource, CustomSource, Input, Logging, LogLevel, MATROSKA, WEBM } from 'mediabunny';
 import { FramewellError } from '../../errors.js';
+import { fileChanged, isReadable } from '../bytes/byte-source.js';
 import { rangeOfSample, type Demuxed } from '../tracks/demuxed.js';
 import { cutOff, damagedIndex, noPicture } from '../tracks/faults.js';
 import { AudioReader } from './audio-reader.js';
@@ -9,20 +10,24 @@ import { readTogether } from './packets.js';
 import { VideoReader } from './video-reader.js';
 
 /** Each read is a message to another thread. */
-const READ_BYTES = 1024 * 1024;
+const READ_BYTES = 512 * 1024;
+
+// Faults are reported as errors, not on the host's console.
+Logging.level = LogLevel.Silent;
 
 /** Lists the samples of a WebM or Matroska file. Its cues name only some keyframes, so all of it is read. */
-export async function demuxMatroska(file: MatroskaFile): Promise<Demuxed> {
-  const buffered = withBuffer(file);
-  const source = new CustomSource({
-    getSize: () => file.size,
-    read: (start, end) => buffered.read({ start, end }),
-  });
+export async function demuxMatroska(file: MatroskaFile | Blob): Promise<Demuxed> {
+  const buffered = withBuffer(file instanceof Blob ? fileOf(file) : file);
+  const read = (start: number, end: number): Promise<Uint8Array> => buffered.read({ start, end });
+  // Mediabunny streams a Blob, which is three times as quick as reading it in slices.
+  const source =
+    file instanceof Blob ? new BlobSource(file) : new CustomSource({ getSize: () => file.size, read });
   const input = new Input({ source, formats: [MATROSKA, WEBM] });
   try {
     return await demux(input, buffered);
   } catch (thrown) {
     if (thrown instanceof FramewellError && thrown.code !== 'no-picture') throw thrown;
+    if (file instanceof Blob && !(await isReadable(file))) throw fileChanged(thrown);
     if (await isCutOff(buffered, 0)) throw cutOff();
     throw thrown instanceof FramewellError ? thrown : damagedIndex(thrown);
   } finally {
@@ -58,6 +63,15 @@ async function chooseAudio(
     if (/^(aac|opus|vorbis|mp3|flac|pcm-.*)$/.test(codec)) return AudioReader.open(track, file);
   }
   return AudioReader.open(primary, file);
+}
+
+function fileOf(blob: Blob): MatroskaFile {
+  const read: MatroskaFile['read'] = ({ start, end }) =>
+    blob
+      .slice(start, end)
+      .bytes()
+      .catch((cause: unknown) => Promise.reject(fileChanged(cause)));
+  return { size: blob.size, read };
 }
 
 function withBuffer({ size, read }: MatroskaFile): MatroskaFile {

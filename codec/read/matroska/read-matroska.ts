@@ -8,7 +8,7 @@ import type { Demux, ReadRange } from './worker.js';
 
 /** Lists a Matroska file's samples in a worker of its own, so that a long file holds up no other video. */
 export async function readMatroska(
-  size: number,
+  file: Blob | number,
   read: ReadRange,
   signal: AbortSignal,
 ): Promise<Demuxed> {
@@ -19,7 +19,7 @@ export async function readMatroska(
     return 'value' in outcome ? transfer(outcome, [outcome.value.buffer]) : outcome;
   };
   try {
-    const demuxing: Promise<Outcome<Demuxed>> = wrap<Demux>(worker)(size, proxy(passOn));
+    const demuxing: Promise<Outcome<Demuxed>> = wrap<Demux>(worker)(file, proxy(passOn));
     return unwrap(await unlessAborted(demuxing, signal, failure.signal));
   } finally {
     worker.terminate();

@@ -5,9 +5,14 @@ import type { Demuxed } from '../tracks/demuxed.js';
 import { demuxMatroska } from './demux.js';
 
 export type ReadRange = (range: ByteRange) => Promise<Outcome<Uint8Array>>;
-export type Demux = (size: number, read: ReadRange) => Promise<Outcome<Demuxed>>;
+/** Takes a Blob, or the size of a file that is got with `read`. */
+export type Demux = (file: Blob | number, read: ReadRange) => Promise<Outcome<Demuxed>>;
 
-expose(((size, read) =>
+const demux: Demux = (file, read) =>
   settle(() =>
-    demuxMatroska({ size, read: async (range) => unwrap(await read(range)) }),
-  )) satisfies Demux);
+    demuxMatroska(
+      file instanceof Blob ? file : { size: file, read: async (range) => unwrap(await read(range)) },
+    ),
+  );
+
+expose(demux);

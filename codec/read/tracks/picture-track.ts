@@ -53,6 +53,7 @@ export async function readPictures(video: VideoTrack, file: CachedFile): Promise
   if (firstShown < 0) throw damagedIndex();
 
   const end = times.at(-1)! + lastLengthOf(times, duration[byTime[count - 1]], timescale);
+  if (!(Math.max(end, -times[0]) <= Number.MAX_SAFE_INTEGER)) throw damagedIndex();
   const showing = applyEdits(times, end, firstShown, video.edits);
   const pictures = showing.pictures.map((n) => shown[n]);
   // Where every sample claims to be one, the claim says nothing about where groups begin.
