@@ -43,9 +43,16 @@ export async function run() {
   let chunks;
   for (const [name, contents, most] of HOSTS) {
     chunks = await chunksOf(contents);
-    addRow(name, chunks.filter((chunk) => !isOnDemand(chunk)), most);
+    addRow(
+      name,
+      chunks.filter((chunk) => !isOnDemand(chunk)),
+      most,
+    );
   }
   for (const [name, pattern] of Object.entries(ON_DEMAND))
-    addRow(`more, ${name}`, chunks.filter(({ entry }) => pattern.test(entry)));
+    addRow(
+      `more, ${name}`,
+      chunks.filter(({ entry }) => pattern.test(entry)),
+    );
   return table(['Minified and gzipped, with workers', 'Size', 'At most', ''], rows);
 }

@@ -113,7 +113,12 @@ describe('a file with wrong bytes', function () {
       const property = fc.asyncProperty(mutantsOf(clean), (mutant) =>
         expectWithinLimits(() => work(mutated(clean, mutant))),
       );
-      await fc.assert(property, { numRuns, endOnFailure: true, includeErrorInReport: true, timeout: 20_000 });
+      await fc.assert(property, {
+        numRuns,
+        endOnFailure: true,
+        includeErrorInReport: true,
+        timeout: 20_000,
+      });
     };
 
     it(`is read or refused: ${name}`, () =>

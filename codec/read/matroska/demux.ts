@@ -21,7 +21,9 @@ export async function demuxMatroska(file: MatroskaFile | Blob): Promise<Demuxed>
   const read = (start: number, end: number): Promise<Uint8Array> => buffered.read({ start, end });
   // Mediabunny streams a Blob, which is three times as quick as reading it in slices.
   const source =
-    file instanceof Blob ? new BlobSource(file) : new CustomSource({ getSize: () => file.size, read });
+    file instanceof Blob
+      ? new BlobSource(file)
+      : new CustomSource({ getSize: () => file.size, read });
   const input = new Input({ source, formats: [MATROSKA, WEBM] });
   try {
     return await demux(input, buffered);

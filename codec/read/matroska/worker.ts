@@ -11,7 +11,9 @@ export type Demux = (file: Blob | number, read: ReadRange) => Promise<Outcome<De
 const demux: Demux = (file, read) =>
   settle(() =>
     demuxMatroska(
-      file instanceof Blob ? file : { size: file, read: async (range) => unwrap(await read(range)) },
+      file instanceof Blob
+        ? file
+        : { size: file, read: async (range) => unwrap(await read(range)) },
     ),
   );
 
