@@ -197,7 +197,8 @@ describe('in a real page', () => {
       const page = await chrome.open(site.url);
       const script = code
         .replace(/import (.*) from 'framewell'/, 'const $1 = kit')
-        .replaceAll('intro.mp4', '/media/plain.mp4');
+        .replaceAll('intro.mp4', '/media/plain.mp4')
+        .replaceAll('explosion.webm', '/media/alpha-vp9.webm');
       await page.evaluate(
         `(async () => { ${script}\n await new Promise((resolve) => setTimeout(resolve, 100)); })()`,
       );

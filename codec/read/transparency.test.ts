@@ -86,7 +86,10 @@ describe("a frame's edges", () => {
           Math.abs(Math.floor(a / width) - Math.floor(b / width)) < 2;
         const expected = upTo(luma).map((at) => (seen.some((spot) => touches(at, spot)) ? 200 : 0));
         expect(bytes.subarray(0, luma).join()).to.equal(expected.join());
-        expect(alpha.join()).to.equal(before.join());
+        const changed = upTo(luma).filter((at) => alpha[at] !== before[at]);
+        expect(changed.every((at) => before[at] === 0 && alpha[at] === 3 && expected[at])).to.equal(
+          true,
+        );
       }),
     );
   });

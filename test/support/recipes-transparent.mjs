@@ -2,7 +2,7 @@ import { args, ffmpeg, numbered } from './ffmpeg.mjs';
 import { converted, VP8, VP9 } from './recipe-parts.mjs';
 
 /**
- * Under the frame's number come four columns: opaque red, green at an alpha of 128, violet at 4 times the
+ * Under the frame's number come four columns: opaque red, green at an alpha of 128, pink at 4 times the
  * frame's number, and clear black. In the last is a white square with a hard edge. See transparent.ts.
  */
 function columns(options, { alpha } = {}) {
@@ -10,8 +10,8 @@ function columns(options, { alpha } = {}) {
   const by = (...values) =>
     `if(between(X,265,294)*between(Y,71,110),255,${values.reduceRight((rest, value, n) => `if(lt(X,${80 * (n + 1)}),${value},${rest})`)})`;
   const picture =
-    `color=s=${width}x${height}:r=30,format=gbrap,geq=i=n:r='${by(200, 60, 130, 0)}':` +
-    `g='${by(40, 170, 90, 0)}':b='${by(40, 120, 160, 0)}':a='${alpha ?? by(255, 128, '4*N', 0)}'`;
+    `color=s=${width}x${height}:r=30,format=gbrap,geq=i=n:r='${by(200, 60, 160, 0)}':` +
+    `g='${by(40, 170, 90, 0)}':b='${by(40, 120, 130, 0)}':a='${alpha ?? by(255, 128, '4*N', 0)}'`;
   const graph = numbered(picture, { width, height, rate: 30, frames: 60 });
   return (out) =>
     ffmpeg`-filter_complex ${graph.replace('overlay', 'overlay=format=rgb')} ${options} ${out}`;
@@ -35,7 +35,7 @@ export const TRANSPARENT = {
   'alpha-own-keyframes.webm': from(
     'alpha-animation.mov',
     args`-vf ${"format=yuva420p,split[a][b];[b]alphaextract,geq='if(gt(Y,120)*gte(N,20),255*random(0),p(X,Y))'[c];[a][c]alphamerge"}`,
-    args`-c:v libvpx -auto-alt-ref 0 -b:v 5M -qmax 4 -g 25`,
+    args`-sws_flags accurate_rnd -c:v libvpx -auto-alt-ref 0 -b:v 5M -qmax 4 -g 25`,
   ),
   'alpha-prores.mov': from(
     'alpha-animation.mov',

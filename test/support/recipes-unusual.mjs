@@ -122,7 +122,7 @@ export const UNUSUAL = {
   'blips-mulaw.mov': blips(args`-c:a pcm_mulaw`),
   'blips-pcm-fragments.mov': blips(args`-c:a pcm_s16le -movflags frag_keyframe+delay_moov`),
   'blips-ac3.mp4': blips(args`-c:a ac3`),
-  'centre-3.0.mkv': inCentre('3.0', 'flac'),
+  'centre-3.0.mkv': inCentre('FL+FR+FC', 'flac'),
   'centre-4.0.mp4': inCentre('4.0', 'aac'),
   'centre-5.0.mp4': inCentre('5.0', 'aac'),
   'centre-7.1.mp4': inCentre('7.1', 'aac'),

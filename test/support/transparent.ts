@@ -4,9 +4,9 @@ import { expect } from 'chai';
 import { expectColours, numberDrawnIn, pixelsOf, RED } from './pictures.js';
 
 // Without a GPU, Chrome draws a strong blue or green of any BT.709 video up to 9 levels out.
-const [GREEN, VIOLET] = [
+const [GREEN, PINK] = [
   [60, 170, 120],
-  [130, 90, 160],
+  [160, 90, 130],
 ];
 
 /** The source over a background, at its own size or at another. */
@@ -28,7 +28,7 @@ export function expectColumns(source, frame, levels = 3) {
   };
   expectColours([inColumns(source).map((pixel) => pixel[3])], [alphas], 3);
   for (const grey of [0, 255]) {
-    const expected = [RED, GREEN, VIOLET, [0, 0, 0]].map((colour, n) => [
+    const expected = [RED, GREEN, PINK, [0, 0, 0]].map((colour, n) => [
       ...colour.map((part) => Math.round(grey + ((part - grey) * alphas[n]) / 255)),
       255,
     ]);

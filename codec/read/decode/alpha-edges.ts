@@ -8,6 +8,8 @@ const TILE = 16;
 const [CLEAR, MIXED, OPAQUE] = [0, 1, 2];
 /** Up to this alpha, a pixel's colour cannot be seen. */
 const FAINTEST = 3;
+/** Beside a fainter pixel than this, a fringe would be too faint to see. */
+const HARD_EDGE = 16;
 const [BLACK, WHITE, NEUTRAL] = [16, 235, 128];
 const GAINS = Float32Array.from({ length: 256 }, (_, alpha) => (alpha > 0 ? 255 / alpha : 0));
 
@@ -101,6 +103,8 @@ function fill({ y, u, v, a, width, height }: Planes, x: number, row: number): vo
     }
   }
   y[row * width + x] = y[fromRow * width + fromX];
+  // Chrome premultiplies every frame that it uploads, which would wipe the colour out again at 0.
+  if (a[fromRow * width + fromX] >= HARD_EDGE) a[row * width + x] = FAINTEST;
 
   // Four pixels share their chroma, which stays if any of them can be seen.
   const corner = (row & ~1) * width + (x & ~1);
