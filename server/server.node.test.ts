@@ -43,6 +43,7 @@ describe('the server', () => {
       duration: 5 / 30,
       frameRate: 30,
       hasAudio: false,
+      hasAlpha: false,
     });
     assert.equal((await server.add('other.avi')).state, 'ready');
     await until(() => server.log.length > 0);

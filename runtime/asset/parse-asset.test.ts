@@ -71,7 +71,14 @@ describe('creating an asset', () => {
   it('describes a video at a URL', async () => {
     const { id, ...asset } = await createAsset(media('with-sound.mp4?x=1'));
     expect(id).to.match(/^\w+$/);
-    const facts = { width: 320, height: 180, duration: 3, frameRate: 30, hasAudio: true };
+    const facts = {
+      width: 320,
+      height: 180,
+      duration: 3,
+      frameRate: 30,
+      hasAudio: true,
+      hasAlpha: false,
+    };
     const defaults = { version: 1, volume: 1, loop: true, clips: [] };
     expect(asset).to.eql({
       name: 'with-sound',

@@ -14,6 +14,7 @@ import {
   streamsIn,
 } from '../../test/support/inspect.mjs';
 import { useStage } from '../../test/support/site.mjs';
+import { SOAK } from '../../test/support/soak.js';
 
 const upTo = (count, from = 0) => Array.from({ length: count }, (_, i) => from + i);
 

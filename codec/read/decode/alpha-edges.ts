@@ -102,9 +102,11 @@ function fill({ y, u, v, a, width, height }: Planes, x: number, row: number): vo
       if (a[r * width + c] > a[fromRow * width + fromX]) [fromX, fromRow] = [c, r];
     }
   }
+  const alpha = a[fromRow * width + fromX];
+  if (alpha <= FAINTEST) return;
   y[row * width + x] = y[fromRow * width + fromX];
   // Chrome premultiplies every frame that it uploads, which would wipe the colour out again at 0.
-  if (a[fromRow * width + fromX] >= HARD_EDGE) a[row * width + x] = FAINTEST;
+  if (alpha >= HARD_EDGE) a[row * width + x] = FAINTEST;
 
   // Four pixels share their chroma, which stays if any of them can be seen.
   const corner = (row & ~1) * width + (x & ~1);
