@@ -76,34 +76,35 @@ describe('framewell serve', { concurrency: true }, () => {
     assert.match(message, /needs --token/);
   });
 
-  it('loses no acknowledged upload, wherever it is killed', async (t) => {
-    const data = newFolder();
-    const acknowledged = new Map();
-    for (const ms of SOAK ? [0, 30, 90, 150, 210] : [30, 210]) {
+  if (SOAK)
+    it('loses no acknowledged upload, wherever it is killed', async (t) => {
+      const data = newFolder();
+      const acknowledged = new Map();
+      for (const ms of SOAK ? [0, 30, 90, 150, 210] : [30, 210]) {
+        const server = await spawnServer(t, data);
+        const enough = acknowledged.size + 3;
+        const uploading = [0, 1, 2].map(async () => {
+          for (;;) {
+            const bytes = randomBytes(300_000);
+            acknowledged.set((await (await server.post(bytes, 'convert=0')).json()).id, bytes);
+          }
+        });
+        const killing = until(() => acknowledged.size >= enough).then(() => sleep(ms));
+        await Promise.all([killing.then(server.kill), Promise.allSettled(uploading)]);
+      }
       const server = await spawnServer(t, data);
-      const enough = acknowledged.size + 3;
-      const uploading = [0, 1, 2].map(async () => {
-        for (;;) {
-          const bytes = randomBytes(300_000);
-          acknowledged.set((await (await server.post(bytes, 'convert=0')).json()).id, bytes);
-        }
-      });
-      const killing = until(() => acknowledged.size >= enough).then(() => sleep(ms));
-      await Promise.all([killing.then(server.kill), Promise.allSettled(uploading)]);
-    }
-    const server = await spawnServer(t, data);
-    for (const [id, bytes] of acknowledged)
-      assert.ok(
-        bytes.equals(Buffer.from(await (await server.call(`/${id}/source`)).arrayBuffer())),
-      );
-    for (const { id } of (await server.json('?limit=200')).videos) {
-      assert.equal(
-        (await server.call(`/${id}/source`, { method: 'HEAD' })).headers.get('content-length'),
-        '300000',
-      );
-    }
-    assert.deepEqual(leftovers(data), []);
-  });
+      for (const [id, bytes] of acknowledged)
+        assert.ok(
+          bytes.equals(Buffer.from(await (await server.call(`/${id}/source`)).arrayBuffer())),
+        );
+      for (const { id } of (await server.json('?limit=200')).videos) {
+        assert.equal(
+          (await server.call(`/${id}/source`, { method: 'HEAD' })).headers.get('content-length'),
+          '300000',
+        );
+      }
+      assert.deepEqual(leftovers(data), []);
+    });
 
   if (SOAK)
     it('restarts a job that a kill cut off, three times in all, and then goes on with the queue', async (t) => {
@@ -124,15 +125,16 @@ describe('framewell serve', { concurrency: true }, () => {
       );
     });
 
-  it('refuses an upload that the disk has no room for, and goes on', async (t) => {
-    // A limit on the size of files fails a write as a full disk does.
-    const data = newFolder();
-    const server = await spawnServer(t, data, [], { before: 'trap "" XFSZ; ulimit -f 2000' });
-    const answer = await server.post(Buffer.alloc(5e6));
-    assert.deepEqual(
-      [answer.status, (await answer.json()).code, leftovers(data)],
-      [507, 'disk-full', []],
-    );
-    await server.reaches((await server.add('other.avi')).id, 'ready');
-  });
+  if (SOAK)
+    it('refuses an upload that the disk has no room for, and goes on', async (t) => {
+      // A limit on the size of files fails a write as a full disk does.
+      const data = newFolder();
+      const server = await spawnServer(t, data, [], { before: 'trap "" XFSZ; ulimit -f 2000' });
+      const answer = await server.post(Buffer.alloc(5e6));
+      assert.deepEqual(
+        [answer.status, (await answer.json()).code, leftovers(data)],
+        [507, 'disk-full', []],
+      );
+      await server.reaches((await server.add('other.avi')).id, 'ready');
+    });
 });

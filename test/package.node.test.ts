@@ -188,37 +188,38 @@ describe("the package, in a stranger's project", () => {
     ]);
   });
 
-  it('passes publint and arethetypeswrong, and describes its elements', async () => {
-    await Promise.all([
-      runIn('.', 'npx', 'publint', 'run', tarball, '--strict'),
-      runIn(
-        '.',
-        'npx',
-        'attw',
-        tarball,
-        '--profile',
-        'esm-only',
-        '--entrypoints',
-        ...'. elements elements/video-tab react three pixi server'.split(' '),
-      ),
-    ]);
-    const { modules } = JSON.parse(
-      readFileSync(at('node_modules/framewell/dist/custom-elements.json'), 'utf8'),
-    );
-    const elements = modules
-      .flatMap(({ declarations }) => declarations)
-      .filter(({ tagName }) => tagName);
-    assert.deepEqual(elements.map(({ tagName }) => tagName).sort(), [
-      'video-picker',
-      'video-recorder',
-      'video-tab',
-    ]);
-    assert.ok(
-      elements.every(
-        ({ events, attributes, cssParts }) =>
-          events.length * attributes.length * cssParts.length > 0,
-      ),
-    );
-    assert.ok(modules.every(({ path }) => existsSync(at(`node_modules/framewell/${path}`))));
-  });
+  if (SOAK)
+    it('passes publint and arethetypeswrong, and describes its elements', async () => {
+      await Promise.all([
+        runIn('.', 'npx', 'publint', 'run', tarball, '--strict'),
+        runIn(
+          '.',
+          'npx',
+          'attw',
+          tarball,
+          '--profile',
+          'esm-only',
+          '--entrypoints',
+          ...'. elements elements/video-tab react three pixi server'.split(' '),
+        ),
+      ]);
+      const { modules } = JSON.parse(
+        readFileSync(at('node_modules/framewell/dist/custom-elements.json'), 'utf8'),
+      );
+      const elements = modules
+        .flatMap(({ declarations }) => declarations)
+        .filter(({ tagName }) => tagName);
+      assert.deepEqual(elements.map(({ tagName }) => tagName).sort(), [
+        'video-picker',
+        'video-recorder',
+        'video-tab',
+      ]);
+      assert.ok(
+        elements.every(
+          ({ events, attributes, cssParts }) =>
+            events.length * attributes.length * cssParts.length > 0,
+        ),
+      );
+      assert.ok(modules.every(({ path }) => existsSync(at(`node_modules/framewell/${path}`))));
+    });
 });

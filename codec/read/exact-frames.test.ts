@@ -13,7 +13,10 @@ describe("frames agree with ffmpeg's", () => {
     variable-rate.mp4 trimmed.mp4 starts-late.mp4 no-edit-list.mp4 negative-shifts.mp4
     fragments.mp4 fragments-after-table.mp4 fragments-dash.mp4 no-sync-table.mp4
     no-sync-table-vp9.mp4 no-sync-table-av1.mp4 with-sound.mp4`;
-  for (const name of names.split(/\s+/)) it(`in ${name}`, () => expectFfmpegsFrames(name));
+  for (const name of names.split(/\s+/)) {
+    const isInEveryOrder = SOAK || /^(plain|open-groups).mp4/.test(name);
+    it(`in ${name}`, () => expectFfmpegsFrames(name, isInEveryOrder ? undefined : ['random']));
+  }
   if (SOAK) it('in long-groups.mp4', () => expectFfmpegsFrames('long-groups.mp4'));
 });
 
@@ -51,4 +54,4 @@ describe('the numbers drawn into frames', () => {
   });
 });
 
-await describeRealFiles('awkward');
+if (SOAK) await describeRealFiles('awkward');

@@ -115,39 +115,40 @@ describe('<video-recorder>', () => {
     assert.deepEqual(page.complaints, []);
   });
 
-  it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {
-    const options = { allowedOrigins: [run.site.url] };
-    const away = await startServer(test, options);
-    await away.close();
-    const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
-    await record('Level 1', 'microphone');
-    // The fake microphone is silent between its beeps.
-    await page.waitForFunction('recorder.take.time > 2.2');
-    await click('.stop');
-    await find('.download');
-    assert.match(await text('[part=status]'), /cannot be reached/);
+  if (SOAK)
+    it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {
+      const options = { allowedOrigins: [run.site.url] };
+      const away = await startServer(test, options);
+      await away.close();
+      const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
+      await record('Level 1', 'microphone');
+      // The fake microphone is silent between its beeps.
+      await page.waitForFunction('recorder.take.time > 2.2');
+      await click('.stop');
+      await find('.download');
+      assert.match(await text('[part=status]'), /cannot be reached/);
 
-    const server = await startServer(test, { ...options, port: away.port });
-    await click('.retry');
-    const { asset } = await (
-      await page.waitForFunction(() => events.find(({ asset }) => asset))
-    ).jsonValue();
-    assert.deepEqual(
-      [asset.name, asset.hasAudio, await text('[part=status]')],
-      ['Level 1', true, 'In the library'],
-    );
-    assert.equal(await page.evaluate(async () => (await kit.recoverTakes()).length), 0);
-    const path = `${newFolder()}/take.mp4`;
-    writeFileSync(
-      path,
-      Buffer.from(await (await server.call(`/${asset.src.slice(8)}/video`)).arrayBuffer()),
-    );
-    assert.ok(new Set(await numbersIn(path)).size > 10);
-    assert.ok(
-      (await soundIn(path)).some((value) => value > 0.01),
-      "the fake microphone's beep",
-    );
-  });
+      const server = await startServer(test, { ...options, port: away.port });
+      await click('.retry');
+      const { asset } = await (
+        await page.waitForFunction(() => events.find(({ asset }) => asset))
+      ).jsonValue();
+      assert.deepEqual(
+        [asset.name, asset.hasAudio, await text('[part=status]')],
+        ['Level 1', true, 'In the library'],
+      );
+      assert.equal(await page.evaluate(async () => (await kit.recoverTakes()).length), 0);
+      const path = `${newFolder()}/take.mp4`;
+      writeFileSync(
+        path,
+        Buffer.from(await (await server.call(`/${asset.src.slice(8)}/video`)).arrayBuffer()),
+      );
+      assert.ok(new Set(await numbersIn(path)).size > 10);
+      assert.ok(
+        (await soundIn(path)).some((value) => value > 0.01),
+        "the fake microphone's beep",
+      );
+    });
 
   it('keeps a downloaded take within reach after a reload, and only asks on a double click', async (test) => {
     const first = await open(test);
@@ -278,24 +279,29 @@ describe('<video-recorder>', () => {
     assert.deepEqual(await switches(), ['-sound', '-import']);
   });
 
-  it('records one element without its own red dot, and the whole tab', async (test) => {
-    const { page, click, switches, record, downloaded } = await open(test, `{ source: 'main' }`);
-    await record('Element');
-    await click('.stop');
-    const path = await downloaded('Element.mp4');
-    const [{ picture }, at] = [await streamsIn(path), await pictureIn(path, 5)];
-    assertNear(picture.width / picture.height, 400 / 240, 0.02);
-    const dot = [17, 16].map((place) => (place * picture.width) / 400);
-    assertNear([at(...dot).slice(0, 3), at(200, 100).slice(0, 3)], [QUADRANTS[1], QUADRANTS[1]], 4);
+  if (SOAK)
+    it('records one element without its own red dot, and the whole tab', async (test) => {
+      const { page, click, switches, record, downloaded } = await open(test, `{ source: 'main' }`);
+      await record('Element');
+      await click('.stop');
+      const path = await downloaded('Element.mp4');
+      const [{ picture }, at] = [await streamsIn(path), await pictureIn(path, 5)];
+      assertNear(picture.width / picture.height, 400 / 240, 0.02);
+      const dot = [17, 16].map((place) => (place * picture.width) / 400);
+      assertNear(
+        [at(...dot).slice(0, 3), at(200, 100).slice(0, 3)],
+        [QUADRANTS[1], QUADRANTS[1]],
+        4,
+      );
 
-    await page.evaluate('recorder.source = null');
-    await record('Tab');
-    await click('.stop');
-    const tab = (await streamsIn(await downloaded('Tab.mp4'))).picture;
-    assertNear([tab.width, tab.height], [1200, 760], 2);
-    await click('.open');
-    assert.ok((await switches()).includes('-pointer'));
-  });
+      await page.evaluate('recorder.source = null');
+      await record('Tab');
+      await click('.stop');
+      const tab = (await streamsIn(await downloaded('Tab.mp4'))).picture;
+      assertNear([tab.width, tab.height], [1200, 760], 2);
+      await click('.open');
+      assert.ok((await switches()).includes('-pointer'));
+    });
 
   it('says why an element cannot be recorded', async (test) => {
     const { page, click, text } = await open(test, `{ source: 'head' }`);

@@ -61,30 +61,31 @@ describe("a take's audio", () => {
       assertNear((await toneIn(take.path)).seconds, take.played, 0.06);
     });
 
-  it('has a warning when some is lost, and none when its context is suspended', async (test) => {
-    const page = await open(test, run);
-    await page.evaluate(begin);
-    await page.evaluate(async () => {
-      await window.context.suspend();
-      await stage.sleep(1500);
-      await window.context.resume();
-      await stage.sleep(1000);
-    });
-    assert.ok(!(await page.evaluate('warnings')).includes('audio-lost'));
+  if (SOAK)
+    it('has a warning when some is lost, and none when its context is suspended', async (test) => {
+      const page = await open(test, run);
+      await page.evaluate(begin);
+      await page.evaluate(async () => {
+        await window.context.suspend();
+        await stage.sleep(1500);
+        await window.context.resume();
+        await stage.sleep(1000);
+      });
+      assert.ok(!(await page.evaluate('warnings')).includes('audio-lost'));
 
-    // A machine that stands still renders no audio. A busy one stands for longer than it is told to.
-    const lagBefore = await page.evaluate('take.time - (context.currentTime - playedBefore)');
-    const session = await run.chrome.browser.target().createCDPSession();
-    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-    for (const { id } of processInfo) process.kill(id, 'SIGSTOP');
-    await sleep(600);
-    for (const { id } of processInfo) process.kill(id, 'SIGCONT');
-    const take = await page.evaluate(end, 1);
-    assert.equal(take.warnings.filter((code) => code === 'audio-lost').length, 1);
-    assert.ok(take.lostAudio > 0.45, `${take.lostAudio} s were lost`);
-    assertNear(take.lostAudio, take.duration - take.played - lagBefore, 0.15);
-    assertNear((await toneIn(take.path)).seconds, take.played, 0.08);
-  });
+      // A machine that stands still renders no audio. A busy one stands for longer than it is told to.
+      const lagBefore = await page.evaluate('take.time - (context.currentTime - playedBefore)');
+      const session = await run.chrome.browser.target().createCDPSession();
+      const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+      for (const { id } of processInfo) process.kill(id, 'SIGSTOP');
+      await sleep(600);
+      for (const { id } of processInfo) process.kill(id, 'SIGCONT');
+      const take = await page.evaluate(end, 1);
+      assert.equal(take.warnings.filter((code) => code === 'audio-lost').length, 1);
+      assert.ok(take.lostAudio > 0.45, `${take.lostAudio} s were lost`);
+      assertNear(take.lostAudio, take.duration - take.played - lagBefore, 0.15);
+      assertNear((await toneIn(take.path)).seconds, take.played, 0.08);
+    });
 
   it('has a warning when its worker crashes, and the picture goes on', async (test) => {
     const page = await open(test, run, 'crashMixer');

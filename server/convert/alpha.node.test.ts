@@ -56,15 +56,16 @@ describe('converting a transparent video', () => {
     });
   }
 
-  it('drops an alpha that is opaque throughout, and keeps one that starts late', async () => {
-    const expected = {
-      'alpha-opaque.mov': false,
-      'alpha-opaque.webm': false,
-      'alpha-from-frame-8.mov': true,
-    };
-    for (const [name, hasAlpha] of Object.entries(expected))
-      assert.equal((await converted(await mediaPath(name))).info.hasAlpha, hasAlpha, name);
-  });
+  if (SOAK)
+    it('drops an alpha that is opaque throughout, and keeps one that starts late', async () => {
+      const expected = {
+        'alpha-opaque.mov': false,
+        'alpha-opaque.webm': false,
+        'alpha-from-frame-8.mov': true,
+      };
+      for (const [name, hasAlpha] of Object.entries(expected))
+        assert.equal((await converted(await mediaPath(name))).info.hasAlpha, hasAlpha, name);
+    });
 
   if (!SOAK) return;
   it("keeps a GIF's clear pixels", async () => {

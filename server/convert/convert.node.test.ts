@@ -22,6 +22,8 @@ async function firstSoundIn(path) {
   return Int8Array.from(bytes).findIndex((value) => Math.abs(value) > 8) / 48_000;
 }
 
+const someUnlessSoak = (_, n) => SOAK || n % 3 === 0;
+
 describe('converting', () => {
   const looks = {
     'colours-601-hd': QUADRANTS,
@@ -35,7 +37,7 @@ describe('converting', () => {
     transposed: [RED, BLUE, GREEN, GREY],
     'tall-pixels-turned': [BLUE, RED, GREY, GREEN],
   };
-  for (const [name, colours] of Object.entries(looks)) {
+  for (const [name, colours] of Object.entries(looks).filter(someUnlessSoak)) {
     it(`shows ${name}.mp4 upright and in its colours, in the poster too`, async () => {
       const { target, poster } = await converted(await mediaPath(`${name}.mp4`));
       const [first] = await quadrantsIn(target);
@@ -52,7 +54,7 @@ describe('converting', () => {
     'a.m2v': '-bf 2',
     'a.h264': '-c copy',
   };
-  for (const [name, coding] of Object.entries(codings))
+  for (const [name, coding] of Object.entries(codings).filter(someUnlessSoak))
     it(`keeps each frame of ${name} once, at 30000/1001`, async () => {
       const film = await mediaPath('ntsc.mp4');
       const { target, info } = await converted(
@@ -73,7 +75,7 @@ describe('converting', () => {
     [1, 4, 0],
     [0.25, 3, 0.75],
     [-1, 4, 1],
-  ]) {
+  ].filter(someUnlessSoak)) {
     it(`lasts ${seconds} s and stays in sync when the picture starts ${shift} s after the sound`, async () => {
       const [picture, sound] = await Promise.all(['plain.mp4', 'blips-flac.mp4'].map(mediaPath));
       const source = await made(

@@ -105,15 +105,16 @@ describe("a player's sound", () => {
   const steepestStepIn = (samples) =>
     peakOf(samples.slice(1).map((value, i) => value - samples[i]));
 
-  it('is heard near 1x, its pitch following the speed, and is silent otherwise', async () => {
-    const player = await ready(tone);
-    for (const rate of [1, 1.08, 0.92]) {
-      const samples = await unstalled(player, () => heardAt(player, rate, 2));
-      expect(pitchOf(samples), `${rate}x`).to.be.closeTo(440 * rate, 8);
-    }
-    for (const rate of [0, 0.5, 2, -1])
-      expect(peakOf(await heardAt(player, rate, 0.9)), `${rate}x`).to.be.below(0.001);
-  });
+  if (SOAK)
+    it('is heard near 1x, its pitch following the speed, and is silent otherwise', async () => {
+      const player = await ready(tone);
+      for (const rate of [1, 1.08, 0.92]) {
+        const samples = await unstalled(player, () => heardAt(player, rate, 2));
+        expect(pitchOf(samples), `${rate}x`).to.be.closeTo(440 * rate, 8);
+      }
+      for (const rate of [0, 0.5, 2, -1])
+        expect(peakOf(await heardAt(player, rate, 0.9)), `${rate}x`).to.be.below(0.001);
+    });
 
   it('stays within 20 ms of the picture', async () => {
     const player = await ready(await assetOf('blips.mp4'));
