@@ -62,8 +62,9 @@ export class Screen implements ReactiveController {
     const box = size && fitInside(size, this.canvas);
     // What is behind the canvas's pixels then shows only within the picture.
     if (box && box.width * box.height > 0) {
-      const [x, y] = [box.x / this.canvas.width, box.y / this.canvas.height];
-      this.canvas.style.clipPath = `inset(${y * 100}% ${x * 100}%)`;
+      const [x, width] = [box.x, box.width].map((part) => (100 * part) / this.canvas.width);
+      const [y, height] = [box.y, box.height].map((part) => (100 * part) / this.canvas.height);
+      this.canvas.style.clipPath = `xywh(${x}% ${y}% ${width}% ${height}%)`;
     }
     this.#renderer?.draw(box ? [{ source, ...box }] : []);
   }
