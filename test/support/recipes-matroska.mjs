@@ -77,7 +77,7 @@ export const MATROSKA = {
   'cut-live.webm': halved('live.webm'),
   'cut-in-header.mkv': patched('plain.mkv', (bytes) => bytes.subarray(0, 300)),
   // A cluster ends every five frames. The header of frame 32's block is wiped out.
-  'short-clusters.webm': remux('vp9.mp4', [], args`-cluster_time_limit 150`),
+  'short-clusters.webm': remux('vp8.webm', [], args`-cluster_time_limit 150`),
   'damaged-cluster.webm': patched('short-clusters.webm', async (bytes, box, path) => {
     const at = Number((await ffprobe`-show_packets ${path}`).packets[32].pos);
     bytes.fill(0, at - 3, at + 8);

@@ -58,7 +58,7 @@ const joined =
   };
 
 const from45 = 'trim=start_frame=45,setpts=PTS-STARTPTS';
-const OPEN = args`-x264-params open-gop=1:b-pyramid=none`;
+const OPEN = args`-x264-params open-gop=1:b-pyramid=none -coder cavlc`;
 const blips = (options) => sounding(BLIPS, options, 3);
 const inCentre = (layout, codec) => async (out, made) =>
   ffmpeg`-i ${await made('blips-u8.mov')} -c:v copy -af ${`pan=${layout}|FC=c0`} -c:a ${codec} ${out}`;
@@ -71,7 +71,9 @@ const withGap = async (out, made) => {
 
 export const UNUSUAL = {
   'index-last.mp4': remux('plain.mp4', []),
-  'no-restriction.mp4': patched('plain.mp4', dropRestriction),
+  // Groups of three frames reorder by one, and the full ones after them by two.
+  'deepening.mp4': film({}, X264, args`-force_key_frames expr:lt(n,43)*not(mod(n,3))`),
+  'no-restriction.mp4': patched('deepening.mp4', dropRestriction),
   'unknown-level.mp4': patched('plain.mp4', (bytes, box) => {
     bytes[box('avcC') + 3] = bytes[box('avcC') + 11] = 0;
   }),
@@ -98,7 +100,7 @@ export const UNUSUAL = {
   'start-codes-with-sets.mp4': patched('plain.mp4', toStartCodes),
 
   'first-part.mp4': film({ frames: 45 }, X264, OPEN),
-  'second-part.mp4': film({ filter: from45 }, X264, OPEN, args`-coder cavlc -crf 30`),
+  'second-part.mp4': film({ filter: from45 }, X264, OPEN, args`-crf 30`),
   'upright-part.mp4': film({ width: 160, height: 240, filter: from45 }, X264),
   'joined.mp4': joined('first-part.mp4', 'second-part.mp4'),
   'joined-upright.mp4': joined('first-part.mp4', 'upright-part.mp4'),

@@ -9,6 +9,7 @@ import { readElement } from '../../ebml.js';
 import { unwrap } from '../../outcome.js';
 import { openVideo } from '../open-video.js';
 import { openFile } from '../video-file.js';
+import { demuxMatroska } from './demux.js';
 
 const keep = closing();
 const open = async (name, options) => keep(await openVideo(media(name), options));
@@ -20,6 +21,15 @@ describe('a WebM or Matroska file', () => {
   for (const name of SOAK ? [...names, ...more.split(/\s+/)] : names)
     it(`has ffmpeg's frames: ${name}`, () =>
       expectFfmpegsFrames(name, SOAK ? undefined : ['random']));
+
+  it('tells which samples give no picture, and where both colours and alpha have a keyframe', async () => {
+    const { samples, invisible } = (await demuxMatroska(await mediaBlob('vp8-hidden-frames.webm')))
+      .video;
+    expect([invisible.size > 0, samples.count - invisible.size]).to.eql([true, 90]);
+    const { sync } = (await demuxMatroska(await mediaBlob('alpha-own-keyframes.webm'))).video
+      .samples;
+    expect(upTo(60).filter((n) => sync[n])).to.eql([0]);
+  });
 
   it('gives frame n at n over the rate, although its times are rounded', async () => {
     const video = await open('ntsc.mkv');
