@@ -19,12 +19,11 @@ async function sumsBackwards(video) {
 }
 
 describe('an MP4 that is written unusually', () => {
-  const names = `no-restriction unknown-level vp9-level-0 sample-group no-offsets no-sets-in-index
+  const names = `as-apple-writes unknown-level vp9-level-0 sample-group no-offsets no-sets-in-index
     start-codes start-codes-with-sets`;
   for (const name of names.split(/\s+/)) {
     it(`has the frames of its clean original: ${name}.mp4`, async () => {
-      const original =
-        { 'vp9-level-0': 'vp9.mp4', 'no-restriction': 'deepening.mp4' }[name] ?? 'plain.mp4';
+      const original = name.startsWith('vp9') ? 'vp9.mp4' : 'plain.mp4';
       expect(await sumsBackwards(await open(`${name}.mp4`))).to.eql(await sumsOf(original));
     });
   }

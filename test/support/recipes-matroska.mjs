@@ -1,46 +1,26 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { args, ffmpeg, ffprobe } from './ffmpeg.mjs';
+import { blockHeader, element, number, packetsIn, writeMatroska } from './recipe-ebml.mjs';
 import { BLIPS, film, patched, quadrants, remux, sounding, TONE } from './recipe-parts.mjs';
 import { VP8, VP9, X264 } from './recipe-parts.mjs';
 
-/** An element with its body. Its size takes eight bytes. */
-function element(id, ...parts) {
-  const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
-  const size = Buffer.alloc(8);
-  size.writeBigUInt64BE((1n << 56n) | BigInt(body.length));
-  return Buffer.concat([Buffer.from(id, 'hex'), size, body]);
-}
-const number = (id, value) => element(id, [value >> 24, value >> 16, value >> 8, value]);
-
-/** The H.264 of an MP4 in a Matroska file that ffmpeg would not write. */
-const handMade =
-  (name, { stripped = 0, video = [] }) =>
+/** The H.264 of an MP4, less the first `stripped` bytes of each sample, which are zeros. */
+const rewrapped =
+  (name, { stripped = 0, video }) =>
   async (out, made) => {
     const path = await made(name);
     const bytes = await readFile(path);
-    const { packets, streams } = await ffprobe`-show_packets -show_streams ${path}`;
+    const [{ width, height }] = (await ffprobe`-show_streams ${path}`).streams;
     const avcC = bytes.indexOf('avcC');
-    const blocks = packets.map(({ pts_time, pos, size, flags }) => {
-      const ms = Math.round(pts_time * 1000);
-      const data = bytes.subarray(Number(pos) + stripped, Number(pos) + Number(size));
-      return element('a3', [0x81, ms >> 8, ms, flags.includes('K') ? 0x80 : 0], data);
-    });
+    const blocks = (await packetsIn(path)).map((packet) =>
+      element('a3', blockHeader(packet, packet.isKey ? 0x80 : 0), packet.data.subarray(stripped)),
+    );
     const stripping = element('5034', number('4254', 3), element('4255', Buffer.alloc(stripped)));
     const track = [
-      ...[number('d7', 1), number('73c5', 1), number('83', 1), element('86', 'V_MPEG4/ISO/AVC')],
       element('63a2', bytes.subarray(avcC + 4, avcC - 4 + bytes.readUInt32BE(avcC - 4))),
-      element('e0', number('b0', streams[0].width), number('ba', streams[0].height), ...video),
       ...(stripped ? [element('6d80', element('6240', stripping))] : []),
     ];
-    await writeFile(out, [
-      element('1a45dfa3', element('4282', 'matroska'), number('4287', 2), number('4285', 2)),
-      element(
-        '18538067',
-        element('1549a966', number('2ad7b1', 1e6)),
-        element('1654ae6b', element('ae', ...track)),
-        element('1f43b675', number('e7', 0), ...blocks),
-      ),
-    ]);
+    await writeMatroska(out, { codec: 'V_MPEG4/ISO/AVC', width, height, video, track, blocks });
   };
 
 /** libvpx makes reference frames that are never shown only in a second pass. */
@@ -70,9 +50,11 @@ export const MATROSKA = {
   'sound-only.mkv': remux('sound-only.mp4', []),
   // As a recorder writes it: with no sizes, cues or duration.
   'live.webm': remux('blips-opus.webm', [], args`-live 1`),
-  'stripped-headers.mkv': handMade('plain.mp4', { stripped: 2 }),
+  'stripped-headers.mkv': rewrapped('plain.mp4', { stripped: 2 }),
   // The top left quadrant is kept.
-  'cropped.mkv': handMade('colours-709.mp4', { video: [number('54dd', 160), number('54aa', 120)] }),
+  'cropped.mkv': rewrapped('colours-709.mp4', {
+    video: [number('54dd', 160), number('54aa', 120)],
+  }),
   'cut.mkv': halved('plain.mkv'),
   'cut-live.webm': halved('live.webm'),
   'cut-in-header.mkv': patched('plain.mkv', (bytes) => bytes.subarray(0, 300)),

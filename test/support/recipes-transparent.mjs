@@ -1,4 +1,5 @@
 import { args, ffmpeg, numbered } from './ffmpeg.mjs';
+import { blockHeader, element, number, packetsIn, writeMatroska } from './recipe-ebml.mjs';
 import { converted, VP8, VP9 } from './recipe-parts.mjs';
 
 /**
@@ -23,6 +24,26 @@ const from =
     ffmpeg`-i ${await made(name)} ${options.flat()} ${out}`;
 const TO_YUV = args`-sws_flags accurate_rnd -pix_fmt yuva420p -auto-alt-ref 0 -b:v 0 -crf 4 -qmax 4 -g 15`;
 
+/** The colours have a keyframe every 10 frames, and the alpha every 15. */
+async function withOwnKeyframes(out, made) {
+  const alphas = await packetsIn(await made('alpha-apart.mp4'));
+  const blocks = (await packetsIn(await made('colours-apart.mp4'))).map((packet, n) =>
+    element(
+      'a0',
+      element('a1', blockHeader(packet), packet.data),
+      element('75a1', element('a6', number('ee', 1), element('a5', alphas[n].data))),
+      ...(packet.isKey ? [] : [number('fb', -33)]),
+    ),
+  );
+  await writeMatroska(out, {
+    codec: 'V_VP9',
+    width: 320,
+    height: 180,
+    video: [number('53c0', 1)],
+    blocks,
+  });
+}
+
 export const TRANSPARENT = {
   'alpha-animation.mov': columns(args`-c:v qtrle`),
   'alpha-opaque.mov': columns(args`-c:v qtrle -frames:v 10`, { alpha: 255 }),
@@ -31,12 +52,14 @@ export const TRANSPARENT = {
   'alpha-vp9.webm': from('alpha-animation.mov', VP9, TO_YUV),
   'alpha-vp8.webm': from('alpha-animation.mov', VP8, TO_YUV, args`-b:v 5M`),
   'alpha-odd-size.webm': from('alpha-animation.mov', VP9, TO_YUV, args`-vf crop=319:179:0:0`),
-  // The alpha is cut to another picture at frame 20, where only its encoder starts a new group.
-  'alpha-own-keyframes.webm': from(
+  'colours-apart.mp4': from('alpha-animation.mov', VP9, TO_YUV, args`-pix_fmt yuv420p -g 10`),
+  'alpha-apart.mp4': from(
     'alpha-animation.mov',
-    args`-vf ${"format=yuva420p,split[a][b];[b]alphaextract,geq='if(gt(Y,120)*gte(N,20),255*random(0),p(X,Y))'[c];[a][c]alphamerge"}`,
-    args`-sws_flags accurate_rnd -c:v libvpx -auto-alt-ref 0 -b:v 5M -qmax 4 -g 25`,
+    VP9,
+    TO_YUV,
+    args`-vf alphaextract,scale=in_range=pc:out_range=pc -pix_fmt yuv420p`,
   ),
+  'alpha-own-keyframes.webm': withOwnKeyframes,
   'alpha-prores.mov': from(
     'alpha-animation.mov',
     args`-c:v prores_ks -profile:v 4444 -pix_fmt yuva444p10le`,

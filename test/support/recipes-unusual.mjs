@@ -3,14 +3,34 @@
 import { execFile } from 'node:child_process';
 import { rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import { args, ffmpeg } from './ffmpeg.mjs';
+import { args, ffmpeg, ffprobe } from './ffmpeg.mjs';
 import { BLIPS, film, patched, quadrants, remux, sounding, tagged, X264 } from './recipe-parts.mjs';
 
-/** Ends the SPS before its `bitstream_restriction`, whose place ffmpeg tells. */
+/** Each place, in bits from the start of its unit, where ffmpeg finds a field. */
+async function placesOf(field, path) {
+  const trace = args`-i ${path} -c copy -bsf:v trace_headers -f null -`;
+  const { stderr } = await promisify(execFile)('ffmpeg', trace, { maxBuffer: 2 ** 26 });
+  return [...stderr.matchAll(`(\\d+) +${field} +(\\d+)`)].map(([, at, bits]) => ({
+    at: Number(at),
+    bits,
+  }));
+}
+
+/** Counts the pictures' order in ones, as Apple's encoder does. x264 counts in twos. */
+async function countByOne(bytes, box, path) {
+  const { packets } = await ffprobe`-show_packets ${path}`;
+  (await placesOf('pic_order_cnt_lsb', path)).forEach(({ at, bits }, n) => {
+    let slice = Number(packets[n].pos) + 4;
+    while ((bytes[slice] & 31) > 5) slice += 4 + bytes.readUInt32BE(slice - 4);
+    const halved = (parseInt(bits, 2) / 2) ^ parseInt(bits, 2);
+    const change = halved << (16 - (at & 7) - bits.length);
+    bytes.writeUInt16BE(bytes.readUInt16BE(slice + (at >> 3)) ^ change, slice + (at >> 3));
+  });
+}
+
+/** Ends the SPS before its `bitstream_restriction`. */
 async function dropRestriction(bytes, box, path) {
-  const trace = args`-i ${path} -c copy -bsf:v trace_headers -frames:v 1 -f null -`;
-  const { stderr } = await promisify(execFile)('ffmpeg', trace);
-  const flagAt = Number(/(\d+) +bitstream_restriction_flag/.exec(stderr)[1]);
+  const [{ at: flagAt }] = await placesOf('bitstream_restriction_flag', path);
   const sps = bytes.subarray(box('avcC') + 8).subarray(0, bytes.readUInt16BE(box('avcC') + 6));
   const escapes = sps.toString('latin1').split('\0\0\x03').length - 1;
   const at = (flagAt >> 3) + escapes;
@@ -74,6 +94,8 @@ export const UNUSUAL = {
   // Groups of three frames reorder by one, and the full ones after them by two.
   'deepening.mp4': film({}, X264, args`-force_key_frames expr:lt(n,43)*not(mod(n,3))`),
   'no-restriction.mp4': patched('deepening.mp4', dropRestriction),
+  'counted-by-one.mp4': patched('plain.mp4', countByOne),
+  'as-apple-writes.mp4': patched('counted-by-one.mp4', dropRestriction),
   'unknown-level.mp4': patched('plain.mp4', (bytes, box) => {
     bytes[box('avcC') + 3] = bytes[box('avcC') + 11] = 0;
   }),

@@ -28,7 +28,7 @@ describe('a WebM or Matroska file', () => {
     expect([invisible.size > 0, samples.count - invisible.size]).to.eql([true, 90]);
     const { sync } = (await demuxMatroska(await mediaBlob('alpha-own-keyframes.webm'))).video
       .samples;
-    expect(upTo(60).filter((n) => sync[n])).to.eql([0]);
+    expect(upTo(60).filter((n) => sync[n])).to.eql([0, 30]);
   });
 
   it('gives frame n at n over the rate, although its times are rounded', async () => {
