@@ -79,7 +79,13 @@ describe('an MP4 that is written unusually', () => {
 });
 
 describe('a file that is cut off', () => {
-  for (const name of ['cut-in-media.mp4', 'cut-in-fragment.mp4', 'cut.mkv', 'cut-live.webm']) {
+  for (const name of [
+    'cut-in-media.mp4',
+    'cut-in-fragment.mp4',
+    'cut.mkv',
+    'cut-to-zeros.mkv',
+    'cut-live.webm',
+  ]) {
     it(`opens with the frames that ffmpeg finds whole, and says so: ${name}`, async () => {
       const video = await open(name);
       const original = await sumsOf(name.endsWith('webm') ? 'live.webm' : 'plain.mp4');

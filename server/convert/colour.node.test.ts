@@ -72,6 +72,22 @@ describe('converting colours', () => {
         -bsf:v ${`h264_metadata=matrix_coefficients=${matrix}`} ${path}`,
     );
 
+  it('reads untagged VP9 as BT.601 at any size, as Chrome does', async () => {
+    const { target } = await converted(await mediaPath('colours-untagged-hd.webm'));
+    assertNear(await quadrantsIn(target), QUADRANTS, 3);
+  });
+
+  it("reads ProRes's colours where only its container states them", async () => {
+    const bars = await barsIn('bt2020', 'arib-std-b67');
+    const source = await made(
+      'a.mov',
+      (path) =>
+        ffmpeg`-i ${bars} -c:v prores_ks -profile:v 4444 -movflags write_colr
+        -bsf:v prores_metadata=color_primaries=unknown:color_trc=unknown:colorspace=unknown ${path}`,
+    );
+    assertNear(await barsOf((await converted(source)).target), EXPECTED['bt2020 arib-std-b67'], 3);
+  });
+
   it('reads YCgCo', async () => {
     const [r, g, b] = QUADRANTS[0].map((part) => part / 255);
     const planes = [

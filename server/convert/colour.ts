@@ -45,8 +45,9 @@ export function readableColours(stream: Stream): string[] {
 }
 
 /** Untagged video is read as Chrome reads it. The scaler alone takes all of it for BT.601. */
-function matrixOf({ color_space: stated = '', height }: Stream): string {
-  return MATRICES[stated] ?? (height >= 720 || stated === 'ycgco' ? 'bt709' : 'bt601');
+function matrixOf({ color_space: stated = '', codec_name: codec = '', height }: Stream): string {
+  const isHd = height >= 720 && !/^(vp9|av1)$/.test(codec);
+  return MATRICES[stated] ?? (isHd || stated === 'ycgco' ? 'bt709' : 'bt601');
 }
 
 /** The scaler's options that say what it is given. */

@@ -1,10 +1,10 @@
-// What a container states and ffprobe does not tell: edit lists, and before release 7.1 a crop.
+// What a container states and ffprobe does not tell: edit lists, and in older releases a crop and ProRes's colours.
 
 import { open, type FileHandle } from 'node:fs/promises';
 import { boxesIn, descendantOf, headerOf, sampleEntriesOf } from '../../codec/boxes.js';
 import { VISUAL_FIELD_BYTES, type RawBox } from '../../codec/boxes.js';
 import { viewOf } from '../../codec/bytes.js';
-import { readElement, unsignedOf } from '../../codec/ebml.js';
+import { bodiesOf, trackEntriesIn, unsignedOf } from '../../codec/ebml.js';
 import { readAt } from './media-box.js';
 import type { Stream } from './probe.js';
 
@@ -22,12 +22,19 @@ export interface Container {
   crop?: Crop;
   /** The cropped picture's width over its height, as displayed. */
   croppedShape?: number;
+  colour?: Pick<Stream, 'color_primaries' | 'color_transfer' | 'color_space'>;
   pictureEdits?: Edit[];
   soundEdits?: Edit[];
 }
 
 const MOST_INDEX_BYTES = 256 * 1024 * 1024;
 const MATROSKA_HEAD_BYTES = 256 * 1024;
+
+/** ffprobe's names for the code points of ITU-T H.273 that make a difference. */
+type Names = Partial<Record<number, string>>;
+const PRIMARIES: Names = { 1: 'bt709', 9: 'bt2020', 11: 'smpte431', 12: 'smpte432' };
+const TRANSFERS: Names = { 16: 'smpte2084', 18: 'arib-std-b67' };
+const MATRICES: Names = { 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 7: 'smpte240m', 9: 'bt2020nc' };
 
 export async function readContainer(
   path: string,
@@ -43,7 +50,8 @@ export async function readContainer(
     if (!moov) return {};
     const traks = boxesIn(moov.body).filter(({ type }) => type === 'trak');
     return {
-      crop: cleanAperture(traks[picture.index], picture),
+      crop: cleanAperture(inSampleEntry(traks[picture.index], 'clap'), picture),
+      colour: colourOf(inSampleEntry(traks[picture.index], 'colr')),
       pictureEdits: editsOf(moov, traks[picture.index]),
       soundEdits: sound && editsOf(moov, traks[sound.index]),
     };
@@ -71,13 +79,23 @@ async function findMoov(file: FileHandle): Promise<RawBox | undefined> {
   return undefined;
 }
 
-/** A size, and how far its centre lies from the picture's, all as fractions. */
-function cleanAperture(trak: RawBox | undefined, { width, height }: Stream): Crop | undefined {
+function inSampleEntry(trak: RawBox | undefined, type: string): RawBox | undefined {
   const entry = trak && sampleEntriesOf(trak).at(0);
-  const clap = descendantOf(
-    entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) },
-    'clap',
-  );
+  return descendantOf(entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) }, type);
+}
+
+function colourOf(colr: RawBox | undefined): Container['colour'] {
+  // The other kind holds an ICC profile.
+  if (colr?.body[0] !== 'n'.charCodeAt(0)) return undefined;
+  return {
+    color_primaries: PRIMARIES[colr.body[5]],
+    color_transfer: TRANSFERS[colr.body[7]],
+    color_space: MATRICES[colr.body[9]],
+  };
+}
+
+/** A size, and how far its centre lies from the picture's, all as fractions. */
+function cleanAperture(clap: RawBox | undefined, { width, height }: Stream): Crop | undefined {
   if (!clap) return undefined;
   const view = viewOf(clap.body);
   const [across, down, x, y] = [0, 8, 16, 24].map(
@@ -111,23 +129,12 @@ function editsOf(moov: RawBox, trak: RawBox | undefined): Edit[] | undefined {
 }
 
 function matroskaCrop(head: Uint8Array, track: number): Container {
-  const [SEGMENT, TRACKS, TRACK_ENTRY, VIDEO] = [0x18538067, 0x1654ae6b, 0xae, 0xe0];
+  const VIDEO = 0xe0;
   const NUMBERS = [0x54cc, 0x54bb, 0x54dd, 0x54aa, 0x54b0, 0x54ba];
-  const tracks = bodiesOf(bodiesOf(head, SEGMENT)[0], TRACKS)[0];
-  const [video] = bodiesOf(bodiesOf(tracks, TRACK_ENTRY)[track], VIDEO);
+  const [video] = bodiesOf(trackEntriesIn(head)[track], VIDEO);
   const [left, top, right, bottom, displayWidth, displayHeight] = NUMBERS.map((id) =>
     unsignedOf(bodiesOf(video, id)[0] ?? []),
   );
   const croppedShape = displayWidth * displayHeight > 0 ? displayWidth / displayHeight : undefined;
   return { crop: { left, top, right, bottom }, croppedShape };
-}
-
-function bodiesOf(bytes: Uint8Array = new Uint8Array(), id: number): Uint8Array[] {
-  const bodies = [];
-  for (let element; (element = readElement(bytes));) {
-    const end = element.headerSize + (element.size ?? Infinity);
-    if (element.id === id) bodies.push(bytes.subarray(element.headerSize, end));
-    bytes = bytes.subarray(end);
-  }
-  return bodies;
 }

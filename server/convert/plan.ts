@@ -52,7 +52,11 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   if (shown.length === 0)
     throw new FramewellError('no-picture', 'The file has no picture that can be shown.');
 
-  const declared = picture.r_frame_rate.split('/').map(Number) as [number, number];
+  // Of a GIF with one picture, ffmpeg 9 states its clock's rate.
+  const isLone = probe.format === 'gif' && shown.length === 1;
+  const declared: Rate = isLone
+    ? [10, 1]
+    : (picture.r_frame_rate.split('/').map(Number) as [number, number]);
   // AVI stamps no picture and MPEG's program streams only some, and ffmpeg's guesses repeat and skip.
   const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
   const isUnstamped =

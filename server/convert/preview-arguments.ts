@@ -56,7 +56,7 @@ export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALI
   return [
     ...encoder,
     ...TAGS,
-    ...words('-map_chapters -1 -movflags +faststart -f mp4 -y'),
+    ...words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4 -y'),
     `file:${path}`,
   ];
 }

@@ -118,6 +118,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
       stream.nb_frames === picture.nb_frames,
   );
   const container = await readContainer(path, format.format_name, picture, sound);
+  if (picture.codec_name === 'prores') Object.assign(picture, { ...container.colour, ...picture });
   return { format: format.format_name, start, duration, bytes, picture, sound, alpha, container };
 }
 

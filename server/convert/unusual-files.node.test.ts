@@ -63,6 +63,26 @@ describe('converting a file that is written unusually', () => {
   }
 
   if (!SOAK) return;
+  for (const [name, codec] of Object.entries({ 'a.mxf': 'mpeg2video', 'a.mkv': 'copy' })) {
+    it(`converts ${name} with a timecode`, async () => {
+      const film = await mediaPath('plain.mp4');
+      const source = await made(
+        name,
+        (path) => ffmpeg`-i ${film} -c:v ${codec} -timecode 01:00:00:00 ${path}`,
+      );
+      assert.deepEqual(await numbersIn((await converted(source)).target), from(0, 90));
+    });
+  }
+
+  it('gives a GIF of one picture one frame', async () => {
+    const source = await made(
+      'a.gif',
+      (path) => ffmpeg`-f lavfi -i color=red:r=10 -frames:v 1 ${path}`,
+    );
+    const { info } = await converted(source);
+    assert.deepEqual([info.frameRate, info.duration], [10, 0.1]);
+  });
+
   it('ignores a turn that only one frame asks for, as Chrome does', async () => {
     const { target } = await convertedFrom('turn-on-first-frame.mp4');
     for (const frame of [0, 1]) assertNear(await quadrantsIn(target, frame), QUADRANTS, 3);

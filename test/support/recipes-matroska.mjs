@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { args, ffmpeg, ffprobe } from './ffmpeg.mjs';
 import { blockHeader, element, number, packetsIn, writeMatroska } from './recipe-ebml.mjs';
 import { BLIPS, film, patched, quadrants, remux, sounding, TONE } from './recipe-parts.mjs';
-import { VP8, VP9, X264 } from './recipe-parts.mjs';
+import { AV1, VP8, VP9, X264 } from './recipe-parts.mjs';
 
 /** The H.264 of an MP4, less the first `stripped` bytes of each sample, which are zeros. */
 const rewrapped =
@@ -57,6 +57,7 @@ export const MATROSKA = {
   }),
   'cut.mkv': halved('plain.mkv'),
   'cut-live.webm': halved('live.webm'),
+  'cut-to-zeros.mkv': patched('plain.mkv', (bytes) => bytes.fill(0, bytes.length >> 1)),
   'cut-in-header.mkv': patched('plain.mkv', (bytes) => bytes.subarray(0, 300)),
   // A cluster ends every five frames. The header of frame 32's block is wiped out.
   'short-clusters.webm': remux('vp8.webm', [], args`-cluster_time_limit 150`),
@@ -70,6 +71,7 @@ export const MATROSKA = {
   'blips-vorbis.webm': blips(VP9, args`-c:a libvorbis`),
   'blips-flac.mkv': blips(args`-c:a flac`),
   'blips-pcm.mkv': blips(args`-c:a pcm_s24be`),
+  'blips-alaw.mkv': blips(args`-c:a pcm_alaw`),
   'blips-ac3.mkv': blips(args`-c:a ac3`),
   'tone-aac.mkv': sounding(TONE, args`-c:a aac -b:a 192k`, 3),
   'tone-mp3.mkv': sounding(TONE, args`-c:a libmp3lame -ar 44100`, 3),
@@ -77,6 +79,8 @@ export const MATROSKA = {
 
   'colours-vp8.webm': quadrants('320x240', 'bt601', 'tv', VP8),
   'colours-untagged-sd.webm': quadrants('320x240', 'bt601', 'tv', VP9),
+  'colours-untagged-hd.webm': quadrants('1280x720', 'bt601', 'tv', VP9),
+  'colours-untagged-av1.webm': quadrants('1280x720', 'bt601', 'tv', AV1),
   'colours-vp9.webm': remux('colours-vp9.mp4', []),
   'colours-untagged-hd.mkv': quadrants('1280x720', 'bt709', 'tv', X264),
   'wide-pixels.mkv': remux('colours-709.mp4', [], args`-aspect 2`),

@@ -1,4 +1,5 @@
 import type { EncodedPacket, InputAudioTrack } from 'mediabunny';
+import { bodiesOf, trackEntriesIn, unsignedOf } from '../../ebml.js';
 import type { SoundTrack } from '../tracks/demuxed.js';
 import type { MatroskaFile } from './elements.js';
 import { packetLengthsOf, type PacketLengths } from './packet-length.js';
@@ -10,6 +11,31 @@ type Setup = Pick<SoundTrack, 'config' | 'strippedHeader'>;
 /** A packet that is stated to start further than this from the end of the last follows a gap. In seconds. */
 const JITTER = 0.02;
 
+const HEAD_BYTES = 256 * 1024;
+const [TRACK_NUMBER, CODEC_PRIVATE] = [0xd7, 0x63a2];
+/** By their numbers in a WAV file's header. */
+const COMPANDED: Partial<Record<number, string>> = { 6: 'alaw', 7: 'ulaw' };
+
+/** Mediabunny does not know A-law and µ-law, which Matroska describes with a WAV file's header. */
+export async function configOf(
+  track: InputAudioTrack,
+  file: MatroskaFile,
+): Promise<AudioDecoderConfig | null> {
+  if ((await track.getInternalCodecId()) !== 'A_MS/ACM') return track.getDecoderConfig();
+  const head = await file.read({ start: 0, end: Math.min(file.size, HEAD_BYTES) });
+  const entry = trackEntriesIn(head).find(
+    (each) => unsignedOf(bodiesOf(each, TRACK_NUMBER)[0] ?? []) === track.id,
+  );
+  const [low, high] = bodiesOf(entry, CODEC_PRIVATE)[0] ?? [];
+  const codec = COMPANDED[low + 256 * high];
+  if (!codec) return null;
+  return {
+    codec,
+    sampleRate: await track.getSampleRate(),
+    numberOfChannels: await track.getNumberOfChannels(),
+  };
+}
+
 /** Lists an audio track's packets, on a clock that counts its samples. */
 export class AudioReader implements TrackReader {
   readonly track: InputAudioTrack;
@@ -18,10 +44,11 @@ export class AudioReader implements TrackReader {
   readonly #list = new SampleList();
   #clock = -Infinity;
 
-  /** Gives only the format's name, if that is unknown. */
-  static async open(track: InputAudioTrack, file: MatroskaFile): Promise<AudioReader | string> {
-    const config = await track.getDecoderConfig();
-    if (!config) return String(await track.getInternalCodecId());
+  static async open(
+    track: InputAudioTrack,
+    config: AudioDecoderConfig,
+    file: MatroskaFile,
+  ): Promise<AudioReader> {
     const description = (config.description as Uint8Array | undefined)?.slice();
     // Mediabunny has taken the delay off the times. The decoder would trim it from every piece's start.
     if (config.codec === 'opus') description?.fill(0, 10, 12);

@@ -3,14 +3,16 @@ import { FramewellError } from '../../errors.js';
 import { fileChanged, isReadable } from '../bytes/byte-source.js';
 import { rangeOfSample, type Demuxed } from '../tracks/demuxed.js';
 import { cutOff, damagedIndex, noPicture } from '../tracks/faults.js';
-import { AudioReader } from './audio-reader.js';
+import { AudioReader, configOf } from './audio-reader.js';
 import { isCutOff, type MatroskaFile } from './elements.js';
-import { markLosses } from './losses.js';
+import { dropZeroedEnd, markLosses } from './losses.js';
 import { readTogether } from './packets.js';
 import { VideoReader } from './video-reader.js';
 
 /** Each read is a message to another thread. */
 const READ_BYTES = 512 * 1024;
+
+const DECODABLE = /^(mp4a|opus|vorbis|mp3|flac|pcm-|[ua]law)/;
 
 // Faults are reported as errors, not on the host's console.
 Logging.level = LogLevel.Silent;
@@ -30,7 +32,7 @@ export async function demuxMatroska(file: MatroskaFile | Blob): Promise<Demuxed>
   } catch (thrown) {
     if (thrown instanceof FramewellError && thrown.code !== 'no-picture') throw thrown;
     if (file instanceof Blob && !(await isReadable(file))) throw fileChanged(thrown);
-    if (await isCutOff(buffered, 0)) throw cutOff();
+    if (await isCutOff(buffered)) throw cutOff();
     throw thrown instanceof FramewellError ? thrown : damagedIndex(thrown);
   } finally {
     input.dispose();
@@ -50,6 +52,7 @@ async function demux(input: Input, file: MatroskaFile): Promise<Demuxed> {
   const lastEnd = rangeOfSample(video.samples, video.samples.count - 1).end;
   const isDamaged = await markLosses(video, heard?.samples, file);
   const loss = (await isCutOff(file, lastEnd)) ? 'cut-off' : isDamaged ? 'damaged' : undefined;
+  if (loss === 'cut-off') await dropZeroedEnd(video, file);
   return { video, sound: typeof audio === 'string' ? audio : heard, loss };
 }
 
@@ -61,10 +64,10 @@ async function chooseAudio(
   const primary = await input.getPrimaryAudioTrack();
   if (!primary) return undefined;
   for (const track of [primary, ...(await input.getAudioTracks())]) {
-    const codec = (await track.getCodec()) ?? '';
-    if (/^(aac|opus|vorbis|mp3|flac|pcm-.*)$/.test(codec)) return AudioReader.open(track, file);
+    const config = await configOf(track, file);
+    if (config && DECODABLE.test(config.codec)) return AudioReader.open(track, config, file);
   }
-  return AudioReader.open(primary, file);
+  return (await primary.getCodecParameterString()) ?? String(await primary.getInternalCodecId());
 }
 
 function fileOf(blob: Blob): MatroskaFile {

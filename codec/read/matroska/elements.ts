@@ -1,6 +1,6 @@
 // Mediabunny reads what it can and says nothing of the rest. These check whether there was a rest.
 
-import { readElement } from '../../ebml.js';
+import { readElement, SEGMENT } from '../../ebml.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 
 export interface MatroskaFile {
@@ -8,7 +8,7 @@ export interface MatroskaFile {
   read: (range: ByteRange) => Promise<Uint8Array>;
 }
 
-const [SEGMENT, CLUSTER, BLOCK_GROUP] = [0x18538067, 0x1f43b675, 0xa0];
+const [CLUSTER, BLOCK_GROUP] = [0x1f43b675, 0xa0];
 const BLOCKS = [0xa1, 0xa3];
 const WINDOW_BYTES = 64 * 1024;
 const HEADER_BYTES = 12;
@@ -34,17 +34,22 @@ async function* elementsFrom(
 }
 
 /** Whether the file stops before its media does. `lastEnd` is where the last sample that was read ends. */
-export async function isCutOff(file: MatroskaFile, lastEnd: number): Promise<boolean> {
+export async function isCutOff(file: MatroskaFile, lastEnd = file.size): Promise<boolean> {
+  let segmentEnd = file.size;
   for await (const { id, end } of elementsFrom(file, 0)) {
     if (id !== SEGMENT) continue;
-    if (end !== undefined && end > file.size) return true;
+    // A file that was written as a stream states no size of its own.
+    segmentEnd = end ?? file.size;
     break;
   }
-  // A file that was written as a stream states no size of its own.
-  for await (const { id, end = 0 } of elementsFrom(file, lastEnd)) {
+  if (segmentEnd > file.size) return true;
+  for await (const { id, end = 0, next } of elementsFrom(file, lastEnd)) {
     if (end > file.size) return [CLUSTER, BLOCK_GROUP, ...BLOCKS].includes(id);
+    lastEnd = next;
+    if (lastEnd >= segmentEnd) break;
   }
-  return false;
+  // What follows is no element, such as the zeros that a loss of power leaves.
+  return lastEnd + HEADER_BYTES < segmentEnd;
 }
 
 /** Whether whole elements lead from the end of one sample to the block of a later one. */

@@ -1,5 +1,5 @@
 import { lastAtMost } from '../../numbers.js';
-import type { Samples, VideoTrack } from '../tracks/demuxed.js';
+import { firstSamples, rangeOfSample, type Samples, type VideoTrack } from '../tracks/demuxed.js';
 import { isIntact, type MatroskaFile } from './elements.js';
 
 /** The headers between two samples take fewer bytes than this, and a lost block with them takes more. */
@@ -30,4 +30,13 @@ export async function markLosses(
   }
   for (const first of lost) for (let n = first; n < count && !sync[n]; n++) size[n] = 0;
   return lost.length > 0;
+}
+
+/** Where a file's end was never written, the last block that has a header may have only zeros for its end. */
+export async function dropZeroedEnd(video: VideoTrack, file: MatroskaFile): Promise<void> {
+  const { samples } = video;
+  const { end } = rangeOfSample(samples, samples.count - 1);
+  const tail = await file.read({ start: end - 4, end: Math.min(file.size, end + 4) });
+  if (samples.count > 1 && !tail.some(Boolean))
+    video.samples = firstSamples(samples, samples.count - 1);
 }

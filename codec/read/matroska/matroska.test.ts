@@ -40,6 +40,8 @@ describe('a WebM or Matroska file', () => {
   for (const name of [
     'colours-vp8.webm',
     'colours-untagged-sd.webm',
+    'colours-untagged-hd.webm',
+    ...(SOAK ? ['colours-untagged-av1.webm'] : []),
     'colours-vp9.webm',
     'colours-untagged-hd.mkv',
     'wide-pixels.mkv',

@@ -3,7 +3,6 @@ import { storedOrder } from '../../preview-format.js';
 import { bitstreamOf } from '../bitstream/bitstream.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
-import { colourSpaceOf } from '../tracks/colour.js';
 import { embeddedSource, type StillSource } from './still-source.js';
 
 /** What a converted video carries. */
@@ -17,7 +16,7 @@ export interface EmbeddedPreview {
 const FIRST_PICTURES_BYTES = 64 * 1024;
 /** Pictures in longer groups than this are compressed so hard that they leave small changes out. */
 const LONGEST_TRUE_GROUP = 30;
-const BT709 = { matrix: 'bt709' } as const;
+const BT709 = { matrix: 'bt709', primaries: 'bt709', transfer: 'bt709', fullRange: false } as const;
 
 /** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
 export async function readEmbeddedPreview(
@@ -52,7 +51,7 @@ export async function readEmbeddedPreview(
     description,
     codedWidth: width,
     codedHeight: height,
-    colorSpace: colourSpaceOf(BT709, height),
+    colorSpace: BT709,
     rotation: 0,
     flip: false,
   };

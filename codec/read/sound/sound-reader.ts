@@ -4,7 +4,6 @@ import { lastAtMost } from '../../numbers.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { SampleReader } from '../decode/sample-reader.js';
-import { CONVERT } from '../tracks/faults.js';
 import type { SoundTrack } from '../tracks/demuxed.js';
 import type { Pcm } from '../protocol.js';
 import { decodersCodec, decodersPacket } from './pcm.js';
@@ -171,7 +170,7 @@ export class SoundReader {
 }
 
 export function unsupportedSound(codec: string): FramewellError {
-  const message = `The video's sound is in a format (${codec}) that this browser cannot decode. ${CONVERT}`;
+  const message = `The video's sound is in a format (${codec}) that this browser cannot decode. Convert the video first, which makes it AAC.`;
   return new FramewellError('unsupported-codec', message);
 }
 

@@ -1,3 +1,5 @@
+import type { StoredFormat } from './demuxed.js';
+
 /** Colour as containers and streams state it, in the code points of ITU-T H.273. */
 export interface ColourTags {
   primaries?: number;
@@ -33,10 +35,16 @@ export function colourNamesOf(tags: ColourTags): VideoColorSpaceInit {
 /**
  * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override
  * it. WebCodecs takes all untagged video for BT.709, where Chrome's player takes it for BT.601
- * below 720 lines. That concerns the matrix only: `drawImage` takes BT.601's primaries for BT.709's.
+ * below 720 lines, and VP9 and AV1 at any size. That concerns the matrix only: `drawImage` takes
+ * BT.601's primaries for BT.709's.
  */
-export function colourSpaceOf(stated: VideoColorSpaceInit, height: number): VideoColorSpaceInit {
-  const matrix: string = stated.matrix ?? (height >= 720 ? 'bt709' : 'smpte170m');
+export function colourSpaceOf({
+  colour: stated,
+  codec,
+  height,
+}: Pick<StoredFormat, 'colour' | 'codec' | 'height'>): VideoColorSpaceInit {
+  const isHd = height >= 720 && !/^(vp09|av01)/.test(codec);
+  const matrix: string = stated.matrix ?? (isHd ? 'bt709' : 'smpte170m');
   return {
     matrix,
     primaries: stated.primaries ?? (matrix === 'bt2020-ncl' ? 'bt2020' : 'bt709'),

@@ -32,7 +32,7 @@ export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): Pic
     codedHeight: format.height,
     displayAspectWidth: displayed.width,
     displayAspectHeight: displayed.height,
-    colorSpace: colourSpaceOf(format.colour, format.height),
+    colorSpace: colourSpaceOf(format),
     ...orientation,
   };
   const bitstream = bitstreamOf(config.codec, description, reorderDepth);

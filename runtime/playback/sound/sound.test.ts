@@ -46,7 +46,7 @@ describe('audio as cameras and recorders store it', () => {
 
   const names = 'blips-s24be.mov blips-mp3.mov blips-opus.webm centre-7.1.mp4 centre-4.0.mp4';
   const more = `blips-quicktime-as-mp4.mp4 blips-s16le.mov blips-s16be.mov blips-s24le-96k.mov blips-f32le.mov
-    blips-u8.mov blips-mulaw.mov blips-pcm-fragments.mov blips-vorbis.webm blips-flac.mkv blips-pcm.mkv
+    blips-u8.mov blips-mulaw.mov blips-pcm-fragments.mov blips-vorbis.webm blips-flac.mkv blips-pcm.mkv blips-alaw.mkv
     centre-3.0.mkv centre-5.0.mp4 centre-6.1.mkv centre-7.1-opus.mp4 centre-7.1-vorbis.mkv`;
   for (const name of `${names} ${SOAK ? more : ''}`.trim().split(/\s+/)) {
     it(`is heard in both ears, on time: ${name}`, async () => {
