@@ -82,7 +82,7 @@ describe('converting colours', () => {
     const source = await made(
       'a.mov',
       (path) =>
-        ffmpeg`-i ${bars} -c:v prores_ks -profile:v 4444 -movflags write_colr
+        ffmpeg`-i ${bars} -c:v prores_ks -profile:v 4444 -colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67
         -bsf:v prores_metadata=color_primaries=unknown:color_trc=unknown:colorspace=unknown ${path}`,
     );
     assertNear(await barsOf((await converted(source)).target), EXPECTED['bt2020 arib-std-b67'], 3);

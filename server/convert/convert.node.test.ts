@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import { attempt, converted, indexOf, made, near, skip } from '../../test/support/conversion.js';
+import { attempt, converted, indexOf, made, near } from '../../test/support/conversion.js';
 import { decodedFrames, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { mediaPath } from '../../test/support/media.mjs';
 import { BLUE, GREEN, GREY, QUADRANTS, RED } from '../../test/support/pictures.js';
@@ -160,28 +160,32 @@ describe('converting', () => {
 });
 
 if (SOAK)
-  describe('awkward files', { skip }, async () => {
-    for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
-      it(`${file} is upright, in its colours and in sync`, async () => {
-        const { target, info } = await converted(await mediaPath(`awkward/${file}`));
-        near(info.width, width, 1, 'the width');
-        near(info.height, height, 1, 'the height');
-        near(info.duration, seconds, 1 / info.frameRate, 'the length');
-        assert.equal(info.hasAudio, sound);
-        const frames = await quadrantsIn(target);
-        for (const frame of [frames[0], frames.at(-1)])
-          nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
-        const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
-        near(flash / info.frameRate, 1, 0.002, 'the flash');
-        if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
+  describe(
+    'awkward files',
+    { skip: !existsSync(await mediaPath('awkward/index.json')) && 'they cannot be made here' },
+    async () => {
+      for (const { file, width, height, seconds, sound } of await indexOf('awkward')) {
+        it(`${file} is upright, in its colours and in sync`, async () => {
+          const { target, info } = await converted(await mediaPath(`awkward/${file}`));
+          near(info.width, width, 1, 'the width');
+          near(info.height, height, 1, 'the height');
+          near(info.duration, seconds, 1 / info.frameRate, 'the length');
+          assert.equal(info.hasAudio, sound);
+          const frames = await quadrantsIn(target);
+          for (const frame of [frames[0], frames.at(-1)])
+            nearColours(frame, [255, 0, 0, 0, 255, 0, 0, 0, 255, 128, 128, 128], 6);
+          const flash = frames.findIndex((frame) => frame.every((value) => value > 250));
+          near(flash / info.frameRate, 1, 0.002, 'the flash');
+          if (sound) near(await firstSoundIn(target), 1, 0.005, 'the beep');
 
-        const luma =
-          await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -fps_mode passthrough -f rawvideo -`;
-        near(luma[0], 235, 1, 'white');
-        assert.ok(
-          luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
-          'a frame is combed',
-        );
-      });
-    }
-  });
+          const luma =
+            await ffmpeg`-i ${target} -an -vf ${`select=between(n\\,${flash}\\,${flash + 2}),crop=2:8:20:20,extractplanes=y`} -fps_mode passthrough -f rawvideo -`;
+          near(luma[0], 235, 1, 'white');
+          assert.ok(
+            luma.every((value, i) => Math.abs(value - luma[i & ~15]) < 8),
+            'a frame is combed',
+          );
+        });
+      }
+    },
+  );

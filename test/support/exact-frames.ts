@@ -33,7 +33,7 @@ export async function describeRealFiles(folder) {
 
   describe(`real files in ${folder}`, () => {
     const keep = closing();
-    if (!response.ok) it.skip('are skipped, because ../shared/media is absent', () => {});
+    if (!response.ok) it.skip('are skipped, because they are absent or cannot be made', () => {});
 
     for (const { file, ...facts } of files) {
       const { ok = true, width, height, seconds, fps, sound } = facts.expect ?? facts;

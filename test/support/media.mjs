@@ -46,10 +46,15 @@ const made = mediaMaker(
     ...UNUSUAL,
     ...MATROSKA,
     ...TRANSPARENT,
-    awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]),
   },
   [...recipeFiles, 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
   which.sync('ffmpeg'),
+);
+
+/** Its script needs an ffmpeg older than 9, so what one has made serves the others too. */
+const madeAwkward = mediaMaker(
+  { awkward: (out) => promisify(execFile)('bash', [`${SHARED_MEDIA}/awkward.sh`, out]) },
+  [],
 );
 
 /** The path of `NAME` from the recipes, `shared/NAME`, `reported/NAME` or `awkward/NAME`. It may not exist. */
@@ -57,5 +62,5 @@ export async function mediaPath(name) {
   if (name.startsWith('shared/')) return `${SHARED_MEDIA}/${basename(name)}`;
   if (name.startsWith('reported/')) return `${SHARED_MEDIA}/reported/${basename(name)}`;
   if (!name.startsWith('awkward/')) return made(basename(name));
-  return existsSync(SHARED_MEDIA) ? `${await made('awkward')}/${basename(name)}` : SHARED_MEDIA;
+  return `${await madeAwkward('awkward').catch(() => SHARED_MEDIA + '/absent')}/${basename(name)}`;
 }

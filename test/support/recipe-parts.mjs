@@ -27,12 +27,18 @@ export function film(
 
 /** Red and green over blue and grey, none of them at the edge of the range. See `QUADRANTS`. */
 export function quadrants(size, matrix, range, ...options) {
+  // Newer ffmpegs take an encoder's tags from the pictures, whatever its options say.
+  const list = options.flat();
+  const tags = ['colorspace', 'color_primaries', 'color_trc'].map(
+    (tag) =>
+      `${tag}=${list.includes(`-${tag}`) ? list[list.lastIndexOf(`-${tag}`) + 1] : 'unknown'}`,
+  );
   const part = (x, y) => `if(X*Y,128,if(eq(X,${x})*eq(Y,${y}),200,40))`;
   const graph =
     `color=s=2x2:d=0.2,format=gbrp,geq=i=n:r='${part(0, 0)}':g='${part(1, 0)}':b='${part(0, 1)}',` +
     `scale=s=${size}:flags=neighbor,setsar=1,format=rgb24,` +
     `scale=out_color_matrix=${matrix}:out_range=${range}:flags=accurate_rnd,format=yuv420p,` +
-    `setparams=colorspace=unknown:range=${range === 'pc' ? 'pc' : 'unknown'}`;
+    `setparams=${tags.join(':')}:range=${range === 'pc' ? 'pc' : 'unknown'}`;
   return (out) => ffmpeg`-filter_complex ${graph} ${options.flat()} ${out}`;
 }
 

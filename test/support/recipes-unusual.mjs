@@ -90,7 +90,7 @@ const withGap = async (out, made) => {
 };
 
 export const UNUSUAL = {
-  'index-last.mp4': remux('plain.mp4', []),
+  'index-last.mp4': remux('plain.mp4', [], args`-movie_timescale 1000`),
   // Groups of three frames reorder by one, and the full ones after them by two.
   'deepening.mp4': film({}, X264, args`-force_key_frames expr:lt(n,43)*not(mod(n,3))`),
   'no-restriction.mp4': patched('deepening.mp4', dropRestriction),

@@ -53,7 +53,7 @@ export const RECIPES = {
     args`-fps_mode vfr`,
   ),
   'trimmed.mp4': remux('plain.mp4', args`-ss 0.7`),
-  'starts-late.mp4': remux('plain.mp4', [], args`-output_ts_offset 10`),
+  'starts-late.mp4': remux('plain.mp4', [], args`-output_ts_offset 10 -movie_timescale 1000`),
   'no-edit-list.mp4': remux('plain.mp4', [], args`-use_editlist 0`),
   'negative-shifts.mp4': remux('plain.mp4', [], args`-movflags negative_cts_offsets`),
   'fragments.mp4': remux('plain.mp4', [], args`-movflags frag_keyframe+empty_moov`),
