@@ -118,8 +118,15 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
       stream.nb_frames === picture.nb_frames,
   );
   const container = await readContainer(path, format.format_name, picture, sound);
-  if (picture.codec_name === 'prores') Object.assign(picture, { ...container.colour, ...picture });
+  if (picture.codec_name === 'prores') fillInColours(picture, container);
   return { format: format.format_name, start, duration, bytes, picture, sound, alpha, container };
+}
+
+/** ProRes's own headers may hold zeros, which ffprobe names as if they were tags. */
+function fillInColours(picture: Stream, { colour }: Container): void {
+  for (const tag of ['color_primaries', 'color_transfer', 'color_space'] as const) {
+    if (/^(reserved|gbr|)$/.test(picture[tag] ?? '')) picture[tag] = colour?.[tag];
+  }
 }
 
 /** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
