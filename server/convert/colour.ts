@@ -67,8 +67,9 @@ export const FROM_RGB = [`scale=${TO_BT709}:${PRECISE}`, 'format=yuv420p'];
 /** The filters that scale an opaque stream's pictures to `size`, in the one format's colours. */
 export function colourFilters(stream: Stream, size: string, colourTable: string): string[] {
   const scale = `scale=${size}:${scalerInput(stream)}`;
+  // Only with 16 bits does ffmpeg look colours up with vector instructions.
   if (needsColourTable(stream))
-    return [scale, 'format=gbrp10le', ...gamutFilters(stream, colourTable), ...FROM_RGB];
+    return [scale, 'format=gbrp16le', ...gamutFilters(stream, colourTable), ...FROM_RGB];
   // The scaler's own route between two matrices is off by several levels.
   if (!isRgb(stream) && matrixOf(stream) !== 'bt709') return [scale, 'format=gbrp', ...FROM_RGB];
   return [`${scale}:${TO_BT709}`, 'format=yuv420p'];
