@@ -31,23 +31,24 @@ async function spawnInTerminal(test, args, wrapper = []) {
 const serving = (data) => ['cli/main.ts', 'serve', '--port', '0', '--data', data];
 
 describe('the data folder', { concurrency: true }, () => {
-  it('is served and deleted from on a full disk', async (t) => {
-    const data = newFolder();
-    if (!works('mount', '-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', data))
-      return t.skip('only root can make a small disk');
-    t.after(() => execFileSync('umount', ['--lazy', data]));
-    const first = await startServer(t, { data });
-    const { id } = await first.reaches((await first.add('plain.mp4')).id, 'ready');
-    await first.close();
-    assert.throws(() => writeFileSync(`${data}/filler`, Buffer.alloc(5e6)), { code: 'ENOSPC' });
+  if (SOAK)
+    it('is served and deleted from on a full disk', async (t) => {
+      const data = newFolder();
+      if (!works('mount', '-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', data))
+        return t.skip('only root can make a small disk');
+      t.after(() => execFileSync('umount', ['--lazy', data]));
+      const first = await startServer(t, { data });
+      const { id } = await first.reaches((await first.add('plain.mp4')).id, 'ready');
+      await first.close();
+      assert.throws(() => writeFileSync(`${data}/filler`, Buffer.alloc(5e6)), { code: 'ENOSPC' });
 
-    const server = await startServer(t, { data });
-    const source = Buffer.from(await (await server.call(`/${id}/source`)).arrayBuffer());
-    assert.deepEqual(source, await mediaBytes('plain.mp4'));
-    assert.equal((await server.add('other.avi')).code, 'disk-full');
-    assert.equal((await server.call(`/${id}`, { method: 'DELETE' })).status, 204);
-    await server.reaches((await server.add('other.avi')).id, 'ready');
-  });
+      const server = await startServer(t, { data });
+      const source = Buffer.from(await (await server.call(`/${id}/source`)).arrayBuffer());
+      assert.deepEqual(source, await mediaBytes('plain.mp4'));
+      assert.equal((await server.add('other.avi')).code, 'disk-full');
+      assert.equal((await server.call(`/${id}`, { method: 'DELETE' })).status, 204);
+      await server.reaches((await server.add('other.avi')).id, 'ready');
+    });
 
   it('opens whole as a killed server of 0.1.0 left it', async (t) => {
     const data = newFolder();
@@ -100,17 +101,18 @@ describe('the data folder', { concurrency: true }, () => {
       assert.deepEqual((await first.json('')).videos, []);
     });
 
-  it('has a rename tried again that is refused for a moment', async (t) => {
-    const preload = `import fs from 'fs'; const { rename } = fs; let calls = 0;
+  if (SOAK)
+    it('has a rename tried again that is refused for a moment', async (t) => {
+      const preload = `import fs from 'fs'; const { rename } = fs; let calls = 0;
       fs.rename = (from, to, done) => ++calls % 3 ? done(Object.assign(new Error(), { code: 'EPERM' })) : rename(from, to, done);
       process.on('exit', () => console.log('renames ' + calls));`;
-    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(preload)}` };
-    const server = await spawnServer(t, newFolder(), [], { env });
-    await server.reaches((await server.add('other.avi')).id, 'ready');
-    server.child.kill('SIGTERM');
-    await server.child.status;
-    assert.match(server.child.text, /renames [1-9]\d/);
-  });
+      const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(preload)}` };
+      const server = await spawnServer(t, newFolder(), [], { env });
+      await server.reaches((await server.add('other.avi')).id, 'ready');
+      server.child.kill('SIGTERM');
+      await server.child.status;
+      assert.match(server.child.text, /renames [1-9]\d/);
+    });
 
   const host = (extra) => (data) => [
     '--input-type=module',
@@ -131,22 +133,23 @@ describe('the data folder', { concurrency: true }, () => {
     }),
   };
   for (const [name, argsFor] of Object.entries(PROGRAMS)) {
-    it(`does not count Ctrl-C as a crash, in ${name}`, async (t) => {
-      const data = newFolder();
-      let server = await spawnInTerminal(t, argsFor(data));
-      const { id } = await server.add('slow.mp4');
-      const converts = () => until(async () => (await server.json(`/${id}`)).progress > 0);
-      await converts();
-      // npx passes the terminal's signal on, so it comes twice.
-      server.signal('SIGINT');
-      await sleep(5)
-        .then(() => server.signal('SIGINT'))
-        .catch(() => {});
-      await server.ended;
-      server = await spawnInTerminal(t, argsFor(data));
-      await converts();
-      assert.equal(JSON.parse(readFileSync(recordPath(data, id))).attempts, 1);
-    });
+    if (SOAK)
+      it(`does not count Ctrl-C as a crash, in ${name}`, async (t) => {
+        const data = newFolder();
+        let server = await spawnInTerminal(t, argsFor(data));
+        const { id } = await server.add('slow.mp4');
+        const converts = () => until(async () => (await server.json(`/${id}`)).progress > 0);
+        await converts();
+        // npx passes the terminal's signal on, so it comes twice.
+        server.signal('SIGINT');
+        await sleep(5)
+          .then(() => server.signal('SIGINT'))
+          .catch(() => {});
+        await server.ended;
+        server = await spawnInTerminal(t, argsFor(data));
+        await converts();
+        assert.equal(JSON.parse(readFileSync(recordPath(data, id))).attempts, 1);
+      });
   }
 
   it('is not opened for a public name that nothing guards', async () => {

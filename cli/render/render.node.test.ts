@@ -179,32 +179,33 @@ describe('framewell render', () => {
       );
     });
 
-  it('keeps a depth ramp to a step and a half of twelve bits in CineForm, from JSON and to JSON', async () => {
-    writeFileSync(
-      at('job.json'),
-      `\ufeff${JSON.stringify({ scene: 'depth.js', fps: 2, samples: 1, outputs: [{ path: 'depth.mkv' }], json: true })}`,
-      'utf16le',
-    );
-    const lines = (await rendered('--options job.json'))
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    assert.deepEqual(
-      lines.map(({ type, frame, frames }) => [type, frame ?? frames]),
-      [
-        ['progress', 1],
-        ['progress', 2],
-        ['summary', 2],
-      ],
-    );
-    const planes = await ffmpeg`-i ${at('depth.mkv')} -frames:v 1 -f rawvideo -`;
-    const errors = upTo(1024).map((x) =>
-      Math.abs(
-        planes.readUInt16LE((32 * 1024 + x) * 2) - (0.2 + x / 20000 + (x > 500) * 0.5) * 4095,
-      ),
-    );
-    assertNear(errors.sort((a, b) => a - b)[512], 0, 1.5);
-  });
+  if (SOAK)
+    it('keeps a depth ramp to a step and a half of twelve bits in CineForm, from JSON and to JSON', async () => {
+      writeFileSync(
+        at('job.json'),
+        `\ufeff${JSON.stringify({ scene: 'depth.js', fps: 2, samples: 1, outputs: [{ path: 'depth.mkv' }], json: true })}`,
+        'utf16le',
+      );
+      const lines = (await rendered('--options job.json'))
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+      assert.deepEqual(
+        lines.map(({ type, frame, frames }) => [type, frame ?? frames]),
+        [
+          ['progress', 1],
+          ['progress', 2],
+          ['summary', 2],
+        ],
+      );
+      const planes = await ffmpeg`-i ${at('depth.mkv')} -frames:v 1 -f rawvideo -`;
+      const errors = upTo(1024).map((x) =>
+        Math.abs(
+          planes.readUInt16LE((32 * 1024 + x) * 2) - (0.2 + x / 20000 + (x > 500) * 0.5) * 4095,
+        ),
+      );
+      assertNear(errors.sort((a, b) => a - b)[512], 0, 1.5);
+    });
 
   it('plays the videos beside a scene that imports the kit', async () => {
     await rendered('player.js -o player.mp4 --start 0.9 --end 1.2 --fps 30 --samples 1');
@@ -212,15 +213,16 @@ describe('framewell render', () => {
     assertNear(await clicksIn(at('player.mp4')), [0.1], 0.002);
   });
 
-  it('leaves valid files at Ctrl-C', async () => {
-    const child = start(`numbers.ts ${SMALL} --duration 600 -o stopped.mov --json`);
-    await until(() => child.text.includes('"frame":10,'));
-    child.kill('SIGINT');
-    assert.equal(await child.status, 130);
-    const { frames, cancelled } = JSON.parse(child.text.trim().split('\n').at(-1));
-    assert.deepEqual([cancelled, await numbersIn(at('stopped.mov'))], [true, upTo(frames)]);
-    assertNear(Number((await streamsIn(at('stopped.mov'))).sound.duration), frames / 24, 0.001);
-  });
+  if (SOAK)
+    it('leaves valid files at Ctrl-C', async () => {
+      const child = start(`numbers.ts ${SMALL} --duration 600 -o stopped.mov --json`);
+      await until(() => child.text.includes('"frame":10,'));
+      child.kill('SIGINT');
+      assert.equal(await child.status, 130);
+      const { frames, cancelled } = JSON.parse(child.text.trim().split('\n').at(-1));
+      assert.deepEqual([cancelled, await numbersIn(at('stopped.mov'))], [true, upTo(frames)]);
+      assertNear(Number((await streamsIn(at('stopped.mov'))).sound.duration), frames / 24, 0.001);
+    });
 
   if (SOAK)
     it('resumes at the first missing PNG with the same pixels, and only with the same settings', async () => {

@@ -8,16 +8,15 @@ import { openVideo } from './open-video.js';
 const keep = closing();
 
 describe("frames agree with ffmpeg's", () => {
-  const names = `plain.mp4 plain.mov ntsc.mp4 all-keyframes.mp4 open-groups.mp4
-    open-groups-flat.mp4 open-groups-cut.mp4 intra-refresh.mp4 interlaced.mp4 vp9.mp4 av1.mp4
-    variable-rate.mp4 trimmed.mp4 starts-late.mp4 no-edit-list.mp4 negative-shifts.mp4
-    fragments.mp4 fragments-after-table.mp4 fragments-dash.mp4 no-sync-table.mp4
-    no-sync-table-vp9.mp4 no-sync-table-av1.mp4 with-sound.mp4`;
-  for (const name of names.split(/\s+/)) {
+  const names = `plain.mp4 ntsc.mp4 open-groups.mp4 open-groups-cut.mp4 vp9.mp4 av1.mp4 trimmed.mp4
+    negative-shifts.mp4 fragments-dash.mp4 no-sync-table.mp4`;
+  const more = `plain.mov all-keyframes.mp4 open-groups-flat.mp4 intra-refresh.mp4 interlaced.mp4
+    variable-rate.mp4 starts-late.mp4 no-edit-list.mp4 fragments.mp4 fragments-after-table.mp4
+    no-sync-table-vp9.mp4 no-sync-table-av1.mp4 with-sound.mp4 long-groups.mp4`;
+  for (const name of (SOAK ? `${names} ${more}` : names).split(/\s+/)) {
     const isInEveryOrder = SOAK || /^(plain|open-groups).mp4/.test(name);
     it(`in ${name}`, () => expectFfmpegsFrames(name, isInEveryOrder ? undefined : ['random']));
   }
-  if (SOAK) it('in long-groups.mp4', () => expectFfmpegsFrames('long-groups.mp4'));
 });
 
 describe('the numbers drawn into frames', () => {

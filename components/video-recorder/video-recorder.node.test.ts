@@ -115,40 +115,39 @@ describe('<video-recorder>', () => {
     assert.deepEqual(page.complaints, []);
   });
 
-  if (SOAK)
-    it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {
-      const options = { allowedOrigins: [run.site.url] };
-      const away = await startServer(test, options);
-      await away.close();
-      const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
-      await record('Level 1', 'microphone');
-      // The fake microphone is silent between its beeps.
-      await page.waitForFunction('recorder.take.time > 2.2');
-      await click('.stop');
-      await find('.download');
-      assert.match(await text('[part=status]'), /cannot be reached/);
+  it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {
+    const options = { allowedOrigins: [run.site.url] };
+    const away = await startServer(test, options);
+    await away.close();
+    const { page, click, text, find, record } = await open(test, `{ server: '${away.url}' }`);
+    await record('Level 1', 'microphone');
+    // The fake microphone is silent between its beeps.
+    await page.waitForFunction('recorder.take.time > 2.2');
+    await click('.stop');
+    await find('.download');
+    assert.match(await text('[part=status]'), /cannot be reached/);
 
-      const server = await startServer(test, { ...options, port: away.port });
-      await click('.retry');
-      const { asset } = await (
-        await page.waitForFunction(() => events.find(({ asset }) => asset))
-      ).jsonValue();
-      assert.deepEqual(
-        [asset.name, asset.hasAudio, await text('[part=status]')],
-        ['Level 1', true, 'In the library'],
-      );
-      assert.equal(await page.evaluate(async () => (await kit.recoverTakes()).length), 0);
-      const path = `${newFolder()}/take.mp4`;
-      writeFileSync(
-        path,
-        Buffer.from(await (await server.call(`/${asset.src.slice(8)}/video`)).arrayBuffer()),
-      );
-      assert.ok(new Set(await numbersIn(path)).size > 10);
-      assert.ok(
-        (await soundIn(path)).some((value) => value > 0.01),
-        "the fake microphone's beep",
-      );
-    });
+    const server = await startServer(test, { ...options, port: away.port });
+    await click('.retry');
+    const { asset } = await (
+      await page.waitForFunction(() => events.find(({ asset }) => asset))
+    ).jsonValue();
+    assert.deepEqual(
+      [asset.name, asset.hasAudio, await text('[part=status]')],
+      ['Level 1', true, 'In the library'],
+    );
+    assert.equal(await page.evaluate(async () => (await kit.recoverTakes()).length), 0);
+    const path = `${newFolder()}/take.mp4`;
+    writeFileSync(
+      path,
+      Buffer.from(await (await server.call(`/${asset.src.slice(8)}/video`)).arrayBuffer()),
+    );
+    assert.ok(new Set(await numbersIn(path)).size > 10);
+    assert.ok(
+      (await soundIn(path)).some((value) => value > 0.01),
+      "the fake microphone's beep",
+    );
+  });
 
   it('keeps a downloaded take within reach after a reload, and only asks on a double click', async (test) => {
     const first = await open(test);

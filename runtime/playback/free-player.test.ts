@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { closing, sleep, until } from '../../test/support/checks.js';
 import { assetOf, drawFor, silentPlayback } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
+import { SOAK } from '../../test/support/soak.js';
 import { trimClip, usage } from '../index.js';
 
 const keep = closing();
@@ -79,18 +80,19 @@ describe('a free player', () => {
     'switched off': (p) => (p.active = false),
     closed: (p) => p.close(),
   })) {
-    it(`holds its place for 2 s once its last wearer is ${how}, and then starts over`, async () => {
-      const player = await free();
-      await drawFor(playback, 0.3);
-      const { time } = player;
-      takeOff(player);
-      await drawFor(playback, 0.3);
-      const next = playback.player(asset, { clock: 'free' });
-      expect(next).to.include({ time });
-      takeOff(next);
-      await sleep(2200);
-      expect(await free()).to.include({ time: 0, frameIndex: 0 });
-    });
+    if (SOAK)
+      it(`holds its place for 2 s once its last wearer is ${how}, and then starts over`, async () => {
+        const player = await free();
+        await drawFor(playback, 0.3);
+        const { time } = player;
+        takeOff(player);
+        await drawFor(playback, 0.3);
+        const next = playback.player(asset, { clock: 'free' });
+        expect(next).to.include({ time });
+        takeOff(next);
+        await sleep(2200);
+        expect(await free()).to.include({ time: 0, frameIndex: 0 });
+      });
   }
 
   it('offers no old picture when it takes over a clock and seeks', async () => {

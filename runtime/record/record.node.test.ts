@@ -265,19 +265,20 @@ describe('a take', () => {
       assertNear(duration, 0.6, 0.1);
     });
 
-  it('keeps time and warns when the encoder is too slow', async () => {
-    const take = await run.faulty('slow=40', recordScene, { seconds: 3.2 });
-    const [, slow, missed, ...more] = take.events;
-    assert.deepEqual(
-      [slow.code, missed.code, missed.missed, more],
-      ['slow', 'missed', take.missed, []],
-    );
-    assertNear(slow.fps, 22, 6);
-    assertNear((await streamsIn(take.path)).duration, 3.2, 0.1);
-    assert.equal(take.frames + take.missed, Math.round(take.duration * 60));
-    const last = (await framesIn(take.path)).at(-1);
-    assertNear(last.time, last.number / 60, 0.2);
-  });
+  if (SOAK)
+    it('keeps time and warns when the encoder is too slow', async () => {
+      const take = await run.faulty('slow=40', recordScene, { seconds: 3.2 });
+      const [, slow, missed, ...more] = take.events;
+      assert.deepEqual(
+        [slow.code, missed.code, missed.missed, more],
+        ['slow', 'missed', take.missed, []],
+      );
+      assertNear(slow.fps, 22, 6);
+      assertNear((await streamsIn(take.path)).duration, 3.2, 0.1);
+      assert.equal(take.frames + take.missed, Math.round(take.duration * 60));
+      const last = (await framesIn(take.path)).at(-1);
+      assertNear(last.time, last.number / 60, 0.2);
+    });
 
   it('goes on in a hidden page, and stops ticking when the page is back', async () => {
     const page = await run.page();

@@ -131,16 +131,17 @@ describe('a take on one core', () => {
   };
 
   for (const [load, [faults, options]] of Object.entries(LOADS)) {
-    it(`has all its audio and stops promptly, with ${load}`, async (test) => {
-      const page = await open(test, run, faults);
-      await page.evaluate(begin, options);
-      const take = await page.evaluate(end, 4);
-      test.diagnostic(`stop() took ${take.stopping} s, with ${take.frames} frames`);
-      assertNear((await toneIn(take.path)).seconds, take.played, 0.1);
-      assert.ok(take.stopping < 5, `stop() took ${take.stopping} s`);
-      assert.ok(take.missed > 30, 'the load is too light for this test');
-      assert.equal(take.frames + take.missed, Math.round(take.duration * 60));
-    });
+    if (SOAK)
+      it(`has all its audio and stops promptly, with ${load}`, async (test) => {
+        const page = await open(test, run, faults);
+        await page.evaluate(begin, options);
+        const take = await page.evaluate(end, 4);
+        test.diagnostic(`stop() took ${take.stopping} s, with ${take.frames} frames`);
+        assertNear((await toneIn(take.path)).seconds, take.played, 0.1);
+        assert.ok(take.stopping < 5, `stop() took ${take.stopping} s`);
+        assert.ok(take.missed > 30, 'the load is too light for this test');
+        assert.equal(take.frames + take.missed, Math.round(take.duration * 60));
+      });
 
     it(`loses at most 2 s to a crash, with ${load}`, async (test) => {
       const page = await open(test, run, faults);

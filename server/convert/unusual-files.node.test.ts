@@ -47,12 +47,13 @@ describe('converting a file that is written unusually', () => {
     });
   }
 
-  it('fits pictures of another shape in, and loses none at the change', async () => {
-    const { target } = await convertedFrom('joined-upright.mp4');
-    assert.deepEqual((await numbersIn(target)).slice(0, 45), from(0, 45));
-    assert.deepEqual((await numbersBetween(target, 100, 120, 20)).slice(45), from(45, 45));
-    assertNear((await pictureIn(target, 60))(40, 90), [0, 0, 0, 255], 1);
-  });
+  if (SOAK)
+    it('fits pictures of another shape in, and loses none at the change', async () => {
+      const { target } = await convertedFrom('joined-upright.mp4');
+      assert.deepEqual((await numbersIn(target)).slice(0, 45), from(0, 45));
+      assert.deepEqual((await numbersBetween(target, 100, 120, 20)).slice(45), from(45, 45));
+      assertNear((await pictureIn(target, 60))(40, 90), [0, 0, 0, 255], 1);
+    });
 
   for (const name of SOAK ? ['cropped.mov', 'cropped.mkv'] : ['cropped.mov']) {
     it(`applies the crop of ${name}`, async () => {

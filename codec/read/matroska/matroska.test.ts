@@ -15,9 +15,9 @@ const keep = closing();
 const open = async (name, options) => keep(await openVideo(media(name), options));
 
 describe('a WebM or Matroska file', () => {
-  const names = ['plain.mkv', 'vp8-hidden-frames.webm', 'live.webm', 'stripped-headers.mkv'];
+  const names = ['plain.mkv', 'live.webm'];
   const more = `ntsc.mkv open-groups.mkv variable-rate.mkv starts-late.mkv no-restriction.mkv
-    joined.mkv vp8.webm vp9.webm av1.webm`;
+    joined.mkv vp8.webm vp9.webm av1.webm vp8-hidden-frames.webm stripped-headers.mkv`;
   for (const name of SOAK ? [...names, ...more.split(/\s+/)] : names)
     it(`has ffmpeg's frames: ${name}`, () =>
       expectFfmpegsFrames(name, SOAK ? undefined : ['random']));

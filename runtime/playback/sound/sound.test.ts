@@ -140,21 +140,22 @@ describe("a player's sound", () => {
     expect(peakOf(samples.subarray(-4800))).to.be.below(0.001);
   });
 
-  it('does not click when the page is held up in the middle of starting it', async () => {
-    const { start } = AudioBufferSourceNode.prototype;
-    const player = await ready(tone);
-    for (const jump of [1.11, 2.23, 3.37, 1.41]) {
-      AudioBufferSourceNode.prototype.start = function (at, offset) {
-        AudioBufferSourceNode.prototype.start = start;
-        while (now() < at + 0.01);
-        start.call(this, at, offset);
-      };
-      player.time += jump;
-      await heardAt(player, 1, 0.4);
-      await sleep(200);
-    }
-    expect(steepestStepIn(await bus.between(0, now()))).to.be.within(0.025, 0.036);
-  });
+  if (SOAK)
+    it('does not click when the page is held up in the middle of starting it', async () => {
+      const { start } = AudioBufferSourceNode.prototype;
+      const player = await ready(tone);
+      for (const jump of [1.11, 2.23, 3.37, 1.41]) {
+        AudioBufferSourceNode.prototype.start = function (at, offset) {
+          AudioBufferSourceNode.prototype.start = start;
+          while (now() < at + 0.01);
+          start.call(this, at, offset);
+        };
+        player.time += jump;
+        await heardAt(player, 1, 0.4);
+        await sleep(200);
+      }
+      expect(steepestStepIn(await bus.between(0, now()))).to.be.within(0.025, 0.036);
+    });
 
   it("has no dip under a game's fixed steps", async () => {
     const player = await ready(tone);
