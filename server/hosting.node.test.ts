@@ -214,28 +214,29 @@ describe('hosting', () => {
     await until(() => readdirSync(`${options.data}/uploads`).length === 0, 5000);
   });
 
-  it(
-    'takes uploads while its queue is away, and says so on its health route',
-    { skip },
-    async (t) => {
-      const server = await spawnServer(t, newFolder(), [
-        '--queue',
-        redis.newQueue(),
-        '--token',
-        'secret',
-      ]);
-      const health = async () => (await fetch(`${server.url}/health`)).json();
-      assert.deepEqual(await health(), { store: true, queue: true });
-      await redis.stop();
-      assert.equal(
-        (await clientOf(server.url, { authorization: 'Bearer secret' }).add('other.avi')).state,
-        'waiting',
-      );
-      assert.deepEqual(await health(), { store: true, queue: false });
-      await redis.start();
-      await until(async () => (await health()).queue);
-    },
-  );
+  if (SOAK)
+    it(
+      'takes uploads while its queue is away, and says so on its health route',
+      { skip },
+      async (t) => {
+        const server = await spawnServer(t, newFolder(), [
+          '--queue',
+          redis.newQueue(),
+          '--token',
+          'secret',
+        ]);
+        const health = async () => (await fetch(`${server.url}/health`)).json();
+        assert.deepEqual(await health(), { store: true, queue: true });
+        await redis.stop();
+        assert.equal(
+          (await clientOf(server.url, { authorization: 'Bearer secret' }).add('other.avi')).state,
+          'waiting',
+        );
+        assert.deepEqual(await health(), { store: true, queue: false });
+        await redis.start();
+        await until(async () => (await health()).queue);
+      },
+    );
 
   if (SOAK)
     it(

@@ -108,20 +108,24 @@ describe("the package, in a stranger's project", () => {
       await assertWorks(`${await serve(t, project)}/${pageFor('webpack/main.js', '')}`);
     });
 
-  it('works under Vite, in development and built', async (t) => {
-    const page = pageFor('/bundled.js');
-    const config = { root: project, configFile: false, logLevel: 'error' };
-    const server = await vite.createServer({
-      ...config,
-      optimizeDeps: { entries: [page] },
-      server: { port: 0, host: '127.0.0.1', watch: null },
+  if (SOAK)
+    it('works under Vite, in development and built', async (t) => {
+      const page = pageFor('/bundled.js');
+      const config = { root: project, configFile: false, logLevel: 'error' };
+      const server = await vite.createServer({
+        ...config,
+        optimizeDeps: { entries: [page] },
+        server: { port: 0, host: '127.0.0.1', watch: null },
+      });
+      t.after(() => server.close());
+      await assertWorks((await server.listen()).resolvedUrls.local[0] + page);
+      await vite.build({
+        ...config,
+        build: { outDir: 'vite', rollupOptions: { input: at(page) } },
+      });
+      copyFileSync(at('intro.mp4'), at('vite/intro.mp4'));
+      await assertWorks(`${await serve(t, at('vite'))}/${page}`);
     });
-    t.after(() => server.close());
-    await assertWorks((await server.listen()).resolvedUrls.local[0] + page);
-    await vite.build({ ...config, build: { outDir: 'vite', rollupOptions: { input: at(page) } } });
-    copyFileSync(at('intro.mp4'), at('vite/intro.mp4'));
-    await assertWorks(`${await serve(t, at('vite'))}/${page}`);
-  });
 
   it('works from a script tag on another origin', async (t) => {
     const elsewhere = (await serve(t, at('node_modules/framewell/dist'))).replace(

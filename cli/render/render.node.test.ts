@@ -207,11 +207,12 @@ describe('framewell render', () => {
       assertNear(errors.sort((a, b) => a - b)[512], 0, 1.5);
     });
 
-  it('plays the videos beside a scene that imports the kit', async () => {
-    await rendered('player.js -o player.mp4 --start 0.9 --end 1.2 --fps 30 --samples 1');
-    assert.deepEqual(await numbersIn(at('player.mp4')), upTo(9, 27));
-    assertNear(await clicksIn(at('player.mp4')), [0.1], 0.002);
-  });
+  if (SOAK)
+    it('plays the videos beside a scene that imports the kit', async () => {
+      await rendered('player.js -o player.mp4 --start 0.9 --end 1.2 --fps 30 --samples 1');
+      assert.deepEqual(await numbersIn(at('player.mp4')), upTo(9, 27));
+      assertNear(await clicksIn(at('player.mp4')), [0.1], 0.002);
+    });
 
   if (SOAK)
     it('leaves valid files at Ctrl-C', async () => {
@@ -281,13 +282,14 @@ describe('framewell render', () => {
       assert.equal((await streamsIn(at('draw.mp4'))).picture.nb_frames, '2');
     });
 
-  it('exits with 130 at Ctrl-C while it waits for a scene', async () => {
-    const args = 'render waits.js --duration 1 --set step=make -o x.mp4'.split(' ');
-    const child = framewell(args, { built: true, cwd: folder });
-    await until(() => child.text.includes('stuck'));
-    child.kill('SIGINT');
-    assert.equal(await child.status, 130);
-  });
+  if (SOAK)
+    it('exits with 130 at Ctrl-C while it waits for a scene', async () => {
+      const args = 'render waits.js --duration 1 --set step=make -o x.mp4'.split(' ');
+      const child = framewell(args, { built: true, cwd: folder });
+      await until(() => child.text.includes('stuck'));
+      child.kill('SIGINT');
+      assert.equal(await child.status, 130);
+    });
 
   if (SOAK)
     it('refuses bad options and existing files before it renders', async () => {

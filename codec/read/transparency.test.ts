@@ -13,8 +13,10 @@ const keep = closing();
 const watch = watching();
 
 describe('a transparent video', () => {
-  const names = ['alpha-vp9.webm', 'alpha-own-keyframes.webm', 'alpha-converted.mp4'];
-  for (const name of SOAK ? [...names, 'alpha-vp8.webm', 'alpha-odd-size.webm'] : names) {
+  const names = ['alpha-vp9.webm', 'alpha-converted.mp4'];
+  for (const name of SOAK
+    ? [...names, 'alpha-own-keyframes.webm', 'alpha-vp8.webm', 'alpha-odd-size.webm']
+    : names) {
     it(`gives each frame of ${name} with its own alpha, in any order`, async () => {
       const video = keep(await openVideo(media(name)));
       expect(video).to.include({ hasAlpha: true, frameCount: 60 });

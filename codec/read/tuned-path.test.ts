@@ -139,14 +139,15 @@ describe('a decoder that', () => {
     }
   });
 
-  it('stops answering is replaced', async () => {
-    const watcher = watch();
-    const video = await open('plain.mp4');
-    await expectFrames(video, [0]);
-    watcher.send({ freeze: true });
-    await watcher.settled();
-    await expectFrames(video, [50]);
-  });
+  if (SOAK)
+    it('stops answering is replaced', async () => {
+      const watcher = watch();
+      const video = await open('plain.mp4');
+      await expectFrames(video, [0]);
+      watcher.send({ freeze: true });
+      await watcher.settled();
+      await expectFrames(video, [50]);
+    });
 
   it('gives frames with no format has them copied through a canvas', async () => {
     const watcher = watch({ opaque: true });

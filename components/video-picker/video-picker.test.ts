@@ -4,6 +4,7 @@ import { BrowserLibrary, configure, ServerLibrary } from '../../runtime/index.js
 import { closing, mediaBlob, sleep, until } from '../../test/support/checks.js';
 import { pixelsOf } from '../../test/support/pictures.js';
 import { tabs } from '../../test/support/tab.js';
+import { SOAK } from '../../test/support/soak.js';
 import './index.js';
 
 const keep = closing();
@@ -178,21 +179,22 @@ describe('<video-picker>', () => {
     expect((await library.list()).videos).to.eql([]);
   });
 
-  it('says when the server is unreachable, and recovers with the upload that failed', async () => {
-    const url = await server('start');
-    await server('stop');
-    const { picker, assets, texts, click } = await open({ server: url });
-    picker.upload([await fileOf('other.avi')]);
-    await until(
-      () =>
-        texts('problem')[0]?.includes('cannot be reached') &&
-        texts('status')[0]?.includes('cannot'),
-    );
-    await server('start');
-    await until(() => texts('problem').length === 0);
-    await click('button.retry');
-    await until(() => assets.length === 1);
-  });
+  if (SOAK)
+    it('says when the server is unreachable, and recovers with the upload that failed', async () => {
+      const url = await server('start');
+      await server('stop');
+      const { picker, assets, texts, click } = await open({ server: url });
+      picker.upload([await fileOf('other.avi')]);
+      await until(
+        () =>
+          texts('problem')[0]?.includes('cannot be reached') &&
+          texts('status')[0]?.includes('cannot'),
+      );
+      await server('start');
+      await until(() => texts('problem').length === 0);
+      await click('button.retry');
+      await until(() => assets.length === 1);
+    });
 
   it('keeps videos in the browser when it has no server', async () => {
     expect((await open({})).picker.library).to.be.instanceOf(BrowserLibrary);

@@ -381,37 +381,38 @@ describe('<video-recorder>', () => {
     await (await find('[name=mode]')).select('take');
   });
 
-  it('offers unfinished takes, and gives axe nothing to find', async (test) => {
-    for (const name of ['First', 'Second']) {
-      const { page, record } = await open({ after() {} });
-      await record(name);
-      await page.close();
-    }
-    const { page, click, text, find, downloaded } = await open(test);
-    await page.evaluate(readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
-    async function assertAccessible() {
-      for (const scheme of ['dark', 'light']) {
-        await page.evaluate(`document.documentElement.style.colorScheme = '${scheme}'`);
-        const { violations } = await page.evaluate('axe.run(recorder)');
-        assert.deepEqual(
-          violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-          [],
-        );
+  if (SOAK)
+    it('offers unfinished takes, and gives axe nothing to find', async (test) => {
+      for (const name of ['First', 'Second']) {
+        const { page, record } = await open({ after() {} });
+        await record(name);
+        await page.close();
       }
-    }
-    assert.match(await text('[part=take]'), /First.mp4[^]*Unfinished take/);
-    await click('.discard');
-    await assertAccessible();
-    await click('.discard');
-    await until(async () => /Second/.test(await text('[part=take]')));
-    await click('.recover');
-    assert.ok((await numbersIn(await downloaded('Second.mp4'))).length > 15);
-    await click('.open');
-    await find('form');
-    await assertAccessible();
-    await click('.start');
-    await find('.stop');
-    await sleep(50);
-    await assertAccessible();
-  });
+      const { page, click, text, find, downloaded } = await open(test);
+      await page.evaluate(readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
+      async function assertAccessible() {
+        for (const scheme of ['dark', 'light']) {
+          await page.evaluate(`document.documentElement.style.colorScheme = '${scheme}'`);
+          const { violations } = await page.evaluate('axe.run(recorder)');
+          assert.deepEqual(
+            violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+            [],
+          );
+        }
+      }
+      assert.match(await text('[part=take]'), /First.mp4[^]*Unfinished take/);
+      await click('.discard');
+      await assertAccessible();
+      await click('.discard');
+      await until(async () => /Second/.test(await text('[part=take]')));
+      await click('.recover');
+      assert.ok((await numbersIn(await downloaded('Second.mp4'))).length > 15);
+      await click('.open');
+      await find('form');
+      await assertAccessible();
+      await click('.start');
+      await find('.stop');
+      await sleep(50);
+      await assertAccessible();
+    });
 });

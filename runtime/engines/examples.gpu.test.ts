@@ -19,7 +19,11 @@ import { createAsset, Playback } from '../index.js';
 const keep = closing();
 const watch = watching();
 
-for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pixi']) {
+for (const host of [
+  'three',
+  'pixi',
+  ...(SOAK ? ['canvas-2d', 'webgl', 'webgpu', 'three-webgpu'] : []),
+]) {
   describe(`the ${host} example`, () => {
     async function start(asset, size = { width: 320, height: 180 }) {
       const { default: show } = await import(`/docs/examples/${host}.js`);
@@ -61,11 +65,7 @@ for (const host of ['canvas-2d', 'webgl', 'webgpu', 'three', 'three-webgpu', 'pi
       }
     });
 
-    for (const name of SOAK
-      ? ['alpha-vp9.webm', 'alpha-converted.mp4']
-      : /three$|pixi/.test(host)
-        ? ['alpha-vp9.webm']
-        : [])
+    for (const name of ['alpha-vp9.webm', 'alpha-converted.mp4'].slice(0, SOAK ? 2 : 1))
       it(`shows the alpha of ${name}, with no fringe`, async () => {
         const size = { width: 480, height: 270 };
         const { player, draw } = await start(await createAsset(media(name)), size);

@@ -214,31 +214,39 @@ describe('a movie', () => {
     );
   });
 
-  it('is the same every time, and from a late start', async () => {
-    const [whole, again, late] = await run(async () => {
-      const { canvas } = await stage.scene();
-      const context = canvas.getContext('2d');
-      let x = 0.3;
-      const scene = {
-        canvas,
-        step: () => void (x = 3.9 * x * (1 - x)),
-        snapshot: () => x,
-        restore: (saved) => void (x = saved),
-        draw({ jitter, time }) {
-          context.reset();
-          context.fillStyle = '#fa0';
-          context.fillRect(x * 300 + jitter.x, time * 100 + jitter[1], 20, 20);
-        },
-      };
-      const render = (start) =>
-        stage.movie({ scene, start, end: 0.5, shutter: 0.5, samples: 3, outputs: ['mp4', 'png'] });
-      return [await render(0), await render(0), await render(11 / 24)];
+  if (SOAK)
+    it('is the same every time, and from a late start', async () => {
+      const [whole, again, late] = await run(async () => {
+        const { canvas } = await stage.scene();
+        const context = canvas.getContext('2d');
+        let x = 0.3;
+        const scene = {
+          canvas,
+          step: () => void (x = 3.9 * x * (1 - x)),
+          snapshot: () => x,
+          restore: (saved) => void (x = saved),
+          draw({ jitter, time }) {
+            context.reset();
+            context.fillStyle = '#fa0';
+            context.fillRect(x * 300 + jitter.x, time * 100 + jitter[1], 20, 20);
+          },
+        };
+        const render = (start) =>
+          stage.movie({
+            scene,
+            start,
+            end: 0.5,
+            shutter: 0.5,
+            samples: 3,
+            outputs: ['mp4', 'png'],
+          });
+        return [await render(0), await render(0), await render(11 / 24)];
+      });
+      const sums = async (path) => (await decodedFrames(path)).map(({ sum }) => sum);
+      assert.equal(new Set(await sums(whole.paths[0])).size, 12);
+      assert.deepEqual(await sums(again.paths[0]), await sums(whole.paths[0]));
+      assert.deepEqual(await sums(late.paths[1]), await sums(whole.paths[12]));
     });
-    const sums = async (path) => (await decodedFrames(path)).map(({ sum }) => sum);
-    assert.equal(new Set(await sums(whole.paths[0])).size, 12);
-    assert.deepEqual(await sums(again.paths[0]), await sums(whole.paths[0]));
-    assert.deepEqual(await sums(late.paths[1]), await sums(whole.paths[12]));
-  });
 
   for (const clock of ['free', 'driven']) {
     it(`shows a ${clock} player's exact picture for the whole shutter, with its sound`, async () => {

@@ -3,6 +3,7 @@ import { closing, expectCode, media, sleep, until, upTo } from '../../test/suppo
 import { assetOf, drawFor, silentPlayback } from '../../test/support/hosting.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
+import { SOAK } from '../../test/support/soak.js';
 import { removeClip, trimClip, usage } from '../index.js';
 
 const keep = closing();
@@ -79,16 +80,17 @@ describe('a driven player', () => {
     expect(player).to.include({ frameIndex: 50, exact: true });
   });
 
-  it('shows something while a scrub outruns the decoder', async () => {
-    const player = await readyPlayer(await assetOf('long-groups.mp4'));
-    const seen = new Set();
-    for (const n of upTo(600)) {
-      player.time = 5 + ((n * 7.3) % 15);
-      seen.add(player.frameIndex);
-      await sleep(1);
-    }
-    expect(seen.size).to.be.above(2);
-  });
+  if (SOAK)
+    it('shows something while a scrub outruns the decoder', async () => {
+      const player = await readyPlayer(await assetOf('long-groups.mp4'));
+      const seen = new Set();
+      for (const n of upTo(600)) {
+        player.time = 5 + ((n * 7.3) % 15);
+        seen.add(player.frameIndex);
+        await sleep(1);
+      }
+      expect(seen.size).to.be.above(2);
+    });
 
   it('offers no frame when new, on another clip, or switched on elsewhere', async () => {
     const player = playback.player(asset, { clip: 'a' });

@@ -280,26 +280,29 @@ describe('a take', () => {
       assertNear(last.time, last.number / 60, 0.2);
     });
 
-  it('goes on in a hidden page, and stops ticking when the page is back', async () => {
-    const page = await run.page();
-    await page.evaluate(async () => {
-      const { canvas, draw } = await stage.scene();
-      const ticks = (window.ticks = { hidden: 0, visible: 0 });
-      let count = 0;
-      const step = () => (draw(++count), window.take.capture());
-      const tick = () => (ticks[document.visibilityState]++, step());
-      window.take = await kit.record(canvas, { fps: 30, tick });
-      void stage.loop(60, step);
+  if (SOAK)
+    it('goes on in a hidden page, and stops ticking when the page is back', async () => {
+      const page = await run.page();
+      await page.evaluate(async () => {
+        const { canvas, draw } = await stage.scene();
+        const ticks = (window.ticks = { hidden: 0, visible: 0 });
+        let count = 0;
+        const step = () => (draw(++count), window.take.capture());
+        const tick = () => (ticks[document.visibilityState]++, step());
+        window.take = await kit.record(canvas, { fps: 30, tick });
+        void stage.loop(60, step);
+      });
+      const other = await run.page();
+      await new Promise((resolve) => setTimeout(resolve, 1500));
+      await page.bringToFront();
+      const take = await page.evaluate(() =>
+        stage.sleep(300).then(() => stage.finish(window.take)),
+      );
+      const ticks = await page.evaluate('ticks');
+      await Promise.all([page.close(), other.close()]);
+      assert.ok(ticks.hidden >= 42 && ticks.visible === 0, JSON.stringify(ticks));
+      assert.ok(new Set(await numbersIn(take.path)).size > take.duration * 30 * 0.85);
     });
-    const other = await run.page();
-    await new Promise((resolve) => setTimeout(resolve, 1500));
-    await page.bringToFront();
-    const take = await page.evaluate(() => stage.sleep(300).then(() => stage.finish(window.take)));
-    const ticks = await page.evaluate('ticks');
-    await Promise.all([page.close(), other.close()]);
-    assert.ok(ticks.hidden >= 42 && ticks.visible === 0, JSON.stringify(ticks));
-    assert.ok(new Set(await numbersIn(take.path)).size > take.duration * 30 * 0.85);
-  });
 
   it('outlives an encoder that is reclaimed in a pause', async () => {
     const take = await run.faulty('reclaimAt=2', async () => {

@@ -22,14 +22,16 @@ describe('a WebM or Matroska file', () => {
     it(`has ffmpeg's frames: ${name}`, () =>
       expectFfmpegsFrames(name, SOAK ? undefined : ['random']));
 
-  it('tells which samples give no picture, and where both colours and alpha have a keyframe', async () => {
-    const { samples, invisible } = (await demuxMatroska(await mediaBlob('vp8-hidden-frames.webm')))
-      .video;
-    expect([invisible.size > 0, samples.count - invisible.size]).to.eql([true, 90]);
-    const { sync } = (await demuxMatroska(await mediaBlob('alpha-own-keyframes.webm'))).video
-      .samples;
-    expect(upTo(60).filter((n) => sync[n])).to.eql([0, 30]);
-  });
+  if (SOAK)
+    it('tells which samples give no picture, and where both colours and alpha have a keyframe', async () => {
+      const { samples, invisible } = (
+        await demuxMatroska(await mediaBlob('vp8-hidden-frames.webm'))
+      ).video;
+      expect([invisible.size > 0, samples.count - invisible.size]).to.eql([true, 90]);
+      const { sync } = (await demuxMatroska(await mediaBlob('alpha-own-keyframes.webm'))).video
+        .samples;
+      expect(upTo(60).filter((n) => sync[n])).to.eql([0, 30]);
+    });
 
   it('gives frame n at n over the rate, although its times are rounded', async () => {
     const video = await open('ntsc.mkv');

@@ -157,13 +157,14 @@ describe("a player's sound", () => {
       expect(steepestStepIn(await bus.between(0, now()))).to.be.within(0.025, 0.036);
     });
 
-  it("has no dip under a game's fixed steps", async () => {
-    const player = await ready(tone);
-    await drawFor(playback, 2, (elapsed) => (player.time = Math.floor(elapsed * 50) / 50));
-    const samples = await bus.between(now() - 1.7);
-    for (let at = 0; at + 120 < samples.length; at += 120)
-      expect(peakOf(samples.subarray(at, at + 120))).to.be.above(0.45);
-  });
+  if (SOAK)
+    it("has no dip under a game's fixed steps", async () => {
+      const player = await ready(tone);
+      await drawFor(playback, 2, (elapsed) => (player.time = Math.floor(elapsed * 50) / 50));
+      const samples = await bus.between(now() - 1.7);
+      for (let at = 0; at + 120 < samples.length; at += 120)
+        expect(peakOf(samples.subarray(at, at + 120))).to.be.above(0.45);
+    });
 
   it("is heard from a cut's first frame, and not while switched off", async () => {
     const player = await ready(tone, { clip: 'b', active: false });
