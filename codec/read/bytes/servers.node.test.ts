@@ -12,12 +12,27 @@ import { useStage } from '../../../test/support/site.mjs';
 
 const hashOf = (bytes) => `"${createHash('sha1').update(bytes).digest('hex')}"`;
 
+/** Runs in the page. Tells the test how much of each reply has been read. */
+function reportReading() {
+  const { fetch } = window;
+  window.fetch = async (url, init) => {
+    const response = await fetch(url, init);
+    let read = 0;
+    const transform = (piece, next) => {
+      next.enqueue(piece);
+      void window.hasRead(init?.headers?.range ?? '', (read += piece.length));
+    };
+    return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
+  };
+}
+
 describe('a video on another origin', () => {
   const run = useStage();
 
   /** The test may change the habits later. `sent` lists the ranges that have gone out. */
   async function serve(test, habits) {
     const site = { bytes: await mediaBytes('hd.mp4'), cache: 'no-store', sent: [], ...habits };
+    const toDrop = new Map();
     const server = createServer((request, response) => {
       if (site.down) return request.destroy();
       const file = site.gzip === 'file' ? gzipSync(site.bytes) : site.bytes;
@@ -44,8 +59,9 @@ describe('a video on another origin', () => {
       );
       const sent = body.subarray(0, site.dropsAfter);
       site.sent.push([start, start + sent.length]);
-      if (sent.length === body.length) response.end(body);
-      else response.write(sent, () => setTimeout(() => response.destroy(), 20));
+      if (sent.length === body.length) return response.end(body);
+      toDrop.set(range ?? '', response);
+      response.write(sent);
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     test.after(() => server.close().closeAllConnections());
@@ -53,6 +69,13 @@ describe('a video on another origin', () => {
     const page = await run.page();
     test.after(() => page.close());
     await page.evaluate(`url = 'http://127.0.0.1:${server.address().port}/video.mp4'`);
+    if (site.dropsAfter) {
+      // Chrome forgets what a page has not yet read of a dropped reply, so the drop waits for that.
+      await page.exposeFunction('hasRead', (range, count) => {
+        if (count === site.dropsAfter) toDrop.get(range).destroy();
+      });
+      await page.evaluate(reportReading);
+    }
     /** Each gives the error's code where it fails. */
     site.open = () =>
       page.evaluate('kit.openVideo(url).then((open) => void (video = open), ({ code }) => code)');
@@ -84,10 +107,7 @@ describe('a video on another origin', () => {
   it('gets no byte twice from a server that drops every long reply', async (test) => {
     const site = await serve(test, { dropsAfter: 40_000, exposes: true });
     assert.deepEqual([await site.open(), await site.numberAt(2.9)], [undefined, 87]);
-    // Chrome forgets all of a reply that is dropped before its body is first read: often the first, and on a busy machine another.
-    const distinct = new Map(site.sent.map((range) => [range.join(), range]));
-    assert.ok(site.sent.length - distinct.size <= 2, site.sent.join(' '));
-    const sent = [...distinct.values()].sort(([a], [b]) => a - b);
+    const sent = site.sent.sort(([a], [b]) => a - b);
     const isNew = ([start], n) => n === 0 || start >= sent[n - 1][1];
     assert.ok(sent.length > 3 && sent.every(isNew), sent.join(' '));
   });
