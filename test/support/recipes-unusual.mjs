@@ -80,8 +80,9 @@ const joined =
 const from45 = 'trim=start_frame=45,setpts=PTS-STARTPTS';
 const OPEN = args`-x264-params open-gop=1:b-pyramid=none -coder cavlc`;
 const blips = (options) => sounding(BLIPS, options, 3);
+// With a gain of exactly 1, ffmpeg 5.1 leaves all three channels of 3.0 silent.
 const inCentre = (layout, codec) => async (out, made) =>
-  ffmpeg`-i ${await made('blips-u8.mov')} -c:v copy -af ${`pan=${layout}|FC=c0`} -c:a ${codec} ${out}`;
+  ffmpeg`-i ${await made('blips-u8.mov')} -c:v copy -af ${`pan=${layout}|FC=0.99*c0`} -c:a ${codec} ${out}`;
 
 /** Frames 0 to 23, nothing for half a second, and then frames 36 to 59. */
 const withGap = async (out, made) => {
