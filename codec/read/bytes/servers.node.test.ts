@@ -20,7 +20,7 @@ function reportReading() {
     let read = 0;
     const transform = (piece, next) => {
       next.enqueue(piece);
-      void window.hasRead(init?.headers?.range ?? '', (read += piece.length));
+      void window.hasRead(init.headers.range ?? '', (read += piece.length));
     };
     return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
   };
