@@ -4,21 +4,31 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 const TESTS = '**/*.test.ts';
-const LAYERS = ['codec', 'runtime', 'components', 'demo', 'server', 'cli', 'test', 'bench'];
+/** Each folder, the folders that it may import from, and the packages that it may not. */
+const LAYERS = {
+  core: [[], ['lit', 'node:', 'framewell']],
+  codec: [['core'], ['lit', 'node:', 'framewell']],
+  runtime: [
+    ['codec', 'core'],
+    ['lit', 'node:', 'framewell'],
+  ],
+  components: [
+    ['runtime/index.js', 'core'],
+    ['node:', 'framewell'],
+  ],
+  server: [['core'], ['lit', 'framewell']],
+  cli: [['server', 'core'], ['lit']],
+  demo: [[], ['node:']],
+};
 
-/** What every layer may import from `codec/`. None of it needs a browser. */
-// prettier-ignore
-const SHARED = ['errors', 'abort', 'size', 'orientation', 'bytes.js', 'boxes.js', 'ebml', 'video-record', 'preview-format', 'alpha-track'];
-
-/** Lets `folder` import from the `allowed` folders only, and from none of the banned `packages`. */
-function imports(folder, allowed, packages = []) {
-  const banned = LAYERS.filter((layer) => layer !== folder && !allowed.includes(layer));
+function importRule([folder, [allowed, packages]]) {
+  const folders = [...Object.keys(LAYERS), 'test', 'bench'].join('|');
   const patterns = [
-    ...banned.map((layer) => ({
-      regex: `^(\\.\\./)+${layer}/${folder === 'demo' ? '' : `(?!${SHARED.join('|')})`}`,
-      message: 'Imports run demo → components → runtime → codec, and cli → server.',
-    })),
-    ...packages.map((regex) => ({ regex, message: `${folder}/ must not depend on this.` })),
+    {
+      regex: `^(\\.\\./)+(?!${[folder, ...allowed].join('|')})(${folders})/`,
+      message: `${folder}/ imports only from ${allowed.join(' and ') || 'its own files'}.`,
+    },
+    { regex: `^(${packages.join('|')})`, message: `${folder}/ must not depend on this.` },
   ];
   return {
     files: [`${folder}/**/*.ts`],
@@ -46,10 +56,5 @@ export default defineConfig(
     },
   },
   { files: [TESTS, 'test/**/*.ts', 'bench/**/*.ts'], extends: [ts.configs.recommended] },
-  imports('codec', [], ['^lit', '^node:', '^framewell']),
-  imports('runtime', ['codec'], ['^lit', '^node:', '^framewell']),
-  imports('components', ['runtime', 'codec'], ['^node:', '^framewell']),
-  imports('server', [], ['^lit', '^framewell']),
-  imports('cli', ['server'], ['^lit']),
-  imports('demo', [], ['^node:']),
+  Object.entries(LAYERS).map(importRule),
 );

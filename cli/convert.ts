@@ -3,14 +3,14 @@ import { rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { convert } from '../server/convert/convert.js';
-import { checkFfmpeg } from '../server/convert/check-ffmpeg.js';
+import { checkFfmpeg } from '../server/ffmpeg/check-ffmpeg.js';
 import { limitsWith } from '../server/limits.js';
 import { rename } from '../server/store/durable.js';
 import { interruptible } from './interruption.js';
 import { wholeNumber } from './options.js';
 import { drawBar } from './progress-bar.js';
 
-interface Options {
+interface ConvertFlags {
   output: string;
   overwrite?: boolean;
   threads?: number;
@@ -22,13 +22,13 @@ export const convertCommand = new Command('convert')
   .requiredOption('-o, --output <file>', 'the MP4 to write')
   .option('--overwrite', 'replace that file if it exists')
   .option('--threads <number>', '(default: all cores but one)', wholeNumber)
-  .action((source: string, options: Options) =>
+  .action((source: string, options: ConvertFlags) =>
     interruptible((signal) => convertFile(source, options, signal)),
   );
 
 async function convertFile(
   source: string,
-  { output, overwrite, threads }: Options,
+  { output, overwrite, threads }: ConvertFlags,
   signal: AbortSignal,
 ): Promise<void> {
   const absent = [source, dirname(output)].find((path) => !existsSync(path));

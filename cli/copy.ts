@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { printLine } from '../server/log.js';
-import { openStore, type StoreOptions } from '../server/parts.js';
+import { openStore, type StoreOptions } from '../server/open-backends.js';
 import { requireDataFolder } from '../server/store/data-folder.js';
 import { FolderStore } from '../server/store/folder-store.js';
 import { FILES } from '../server/store/store.js';

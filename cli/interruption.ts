@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { messageOf } from '../codec/errors.js';
+import { messageOf } from '../core/errors.js';
 
 /** The status of a program that Ctrl-C has ended. */
 export const INTERRUPTED = 130;

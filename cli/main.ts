@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { program } from 'commander';
-import { messageOf } from '../codec/errors.js';
+import { messageOf } from '../core/errors.js';
 import { convertCommand } from './convert.js';
 import { copyCommand } from './copy.js';
 import { renderCommand } from './render/command.js';

@@ -14,10 +14,10 @@ import {
   toggle,
   uploadSettings,
   withSettings,
-  type Settings,
+  type StoreFlags,
 } from './settings.js';
 
-interface Options extends Settings {
+interface ServeFlags extends StoreFlags {
   port: number;
   host: string;
   token?: string;
@@ -49,7 +49,7 @@ export const serveCommand = withSettings(
   conversionSettings(),
 ).action(serve);
 
-async function serve(options: Options): Promise<void> {
+async function serve(options: ServeFlags): Promise<void> {
   const { host, port, token, resumable, proxyAuthenticates } = options;
   if (!isLoopback(host) && !token) {
     throw new Error(

@@ -3,10 +3,10 @@
 import { Option, type Command } from 'commander';
 import type { Limits } from '../server/limits.js';
 import { printLine, type Log } from '../server/log.js';
-import type { StoreOptions } from '../server/parts.js';
+import type { StoreOptions } from '../server/open-backends.js';
 import { byteCount, wholeNumber } from './options.js';
 
-export interface Settings extends StoreOptions {
+export interface StoreFlags extends StoreOptions {
   queue?: string;
   threads?: number;
   log: 'text' | 'json';
@@ -77,8 +77,8 @@ export function withSettings(command: Command, ...groups: Option[][]): Command {
 }
 
 export function optionsFrom(
-  settings: Settings,
-): StoreOptions & Pick<Settings, 'queue' | 'threads'> & { limits: Partial<Limits>; log: Log } {
+  settings: StoreFlags,
+): StoreOptions & Pick<StoreFlags, 'queue' | 'threads'> & { limits: Partial<Limits>; log: Log } {
   const { store, endpoint, queue, threads } = settings;
   const limits = {
     bytes: settings.maxBytes,

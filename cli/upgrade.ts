@@ -1,9 +1,9 @@
 import { Command } from 'commander';
-import { messageOf } from '../codec/errors.js';
+import { messageOf } from '../core/errors.js';
 import { defaultThreads } from '../server/convert/convert.js';
-import { checkFfmpeg } from '../server/convert/check-ffmpeg.js';
+import { checkFfmpeg } from '../server/ffmpeg/check-ffmpeg.js';
 import { printLine, quoted } from '../server/log.js';
-import { openStore } from '../server/parts.js';
+import { openStore } from '../server/open-backends.js';
 import { requireDataFolder } from '../server/store/data-folder.js';
 import { lacksPreview, upgradeVideo } from '../server/upgrade.js';
 import { interruptible } from './interruption.js';
@@ -13,7 +13,7 @@ import {
   storeSettings,
   threadsSetting,
   withSettings,
-  type Settings,
+  type StoreFlags,
 } from './settings.js';
 
 export const upgradeCommand = withSettings(
@@ -22,9 +22,9 @@ export const upgradeCommand = withSettings(
   ),
   storeSettings(),
   [threadsSetting()],
-).action((settings: Settings) => interruptible((signal) => upgrade(settings, signal)));
+).action((settings: StoreFlags) => interruptible((signal) => upgrade(settings, signal)));
 
-async function upgrade(settings: Settings, signal: AbortSignal): Promise<void> {
+async function upgrade(settings: StoreFlags, signal: AbortSignal): Promise<void> {
   const { threads = defaultThreads(), ...place } = optionsFrom(settings);
   if (place.data) requireDataFolder(place.data);
   checkFfmpeg();

@@ -9,7 +9,7 @@ import {
   setting,
   storeSettings,
   withSettings,
-  type Settings,
+  type StoreFlags,
 } from './settings.js';
 
 export const workerCommand = withSettings(
@@ -25,7 +25,7 @@ export const workerCommand = withSettings(
   ],
 ).action(work);
 
-async function work(settings: Settings & { grace: number }): Promise<void> {
+async function work(settings: StoreFlags & { grace: number }): Promise<void> {
   const { queue = '', ...options } = optionsFrom(settings);
   const stop = interruption();
   const worker = await createVideoWorker({ ...options, queue });

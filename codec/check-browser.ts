@@ -1,4 +1,4 @@
-import { FramewellError } from './errors.js';
+import { FramewellError } from '../core/errors.js';
 
 /** The first whose VideoFrame has `rotation` and `flip`. */
 const OLDEST_CHROME = 138;

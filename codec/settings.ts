@@ -1,4 +1,4 @@
-import { FramewellError } from './errors.js';
+import { FramewellError } from '../core/errors.js';
 
 export interface Settings {
   /** The bytes that all open videos together may keep. 256 MB by default. */

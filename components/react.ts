@@ -5,7 +5,7 @@ import type { VideoPicker, VideoPickerEventMap } from './video-picker/video-pick
 import type { VideoRecorder, VideoRecorderEventMap } from './video-recorder/video-recorder.js';
 import type { VideoTab, VideoTabEventMap } from './video-tab/video-tab.js';
 
-type Listeners<Events> = {
+type EventProps<Events> = {
   [Type in keyof Events & string as Events[Type] extends CustomEvent ? `on${Type}` : never]?: (
     event: Events[Type],
   ) => void;
@@ -16,7 +16,7 @@ type Props<Element, Events, Settable extends keyof Element> = DetailedHTMLProps<
   Element
 > &
   Partial<Pick<Element, Settable>> &
-  Listeners<Events>;
+  EventProps<Events>;
 
 declare module 'react' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- React's own is one.

@@ -7,13 +7,13 @@ import { sampleProject } from './project/sample.js';
 import { onStoredElsewhere, store, storedProject } from './project/storage.js';
 import { Media } from './stage/media.js';
 import { Stage } from './stage/stage.js';
-import { Transport } from './stage/transport.js';
+import { Playhead } from './stage/playhead.js';
 
 /** The editor's state, and all that can be done with it. Views read it and call it. */
-export class Editor {
+export class ProjectEditor {
   readonly master = new AudioContext().createGain();
   readonly media: Media;
-  readonly transport: Transport;
+  readonly transport: Playhead;
   history!: History;
   stage!: Stage;
   pickedItem?: string;
@@ -25,8 +25,8 @@ export class Editor {
   /** Whether the views are behind. */
   dirty = true;
 
-  static async open(library: Library): Promise<Editor> {
-    const editor = new Editor(library);
+  static async open(library: Library): Promise<ProjectEditor> {
+    const editor = new ProjectEditor(library);
     editor.stage = await Stage.create(editor.media, editor.master);
     const stored = await editor.#attempt('The last project could not be opened.', storedProject);
     const project =
@@ -49,7 +49,7 @@ export class Editor {
   private constructor(library: Library) {
     this.master.connect(this.master.context.destination);
     this.media = new Media(library, () => this.#load());
-    this.transport = new Transport(this.media, this.master);
+    this.transport = new Playhead(this.media, this.master);
   }
 
   get project(): Project {
@@ -66,7 +66,7 @@ export class Editor {
 
   set(
     changes: Partial<
-      Pick<Editor, 'pickedItem' | 'pickedAsset' | 'recorded' | 'notice' | 'exporting'>
+      Pick<ProjectEditor, 'pickedItem' | 'pickedAsset' | 'recorded' | 'notice' | 'exporting'>
     >,
   ): void {
     Object.assign(this, changes, { dirty: true });
@@ -129,7 +129,7 @@ export class Editor {
   }
 
   async export(): Promise<void> {
-    const exporting: Editor['exporting'] = { stop: new AbortController() };
+    const exporting: ProjectEditor['exporting'] = { stop: new AbortController() };
     this.transport.seek(this.transport.time);
     await this.media.load(this.project);
     const lacking = this.project.items.some((item) => this.media.isMissing(this.project, item));

@@ -1,7 +1,7 @@
 import { BrowserLibrary, capabilities, ServerLibrary } from 'framewell';
 import 'framewell/elements';
 import { render } from 'lit';
-import { Editor } from './editor.js';
+import { ProjectEditor } from './editor.js';
 import { appView } from './views/app.js';
 import { handleKey } from './views/keys.js';
 
@@ -10,9 +10,10 @@ declare const SERVER: string | null;
 
 const { problem } = await capabilities();
 if (problem) document.body.textContent = problem.message;
-else run(await Editor.open(SERVER === null ? new BrowserLibrary() : new ServerLibrary(SERVER)));
+else
+  run(await ProjectEditor.open(SERVER === null ? new BrowserLibrary() : new ServerLibrary(SERVER)));
 
-function run(editor: Editor): void {
+function run(editor: ProjectEditor): void {
   let shown = '';
 
   function tick(): void {

@@ -1,5 +1,5 @@
 import { browserProblem } from '../codec/check-browser.js';
-import type { FramewellError } from '../codec/errors.js';
+import type { FramewellError } from '../core/errors.js';
 
 export interface Capabilities {
   /** Why nothing will play here, in words for a user. */

@@ -1,9 +1,9 @@
-export { FramewellError, type ErrorCode } from '../codec/errors.js';
+export { FramewellError, type ErrorCode } from '../core/errors.js';
 export type { Video } from '../codec/read/open-video.js';
 export type { ThumbnailOptions } from '../codec/read/preview/thumbnails.js';
-export type { PeaksOptions } from '../codec/read/sound/peaks.js';
+export type { PeaksOptions } from '../codec/read/audio/peaks.js';
 export { configure, type Settings } from '../codec/settings.js';
-export { fitInside, type Size } from '../codec/size.js';
+export { fitInside, type Size } from '../core/size.js';
 export { usage, type Usage } from '../codec/read/usage.js';
 export type { VideoSource } from '../codec/read/video-file.js';
 export { capabilities, type Capabilities } from './capabilities.js';
@@ -27,7 +27,7 @@ export type { Locator, VideoLocation } from './library/locate.js';
 export { ServerLibrary } from './library/server-library.js';
 export type { ServerLibraryOptions } from './library/server-requests.js';
 
-export type { PlaybackMode } from './playback/deck.js';
+export type { PlaybackMode } from './playback/clip-player.js';
 export type { Announcement, DrivenPlayer } from './playback/driven-player.js';
 export type { FreePlayer } from './playback/free-player.js';
 export { Playback, type PlaybackOptions, type Readiness } from './playback/playback.js';
@@ -36,8 +36,8 @@ export type { Player, PlayerOptions } from './playback/player.js';
 export type { StoredTake } from '../codec/write/store/take-folder.js';
 export { cssCursor, type CursorName } from './record/cursors.js';
 export { record, type RecordOptions, type RecordSource } from './record/record.js';
-export { recoverTakes, type RecoverOptions, type UnfinishedTake } from './record/recover-takes.js';
-export type { Resolution } from './record/take-size.js';
+export { recoverTakes, type RecoverOptions, type UnfinishedTake } from './capture/stored-takes.js';
+export type { Resolution } from './capture/take-size.js';
 export type { Take, TakeFormat, TakeResult, TakeWarning } from './record/take.js';
 
 export { cameraOnPath, type Camera, type CameraKey, type Vector } from './movie/camera-path.js';
@@ -47,4 +47,4 @@ export type { MovieProgress } from './movie/progress.js';
 export { renderMovie, type Movie, type MovieOptions } from './movie/render-movie.js';
 export type { Jitter, Moment, Scene, SubFrame, Tick } from './movie/scene.js';
 export { cameraInShots, cutsOf, type Shot } from './movie/shots.js';
-export type { SteppedOptions } from './movie/stepped-take.js';
+export type { SteppedOptions } from './record/stepped-take.js';

@@ -8,7 +8,7 @@ import { availableParallelism } from 'node:os';
 import { delimiter } from 'node:path';
 import { ensurePrograms, otherFfmpegs } from './programs.mjs';
 
-const FOLDERS = ['codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
+const FOLDERS = ['core', 'codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
 /** Tests that run the built package. */
 const NEED_BUILD = /render\.|package|large/;
 /** The soak runs these with each ffmpeg, whether they are slow or not. */

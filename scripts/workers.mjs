@@ -10,7 +10,7 @@ import wabt from 'wabt';
 export const TARGET = 'es2022';
 
 export const WORKERS = {
-  'decode-worker': 'codec/read/decode/worker.ts',
+  'decode-worker': 'codec/read/worker/worker.ts',
   'matroska-worker': 'codec/read/matroska/worker.ts',
   'write-worker': 'codec/write/worker.ts',
 };

@@ -8,7 +8,7 @@ import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newFolder, until } from '../test/support/server.mjs';
 import { skip, useRedis, useS3 } from '../test/support/services.mjs';
-import { openQueue, openStore } from './parts.js';
+import { openQueue, openStore } from './open-backends.js';
 import { FILES, ownerOf } from './store/store.js';
 
 const [ann, bob] = ['ann', 'bob'].map(ownerOf);

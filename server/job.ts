@@ -2,15 +2,15 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
-import { FramewellError, messageOf } from '../codec/errors.js';
-import { PREVIEW_VERSION } from '../codec/preview-format.js';
-import { isOnItsWay } from '../codec/video-record.js';
+import { FramewellError, messageOf } from '../core/errors.js';
+import { PREVIEW_VERSION } from '../core/formats/preview.js';
+import { isOnItsWay } from '../core/video-record.js';
 import { convert, defaultThreads } from './convert/convert.js';
-import { ProgramInterrupted } from './convert/ffmpeg.js';
+import { ProgramInterrupted } from './ffmpeg/run.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
 import { LaneLimit, MOST_SHORT_BYTES } from './queue/lane-limit.js';
-import { nameOf, RETRY_MS, type Ticket, type Work } from './queue/queue.js';
+import { nameOf, RETRY_MS, type ConversionRequest, type Work } from './queue/queue.js';
 import { isDiskFull } from './store/durable.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, type Store, type StoredVideo } from './store/store.js';
@@ -133,7 +133,7 @@ export function converting(store: Store, settings: JobSettings): Work {
   };
 }
 
-function isFor({ queued }: Ticket, video: StoredVideo | undefined): boolean {
+function isFor({ queued }: ConversionRequest, video: StoredVideo | undefined): boolean {
   return video?.queued === queued && isOnItsWay(video);
 }
 

@@ -1,4 +1,4 @@
-import { FramewellError } from '../codec/errors.js';
+import { FramewellError } from '../core/errors.js';
 
 export interface Limits {
   /** Of one upload. */

@@ -1,4 +1,4 @@
-import { FramewellError } from '../codec/errors.js';
+import { FramewellError } from '../core/errors.js';
 
 /** Loads a part whose `packages` only those who use it install. */
 export function optional<T>(what: string, packages: string, load: () => Promise<T>): Promise<T> {

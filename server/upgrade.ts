@@ -1,6 +1,6 @@
 import { constants, copyFile, stat, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PREVIEW_VERSION } from '../codec/preview-format.js';
+import { PREVIEW_VERSION } from '../core/formats/preview.js';
 import { addPreview, placesOfPackets, type PreviewOptions } from './convert/add-preview.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, type Store, type StoredVideo } from './store/store.js';

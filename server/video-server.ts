@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FramewellError, messageOf } from '../codec/errors.js';
-import { checkFfmpeg } from './convert/check-ffmpeg.js';
+import { FramewellError, messageOf } from '../core/errors.js';
+import { checkFfmpeg } from './ffmpeg/check-ffmpeg.js';
 import { checkAccessOptions } from './http/access.js';
 import { createHandler, type Handler, type HandlerOptions } from './http/handler.js';
 import type { Services } from './http/routes.js';
 import { converting } from './job.js';
 import { limitsWith, type Limits } from './limits.js';
 import { printLine, type Log } from './log.js';
-import { optional } from './optional.js';
-import { openQueue, openStore, type StoreOptions } from './parts.js';
+import { openQueue, openStore, openTus, type StoreOptions } from './open-backends.js';
 import type { Queue } from './queue/queue.js';
 import type { Store } from './store/store.js';
 import { Videos } from './videos.js';
@@ -49,15 +48,8 @@ export function createVideoServer(options: VideoServerOptions): VideoServer {
     queue = await openQueue(options.queue, log);
     const videos = new Videos(store, queue, limits);
     const services: Services = { videos };
-    if (options.resumable) {
-      const uploads = await store.openUploads();
-      const { Resumable } = await optional(
-        'Resumable uploads',
-        '@tus/server',
-        () => import('./uploads/resumable.js'),
-      );
-      services.resumable = new Resumable(videos, uploads, limits.uploadSeconds, log);
-    }
+    if (options.resumable)
+      services.resumable = await openTus(store, videos, limits.uploadSeconds, log);
     if (!options.queue) {
       await videos.requeue();
       queue.work(converting(store, { limits, threads, log }));

@@ -1,9 +1,9 @@
-import { FramewellError } from '../codec/errors.js';
-import { checkFfmpeg } from './convert/check-ffmpeg.js';
+import { FramewellError } from '../core/errors.js';
+import { checkFfmpeg } from './ffmpeg/check-ffmpeg.js';
 import { converting } from './job.js';
 import { limitsWith } from './limits.js';
 import { printLine } from './log.js';
-import { openQueue, openStore, type StoreOptions } from './parts.js';
+import { openQueue, openStore, type StoreOptions } from './open-backends.js';
 import type { VideoServerOptions } from './video-server.js';
 
 export interface VideoWorkerOptions

@@ -1,19 +1,19 @@
 import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { unlessAborted } from '../codec/abort.js';
-import { FramewellError } from '../codec/errors.js';
+import { unlessAborted } from '../core/abort.js';
+import { FramewellError } from '../core/errors.js';
 import {
   isOnItsWay,
   type PageRequest,
   type VideoPage,
   type VideoRecord,
-} from '../codec/video-record.js';
+} from '../core/video-record.js';
 import { bytesText, type Limits } from './limits.js';
 import type { Queue } from './queue/queue.js';
 import { FILES, type Key, type Store, type StoredVideo } from './store/store.js';
 
-export interface Upload {
+export interface IncomingVideo {
   owner: string;
   name: string;
   convert: boolean;
@@ -62,7 +62,7 @@ export class Videos {
 
   /** Refuses an upload that would be past a limit, beside `otherBytes` that are not stored yet. */
   async admit(
-    { owner, name, length = 0 }: Omit<Upload, 'open' | 'convert'>,
+    { owner, name, length = 0 }: Omit<IncomingVideo, 'open' | 'convert'>,
     otherBytes = 0,
   ): Promise<void> {
     checkName(name);
@@ -74,7 +74,7 @@ export class Videos {
   }
 
   /** Resolves once the upload is safely stored. */
-  async add(upload: Upload): Promise<{ video: StoredVideo; isNew: boolean }> {
+  async add(upload: IncomingVideo): Promise<{ video: StoredVideo; isNew: boolean }> {
     const { owner, name, convert, length = 0 } = upload;
     checkName(name);
     const stored = await this.store.bytesOf(owner);

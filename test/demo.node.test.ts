@@ -11,7 +11,7 @@ import { mediaPath, SHARED_MEDIA } from './support/media.mjs';
 import { pixelsOf } from './support/pictures.js';
 import { newFolder, until } from './support/server.mjs';
 import { useBrowser } from './support/site.mjs';
-import { numberIn } from './support/stranger.mjs';
+import { numberIn } from './support/consumer-project.mjs';
 import { SOAK } from './support/soak.js';
 
 const PHONES = ['phone-slow-motion-audio-first.mp4', 'phone-dolby-vision-rotated-90.mp4'].map(

@@ -1,7 +1,7 @@
 import { describe, it } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { useBrowser } from './support/site.mjs';
-import { assertFirstSteps, install } from './support/stranger.mjs';
+import { assertFirstSteps, install } from './support/consumer-project.mjs';
 
 describe('the package, installed from git', () => {
   const chrome = useBrowser();

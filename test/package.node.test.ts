@@ -16,7 +16,7 @@ import * as vite from 'vite';
 import webpack from 'webpack';
 import { newFolder } from './support/folders.mjs';
 import { useBrowser } from './support/site.mjs';
-import { assertFirstSteps, install, numberIn, runIn, serve } from './support/stranger.mjs';
+import { assertFirstSteps, install, numberIn, runIn, serve } from './support/consumer-project.mjs';
 import { SOAK } from './support/soak.js';
 
 describe("the package, in a stranger's project", () => {

@@ -1,4 +1,4 @@
-import '../../codec/read/decode/worker.js';
+import '../../codec/read/worker/worker.js';
 import { simulateHardware } from '../../test/support/hardware-decoder.js';
 
 simulateHardware();

@@ -1,6 +1,6 @@
 import puppeteer, { type Browser } from 'puppeteer-core';
 import which from 'which';
-import { FramewellError, messageOf } from '../../codec/errors.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
 
 const NAMES = ['google-chrome', 'chromium', 'chromium-browser'];
 

@@ -1,10 +1,10 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { MovieProgress } from 'framewell';
-import { FramewellError, messageOf } from '../../codec/errors.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
 import { INTERRUPTED, interruptible } from '../interruption.js';
 import { drawBar } from '../progress-bar.js';
 import { jobOf, readOptions, type OutputRequest } from './job.js';
-import type { Result } from './run.js';
+import type { RenderResult } from './run.js';
 
 const outputs: OutputRequest[] = [];
 
@@ -93,17 +93,21 @@ export const renderCommand = new Command('render')
       write(text);
     },
   })
-  .action((scene: string | undefined, flags: Flags) =>
+  .action((scene: string | undefined, flags: RenderFlags) =>
     interruptible((stop) => render(scene, flags, stop)),
   );
 
-interface Flags extends Record<string, unknown> {
+interface RenderFlags extends Record<string, unknown> {
   options?: string;
   set?: object;
   audio: boolean;
 }
 
-async function render(scene: string | undefined, flags: Flags, stop: AbortSignal): Promise<void> {
+async function render(
+  scene: string | undefined,
+  flags: RenderFlags,
+  stop: AbortSignal,
+): Promise<void> {
   let json = flags.json === true;
   stop.addEventListener('abort', () => console.error('\nStopping, and finishing the files…'));
   try {
@@ -132,7 +136,7 @@ function print(type: string, fields: object): void {
 /** Flags win over JSON. */
 function merged(
   scene: string | undefined,
-  { options, set, audio, ...flags }: Flags,
+  { options, set, audio, ...flags }: RenderFlags,
 ): Record<string, unknown> {
   const stored = options === undefined ? {} : readOptions(options);
   for (const name of ['output', 'codec', 'bitrate', 'alpha']) delete flags[name];
@@ -162,7 +166,7 @@ function showSummary({
   elapsed,
   retries,
   cancelled,
-}: Result): void {
+}: RenderResult): void {
   const facts = `${frames} frames of ${width}×${height} at ${Number(fps.toFixed(3))} fps in ${elapsed.toFixed(1)} s`;
   console.log(
     [

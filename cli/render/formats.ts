@@ -83,7 +83,7 @@ export const encodersOf = ({ args, sound = [] }: Codec): string[] => [
 ];
 
 /** The frames as the page sends them. */
-export interface Feed {
+export interface RawFormat {
   width: number;
   height: number;
   fps: number;
@@ -91,11 +91,11 @@ export interface Feed {
   alpha: boolean;
 }
 
-const FED_AS = { 8: ['rgb24', 'rgba'], 16: ['rgb48le', 'rgba64le'] };
+const RAW_PIXEL_FORMATS = { 8: ['rgb24', 'rgba'], 16: ['rgb48le', 'rgba64le'] };
 
 /** Everything but where the result goes. */
 export function encodeArguments(
-  feed: Feed,
+  raw: RawFormat,
   codec: Codec,
   alpha: boolean,
   bitrate?: number,
@@ -104,8 +104,8 @@ export function encodeArguments(
   const isYuv = format.startsWith('yuv');
   const filters = [
     // Another output wanted the alpha, so this one has to put the picture on black itself.
-    ...(feed.alpha && !alpha ? [onBlack(feed.depth)] : []),
-    ...(feed.depth === 16 && (isYuv || codec.depth === 8)
+    ...(raw.alpha && !alpha ? [onBlack(raw.depth)] : []),
+    ...(raw.depth === 16 && (isYuv || codec.depth === 8)
       ? [toScalersWhite(isYuv ? 'rgb' : 'rgba')]
       : []),
     ...(isYuv
@@ -120,12 +120,12 @@ export function encodeArguments(
         ]),
   ];
   return [
-    ...['-f', 'rawvideo', '-pixel_format', FED_AS[feed.depth][Number(feed.alpha)]],
+    ...['-f', 'rawvideo', '-pixel_format', RAW_PIXEL_FORMATS[raw.depth][Number(raw.alpha)]],
     ...[
       '-video_size',
-      `${feed.width}x${feed.height}`,
+      `${raw.width}x${raw.height}`,
       '-framerate',
-      rateText(feed.fps),
+      rateText(raw.fps),
       '-i',
       'pipe:0',
     ],

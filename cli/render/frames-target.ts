@@ -3,12 +3,12 @@ import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { MoviePlan } from 'framewell';
 import { Encoder } from './encoder.js';
-import { encodeArguments, type Feed } from './formats.js';
-import { mistake, type Job, type Output } from './job.js';
+import { encodeArguments, type RawFormat } from './formats.js';
+import { badArgument, type Job, type Output } from './job.js';
 import type { Target } from './target.js';
 
 /** A range of frames, and all that decided their pixels. Of several, the last one for a frame counts. */
-interface Render extends Pick<MoviePlan, 'firstFrame' | 'frames'> {
+interface RenderedRange extends Pick<MoviePlan, 'firstFrame' | 'frames'> {
   settings: Record<string, unknown>;
 }
 
@@ -19,7 +19,7 @@ export class FramesTarget implements Target {
   readonly #digits: number;
   readonly #after: string;
   readonly #settingsPath: string;
-  #render!: Render;
+  #render!: RenderedRange;
   #resuming = false;
   #start?: () => Encoder;
   #encoder?: Encoder;
@@ -35,7 +35,7 @@ export class FramesTarget implements Target {
 
   check(
     { firstFrame, frames, ...plan }: MoviePlan,
-    feed: Feed,
+    raw: RawFormat,
     { scene, overwrite, resume }: Job,
   ): number {
     const { codecName: codec, alpha } = this.#output;
@@ -44,13 +44,13 @@ export class FramesTarget implements Target {
       ...plan,
       codec,
       alpha,
-      fed: `${feed.depth} bits${feed.alpha ? ' with alpha' : ''}`,
+      fed: `${raw.depth} bits${raw.alpha ? ' with alpha' : ''}`,
     };
     this.#render = { firstFrame, frames, settings };
     const existing = this.#frames().filter((frame) => existsSync(this.#pathOf(frame)));
     if (existing.length === 0 || overwrite) return firstFrame;
     if (!resume)
-      throw mistake(
+      throw badArgument(
         `${this.#pathOf(existing[0])} exists. Add --resume to go on, or --overwrite to replace it.`,
       );
 
@@ -60,7 +60,7 @@ export class FramesTarget implements Target {
         (each) => frame >= each.firstFrame && frame < each.firstFrame + each.frames,
       )?.settings;
       if (!old)
-        throw mistake(
+        throw badArgument(
           `${this.#settingsPath} does not say how frame ${frame} was made, so it cannot be resumed.`,
         );
       const changes = Object.entries(settings)
@@ -70,14 +70,14 @@ export class FramesTarget implements Target {
             `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(value)}`,
         );
       if (changes.length > 0)
-        throw mistake(`The frames were made with other settings: ${changes.join('; ')}.`);
+        throw badArgument(`The frames were made with other settings: ${changes.join('; ')}.`);
     }
     this.#resuming = true;
     return this.#frames().find((frame, i) => existing[i] !== frame) ?? firstFrame + frames;
   }
 
   /** Nothing is replaced until there is a frame to replace it with. */
-  start(feed: Feed, firstFrame: number): void {
+  start(raw: RawFormat, firstFrame: number): void {
     const { path, codec, alpha } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     const renders = [
@@ -101,7 +101,7 @@ export class FramesTarget implements Target {
         String(firstFrame),
         pattern,
       ];
-      return new Encoder([...encodeArguments(feed, codec, alpha), ...into], path);
+      return new Encoder([...encodeArguments(raw, codec, alpha), ...into], path);
     };
   }
 
@@ -114,14 +114,14 @@ export class FramesTarget implements Target {
     return this.#encoder || this.#resuming ? this.#output.path : undefined;
   }
 
-  #earlierRenders(): Render[] {
+  #earlierRenders(): RenderedRange[] {
     if (!existsSync(this.#settingsPath)) return [];
     const { version, renders } = JSON.parse(readFileSync(this.#settingsPath, 'utf8')) as {
       version: number;
-      renders: Render[];
+      renders: RenderedRange[];
     };
     if (version === 1 && Array.isArray(renders)) return renders;
-    throw mistake(
+    throw badArgument(
       `${this.#settingsPath} is another program's, or a newer framewell's. Choose another name for the frames.`,
     );
   }

@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { FramewellError, messageOf } from '../../codec/errors.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
 import { CODECS, type Codec } from './formats.js';
 
 /** An output as the user gives it. */
@@ -66,7 +66,7 @@ const OUTPUT_OPTIONS = {
   alpha: 'boolean',
 };
 
-export const mistake = (message: string): FramewellError =>
+export const badArgument = (message: string): FramewellError =>
   new FramewellError('bad-argument', message);
 
 /** JSON itself, a file that holds it, or `-` for standard input. */
@@ -82,7 +82,7 @@ export function readOptions(given: string): Record<string, unknown> {
       ...JOB_OPTIONS,
     });
   } catch (error) {
-    throw mistake(`The options cannot be read. ${messageOf(error)}`);
+    throw badArgument(`The options cannot be read. ${messageOf(error)}`);
   }
 }
 
@@ -96,10 +96,10 @@ export function jobOf(options: Record<string, unknown>): Job {
     chrome,
     ...movie
   } = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
-  if (!scene) throw mistake('Name a scene: a module, an HTML file or a URL.');
+  if (!scene) throw badArgument('Name a scene: a module, an HTML file or a URL.');
   if (!/^https?:/.test(scene) && !statSync(scene, { throwIfNoEntry: false })?.isFile())
-    throw mistake(`${scene} does not exist.`);
-  if (requests.length === 0) throw mistake('Name an output, such as -o movie.mp4.');
+    throw badArgument(`${scene} does not exist.`);
+  if (requests.length === 0) throw badArgument('Name an output, such as -o movie.mp4.');
   const outputs = requests.map((request) =>
     outputOf(
       checked(
@@ -111,15 +111,15 @@ export function jobOf(options: Record<string, unknown>): Job {
   const twice = outputs.find(
     ({ path }, i) => outputs.findIndex((other) => other.path === path) < i,
   );
-  if (twice) throw mistake(`${twice.path} is named twice.`);
+  if (twice) throw badArgument(`${twice.path} is named twice.`);
   if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png'))) {
-    throw mistake('--resume works only on PNG frames, and not together with --overwrite.');
+    throw badArgument('--resume works only on PNG frames, and not together with --overwrite.');
   }
   return { scene, outputs, movie, overwrite, resume, json, chrome };
 }
 
 function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): Output {
-  if (!given) throw mistake('An output needs a path.');
+  if (!given) throw badArgument('An output needs a path.');
   const isFolder =
     /[\\/]$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isDirectory();
   const path = resolve(
@@ -131,17 +131,18 @@ function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): 
   );
   const extension = extname(path).toLowerCase();
   const names = Object.keys(CODECS).filter((each) => CODECS[each].extension === extension);
-  if (names.length === 0) throw mistake(`${given} must end in .mp4, .mov, .mkv, ####.png or /.`);
+  if (names.length === 0)
+    throw badArgument(`${given} must end in .mp4, .mov, .mkv, ####.png or /.`);
   if (extension === '.png' && !/#[^\\/]*$/.test(path))
-    throw mistake(`${given} needs #### or %04d where the frame's number goes.`);
+    throw badArgument(`${given} needs #### or %04d where the frame's number goes.`);
 
   const codecName = name ?? names[0];
   if (!names.includes(codecName))
-    throw mistake(`The codec of ${given} must be ${names.join(' or ')}, not ${codecName}.`);
+    throw badArgument(`The codec of ${given} must be ${names.join(' or ')}, not ${codecName}.`);
   const codec = CODECS[codecName];
   if (alpha && !codec.alpha)
-    throw mistake(`${codecName} has no alpha. Use prores4444, cineform or PNG.`);
-  if (bitrate !== undefined && !codec.quality) throw mistake(`${codecName} takes no bitrate.`);
+    throw badArgument(`${codecName} has no alpha. Use prores4444, cineform or PNG.`);
+  if (bitrate !== undefined && !codec.quality) throw badArgument(`${codecName} takes no bitrate.`);
   return {
     path,
     codecName,
@@ -155,20 +156,20 @@ function bitsIn(text: string): number {
   const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([km])?$/i.exec(text) ?? [];
   const bits = Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
   if (bits >= 1e4 && bits <= 1e9) return bits;
-  throw mistake(`A bitrate is from 10k to 1000M, such as 20M, not ${text}.`);
+  throw badArgument(`A bitrate is from 10k to 1000M, such as 20M, not ${text}.`);
 }
 
 /** Leaves out what is null, and refuses names and types that are not in `types`. */
 function checked(value: unknown, types: Record<string, string>): Record<string, unknown> {
   const typeOf = (each: unknown): string => (Array.isArray(each) ? 'list' : typeof each);
   if (!value || typeOf(value) !== 'object')
-    throw mistake(`Expected an object, not ${JSON.stringify(value)}.`);
+    throw badArgument(`Expected an object, not ${JSON.stringify(value)}.`);
   const entries = Object.entries(value).filter(([, each]) => each !== null);
   for (const [name, each] of entries) {
     if (!Object.hasOwn(types, name))
-      throw mistake(`"${name}" is not one of ${Object.keys(types).join(', ')}.`);
+      throw badArgument(`"${name}" is not one of ${Object.keys(types).join(', ')}.`);
     if (!types[name].includes(typeOf(each)))
-      throw mistake(`"${name}" must be of type ${types[name]}, not ${JSON.stringify(each)}.`);
+      throw badArgument(`"${name}" must be of type ${types[name]}, not ${JSON.stringify(each)}.`);
   }
   return Object.fromEntries(entries);
 }

@@ -6,12 +6,12 @@ import { withoutAlpha } from './channels.js';
 import { longestWait, waitingFor, watched } from './waits.js';
 
 /** A scene, or a function that makes one for the options. */
-type Offer =
+type SceneExport =
   | Scene
   | Promise<Scene>
   | ((options: FrameOptions & { width: number; height: number }) => Scene | Promise<Scene>);
 
-export interface Assignment {
+export interface RenderRequest {
   /** Where frames and sound are sent. */
   address: string;
   firstFrame: number;
@@ -25,17 +25,17 @@ export type Summary = Pick<
 >;
 
 /** An error as data. The stack is that of the scene's own. */
-export interface Trouble {
-  trouble: { code: FramewellError['code']; message: string; stack?: string };
+export interface PageFailure {
+  failure: { code: FramewellError['code']; message: string; stack?: string };
 }
 
 declare global {
-  var framewellScene: Offer | undefined;
+  var framewellScene: SceneExport | undefined;
   var framewellProgress: (progress: MovieProgress) => Promise<void>;
 }
 
 /** What a function that makes a scene is told if no size is asked for. */
-const USUAL = { width: 1920, height: 1080 };
+const DEFAULT_SIZE = { width: 1920, height: 1080 };
 
 const stopping = new AbortController();
 let scene: Scene;
@@ -44,16 +44,16 @@ let plan: MoviePlan;
 
 export const driver = {
   /** Without `load`, the page sets `framewellScene`. */
-  prepare: (given: FrameOptions, load?: () => Promise<{ default?: Offer }>) =>
+  prepare: (given: FrameOptions, load?: () => Promise<{ default?: SceneExport }>) =>
     reported(async () => {
       options = given;
       const { width, height } = planMovie(
-        { canvas: USUAL as OffscreenCanvas, duration: 86_400 },
+        { canvas: DEFAULT_SIZE as OffscreenCanvas, duration: 86_400 },
         given,
       );
       const offer = load
         ? (await waitingFor("the scene's module to load", load())).default
-        : (await waitingFor('the page to set window.framewellScene', pageOffer())).offer;
+        : (await waitingFor('the page to set window.framewellScene', pageExport())).offer;
       const made = await waitingFor(
         'the promise that is to give the scene',
         typeof offer === 'function' ? offer({ settings: {}, ...given, width, height }) : offer,
@@ -68,7 +68,7 @@ export const driver = {
       return (plan = planMovie((scene = watched(made)), given));
     }),
 
-  render: ({ address, firstFrame, depth, alpha }: Assignment) =>
+  render: ({ address, firstFrame, depth, alpha }: RenderRequest) =>
     reported(async (): Promise<Summary> => {
       async function send(path: string, parts: BlobPart[]): Promise<void> {
         const response = await fetch(`${address}/${path}`, {
@@ -105,7 +105,7 @@ export const driver = {
 };
 
 /** In an object, since the offer may itself be a promise. */
-async function pageOffer(): Promise<{ offer: Offer }> {
+async function pageExport(): Promise<{ offer: SceneExport }> {
   while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
   return { offer: globalThis.framewellScene };
 }
@@ -114,7 +114,7 @@ function interleave(sound: Float32Array[]): Float32Array<ArrayBuffer> {
   return new Float32Array(sound[0].length * 2).map((_, i) => sound[i & 1][i >> 1]);
 }
 
-async function reported<T>(work: () => Promise<T>): Promise<T | Trouble> {
+async function reported<T>(work: () => Promise<T>): Promise<T | PageFailure> {
   try {
     return await work();
   } catch (thrown) {
@@ -122,7 +122,7 @@ async function reported<T>(work: () => Promise<T>): Promise<T | Trouble> {
     const code = error instanceof FramewellError ? error.code : 'scene-failed';
     const own = error instanceof FramewellError ? (error.cause as Error | undefined) : error;
     return {
-      trouble: {
+      failure: {
         code,
         message: error.message,
         stack: code === 'scene-failed' ? own?.stack : undefined,

@@ -2,8 +2,8 @@ import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { MoviePlan, MovieProgress } from 'framewell';
-import { unlessAborted } from '../../codec/abort.js';
-import { checkFfmpeg } from '../../server/convert/check-ffmpeg.js';
+import { unlessAborted } from '../../core/abort.js';
+import { checkFfmpeg } from '../../server/ffmpeg/check-ffmpeg.js';
 import { assemble } from './channels.js';
 import { launchChrome } from './chrome.js';
 import { encodersOf } from './formats.js';
@@ -12,12 +12,12 @@ import type { Job } from './job.js';
 import type { Summary } from './page.js';
 import { ScenePage } from './scene-page.js';
 import { bundleScript } from './script.js';
-import { isPage, openStudio } from './studio.js';
+import { isPage, startSceneServer } from './scene-server.js';
 import type { Target } from './target.js';
 import { VideoTarget } from './video-target.js';
 import { Watchdog } from './watchdog.js';
 
-export interface Result
+export interface RenderResult
   extends Summary, Pick<MoviePlan, 'width' | 'height' | 'fps' | 'firstFrame'> {
   outputs: string[];
 }
@@ -40,7 +40,7 @@ export async function runJob(
   job: Job,
   signal: AbortSignal,
   onProgress: (progress: MovieProgress) => void,
-): Promise<Result> {
+): Promise<RenderResult> {
   checkFfmpeg(job.outputs.flatMap(({ codec }) => encodersOf(codec)));
   const script = await bundleScript(isPage(job.scene) ? undefined : job.scene);
   const targets: Target[] = job.outputs.map((output) =>
@@ -51,7 +51,7 @@ export async function runJob(
   let frames: Uint8Array[] = [];
   let writing: Promise<unknown> = Promise.resolve();
 
-  const studio = await openStudio(job.scene, script.text, async (what, body) => {
+  const server = await startSceneServer(job.scene, script.text, async (what, body) => {
     const pieces = (await body.toArray()) as Buffer[];
     if (what === 'sound')
       return appendFile((sound = join(scratch, 'sound')), Buffer.concat(pieces));
@@ -63,7 +63,7 @@ export async function runJob(
     writing.catch(() => {});
   });
 
-  async function render(): Promise<Omit<Result, 'outputs'>> {
+  async function render(): Promise<Omit<RenderResult, 'outputs'>> {
     const browser = await launchChrome(job.chrome);
     const watchdog = new Watchdog(Number(job.movie.timeout ?? DEFAULT_TIMEOUT));
     const inTime = <T>(work: Promise<T>): Promise<T> => unlessAborted(work, watchdog.timedOut);
@@ -71,22 +71,22 @@ export async function runJob(
     signal.addEventListener('abort', () => void stop());
     try {
       signal.throwIfAborted();
-      const page = await inTime(ScenePage.open(browser, studio, script, onProgress));
+      const page = await inTime(ScenePage.open(browser, server, script, onProgress));
       watchdog.follow(() => page.longestWait());
       const plan = await inTime(page.prepare(job.movie));
       const { width, height, fps } = plan;
       const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
       const alpha = job.outputs.some((output) => output.alpha);
-      const feed = { width, height, fps, depth, alpha } as const;
-      const firstFrame = Math.min(...targets.map((target) => target.check(plan, feed, job)));
+      const raw = { width, height, fps, depth, alpha } as const;
+      const firstFrame = Math.min(...targets.map((target) => target.check(plan, raw, job)));
       if (firstFrame === plan.firstFrame + plan.frames)
         return { ...NOTHING, width, height, fps, firstFrame };
 
-      for (const target of targets) target.start(feed, firstFrame);
+      for (const target of targets) target.start(raw, firstFrame);
       frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page.cancel();
       return {
-        ...(await inTime(page.render({ address: studio.address, firstFrame, depth, alpha }))),
+        ...(await inTime(page.render({ address: server.address, firstFrame, depth, alpha }))),
         width,
         height,
         fps,
@@ -99,7 +99,7 @@ export async function runJob(
   }
 
   const [rendered] = await Promise.allSettled([render()]);
-  studio.close();
+  server.close();
   const finished = await Promise.allSettled(
     targets.map((target) =>
       target.finish(sound, rendered.status === 'rejected' && !signal.aborted),

@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import type { MoviePlan } from 'framewell';
 import { rename } from '../../server/store/durable.js';
 import { Encoder } from './encoder.js';
-import { encodeArguments, type Feed } from './formats.js';
-import { mistake, type Job, type Output } from './job.js';
+import { encodeArguments, type RawFormat } from './formats.js';
+import { badArgument, type Job, type Output } from './job.js';
 import type { Target } from './target.js';
 
 /**
@@ -24,25 +24,25 @@ export class VideoTarget implements Target {
     this.#silent = this.#partial('picture');
   }
 
-  check({ width, height, firstFrame }: MoviePlan, _: Feed, { overwrite }: Job): number {
+  check({ width, height, firstFrame }: MoviePlan, _: RawFormat, { overwrite }: Job): number {
     const { path, codec, codecName } = this.#output;
     const [across, down] = codec.grid;
     if (width % across || height % down || Math.min(width, height) < 32) {
-      throw mistake(
+      throw badArgument(
         `${codecName} needs a size of at least 32×32 that is a multiple of ${across}×${down}, not ${width}×${height}.`,
       );
     }
     if (existsSync(path) && !overwrite)
-      throw mistake(`${path} exists. Add --overwrite to replace it.`);
+      throw badArgument(`${path} exists. Add --overwrite to replace it.`);
     return firstFrame;
   }
 
-  start(feed: Feed): void {
+  start(raw: RawFormat): void {
     const { path, codec, alpha, bitrate } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
-    this.#fps = feed.fps;
+    this.#fps = raw.fps;
     this.#encoder = new Encoder(
-      [...encodeArguments(feed, codec, alpha, bitrate), ...this.#into(this.#silent)],
+      [...encodeArguments(raw, codec, alpha, bitrate), ...this.#into(this.#silent)],
       path,
     );
   }

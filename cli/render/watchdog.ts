@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { Wait } from './waits.js';
 
 const LOOK_MS = 250;

@@ -3,13 +3,13 @@
 import { expect } from 'chai';
 import { closing, fc, media, mediaBlob, upTo } from '../../test/support/checks.js';
 import { SOAK } from '../../test/support/soak.js';
-import { bitstreamOf } from './bitstream/bitstream.js';
+import { bitstreamOf } from './bitstream/bitstream-of.js';
 import { CachedFile } from './bytes/cached-file.js';
-import { packetOf } from './decode/packet.js';
 import { LruCache } from './lru-cache.js';
 import { demuxMatroska } from './matroska/demux.js';
 import { openVideo } from './open-video.js';
-import { readIndex } from './tracks/read-index.js';
+import { readIndex } from './read-index.js';
+import { packetOf } from './tracks/packet.js';
 
 const MOST_MS = 1000;
 const MOST_BYTES = 64e6;

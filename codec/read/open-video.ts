@@ -1,9 +1,9 @@
-import { FramewellError } from '../errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { FrameRequests } from './frames/frame-requests.js';
 import type { ThumbnailOptions } from './preview/thumbnails.js';
-import type { PeaksOptions } from './sound/peaks.js';
+import type { PeaksOptions } from './audio/peaks.js';
 import { openFile, videoClosed } from './video-file.js';
-import type { OpenOptions, VideoFile, VideoSource } from './video-file.js';
+import type { OpenFileOptions, VideoFile, VideoSource } from './video-file.js';
 
 /** An open video. Times are in seconds from its first frame. */
 export interface Video {
@@ -34,7 +34,10 @@ export interface Video {
 }
 
 /** Opens an MP4, MOV, WebM or Matroska file. The caller closes it. */
-export async function openVideo(source: VideoSource, options: OpenOptions = {}): Promise<Video> {
+export async function openVideo(
+  source: VideoSource,
+  options: OpenFileOptions = {},
+): Promise<Video> {
   const file = await openFile(source, options);
   return videoOf(file, () => file.close());
 }

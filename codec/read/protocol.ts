@@ -1,49 +1,22 @@
 // What the page and the decoding worker say to each other. Videos and lanes go by numbers that
 // the page chooses, so that every message takes the one port and keeps its order.
 
-import type { Failure, Outcome } from '../outcome.js';
-import type { Size } from '../size.js';
+import type { ErrorData } from '../workers/errors.js';
+import type { DecodeOrder, FrameOrigin } from './decode/order.js';
+import type { Pcm } from './tracks/pcm.js';
+import type { Size } from '../../core/size.js';
 import type { ByteRange, Bytes } from './bytes/byte-source.js';
-import type { Drag } from './preview/drag-path.js';
+import type { DragPosition } from './preview/drag-path.js';
 import type { TimelineData } from './timeline.js';
 import type { Demuxed } from './tracks/demuxed.js';
 
-export interface Description {
+export interface VideoDescription {
   width: number;
   height: number;
   hasAudio: boolean;
   hasAlpha: boolean;
   loss: Demuxed['loss'];
   timeline: TimelineData;
-}
-
-/** All that one reader is waiting for. It replaces the order before. */
-export interface Order {
-  /** The most urgent first. */
-  pictures: number[];
-  /** Those that the last order did not have, and whether each is to be copied. */
-  added: [picture: number, copy: boolean][];
-  /** Whether someone is waiting for the first, which is otherwise only decoded ahead. */
-  urgent: boolean;
-  /** Whether later pictures are likely to be ordered next. */
-  onward: boolean;
-  /** Whether the reader is on the move, and so has first claim to a decoder. */
-  playing: boolean;
-  /** Asks for a software decoder, where there is one: for its smaller frames, or for single pictures. */
-  decoder?: 'software' | 'stills';
-}
-
-export interface FrameOrigin {
-  /** Unless it is a copy, a frame holds one of its decoder's buffers. */
-  copied: boolean;
-  /** Whether the decoder keeps its frames on the GPU, where a copy takes four bytes a pixel. */
-  onGpu: boolean;
-}
-
-/** Decoded sound. */
-export interface Pcm {
-  sampleRate: number;
-  channels: Float32Array<ArrayBuffer>[];
 }
 
 export interface WorkerLimits {
@@ -57,11 +30,11 @@ export interface WorkerCalls {
    * Opens a Blob, or a file of the given size that the page reads. Of a Matroska file the page has to
    * get the `bytes` demuxed. The page closes the video whatever the outcome.
    */
-  open(video: number, file: Blob | number): Promise<Outcome<Description | 'matroska'>>;
-  bytes(video: number, range: ByteRange): Promise<Outcome<Bytes>>;
-  openDemuxed(video: number, demuxed: Demuxed): Promise<Outcome<Description>>;
+  open(video: number, file: Blob | number): Promise<VideoDescription | 'matroska'>;
+  bytes(video: number, range: ByteRange): Promise<Bytes>;
+  openDemuxed(video: number, demuxed: Demuxed): Promise<VideoDescription>;
   close(video: number): void;
-  sound(call: number, video: number, start: number, end: number): Promise<Outcome<Pcm>>;
+  audio(call: number, video: number, start: number, end: number): Promise<Pcm>;
   /** The sound's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
   peaks(
     call: number,
@@ -69,11 +42,11 @@ export interface WorkerCalls {
     start: number,
     end: number,
     count: number,
-  ): Promise<Outcome<Float32Array>>;
-  storedPeaks(call: number, video: number): Promise<Outcome<Uint8Array | undefined>>;
+  ): Promise<Float32Array>;
+  storedPeaks(call: number, video: number): Promise<Uint8Array | undefined>;
   /** The page closes the bitmap. */
-  thumbnail(call: number, video: number, frame: number, size: Size): Promise<Outcome<ImageBitmap>>;
-  sleep(ms: number): Promise<void>;
+  thumbnail(call: number, video: number, frame: number, size: Size): Promise<ImageBitmap>;
+
   countDecoders(): number;
 }
 
@@ -81,11 +54,11 @@ export interface WorkerNotices {
   setLimits(limits: WorkerLimits): void;
   /** The next piece of a read. */
   receive(read: number, piece: Bytes): void;
-  endRead(read: number, outcome: Outcome<void>): void;
-  order(video: number, lane: number, order: Order): void;
-  closeLane(video: number, lane: number): void;
+  endRead(read: number, failure?: ErrorData): void;
+  order(video: number, session: number, order: DecodeOrder): void;
+  closeSession(video: number, session: number): void;
   /** Has previews made for a player, until its `endDrag`. */
-  drag(video: number, player: number, drag: Drag): void;
+  drag(video: number, player: number, drag: DragPosition): void;
   endDrag(video: number, player: number): void;
   /** The page has dropped a preview, which may be made again. */
   forgetPreview(video: number, frame: number): void;
@@ -99,6 +72,6 @@ export interface PageNotices {
   /** The page closes the preview. */
   preview(video: number, frame: number, preview: VideoFrame): void;
   /** The page closes the frame. */
-  frame(lane: number, picture: number, frame: VideoFrame, origin: FrameOrigin): void;
-  failure(lane: number, picture: number, failure: Failure): void;
+  frame(session: number, picture: number, frame: VideoFrame, origin: FrameOrigin): void;
+  failure(session: number, picture: number, failure: ErrorData): void;
 }

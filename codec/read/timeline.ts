@@ -1,5 +1,5 @@
-import { FramewellError } from '../errors.js';
-import { clamp, lastAtMost } from '../numbers.js';
+import { checkTime, TOLERANCE } from '../../core/time.js';
+import { clamp, lastAtMost } from '../../core/numbers.js';
 
 export interface TimelineData {
   /** Ticks per second. */
@@ -11,12 +11,6 @@ export interface TimelineData {
   /** The frames that begin a group of pictures, as far as the file tells. */
   keyFrames: Uint32Array;
 }
-
-/**
- * A time this long before a frame's start counts as that frame: clip edges are stored to the
- * millisecond, and frame 1 at 29.97 fps starts at 33.37 ms. The nanosecond absorbs float rounding.
- */
-export const TOLERANCE = 0.0005 + 1e-9;
 
 /** When each frame of a video is on screen. */
 export class Timeline {
@@ -56,12 +50,6 @@ export class Timeline {
     const timestamp = Math.round(this.startOf(frame) * 1e6);
     return { timestamp, duration: Math.round(this.startOf(frame + 1) * 1e6) - timestamp };
   }
-}
-
-export function checkTime(seconds: unknown): void {
-  if (typeof seconds === 'number' && !Number.isNaN(seconds)) return;
-  const got = typeof seconds === 'string' ? `the text "${seconds}"` : String(seconds);
-  throw new FramewellError('bad-argument', `A time must be a number of seconds, not ${got}.`);
 }
 
 /** The mean rate of the frames near the median length, which evens out rounded timestamps. */

@@ -1,6 +1,5 @@
-import { unlessAborted } from '../abort.js';
 import { cache } from './cache.js';
-import { WorkerLink } from './worker-link.js';
+import { DecodeWorker } from './decode-worker.js';
 
 /** What all open videos hold at the moment. */
 export interface Usage {
@@ -11,7 +10,7 @@ export interface Usage {
 }
 
 export async function usage(): Promise<Usage> {
-  const link = WorkerLink.current;
-  const decoders = link && unlessAborted(link.remote.countDecoders(), link.ended).catch(() => 0);
+  const worker = DecodeWorker.current;
+  const decoders = worker?.answer(worker.remote.countDecoders()).catch(() => 0);
   return { decoders: (await decoders) ?? 0, frames: cache.frameCount, bytes: cache.bytes };
 }

@@ -1,23 +1,24 @@
-import { unlessAborted } from '../abort.js';
+import { createEndpoint } from 'comlink';
+import { unlessAborted } from '../../core/abort.js';
 import { checkBrowser } from '../check-browser.js';
-import { FramewellError } from '../errors.js';
-import { unwrap } from '../outcome.js';
+import { FramewellError } from '../../core/errors.js';
+
 import { fileChanged, type ByteSource } from './bytes/byte-source.js';
 import { HttpFile, type UrlLocation } from './bytes/http-file.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
-import { FrameStore } from './frames/frame-store.js';
+import { FrameStore } from './frame-store.js';
 import { PreviewStore } from './preview/preview-store.js';
-import { Thumbnails } from './preview/thumbnails.js';
-import type { Description } from './protocol.js';
-import { Peaks } from './sound/peaks.js';
-import { SoundStore } from './sound/sound-store.js';
+import { ThumbnailRequests } from './preview/thumbnails.js';
+import type { VideoDescription } from './protocol.js';
+import { Peaks } from './audio/peaks.js';
+import { AudioStore } from './audio/audio-store.js';
 import { Timeline } from './timeline.js';
-import { newId, WorkerLink } from './worker-link.js';
+import { newId, DecodeWorker } from './decode-worker.js';
 
 export type VideoSource = string | URL | Blob;
 
-export interface OpenOptions extends RequestOptions {
+export interface OpenFileOptions extends RequestOptions {
   /** Gives up opening. It has no effect once the video is open. */
   signal?: AbortSignal;
 }
@@ -25,7 +26,7 @@ export interface OpenOptions extends RequestOptions {
 /** The page's side of a file that is open in the worker. Cursors read frames from it. */
 export interface VideoFile {
   readonly id: number;
-  readonly link: WorkerLink;
+  readonly worker: DecodeWorker;
   readonly width: number;
   readonly height: number;
   readonly hasAudio: boolean;
@@ -34,8 +35,8 @@ export interface VideoFile {
   readonly timeline: Timeline;
   readonly store: FrameStore;
   readonly previews: PreviewStore;
-  readonly thumbnails: Thumbnails;
-  readonly sound: SoundStore;
+  readonly thumbnails: ThumbnailRequests;
+  readonly audio: AudioStore;
   readonly peaks: Peaks;
   /** Aborts with a coded error when the file is closed or replaced, or the worker is lost. */
   readonly closed: AbortSignal;
@@ -48,7 +49,7 @@ export type Relocate = () => Promise<RequestOptions & { source: VideoSource }>;
 /** The caller closes the file. */
 export async function openFile(
   source: VideoSource,
-  options: OpenOptions,
+  options: OpenFileOptions,
   relocate?: Relocate,
 ): Promise<VideoFile> {
   checkBrowser('decode');
@@ -72,16 +73,16 @@ export async function openFile(
     // The first request is on its way while the worker starts.
     const opening = typeof blobOrUrl === 'string' ? openUrl(blobOrUrl) : undefined;
     opening?.catch(close);
-    const link = WorkerLink.acquire();
-    link.ended.addEventListener('abort', () => close(link.ended.reason), { signal: closed });
-    closed.addEventListener('abort', () => link.release(id));
+    const worker = DecodeWorker.acquire();
+    worker.ended.addEventListener('abort', () => close(worker.ended.reason), { signal: closed });
+    closed.addEventListener('abort', () => worker.release(id));
 
     const bytes = await opening;
     closed.throwIfAborted();
-    if (bytes) link.sources.set(id, bytes);
-    const description = await openInWorker(link, id, bytes?.size ?? (blobOrUrl as Blob), closed);
+    if (bytes) worker.sources.set(id, bytes);
+    const description = await openInWorker(worker, id, bytes?.size ?? (blobOrUrl as Blob), closed);
     closed.throwIfAborted();
-    return { ...partsOf(description, link, id, closed), close: () => close(videoClosed()) };
+    return { ...partsOf(description, worker, id, closed), close: () => close(videoClosed()) };
   }
 
   try {
@@ -93,55 +94,56 @@ export async function openFile(
 }
 
 async function openInWorker(
-  { remote }: WorkerLink,
+  worker: DecodeWorker,
   id: number,
   file: Blob | number,
   closed: AbortSignal,
-): Promise<Description> {
-  const opened = unwrap(await remote.open(id, file));
+): Promise<VideoDescription> {
+  const { remote } = worker;
+  const opened = await worker.answer<VideoDescription | 'matroska'>(remote.open(id, file));
   if (opened !== 'matroska') return opened;
   const { readMatroska } = await import('./matroska/read-matroska.js').catch((cause: unknown) => {
     const message = 'The code that reads WebM and Matroska could not be loaded. Reload the page.';
     throw new FramewellError('network', message, { cause });
   });
-  const demuxed = await readMatroska(file, (range) => remote.bytes(id, range), closed);
-  return unwrap(await remote.openDemuxed(id, demuxed));
+  const demuxed = await readMatroska(file, id, await remote[createEndpoint](), closed);
+  return worker.answer(remote.openDemuxed(id, demuxed));
 }
 
 export const videoClosed = (): FramewellError =>
   new FramewellError('closed', 'The video is closed. Open it again.');
 
 function partsOf(
-  { width, height, hasAudio, hasAlpha, loss, timeline: data }: Description,
-  link: WorkerLink,
+  { width, height, hasAudio, hasAlpha, loss, timeline: data }: VideoDescription,
+  worker: DecodeWorker,
   id: number,
   closed: AbortSignal,
 ): Omit<VideoFile, 'close'> {
   const timeline = new Timeline(data);
   const store = new FrameStore(width * height);
   const previews = new PreviewStore((frame) => {
-    if (!closed.aborted) link.tell.forgetPreview(id, frame);
+    if (!closed.aborted) worker.tell.forgetPreview(id, frame);
   });
-  const sound = new SoundStore((start, end, signal) =>
-    link.call((remote, call) => remote.sound(call, id, start, end), closed, signal),
+  const audio = new AudioStore((start, end, signal) =>
+    worker.call((remote, call) => remote.audio(call, id, start, end), closed, signal),
   );
-  const thumbnails = new Thumbnails({ width, height }, (frame, size, signal) =>
-    link.call((remote, call) => remote.thumbnail(call, id, frame, size), closed, signal),
+  const thumbnails = new ThumbnailRequests({ width, height }, (frame, size, signal) =>
+    worker.call((remote, call) => remote.thumbnail(call, id, frame, size), closed, signal),
   );
   const peaks = new Peaks(
     {
-      stored: () => link.call((remote, call) => remote.storedPeaks(call, id), closed),
+      stored: () => worker.call((remote, call) => remote.storedPeaks(call, id), closed),
       decode: (start, end, count, signal) =>
-        link.call((remote, call) => remote.peaks(call, id, start, end, count), closed, signal),
+        worker.call((remote, call) => remote.peaks(call, id, start, end, count), closed, signal),
     },
     timeline.duration,
     hasAudio,
   );
-  link.previews.set(id, previews);
-  closed.addEventListener('abort', () => [store, previews, sound].forEach((kept) => kept.clear()));
+  worker.previews.set(id, previews);
+  closed.addEventListener('abort', () => [store, previews, audio].forEach((kept) => kept.clear()));
   const warning = loss && warningOf(loss, timeline.duration);
   const facts = { width, height, hasAudio, hasAlpha, warning, timeline };
-  return { ...facts, id, link, closed, store, previews, thumbnails, sound, peaks };
+  return { ...facts, id, worker, closed, store, previews, thumbnails, audio: audio, peaks };
 }
 
 function warningOf(loss: 'cut-off' | 'damaged', duration: number): string {

@@ -1,8 +1,8 @@
-import type { FramewellError } from '../errors.js';
+import type { FramewellError } from '../../core/errors.js';
 
 export type TrackName = 'picture' | 'sound';
 
-export interface Packet {
+export interface EncodedPacket {
   track: TrackName;
   /** In seconds. Sound starts before 0, by its encoder's delay. */
   time: number;
@@ -17,7 +17,7 @@ export type TrackConfig = VideoDecoderConfig | AudioDecoderConfig;
 export interface PacketSink {
   /** Comes once, before the track's first packet. */
   describe(track: TrackName, config: TrackConfig): void;
-  add(packet: Packet): void;
+  add(packet: EncodedPacket): void;
   fail(error: FramewellError): void;
 }
 

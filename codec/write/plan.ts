@@ -1,11 +1,11 @@
-import type { Size } from '../size.js';
+import type { Size } from '../../core/size.js';
 
 export type Container = 'mp4' | 'mkv';
 
 export const MIME_TYPES: Record<Container, string> = { mp4: 'video/mp4', mkv: 'video/x-matroska' };
 
 /** What a take or a movie is to become. */
-export interface Plan extends Size {
+export interface WritePlan extends Size {
   kind: 'take' | 'movie';
   name: string;
   /** One file is made of each, from the same encoded packets. */

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
-import { FramewellError } from '../errors.js';
-import { toError, type Failure } from '../outcome.js';
-import type { Codecs, Plan, Processor } from './plan.js';
+import { FramewellError } from '../../core/errors.js';
+import { fromErrorData, type ErrorData } from '../workers/errors.js';
+import type { Codecs, WritePlan, Processor } from './plan.js';
 import { claimTake, holdLock, releaseTake } from './store/take-claims.js';
 import {
   TakeFolder,
@@ -10,13 +10,13 @@ import {
   type Header,
   type StoredTake,
 } from './store/take-folder.js';
-import { WriterLink } from './writer-link.js';
+import { WriteWorker } from './write-worker.js';
 
-export type Kept = StoredTake & Finished;
+export type FinishedTake = StoredTake & Finished;
 
 /** The page's side of a take or a movie that is being written. Other tabs leave its folder alone. */
 export class Recording {
-  readonly link: WriterLink;
+  readonly worker: WriteWorker;
   codecs!: Codecs;
   readonly #folder: TakeFolder;
   readonly #header: Header;
@@ -24,19 +24,24 @@ export class Recording {
   readonly #failed = new AbortController();
 
   /** Resolves once the encoders are ready. The caller finishes it. */
-  static async open(plan: Plan, processor?: Processor): Promise<Recording> {
+  static async open(plan: WritePlan, processor?: Processor): Promise<Recording> {
     const folder = new TakeFolder();
-    const link = await WriterLink.open();
+    const worker = await WriteWorker.open();
     const header = { version: VERSION, started: Date.now(), ...plan };
-    const recording = new Recording(folder, header, link, (await holdLock(folder.lock('making')))!);
-    const fail = (failure: Failure): void => recording.#failed.abort(toError(failure));
+    const recording = new Recording(
+      folder,
+      header,
+      worker,
+      (await holdLock(folder.lock('making')))!,
+    );
+    const fail = (failure: ErrorData): void => recording.#failed.abort(fromErrorData(failure));
     try {
       await folder.create();
       await folder.note('header', header);
       // Asks the browser not to clear takes when it runs short of room.
       void navigator.storage.persist?.();
-      recording.codecs = await link.result(
-        link.remote.open(folder.id, plan, processor, proxy(fail)),
+      recording.codecs = await worker.answer(
+        worker.remote.open(folder.id, plan, processor, proxy(fail)),
       );
       return recording;
     } catch (error) {
@@ -47,13 +52,13 @@ export class Recording {
     }
   }
 
-  private constructor(folder: TakeFolder, header: Header, link: WriterLink, unlock: () => void) {
+  private constructor(folder: TakeFolder, header: Header, worker: WriteWorker, unlock: () => void) {
     this.#folder = folder;
     this.#header = header;
-    this.link = link;
+    this.worker = worker;
     this.#unlock = unlock;
-    link.ended.addEventListener('abort', () => {
-      if (link.ended.reason instanceof FramewellError) this.#failed.abort(link.ended.reason);
+    worker.ended.addEventListener('abort', () => {
+      if (worker.ended.reason instanceof FramewellError) this.#failed.abort(worker.ended.reason);
     });
   }
 
@@ -63,16 +68,20 @@ export class Recording {
   }
 
   /** Ends it after `length` frames. Undefined if it holds no picture. */
-  async finish(length: number): Promise<Kept | undefined> {
-    const [folder, header, { link }] = [this.#folder, this.#header, this];
+  async finish(length: number): Promise<FinishedTake | undefined> {
+    const [folder, header, { worker }] = [this.#folder, this.#header, this];
     try {
-      const closing = link.answer(link.remote.close(length)).catch(() => {});
+      const closing = worker.answer(worker.remote.close(length)).catch(() => {});
       const [failure] = await Promise.all([closing, claimTake(folder)]);
-      if (failure) this.#failed.abort(toError(failure));
+      if (failure) this.#failed.abort(fromErrorData(failure));
       // On a busy page each wait costs a whole draw, so the worker that is running makes the file.
-      const kept = link.ended.aborted
+      const kept = worker.ended.aborted
         ? await finishStored(folder)
-        : await keptOf(folder, header, await link.result(link.remote.finish(folder.id, header)));
+        : await finishedTakeOf(
+            folder,
+            header,
+            await worker.answer(worker.remote.finish(folder.id, header)),
+          );
       if (!kept) await releaseTake(folder);
       return kept;
     } catch (error) {
@@ -84,33 +93,33 @@ export class Recording {
   }
 
   #release(): void {
-    this.link.close();
+    this.worker.close();
     this.#unlock();
   }
 }
 
 /** Finishes a take that nobody is making, if that is still to do. One with no picture is removed. */
-export function finishStored(folder: TakeFolder): Promise<Kept | undefined> {
+export function finishStored(folder: TakeFolder): Promise<FinishedTake | undefined> {
   return navigator.locks.request(folder.lock('finishing'), async () => {
     const header = await folder.noted('header');
     if (header && header.version > VERSION) return undefined;
     let finished = header && (await folder.finished(header));
     if (header && !finished) {
-      const link = await WriterLink.open();
-      finished = await link
-        .result(link.remote.finish(folder.id, header))
-        .finally(() => link.close());
+      const worker = await WriteWorker.open();
+      finished = await worker
+        .answer(worker.remote.finish(folder.id, header))
+        .finally(() => worker.close());
     }
-    return keptOf(folder, header, finished);
+    return finishedTakeOf(folder, header, finished);
   });
 }
 
 /** Removes a take that has no picture. */
-async function keptOf(
+async function finishedTakeOf(
   folder: TakeFolder,
   header: Header | undefined,
   finished: Finished | undefined,
-): Promise<Kept | undefined> {
+): Promise<FinishedTake | undefined> {
   if (!header || !finished) return void (await folder.remove());
   return {
     ...finished,

@@ -5,8 +5,8 @@ import { candidatesFor } from './picture/candidates.js';
 import { spsWithColour } from './picture/h264-colour.js';
 import { CpuConverter } from './picture/cpu-converter.js';
 import { bitrateFor } from './plan.js';
-import { Resampler } from './sound/resampler.js';
-import { SoundPlacer } from './sound/sound-placer.js';
+import { Resampler } from './audio/resampler.js';
+import { AudioAligner } from './audio/audio-aligner.js';
 
 describe('the encoder', () => {
   it('gets the level and the bitrate for its size', () => {
@@ -123,7 +123,7 @@ describe('live sound', () => {
       length += left.length;
     };
     const gaps = [];
-    const placer = new SoundPlacer(RATE, write, (gap) => gaps.push(gap));
+    const placer = new AudioAligner(RATE, write, (gap) => gaps.push(gap));
     const events = [[0.5, () => placer.run(0.5, 0)]];
     let skipped = 0.5;
     for (const [from, to] of pauses) {

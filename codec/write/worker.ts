@@ -1,91 +1,89 @@
 // One worker writes one take or one movie. A take with audio has a second, which mixes that.
 
-import { expose, transfer } from 'comlink';
-import { settle, toError, toFailure, type Failure, type Outcome } from '../outcome.js';
-import { sleep } from '../sleep.js';
+import { transfer } from 'comlink';
+import { fromErrorData, toErrorData, type ErrorData } from '../workers/errors.js';
+import { exposeCalls } from '../workers/expose-calls.js';
 import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
-import { Darkroom, type DarkroomPlan, type Print } from './movie/darkroom.js';
+import {
+  FrameAccumulator,
+  type AccumulatorPlan,
+  type WrittenFrame,
+} from './movie/frame-accumulator.js';
 import type { Pointer } from './picture/composer.js';
-import type { Plan, Processor } from './plan.js';
-import { startMixing, type Mixing, type SoundReceiver } from './sound/mixing.js';
-import type { Stereo } from './sound/stereo.js';
+import type { Codecs, WritePlan, Processor } from './plan.js';
+import { startMixing, type Mixing, type AudioReceiver } from './audio/mixing.js';
+import type { Stereo } from './audio/stereo.js';
 import { finish } from './store/finish.js';
 import { TakeFolder, type Header } from './store/take-folder.js';
 import { Writer } from './writer.js';
 
 let writer: Writer;
 let mixing: Mixing;
-let darkroom: Darkroom;
+let accumulator: FrameAccumulator;
 
-async function handOver(printing: Promise<Print | undefined>): Promise<Outcome<Print | undefined>> {
-  const outcome = await settle(() => printing);
-  const { pixels, preview } = ('value' in outcome && outcome.value) || {};
-  return transfer(
-    outcome,
-    [pixels?.buffer, preview].filter((part) => !!part),
-  );
+function transferred(frame: WrittenFrame | undefined): WrittenFrame | undefined {
+  const parts = [frame?.pixels?.buffer, frame?.preview].filter((part) => !!part);
+  return frame && transfer(frame, parts);
 }
 
-const soundReceiver: SoundReceiver = {
-  describeSound: (config) => writer.sink.describe('sound', config),
-  addSoundPacket: (packet) => writer.sink.add(packet),
-  failSound: (failure) => writer.sink.fail(toError(failure)),
+const audioReceiver: AudioReceiver = {
+  describeAudio: (config) => writer.sink.describe('sound', config),
+  addAudioPacket: (packet) => writer.sink.add(packet),
+  failAudio: (failure) => writer.sink.fail(fromErrorData(failure)),
 };
 
-const side = {
-  open: (
+const calls = {
+  async open(
     id: string,
-    plan: Plan,
+    plan: WritePlan,
     processor: Processor | undefined,
-    onFailure: (failure: Failure) => void,
-  ) =>
-    settle(async () => {
-      const device = await deviceFor(processor);
-      writer = await Writer.open(new TakeFolder(id), plan, device, (error) =>
-        onFailure(toFailure(error)),
-      );
-      return writer.codecs;
-    }),
+    onFailure: (failure: ErrorData) => void,
+  ): Promise<Codecs> {
+    const device = await deviceFor(processor);
+    writer = await Writer.open(new TakeFolder(id), plan, device, (error) =>
+      onFailure(toErrorData(error)),
+    );
+    return writer.codecs;
+  },
   add: (index: number, sent: number, frame: VideoFrame, pointer?: Pointer) =>
     writer.pictures.add(index, frame, pointer, sent),
   repeat: (index: number, sent: number, pointer?: Pointer) =>
     writer.pictures.repeat(index, pointer, sent),
-  ...soundReceiver,
-  soundLength: () => writer.soundLength,
+  ...audioReceiver,
+  audioLength: () => writer.audioLength,
 
   // The worker that mixes.
-  startMixing: (...args: Parameters<typeof startMixing>) =>
-    settle(async () => (mixing = await startMixing(...args)).encoder.codec),
-  run: (time: number, from: number) => mixing.live.placers.forEach((each) => each.run(time, from)),
-  hold: (at: number) => mixing.live.placers.forEach((each) => each.hold(at)),
+  startMixing: async (...args: Parameters<typeof startMixing>) =>
+    (mixing = await startMixing(...args)).encoder.codec,
+  run: (time: number, from: number) => mixing.live.aligners.forEach((each) => each.run(time, from)),
+  hold: (at: number) => mixing.live.aligners.forEach((each) => each.hold(at)),
   finishMixing: () => mixing.finish(),
 
+  // A movie's frames.
   /** Gives whether it works on the GPU. */
-  async openDarkroom(plan: DarkroomPlan): Promise<boolean> {
+  async openAccumulator(plan: AccumulatorPlan): Promise<boolean> {
     const device = await deviceFor(plan.processor);
-    darkroom = new Darkroom(plan, writer, device);
+    accumulator = new FrameAccumulator(plan, writer, device);
     return device !== undefined;
   },
-  expose: (sample: Sample | ImageBitmap) => settle(() => darkroom.expose(sample)),
-  clear: () => darkroom.clear(),
-  develop: (index: number) => handOver(darkroom.develop(index)),
-  print: (index: number, pixels: Uint8Array<ArrayBuffer>) =>
-    handOver(darkroom.print(index, pixels)),
-  pass: (index: number, sample: VideoFrame) => handOver(darkroom.pass(index, sample)),
-  addSound: (sound: Stereo) => writer.sound!.encode(sound),
-  finishDarkroom: () => settle(() => darkroom.finish()),
+  addSample: (sample: Sample | ImageBitmap) => accumulator.addSample(sample),
+  clearSamples: () => accumulator.clear(),
+  writeAverage: (index: number) => accumulator.writeAverage(index).then(transferred),
+  writePixels: (index: number, pixels: Uint8Array<ArrayBuffer>) =>
+    accumulator.writePixels(index, pixels).then(transferred),
+  writeSample: (index: number, sample: VideoFrame) =>
+    accumulator.writeSample(index, sample).then(transferred),
+  addAudio: (audio: Stereo) => writer.audio!.encode(audio),
+  finishFrames: () => accumulator.finish(),
 
-  async close(length: number): Promise<Failure | undefined> {
+  async close(length: number): Promise<ErrorData | undefined> {
     await writer.close(length);
-    return writer.failure && toFailure(writer.failure);
+    return writer.failure && toErrorData(writer.failure);
   },
-  finish: (id: string, header: Header) => settle(() => finish(new TakeFolder(id), header)),
-
-  now: () => performance.now(),
-  sleep,
+  finish: (id: string, header: Header) => finish(new TakeFolder(id), header),
 };
 
-export type WriterSide = typeof side;
+export type WriterCalls = typeof calls;
 
-expose(side);
+exposeCalls(calls);

@@ -1,9 +1,9 @@
-import type { FramewellError } from '../errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import type { PacketSink } from './packets.js';
 import { PictureEncoder } from './picture/picture-encoder.js';
 import { PictureQueue } from './picture/picture-queue.js';
-import type { Codecs, Plan } from './plan.js';
-import { SoundEncoder } from './sound/sound-encoder.js';
+import type { Codecs, WritePlan } from './plan.js';
+import { AudioTrackEncoder } from './audio/audio-track-encoder.js';
 import { Journal } from './store/journal.js';
 import type { TakeFolder } from './store/take-folder.js';
 
@@ -12,11 +12,11 @@ export class Writer {
   /** Why it has stopped writing. What it wrote before is kept. */
   failure?: FramewellError;
   /** A movie's. A take's audio is encoded in another worker, which uses the `sink`. */
-  sound?: SoundEncoder;
+  audio?: AudioTrackEncoder;
   /** Where the last packet of audio ends, in seconds. */
-  soundLength = 0;
+  audioLength = 0;
   readonly pictures: PictureQueue;
-  readonly #plan: Plan;
+  readonly #plan: WritePlan;
   readonly #journal: Journal;
   readonly #onFailure: (error: FramewellError) => void;
   readonly #broken = new Set<string>();
@@ -25,7 +25,7 @@ export class Writer {
   /** Resolves once the encoders are ready. The caller closes it. */
   static async open(
     folder: TakeFolder,
-    plan: Plan,
+    plan: WritePlan,
     device: GPUDevice | undefined,
     onFailure: (error: FramewellError) => void,
   ): Promise<Writer> {
@@ -33,7 +33,7 @@ export class Writer {
     try {
       writer.#picture = await PictureEncoder.open(plan, writer.sink);
       if (plan.sampleRate && plan.kind === 'movie')
-        writer.sound = await SoundEncoder.open(plan.sampleRate, writer.sink);
+        writer.audio = await AudioTrackEncoder.open(plan.sampleRate, writer.sink);
       await writer.pictures.warmUp();
       if (writer.failure) throw writer.failure;
       return writer;
@@ -44,7 +44,7 @@ export class Writer {
   }
 
   private constructor(
-    plan: Plan,
+    plan: WritePlan,
     journal: Journal,
     device: GPUDevice | undefined,
     onFailure: (error: FramewellError) => void,
@@ -62,17 +62,17 @@ export class Writer {
 
   get codecs(): Codecs {
     const { codec, hardware } = this.#picture.candidate;
-    return { codec, hardware, sound: this.sound?.codec ?? null };
+    return { codec, hardware, sound: this.audio?.codec ?? null };
   }
 
   /** `length` is in frames. */
   async close(length: number): Promise<void> {
     await this.pictures.close();
-    await Promise.all([this.#picture.flush(), this.sound?.flush()]);
+    await Promise.all([this.#picture.flush(), this.audio?.flush()]);
     // After a failure the take ends with its last picture.
     this.#write('end', () => this.#journal.end(this.failure ? 0 : length / this.#plan.fps));
     this.#picture.close();
-    this.sound?.close();
+    this.audio?.close();
     this.#journal.close();
   }
 
@@ -80,7 +80,7 @@ export class Writer {
     describe: (track, config) => this.#write(track, () => this.#journal.describe(track, config)),
     add: (packet) => {
       this.#write(packet.track, () => this.#journal.add(packet));
-      if (packet.track === 'sound') this.soundLength = packet.time + packet.duration;
+      if (packet.track === 'sound') this.audioLength = packet.time + packet.duration;
     },
     fail: (error) => {
       if (!this.failure) this.#onFailure((this.failure = error));

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { VideoLocation } from '../../runtime/library/locate.js';
 
 /** The browser reads a Blob only once the user has chosen a place, and never says when it is done. */

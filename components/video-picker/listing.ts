@@ -1,5 +1,5 @@
-import type { FramewellError } from '../../codec/errors.js';
-import { isOnItsWay } from '../../codec/video-record.js';
+import type { FramewellError } from '../../core/errors.js';
+import { isOnItsWay } from '../../core/video-record.js';
 import { watchChanges } from '../../runtime/library/changes.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
 

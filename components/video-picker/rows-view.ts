@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { isOnItsWay } from '../../codec/video-record.js';
+import { isOnItsWay } from '../../core/video-record.js';
 import type { VideoRecord } from '../../runtime/library/library.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoPickerStrings } from './strings.js';
-import type { Upload, Uploads } from './uploads.js';
+import type { Upload, UploadQueue } from './uploads.js';
 
 export interface VideoRow {
   video: VideoRecord;
@@ -19,10 +19,10 @@ export interface VideoRow {
   remove: () => void;
 }
 
-type Action = 'use' | 'convert' | 'retry' | 'download' | 'remove' | 'cancel' | 'dismiss';
+type RowAction = 'use' | 'convert' | 'retry' | 'download' | 'remove' | 'cancel' | 'dismiss';
 
 function buttonFor(strings: VideoPickerStrings, name: string) {
-  return (action: Action, onClick: () => void, look = 'worded outlined'): TemplateResult => html`
+  return (action: RowAction, onClick: () => void, look = 'worded outlined'): TemplateResult => html`
     <button
       part="button"
       class="${look} ${action}"
@@ -35,7 +35,7 @@ function buttonFor(strings: VideoPickerStrings, name: string) {
   `;
 }
 
-interface Content {
+interface RowContent {
   id?: string;
   name: string;
   picture: unknown;
@@ -55,7 +55,7 @@ function rowView({
   warning,
   progress,
   actions,
-}: Content): TemplateResult {
+}: RowContent): TemplateResult {
   return html`<li part="row" data-id=${id ?? nothing}>
     <div part="poster" aria-hidden="true">${picture}</div>
     <div class="text">
@@ -103,7 +103,7 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
 
 export function uploadRowView(
   upload: Upload,
-  uploads: Uploads,
+  uploads: UploadQueue,
   strings: VideoPickerStrings,
 ): TemplateResult {
   const { file, error, progress } = upload;

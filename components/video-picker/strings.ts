@@ -1,4 +1,4 @@
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import type { VideoInfo } from '../../runtime/library/library.js';
 import { formatPercent, formatTime } from '../foundation/time-text.js';
 

@@ -1,4 +1,4 @@
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
 
 export interface Upload {
@@ -13,7 +13,7 @@ export interface Upload {
 const AT_ONCE = 2;
 
 /** The files on their way into a library. One that fails stays listed until it is dismissed. */
-export class Uploads {
+export class UploadQueue {
   list: Upload[] = [];
   /** Where uploads go that have not begun yet. */
   library: Library;

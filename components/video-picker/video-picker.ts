@@ -2,7 +2,7 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult } f
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { browserProblem } from '../../codec/check-browser.js';
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
 import { BrowserLibrary } from '../../runtime/library/browser-library.js';
@@ -21,7 +21,7 @@ import { Posters } from './posters.js';
 import { uploadRowView, videoRowView } from './rows-view.js';
 import { STRINGS, type VideoPickerStrings } from './strings.js';
 import { styles } from './styles.js';
-import { Uploads } from './uploads.js';
+import { UploadQueue } from './uploads.js';
 
 export interface VideoPickerEventMap extends HTMLElementEventMap {
   /** The user chose a video, or one that was uploaded here is ready. */
@@ -30,10 +30,10 @@ export interface VideoPickerEventMap extends HTMLElementEventMap {
 }
 
 /** All that the picker holds for one library. */
-interface Contents {
+interface LibraryState {
   library: Library;
   listing: Listing;
-  uploads: Uploads;
+  uploads: UploadQueue;
   posters: Posters;
 }
 
@@ -87,7 +87,7 @@ export class VideoPicker extends LitElement {
 
   #given?: Library;
   #own?: { server: string | null; library: Library };
-  #contents?: Contents;
+  #contents?: LibraryState;
   #drops?: AbortController;
 
   /** The host's library if it has set one, and otherwise the one that `server` stands for. */
@@ -241,7 +241,7 @@ export class VideoPicker extends LitElement {
     return videoRowView(row, strings);
   }
 
-  #current(): Contents {
+  #current(): LibraryState {
     const { library } = this;
     if (this.#contents?.library === library) return this.#contents;
     if (this.#contents) {
@@ -254,7 +254,7 @@ export class VideoPicker extends LitElement {
     }
     const changed = (): void => this.requestUpdate();
     const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
-    const uploads = new Uploads(library, changed, ({ id }) => {
+    const uploads = new UploadQueue(library, changed, ({ id }) => {
       listing.watch(id);
       announceChange();
       return listing.refresh();

@@ -1,5 +1,5 @@
 import { get, set } from 'idb-keyval';
-import { RESOLUTIONS } from '../../runtime/record/take-size.js';
+import { RESOLUTIONS } from '../../runtime/capture/take-size.js';
 
 /** What each of the dialog's lists offers. */
 export const OFFERS = {

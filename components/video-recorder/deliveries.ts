@@ -1,12 +1,12 @@
-import { FramewellError } from '../../codec/errors.js';
-import { sleep } from '../../codec/sleep.js';
-import { isOnItsWay } from '../../codec/video-record.js';
+import { FramewellError } from '../../core/errors.js';
+import { sleep } from '../../core/sleep.js';
+import { isOnItsWay } from '../../core/video-record.js';
 import { claimTake, releaseTake } from '../../codec/write/store/take-claims.js';
 import { TakeFolder, type StoredTake } from '../../codec/write/store/take-folder.js';
 import { isReadable } from '../../codec/read/bytes/byte-source.js';
 import { announceChange } from '../../runtime/library/changes.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { unclaimedTakes, type UnfinishedTake } from '../../runtime/record/recover-takes.js';
+import { unclaimedTakes, type UnfinishedTake } from '../../runtime/capture/stored-takes.js';
 import { download } from '../foundation/download.js';
 import type { Choices } from './choices.js';
 

@@ -1,10 +1,10 @@
 // What a take needs the user's permission for. All of it is let go when `signal` aborts.
 
-import { FramewellError, messageOf } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
 import { isMislabelled } from '../../runtime/record/tab-colour.js';
 
-export interface Sharing {
+export interface TabCaptureOptions {
   /** Undefined for the whole tab. */
   element?: Element;
   fps: number;
@@ -15,7 +15,7 @@ export interface Sharing {
 
 /** Has the user share this tab. */
 export async function shareTab(
-  { element, fps, size, sound }: Sharing,
+  { element, fps, size, sound }: TabCaptureOptions,
   signal: AbortSignal,
 ): Promise<MediaStream> {
   if (element && !(element.isConnected && element.checkVisibility())) {
@@ -43,7 +43,7 @@ export function openMicrophone(signal: AbortSignal): Promise<MediaStream> {
 }
 
 /** The nodes to record. Streams get a context of their own, since a game suspends its own at will. */
-export function soundNodes(
+export function audioNodes(
   host: AudioNode[],
   streams: MediaStream[],
   signal: AbortSignal,

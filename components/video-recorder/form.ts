@@ -1,8 +1,8 @@
 import { browserProblem } from '../../codec/check-browser.js';
-import type { FramewellError } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
+import type { FramewellError } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
 import type { Scene } from '../../runtime/movie/scene.js';
-import { datedName } from '../../runtime/record/file-name.js';
+import { datedName } from '../../core/file-name.js';
 import {
   DEFAULT_CHOICES,
   remember,
@@ -13,7 +13,7 @@ import {
 import { isCanvas, sizeOfSource, type Source } from './start-take.js';
 
 /** What the host has given the recorder, which decides what the dialog can offer. */
-export interface Setting {
+export interface RecorderInputs {
   source: Source;
   scene: Scene | null;
   hasMixer: boolean;
@@ -29,22 +29,22 @@ export class Form {
   /** Of a movie, in seconds. */
   duration = DEFAULT_SECONDS;
   error?: FramewellError;
-  readonly #setting: () => Setting;
+  readonly #inputs: () => RecorderInputs;
   readonly #changed: () => void;
   #chosen = DEFAULT_CHOICES;
 
-  constructor(setting: () => Setting, changed: () => void) {
-    this.#setting = setting;
+  constructor(inputs: () => RecorderInputs, changed: () => void) {
+    this.#inputs = inputs;
     this.#changed = changed;
   }
 
   get offersMovie(): boolean {
-    return this.#setting().scene !== null;
+    return this.#inputs().scene !== null;
   }
 
   /** A movie is never scaled in silence, so its scene has to be able to draw at another size. */
   get offersSizes(): boolean {
-    return this.#mode === 'take' || this.#setting().scene?.drawAt !== undefined;
+    return this.#mode === 'take' || this.#inputs().scene?.drawAt !== undefined;
   }
 
   /** The user's choices, as far as they apply here. */
@@ -57,13 +57,13 @@ export class Form {
   }
 
   get sourceSize(): Size {
-    const { source, scene } = this.#setting();
+    const { source, scene } = this.#inputs();
     return sizeOfSource(this.#mode === 'movie' ? scene!.canvas : source);
   }
 
   /** The switches of this mode, and whether each can be used. */
   get switches(): Partial<Record<SwitchName, boolean>> {
-    const { source, scene, hasMixer, hasPlayers, hasLibrary } = this.#setting();
+    const { source, scene, hasMixer, hasPlayers, hasLibrary } = this.#inputs();
     const isMovie = this.#mode === 'movie';
     const isVideo = !isMovie || this.#chosen.format !== 'png';
     const convert = hasLibrary && isVideo;
@@ -78,7 +78,7 @@ export class Form {
   async reset(word: string): Promise<void> {
     this.#chosen = await rememberedChoices();
     this.name = datedName(word);
-    this.duration = this.#setting().scene?.duration ?? DEFAULT_SECONDS;
+    this.duration = this.#inputs().scene?.duration ?? DEFAULT_SECONDS;
     this.error = browserProblem('encode');
     this.#changed();
   }

@@ -1,8 +1,8 @@
 import { html, type TemplateResult } from 'lit';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { MovieProgress } from '../../runtime/movie/progress.js';
 import { renderMovie, type Movie, type MovieOptions } from '../../runtime/movie/render-movie.js';
-import { takeSize } from '../../runtime/record/take-size.js';
+import { takeSize } from '../../runtime/capture/take-size.js';
 import type { Form } from './form.js';
 import type { VideoRecorderStrings } from './strings.js';
 

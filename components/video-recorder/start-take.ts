@@ -1,11 +1,11 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import type { Size } from '../../codec/size.js';
+import type { Size } from '../../core/size.js';
 import { record, type RecordOptions } from '../../runtime/record/record.js';
-import { takeSize } from '../../runtime/record/take-size.js';
+import { takeSize } from '../../runtime/capture/take-size.js';
 import type { Take } from '../../runtime/record/take.js';
 import type { Canvas } from '../../runtime/render/renderer.js';
 import type { Choices } from './choices.js';
-import { openMicrophone, shareTab, soundNodes } from './devices.js';
+import { openMicrophone, shareTab, audioNodes } from './devices.js';
 
 /** A canvas, any other element, or null for the whole tab. */
 export type Source = Canvas | Element | null;
@@ -43,7 +43,7 @@ export async function startTake(
       streams.push(await shareTab(sharing, signal));
     }
     if (choices.microphone) streams.push(await openMicrophone(signal));
-    const audio = soundNodes(sound ? [options.audio ?? []].flat() : [], streams, signal);
+    const audio = audioNodes(sound ? [options.audio ?? []].flat() : [], streams, signal);
     const take = isCanvas(source)
       ? await record(source, { ...options, fps, resolution, audio, pointer })
       : await record(streams[0].getVideoTracks()[0], {

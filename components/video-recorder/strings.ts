@@ -1,7 +1,7 @@
-import type { FramewellError } from '../../codec/errors.js';
-import { sizeText, type Size } from '../../codec/size.js';
+import type { FramewellError } from '../../core/errors.js';
+import { sizeText, type Size } from '../../core/size.js';
 import type { MovieProgress } from '../../runtime/movie/progress.js';
-import type { Resolution } from '../../runtime/record/take-size.js';
+import type { Resolution } from '../../runtime/capture/take-size.js';
 import type { TakeWarning } from '../../runtime/record/take.js';
 import { formatPercent, formatTime, speakTime } from '../foundation/time-text.js';
 import type { Choices } from './choices.js';

@@ -1,6 +1,6 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfVideo } from '../../runtime/asset/create-asset.js';
 import type { Library, VideoRecord } from '../../runtime/library/library.js';

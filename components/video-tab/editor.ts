@@ -14,7 +14,7 @@ import type { Edits } from './edits.js';
 import { edgesOf, movedTo, withEdge, type Side } from './frame-edits.js';
 import { inOrder } from './rows.js';
 import type { VideoTabStrings } from './strings.js';
-import { Track } from './track.js';
+import { TimelineTrack } from './track.js';
 import { Transport } from './transport.js';
 import { Viewport } from './viewport.js';
 
@@ -41,7 +41,7 @@ export class Editor {
   readonly warning?: string;
   readonly transport: Transport;
   readonly viewport: Viewport;
-  readonly track: Track;
+  readonly track: TimelineTrack;
   readonly #host: EditorHost;
   readonly #video: Video;
 
@@ -53,7 +53,7 @@ export class Editor {
     this.hasAlpha = file.hasAlpha;
     this.warning = file.warning;
     this.viewport = new Viewport(file.timeline, changed);
-    this.track = new Track(this.#video, file.timeline, () => !this.transport.busy, changed);
+    this.track = new TimelineTrack(this.#video, file.timeline, () => !this.transport.busy, changed);
     this.transport = new Transport(this.asset, file.timeline, library, {
       changed,
       picture: (frame) => host.picture(frame),

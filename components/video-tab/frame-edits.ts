@@ -1,15 +1,15 @@
 // Clip edits that snap to a video's own frames. An edge is numbered as the frame that starts on it.
 
-import { clamp } from '../../codec/numbers.js';
+import { clamp } from '../../core/numbers.js';
 import type { Timeline } from '../../codec/read/timeline.js';
 import type { Clip, VideoAsset } from '../../runtime/asset/asset.js';
 import { trimClip } from '../../runtime/asset/clips.js';
-import { Stretch } from '../../runtime/playback/stretch.js';
+import { ClipRange } from '../../runtime/playback/clip-range.js';
 
 export type Side = 'start' | 'end';
 
 export function edgesOf(timeline: Timeline, clip: Clip | undefined): Record<Side, number> {
-  const { first, last } = new Stretch(timeline, clip, false);
+  const { first, last } = new ClipRange(timeline, clip, false);
   return { start: first, end: last + 1 };
 }
 
@@ -40,7 +40,7 @@ export function movedTo(
   clip: Clip,
   edge: number,
 ): VideoAsset {
-  const { first, duration } = new Stretch(timeline, clip, false);
+  const { first, duration } = new ClipRange(timeline, clip, false);
   const allowed = clamp(edge, 0, timeline.frameAt(timeline.duration - duration));
   if (allowed === first) return asset;
   const start = timeline.startOf(allowed);

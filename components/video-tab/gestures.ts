@@ -4,7 +4,7 @@ import type { Editor } from './editor.js';
 import type { Side } from './frame-edits.js';
 
 /** Where a press landed, from the `data-` attributes of the timeline's parts. */
-interface Place {
+interface HitTarget {
   zone?: 'ruler' | 'strip' | 'track';
   clip?: ClipId;
   side?: Side;
@@ -14,7 +14,7 @@ interface Place {
 
 interface Press {
   pointer: number;
-  place: Place;
+  place: HitTarget;
   x: number;
   time: number;
   moved: boolean;
@@ -145,10 +145,10 @@ function xOf(event: MouseEvent): number {
   return ((event.clientX - left) * timeline.offsetWidth) / Math.round(width);
 }
 
-function placeOf(event: Event): Place {
+function placeOf(event: Event): HitTarget {
   const data = event.composedPath().map((target) => (target as Partial<HTMLElement>).dataset);
   return Object.assign(
     {},
     ...data.slice(0, event.composedPath().indexOf(event.currentTarget!)),
-  ) as Place;
+  ) as HitTarget;
 }

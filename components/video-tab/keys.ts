@@ -1,10 +1,10 @@
 import type { Editor } from './editor.js';
 import { edgesOf, type Side } from './frame-edits.js';
 
-type Action = () => void;
+type KeyAction = () => void;
 
 /** What a key does, or undefined if it is not the tab's. */
-export function actionFor(event: KeyboardEvent, editor: Editor): Action | undefined {
+export function actionFor(event: KeyboardEvent, editor: Editor): KeyAction | undefined {
   const target = event.composedPath()[0] as HTMLElement;
   const key = letterOf(event);
   if (
@@ -25,7 +25,7 @@ function letterOf({ key, code }: KeyboardEvent): string {
   return /^\p{L}$/u.test(key) && code.startsWith('Key') ? code[3].toLowerCase() : key;
 }
 
-function historyAction(key: string, shift: boolean, editor: Editor): Action | undefined {
+function historyAction(key: string, shift: boolean, editor: Editor): KeyAction | undefined {
   if (!editor.edits.ownsHistory) return undefined;
   if (key === 'z' && !shift) return () => editor.undo();
   return key === 'z' || key === 'y' ? () => editor.redo() : undefined;
@@ -36,7 +36,7 @@ function stepAction(
   { key, shiftKey, altKey }: KeyboardEvent,
   handle: Side | undefined,
   editor: Editor,
-): Action | undefined {
+): KeyAction | undefined {
   const { timeline, picked, transport } = editor;
   const sliderKeys: Record<string, number> = handle ? { ArrowDown: -1, ArrowUp: 1 } : {};
   const step =
@@ -59,10 +59,10 @@ function stepAction(
   return () => editor.jumpTo(from(transport.frame));
 }
 
-function commandAction(key: string, repeat: boolean, editor: Editor): Action | undefined {
-  const once = (action: Action): Action => (repeat ? () => {} : action);
+function commandAction(key: string, repeat: boolean, editor: Editor): KeyAction | undefined {
+  const once = (action: KeyAction): KeyAction => (repeat ? () => {} : action);
   const remove = editor.picked && (() => editor.removePicked());
-  const actions: Record<string, Action | undefined> = {
+  const actions: Record<string, KeyAction | undefined> = {
     ' ': once(() => editor.togglePlay()),
     j: once(() => editor.shuttle(-1)),
     k: () => editor.stop(),

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { isOutage, type FramewellError } from '../../codec/errors.js';
+import { isOutage, type FramewellError } from '../../core/errors.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoTabStrings } from './strings.js';
 import type { Transport } from './transport.js';

@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import type { VideoFile, VideoSource } from '../../codec/read/video-file.js';
 import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
 import { assetOfFile, nameOfFile } from '../../runtime/asset/create-asset.js';
@@ -12,7 +12,7 @@ import { addressOf, originalAt, type Address } from './address.js';
 import { Editor } from './editor.js';
 import { Edits } from './edits.js';
 import { Gestures } from './gestures.js';
-import type { Screen } from './screen.js';
+import type { FrameCanvas } from './frame-canvas.js';
 import type { VideoTabStrings } from './strings.js';
 
 /**
@@ -28,7 +28,7 @@ export class Session implements ReactiveController {
   state: 'empty' | 'loading' | FramewellError = 'empty';
   readonly #element: ReactiveElement;
   readonly #strings: () => VideoTabStrings;
-  readonly #screen: Screen;
+  readonly #screen: FrameCanvas;
   /** Where `source` is. A host's asset that names the same place uses it too. */
   #own?: Address;
   #open?: Address & { stop: AbortController };
@@ -40,7 +40,7 @@ export class Session implements ReactiveController {
   #playOnLoad = false;
   #downloadError?: FramewellError;
 
-  constructor(element: ReactiveElement, strings: () => VideoTabStrings, screen: Screen) {
+  constructor(element: ReactiveElement, strings: () => VideoTabStrings, screen: FrameCanvas) {
     this.#element = element;
     this.#strings = strings;
     this.#screen = screen;

@@ -1,4 +1,4 @@
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 import { speakTime } from '../foundation/time-text.js';
 
 /** Every word that the tab shows or speaks. */

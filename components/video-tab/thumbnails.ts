@@ -1,9 +1,9 @@
-import { isOutage } from '../../codec/errors.js';
-import { lastAtMost } from '../../codec/numbers.js';
+import { isOutage } from '../../core/errors.js';
+import { lastAtMost } from '../../core/numbers.js';
 import { cache, type Cached } from '../../codec/read/cache.js';
 import type { Video } from '../../codec/read/open-video.js';
 import type { Timeline } from '../../codec/read/timeline.js';
-import type { View } from './viewport.js';
+import type { TimeRange } from './viewport.js';
 
 interface Thumbnail extends Cached {
   /** Undefined where the frame has failed. */
@@ -27,7 +27,7 @@ export class Thumbnails {
     this.#timeline = timeline;
   }
 
-  paint(context: CanvasRenderingContext2D, { start, span }: View): void {
+  paint(context: CanvasRenderingContext2D, { start, span }: TimeRange): void {
     const { width, height } = context.canvas;
     const timeline = this.#timeline;
     if (height !== this.#height) this.#clear();

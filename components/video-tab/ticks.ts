@@ -1,6 +1,6 @@
 import { formatTime } from '../foundation/time-text.js';
 
-export interface Tick {
+export interface RulerTick {
   time: number;
   /** Only the major ticks have one. */
   label?: string;
@@ -20,7 +20,7 @@ export function ticksFor(
   end: number,
   width: number,
   inSeconds: (text: string) => string,
-): Tick[] {
+): RulerTick[] {
   if (!(width > 0 && end > start)) return [];
   const shortest = ((end - start) * LABEL_PIXELS) / width;
   const [step, parts] = STEPS.find(([seconds]) => seconds >= shortest) ?? [shortest, 1];

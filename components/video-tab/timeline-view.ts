@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { clamp } from '../../codec/numbers.js';
+import { clamp } from '../../core/numbers.js';
 import { clipEnd, type Clip } from '../../runtime/asset/asset.js';
 import type { Editor } from './editor.js';
 import type { Side } from './frame-edits.js';

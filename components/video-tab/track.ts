@@ -1,8 +1,8 @@
-import { Backoff } from '../../codec/backoff.js';
+import { Backoff } from '../../core/backoff.js';
 import type { Video } from '../../codec/read/open-video.js';
 import type { Timeline } from '../../codec/read/timeline.js';
 import { Thumbnails } from './thumbnails.js';
-import type { View } from './viewport.js';
+import type { TimeRange } from './viewport.js';
 import { Waveform } from './waveform.js';
 
 const THUMBNAIL_HEIGHT = 48;
@@ -11,7 +11,7 @@ const REPAINT_MS = 60;
 const THUMBNAILS_AT_ONCE = 4;
 
 /** The thumbnails and the waveform, which fill in whenever the picture is not waiting. */
-export class Track {
+export class TimelineTrack {
   readonly canvas = document.createElement('canvas');
   /** The waveform as an SVG path. */
   outline = '';
@@ -20,7 +20,7 @@ export class Track {
   readonly #mayFetch: () => boolean;
   readonly #changed: () => void;
   readonly #outage = new Backoff();
-  #painted?: { view: View; width: number; ratio: number };
+  #painted?: { view: TimeRange; width: number; ratio: number };
   /** Stops the fetches that are under way. */
   #stop = new AbortController();
   /** For each of the fetches that may run at once, what it fetches for and whether it is running. */
@@ -38,7 +38,7 @@ export class Track {
   }
 
   /** Paints if anything has changed, and goes on fetching. */
-  show(view: View, width: number): void {
+  show(view: TimeRange, width: number): void {
     const ratio = devicePixelRatio;
     const last = this.#painted;
     if (width > 0 && (last?.view !== view || last.width !== width || last.ratio !== ratio)) {

@@ -1,12 +1,12 @@
-import type { FramewellError } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
+import type { FramewellError } from '../../core/errors.js';
+import { clamp } from '../../core/numbers.js';
 import type { Timeline } from '../../codec/read/timeline.js';
 import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
 import type { Locator } from '../../runtime/library/locate.js';
 import type { DrivenPlayer } from '../../runtime/playback/driven-player.js';
 import type { FreePlayer } from '../../runtime/playback/free-player.js';
 import { Playback } from '../../runtime/playback/playback.js';
-import { Stretch } from '../../runtime/playback/stretch.js';
+import { ClipRange } from '../../runtime/playback/clip-range.js';
 
 export interface TransportListener {
   /** On loan for the call. Null where the frame has failed. */
@@ -79,7 +79,7 @@ export class Transport {
 
   /** Plays from the playhead if that is inside the clip, and otherwise from the clip's beginning. */
   play(asset: VideoAsset, clip: ClipId | null, rate: number, output: AudioNode | null): void {
-    const stretch = new Stretch(
+    const stretch = new ClipRange(
       this.#timeline,
       asset.clips.find(({ id }) => id === clip),
       asset.loop,

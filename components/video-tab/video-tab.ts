@@ -2,9 +2,9 @@ import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { browserProblem } from '../../codec/check-browser.js';
-import type { FramewellError } from '../../codec/errors.js';
-import { checkTime } from '../../codec/read/timeline.js';
 import type { VideoSource } from '../../codec/read/video-file.js';
+import type { FramewellError } from '../../core/errors.js';
+import { checkTime } from '../../core/time.js';
 import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
 import type { Locator } from '../../runtime/library/locate.js';
 import { controls } from '../foundation/controls.js';
@@ -12,9 +12,9 @@ import { containFieldEvents, type Listen } from '../foundation/emit.js';
 import { theme } from '../foundation/theme.js';
 import type { AssetChange } from './edits.js';
 import { fieldsView } from './fields-view.js';
+import { FrameCanvas } from './frame-canvas.js';
 import { actionFor } from './keys.js';
 import { noticeView, pendingView } from './notice-view.js';
-import { Screen } from './screen.js';
 import { Session } from './session.js';
 import { STRINGS, type VideoTabStrings } from './strings.js';
 import { styles } from './styles.js';
@@ -88,7 +88,7 @@ export class VideoTab extends LitElement {
   @property({ attribute: false }) accessor strings: Partial<VideoTabStrings> = {};
 
   #words = STRINGS;
-  readonly #screen = new Screen(this);
+  readonly #screen = new FrameCanvas(this);
   readonly #session = new Session(this, () => this.#words, this.#screen);
   readonly #resizes = new ResizeObserver(([{ contentRect }]) => {
     const { editor } = this.#session;

@@ -1,7 +1,7 @@
-import { clamp } from '../../codec/numbers.js';
+import { clamp } from '../../core/numbers.js';
 
 /** The part of the video that the timeline shows, in seconds. */
-export interface View {
+export interface TimeRange {
   readonly start: number;
   readonly span: number;
 }
@@ -16,9 +16,9 @@ export class Viewport {
   readonly #duration: number;
   readonly #shortest: number;
   readonly #changed: () => void;
-  #view: View;
+  #view: TimeRange;
   /** Where a glide is heading. */
-  #goal: View;
+  #goal: TimeRange;
   #glide = 0;
 
   constructor(video: { duration: number; frameRate: number }, changed: () => void) {
@@ -28,7 +28,7 @@ export class Viewport {
     this.#view = this.#goal = { start: 0, span: video.duration };
   }
 
-  get view(): View {
+  get view(): TimeRange {
     return this.#view;
   }
 
@@ -61,7 +61,7 @@ export class Viewport {
     this.#show({ start: time - span * (time < start ? 0.9 : 0.1), span }, false);
   }
 
-  #show({ start, span }: View, glide: boolean): void {
+  #show({ start, span }: TimeRange, glide: boolean): void {
     cancelAnimationFrame(this.#glide);
     const from = this.#view;
     const goal = (this.#goal = { start: clamp(start, 0, this.#duration - span), span });

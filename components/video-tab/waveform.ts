@@ -1,7 +1,7 @@
-import { isOutage, type FramewellError } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
+import { isOutage, type FramewellError } from '../../core/errors.js';
+import { clamp } from '../../core/numbers.js';
 import type { Video } from '../../codec/read/open-video.js';
-import type { View } from './viewport.js';
+import type { TimeRange } from './viewport.js';
 
 const COLUMN_PIXELS = 2;
 /** At level 0. Each level up doubles it. */
@@ -41,7 +41,7 @@ export class Waveform {
   }
 
   /** An SVG path across `width` pixels, from -1 to 1 in height. */
-  outline(view: View, width: number): string {
+  outline(view: TimeRange, width: number): string {
     const perColumn = (view.span * COLUMN_PIXELS) / width;
     const level = Math.floor(Math.log2(perColumn / PEAK_SECONDS));
     const above = [];

@@ -1,7 +1,7 @@
 import { parseAsset, setKey, type Curve } from 'framewell';
 import { LOOKS, TRACKS, type Item, type Project } from './project.js';
 
-type Fields = Record<string, unknown>;
+type JsonObject = Record<string, unknown>;
 type Rules = Record<string, (value: unknown) => boolean>;
 
 const text = (value: unknown): boolean => typeof value === 'string';
@@ -28,7 +28,7 @@ const KINDS: Record<Item['kind'], Rules> = {
 
 /** Reads a saved project, or throws an error that names the first thing wrong with it. */
 export function parseProject(json: string): Project {
-  const data = JSON.parse(json.trim()) as Fields | null;
+  const data = JSON.parse(json.trim()) as JsonObject | null;
   if (Number(data?.version) > 1) throw new Error('It was saved by a newer version.');
   check(
     data,
@@ -42,7 +42,7 @@ export function parseProject(json: string): Project {
   );
   const assets = (data.assets as unknown[]).map(parseAsset);
   const ids = new Set();
-  const items = (data.items as (Fields | null)[]).map((item, i) => {
+  const items = (data.items as (JsonObject | null)[]).map((item, i) => {
     const path = `items[${i}].`;
     check(item, { kind: (kind) => Object.hasOwn(KINDS, kind as string) }, path);
     check(
@@ -70,7 +70,7 @@ export async function textOf(file: Blob): Promise<string> {
   }).decode(bytes);
 }
 
-function check(data: Fields | null, rules: Rules, path: string): asserts data is Fields {
+function check(data: JsonObject | null, rules: Rules, path: string): asserts data is JsonObject {
   const wrong = Object.keys(rules).find((name) => !rules[name](data?.[name]));
   if (wrong)
     throw new Error(

@@ -13,7 +13,7 @@ export const TRACKS = [
 
 export const LOOKS = ['none', 'noir', 'vignette', 'prism'] as const;
 
-interface Placed {
+interface Timed {
   readonly id: string;
   readonly track: number;
   readonly at: number;
@@ -21,18 +21,18 @@ interface Placed {
 }
 
 /** How long the picture takes to come and to go. */
-interface Seen {
+interface Fading {
   readonly fadeIn: number;
   readonly fadeOut: number;
 }
 
-interface Heard {
+interface Audible {
   readonly volume: number;
   readonly soundIn: number;
   readonly soundOut: number;
 }
 
-export interface VideoItem extends Placed, Seen, Heard {
+export interface VideoItem extends Timed, Fading, Audible {
   readonly kind: 'video';
   readonly asset: string;
   readonly clip: ClipId | null;
@@ -42,14 +42,14 @@ export interface VideoItem extends Placed, Seen, Heard {
   readonly look: (typeof LOOKS)[number];
 }
 
-export interface TitleItem extends Placed, Seen {
+export interface TitleItem extends Timed, Fading {
   readonly kind: 'title';
   readonly text: string;
   /** The height of a line, as a part of the picture's. */
   readonly size: number;
 }
 
-export interface MusicItem extends Placed, Heard {
+export interface MusicItem extends Timed, Audible {
   readonly kind: 'music';
   readonly name: string;
   /** A URL, or `library:<id>` in the browser's music library. */

@@ -1,7 +1,7 @@
 import type { VideoRecorderEventMap } from 'framewell/elements';
 import { html, nothing, type TemplateResult } from 'lit';
 import { ref } from 'lit/directives/ref.js';
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { newTitle } from '../project/edits.js';
 import { EMPTY, FPS, lengthOf } from '../project/project.js';
 import { inspectorView } from './inspector.js';
@@ -10,7 +10,7 @@ import { timelineView } from './timeline.js';
 
 const valueOf = ({ target }: Event): string => (target as HTMLInputElement).value;
 
-export function appView(editor: Editor, tick: () => void): TemplateResult {
+export function appView(editor: ProjectEditor, tick: () => void): TemplateResult {
   const { notice } = editor;
   return html`${headerView(editor, tick)}
     <main>${libraryView(editor)} ${clipsView(editor)} ${previewView(editor)}</main>
@@ -19,7 +19,7 @@ export function appView(editor: Editor, tick: () => void): TemplateResult {
     ${exportView(editor)}`;
 }
 
-function headerView(editor: Editor, tick: () => void): TemplateResult {
+function headerView(editor: ProjectEditor, tick: () => void): TemplateResult {
   const { project, history, stage, recorded } = editor;
   return html`<header class="bar">
     <h1>framewell</h1>
@@ -38,7 +38,7 @@ function headerView(editor: Editor, tick: () => void): TemplateResult {
     <select
       name="recorded"
       aria-label="What to record"
-      @change=${(event: Event) => editor.set({ recorded: valueOf(event) as Editor['recorded'] })}
+      @change=${(event: Event) => editor.set({ recorded: valueOf(event) as ProjectEditor['recorded'] })}
     >
       <option value="preview">Preview</option>
       <option value="editor">Whole editor</option>
@@ -63,7 +63,7 @@ function headerView(editor: Editor, tick: () => void): TemplateResult {
   </header>`;
 }
 
-function previewView(editor: Editor): TemplateResult {
+function previewView(editor: ProjectEditor): TemplateResult {
   const { project, transport } = editor;
   const { canvas, standIn } = editor.stage;
   const label = standIn === 'preview' ? 'Preview quality' : 'Loading the frame…';
@@ -85,7 +85,7 @@ function previewView(editor: Editor): TemplateResult {
   </section>`;
 }
 
-function exportView({ exporting }: Editor): TemplateResult | typeof nothing {
+function exportView({ exporting }: ProjectEditor): TemplateResult | typeof nothing {
   if (!exporting) return nothing;
   const { frame = 0, total = 1, timeLeft } = exporting.progress ?? {};
   const cancel = (): void => exporting.stop.abort();

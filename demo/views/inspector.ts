@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { moved, trimmed, withItem } from '../project/edits.js';
 import { labelOf, LOOKS, type Item, type VideoItem } from '../project/project.js';
 import { speedView } from './speed.js';
 
 const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
 
-export function inspectorView(editor: Editor): TemplateResult {
+export function inspectorView(editor: ProjectEditor): TemplateResult {
   const { item } = editor;
   const hint = html`<p class="hint">
     Pick something on the timeline. Drag it to move it, and its edges to trim it. A clip that starts
@@ -19,7 +19,7 @@ export function inspectorView(editor: Editor): TemplateResult {
   </section>`;
 }
 
-function fieldsView(editor: Editor, item: Item): TemplateResult {
+function fieldsView(editor: ProjectEditor, item: Item): TemplateResult {
   const { history, project } = editor;
   const values = item as unknown as Record<string, number>;
 

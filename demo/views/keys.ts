@@ -1,8 +1,8 @@
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { FPS } from '../project/project.js';
 
 /** The editor's own keys. Fields, dialogs and the clip tab keep theirs. */
-export function handleKey(editor: Editor, event: KeyboardEvent): void {
+export function handleKey(editor: ProjectEditor, event: KeyboardEvent): void {
   const { history, transport } = editor;
   const within = (selector: string): boolean =>
     event.composedPath().some((node) => node instanceof Element && node.matches(selector));

@@ -4,13 +4,13 @@ import { html, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { newVideoItem, withAsset } from '../project/edits.js';
 import { usesOf } from '../project/project.js';
 
 const srcOf = ({ id }: VideoRecord): string => `library:${id}`;
 
-export function libraryView(editor: Editor): TemplateResult {
+export function libraryView(editor: ProjectEditor): TemplateResult {
   const warning = (video: VideoRecord): string | undefined => {
     const uses = usesOf(editor.project, srcOf(video)).length;
     return uses > 0
@@ -27,7 +27,7 @@ export function libraryView(editor: Editor): TemplateResult {
 }
 
 /** The clip tab. It is given its asset, so its edits go into the editor's one history. */
-export function clipsView(editor: Editor): TemplateResult {
+export function clipsView(editor: ProjectEditor): TemplateResult {
   const { project, asset, history } = editor;
   const pick = ({ target }: Event): void =>
     editor.set({ pickedAsset: (target as HTMLSelectElement).value });

@@ -1,6 +1,6 @@
 import { playToEnd, removeKey, setKey, timeOnCurve, type Curve } from 'framewell';
 import { html, svg, type TemplateResult } from 'lit';
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { clipLength, SPEEDS, withItem } from '../project/edits.js';
 import { assetOf, FPS, toFrames, type VideoItem } from '../project/project.js';
 import { drag } from './drag.js';
@@ -8,7 +8,7 @@ import { drag } from './drag.js';
 const [WIDTH, HEIGHT] = [240, 70];
 
 /** An item's time curve: its own time across, and its clip's time up. */
-export function speedView(editor: Editor, item: VideoItem): TemplateResult {
+export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResult {
   const { project, history, transport } = editor;
   const duration = clipLength(assetOf(project, item), item.clip);
   const xOf = (at: number): number => (at / item.length) * WIDTH;

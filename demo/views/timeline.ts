@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { styleMap } from 'lit/directives/style-map.js';
-import type { Editor } from '../editor.js';
+import type { ProjectEditor } from '../editor.js';
 import { moved, trimmed, withItem } from '../project/edits.js';
 import { overlapsOf } from '../project/levels.js';
 import { endOf, FPS, labelOf, lengthOf, TRACKS, type Item } from '../project/project.js';
@@ -16,7 +16,7 @@ const RULER_STEPS = [1, 2, 5, 10, 30, 60, 300, 1800, 7200];
 let span = 0;
 let dragging = false;
 
-export function timelineView(editor: Editor): TemplateResult {
+export function timelineView(editor: ProjectEditor): TemplateResult {
   const { project, transport } = editor;
   if (!dragging) span = Math.max(8, Math.ceil(lengthOf(project) * 1.15));
   const step = RULER_STEPS.find((seconds) => span / seconds <= 20) ?? span;
@@ -48,7 +48,7 @@ export function timelineView(editor: Editor): TemplateResult {
 
 const percent = (seconds: number): string => `${(seconds / span) * 100}%`;
 
-function itemView(editor: Editor, item: Item): TemplateResult {
+function itemView(editor: ProjectEditor, item: Item): TemplateResult {
   const { project, history } = editor;
   const missing = editor.media.isMissing(project, item);
   const label = (missing ? 'Missing: ' : '') + labelOf(project, item);

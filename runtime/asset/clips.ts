@@ -1,6 +1,6 @@
-import { FramewellError } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
-import { checkTime } from '../../codec/read/timeline.js';
+import { FramewellError } from '../../core/errors.js';
+import { clamp } from '../../core/numbers.js';
+import { checkTime } from '../../core/time.js';
 import { clipEnd, findClip, newId, type Clip, type ClipId, type VideoAsset } from './asset.js';
 import { fitEdges, holdsAFrame, toMilliseconds, unrounded, type Edges } from './edges.js';
 

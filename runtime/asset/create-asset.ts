@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import type { VideoRecord } from '../library/library.js';
 import { librarySrc, type Locator } from '../library/locate.js';

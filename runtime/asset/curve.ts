@@ -1,5 +1,5 @@
-import { FramewellError } from '../../codec/errors.js';
-import { checkTime, TOLERANCE } from '../../codec/read/timeline.js';
+import { FramewellError } from '../../core/errors.js';
+import { checkTime, TOLERANCE } from '../../core/time.js';
 
 /** How a curve goes from a key to the next. */
 export type Ease = keyof typeof EASES;

@@ -1,8 +1,8 @@
 // The rules for a clip's edges. An asset knows its video's usual rate and not each frame's time,
 // so here frames lie on an even grid.
 
-import { clamp } from '../../codec/numbers.js';
-import { TOLERANCE } from '../../codec/read/timeline.js';
+import { clamp } from '../../core/numbers.js';
+import { TOLERANCE } from '../../core/time.js';
 import type { Clip, VideoAsset } from './asset.js';
 
 type Grid = Pick<VideoAsset, 'duration' | 'frameRate'>;

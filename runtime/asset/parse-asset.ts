@@ -1,5 +1,5 @@
-import { FramewellError, messageOf } from '../../codec/errors.js';
-import { TOLERANCE } from '../../codec/read/timeline.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+import { TOLERANCE } from '../../core/time.js';
 import { clipEnd, type Clip, type VideoAsset } from './asset.js';
 import { fitEdges, holdsAFrame, toMilliseconds } from './edges.js';
 

@@ -1,6 +1,7 @@
 import { SRGBColorSpace, VideoFrameTexture } from 'three';
 import { isPlainColour } from '../../codec/colour.js';
-import { sameSize, sizeOf, type Size } from '../../codec/size.js';
+import { sizeOf } from '../../codec/frame-size.js';
+import { sameSize, type Size } from '../../core/size.js';
 import type { Player } from '../playback/player.js';
 
 /** A three.js texture that follows a player. It is transparent while the player has no picture. */

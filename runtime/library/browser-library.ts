@@ -1,15 +1,15 @@
 import { createStore, del, get, set, values, type UseStore } from 'idb-keyval';
-import { FramewellError, messageOf } from '../../codec/errors.js';
-import { foldName } from '../../codec/video-record.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+import { foldName } from '../../core/video-record.js';
 import { bindMethods } from '../bind-methods.js';
 import { announceChange } from './changes.js';
-import { describeVideo, type Description } from './describe-video.js';
+import { describeVideo, type VideoSummary } from './describe-video.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
 import type { PageRequest, VideoPage, VideoRecord } from './library.js';
 import type { VideoLocation } from './locate.js';
 
 /** A record as it is stored. */
-interface Entry extends Partial<Description> {
+interface StoredRecord extends Partial<VideoSummary> {
   version: 1;
   id: string;
   name: string;
@@ -38,8 +38,8 @@ export class BrowserLibrary implements Library {
 
   async list({ search = '', cursor, limit = 50 }: PageRequest = {}): Promise<VideoPage> {
     const wanted = foldName(search);
-    const placeOf = ({ added, id }: Entry): string => `${added}-${id}`;
-    const entries = (await values<Entry>(this.#records))
+    const placeOf = ({ added, id }: StoredRecord): string => `${added}-${id}`;
+    const entries = (await values<StoredRecord>(this.#records))
       .filter(
         (entry) => foldName(entry.name).includes(wanted) && (!cursor || placeOf(entry) < cursor),
       )
@@ -75,7 +75,7 @@ export class BrowserLibrary implements Library {
     await this.#exclusively(id, async () => {
       if (await get(id, this.#records)) return;
       await this.#write(id, file, options);
-      const entry: Entry = {
+      const entry: StoredRecord = {
         version: 1,
         id,
         name: nameFor(file, options),
@@ -125,8 +125,8 @@ export class BrowserLibrary implements Library {
     return { source: await this.#file(id), name };
   }
 
-  async #entry(id: string): Promise<Entry> {
-    const entry = await get<Entry>(id, this.#records);
+  async #entry(id: string): Promise<StoredRecord> {
+    const entry = await get<StoredRecord>(id, this.#records);
     if (entry) return entry;
     throw new FramewellError(
       'not-found',
@@ -134,7 +134,7 @@ export class BrowserLibrary implements Library {
     );
   }
 
-  async #ready(id: string): Promise<Description> {
+  async #ready(id: string): Promise<VideoSummary> {
     const { info, poster, name, error } = await this.#entry(id);
     if (info && poster) return { info, poster };
     throw new FramewellError('not-ready', error ?? `"${name}" is not ready: it is kept.`);
@@ -190,7 +190,7 @@ async function eachPiece(
   }
 }
 
-function recordOf({ id, name, size, info, error, warning }: Entry): VideoRecord {
+function recordOf({ id, name, size, info, error, warning }: StoredRecord): VideoRecord {
   const state = info ? 'ready' : error ? 'failed' : 'kept';
   return {
     id,

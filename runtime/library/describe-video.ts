@@ -1,15 +1,15 @@
 import { openFile } from '../../codec/read/video-file.js';
-import { CHEQUERBOARD, posterSize } from '../../codec/video-record.js';
+import { CHEQUERBOARD, posterSize } from '../../core/video-record.js';
 import type { VideoInfo } from './library.js';
 
-export interface Description {
+export interface VideoSummary {
   info: VideoInfo;
   poster: Blob;
   warning?: string;
 }
 
 /** A video's facts, and a poster from a tenth of the way in, to pass a fade. */
-export async function describeVideo(video: Blob): Promise<Description> {
+export async function describeVideo(video: Blob): Promise<VideoSummary> {
   const file = await openFile(video, {});
   try {
     const { width, height, hasAudio, hasAlpha, warning, timeline } = file;

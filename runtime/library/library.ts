@@ -1,4 +1,4 @@
-import type { PageRequest, VideoPage, VideoRecord } from '../../codec/video-record.js';
+import type { PageRequest, VideoPage, VideoRecord } from '../../core/video-record.js';
 import type { Locator, VideoLocation } from './locate.js';
 
 export type {
@@ -7,7 +7,7 @@ export type {
   VideoPage,
   VideoRecord,
   VideoState,
-} from '../../codec/video-record.js';
+} from '../../core/video-record.js';
 
 export interface AddOptions {
   /** The file's own by default. */

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { RequestOptions } from '../../codec/read/bytes/request.js';
 import type { VideoSource } from '../../codec/read/video-file.js';
 

@@ -1,5 +1,5 @@
-import { unlessAborted } from '../../codec/abort.js';
-import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
+import { unlessAborted } from '../../core/abort.js';
+import { FramewellError, messageOf, type ErrorCode } from '../../core/errors.js';
 import { openFile, type VideoFile } from '../../codec/read/video-file.js';
 import { libraryIdOf, locate, type Locator, type VideoLocation } from './locate.js';
 
@@ -13,7 +13,7 @@ export interface Lease {
   release(): void;
 }
 
-interface Entry {
+interface SharedFile {
   src: string;
   library?: Locator;
   opening: Promise<VideoFile>;
@@ -23,7 +23,7 @@ interface Entry {
   stop: AbortController;
 }
 
-const entries = new Set<Entry>();
+const entries = new Set<SharedFile>();
 
 /**
  * Opens an asset's `src` once for all players and elements on the page. Release it once.
@@ -57,7 +57,7 @@ export async function fileOf(lease: Lease, signal?: AbortSignal): Promise<VideoF
   }
 }
 
-function open(src: string, library?: Locator): Entry {
+function open(src: string, library?: Locator): SharedFile {
   const stop = new AbortController();
   // The next lease tries afresh.
   const forget = (): boolean => entries.delete(entry);
@@ -84,7 +84,7 @@ function open(src: string, library?: Locator): Entry {
     }
   }
 
-  const entry: Entry = { src, library, users: 0, stop, opening: opening() };
+  const entry: SharedFile = { src, library, users: 0, stop, opening: opening() };
   entries.add(entry);
   return entry;
 }

@@ -1,13 +1,13 @@
-import { unlessAborted } from '../../codec/abort.js';
-import { isOutage } from '../../codec/errors.js';
-import { sleep } from '../../codec/sleep.js';
+import { unlessAborted } from '../../core/abort.js';
+import { isOutage } from '../../core/errors.js';
+import { sleep } from '../../core/sleep.js';
 import { isReadable } from '../../codec/read/bytes/byte-source.js';
 import type { AddOptions, VideoRecord } from './library.js';
 import {
   checked,
   sendWithProgress,
   unreachable,
-  type Sending,
+  type UploadRequest,
   type ServerLibraryOptions,
 } from './server-requests.js';
 
@@ -105,7 +105,7 @@ export class ResumableUpload {
     return response;
   }
 
-  #request(url: string, sending: Sending): Promise<Response> {
+  #request(url: string, sending: UploadRequest): Promise<Response> {
     return sendWithProgress(url, this.#server, {
       ...sending,
       headers: { ...sending.headers, 'Tus-Resumable': '1.0.0' },

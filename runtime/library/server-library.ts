@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { bindMethods } from '../bind-methods.js';
 import { announceChange } from './changes.js';
 import { nameFor, type AddOptions, type Library } from './library.js';

@@ -1,5 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
-import type { Failure } from '../../codec/outcome.js';
+import { FramewellError, type ErrorCode } from '../../core/errors.js';
 
 export interface ServerLibraryOptions {
   /** Sent with every request. A function is asked each time, so a token can be renewed. */
@@ -8,7 +7,7 @@ export interface ServerLibraryOptions {
   credentials?: RequestCredentials;
 }
 
-export interface Sending {
+export interface UploadRequest {
   method: string;
   headers: Record<string, string>;
   body?: Blob;
@@ -26,7 +25,7 @@ export async function headersOf({ headers }: ServerLibraryOptions): Promise<Head
 export async function sendWithProgress(
   url: string,
   options: ServerLibraryOptions,
-  sending: Sending,
+  sending: UploadRequest,
 ): Promise<Response> {
   const { method, body, onSent, signal, stallMs } = sending;
   const headers = await headersOf(options);
@@ -66,7 +65,7 @@ export async function sendWithProgress(
 export async function checked(response: Response): Promise<Response> {
   if (response.ok) return response;
   const { code, error } = (await response.json().catch(() => ({}))) as {
-    code?: Failure['code'];
+    code?: ErrorCode;
     error?: string;
   };
   if (code && error) throw new FramewellError(code, error);

@@ -1,6 +1,6 @@
-import { FramewellError } from '../../codec/errors.js';
-import { clamp, lastAtMost } from '../../codec/numbers.js';
-import { checkTime } from '../../codec/read/timeline.js';
+import { FramewellError } from '../../core/errors.js';
+import { clamp, lastAtMost } from '../../core/numbers.js';
+import { checkTime } from '../../core/time.js';
 import { easing, type Ease } from '../asset/curve.js';
 
 export type Vector = readonly [x: number, y: number, z: number];

@@ -1,18 +1,18 @@
-import { FramewellError } from '../../codec/errors.js';
-import { sizeText } from '../../codec/size.js';
-import type { Print } from '../../codec/write/movie/darkroom.js';
-import { Film } from '../../codec/write/movie/film.js';
-import { stillName, type Stills } from '../../codec/write/movie/stills.js';
+import { FramewellError } from '../../core/errors.js';
+import { sizeText } from '../../core/size.js';
+import type { WrittenFrame } from '../../codec/write/movie/frame-accumulator.js';
+import { AccumulatorClient } from '../../codec/write/accumulator-client.js';
+import { pngName, type PngSequence } from '../../codec/write/movie/png-sequence.js';
 import { bitrateFor, type Codecs, type Container, type Processor } from '../../codec/write/plan.js';
-import { Recording, type Kept } from '../../codec/write/recording.js';
-import type { Stereo } from '../../codec/write/sound/stereo.js';
+import { Recording, type FinishedTake } from '../../codec/write/recording.js';
+import type { Stereo } from '../../codec/write/audio/stereo.js';
 import { holdLock } from '../../codec/write/store/take-claims.js';
 import { TakeFolder } from '../../codec/write/store/take-folder.js';
-import { WriterLink } from '../../codec/write/writer-link.js';
-import { datedName, safeFileName } from '../record/file-name.js';
-import { oneOf, refuse, within } from '../record/option-checks.js';
-import { SHORTEST_SIDE } from '../record/take-size.js';
-import { SAMPLE_RATE } from './movie-sound.js';
+import { WriteWorker } from '../../codec/write/write-worker.js';
+import { datedName, safeFileName } from '../../core/file-name.js';
+import { oneOf, refuse, within } from '../../core/option-checks.js';
+import { SHORTEST_SIDE } from '../capture/take-size.js';
+import { SAMPLE_RATE } from './movie-audio.js';
 import type { MoviePlan } from './plan.js';
 
 export type MovieOutput = { format: Container } | PngOutput | RawOutput;
@@ -54,7 +54,7 @@ export interface OutputOptions {
 export interface Written {
   files: File[];
   /** The MP4 or Matroska file as a stored take. */
-  video?: Kept;
+  video?: FinishedTake;
   discard(): Promise<void>;
 }
 
@@ -62,14 +62,14 @@ const KEPT_SECONDS = 86_400;
 
 /** All that one render writes to. */
 export class Outputs {
-  film!: Film;
-  link!: WriterLink;
+  film!: AccumulatorClient;
+  link!: WriteWorker;
   readonly alpha: boolean;
   readonly #plan: MoviePlan;
   readonly #options: OutputOptions;
   readonly #list: MovieOutput[];
   readonly #raw: RawOutput[];
-  readonly #stills = new Map<MovieOutput, Stills>();
+  readonly #stills = new Map<MovieOutput, PngSequence>();
   readonly #folders: { folder: TakeFolder; unlock: () => void }[] = [];
   #recording?: Recording;
 
@@ -124,7 +124,7 @@ export class Outputs {
       temporary: !this.#options.keep,
     };
     if (containers.length > 0) this.#recording = await Recording.open(plan, processor);
-    this.link = this.#recording?.link ?? (await WriterLink.open());
+    this.link = this.#recording?.worker ?? (await WriteWorker.open());
 
     for (const output of this.#list.filter((output) => output.format === 'png')) {
       const directory = output.directory ?? (await this.#newFolder());
@@ -153,13 +153,13 @@ export class Outputs {
       processor,
       ...wanted,
     } as const;
-    this.film = await Film.open(this.link, darkroom, (print, index) =>
+    this.film = await AccumulatorClient.open(this.link, darkroom, (print, index) =>
       this.#receive(print, firstFrame + index),
     );
   }
 
   async addSound(sound: Stereo): Promise<void> {
-    if (this.#recording) this.film.addSound(sound);
+    if (this.#recording) this.film.addAudio(sound);
     for (const output of this.#raw) await output.onSound?.(sound);
   }
 
@@ -175,7 +175,7 @@ export class Outputs {
       const stills = this.#stills.get(output);
       files.push(...(video?.files.filter(({ name }) => name.endsWith(`.${output.format}`)) ?? []));
       for (let index = 0; stills && index < frames; index++) {
-        const name = stillName(stills, this.#plan.firstFrame + index);
+        const name = pngName(stills, this.#plan.firstFrame + index);
         files.push(await (await stills.directory.getFileHandle(name)).getFile());
       }
     }
@@ -204,7 +204,7 @@ export class Outputs {
     return directory;
   }
 
-  async #receive({ pixels, preview }: Print, frame: number): Promise<void> {
+  async #receive({ pixels, preview }: WrittenFrame, frame: number): Promise<void> {
     if (preview) this.#options.onPreview?.(preview);
     preview?.close();
     for (const output of this.#raw) await output.onFrame(pixels!, frame);

@@ -1,7 +1,7 @@
-import { FramewellError } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
-import { oneOf, refuse, wholeWithin, within } from '../record/option-checks.js';
-import { HEIGHTS, LARGEST } from '../record/take-size.js';
+import { FramewellError } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
+import { oneOf, refuse, wholeWithin, within } from '../../core/option-checks.js';
+import { HEIGHTS, LARGEST } from '../capture/take-size.js';
 import type { Scene } from './scene.js';
 
 /** The options that decide a movie's pixels. */

@@ -1,19 +1,20 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import { FramewellError, messageOf } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
+import { backgroundSleep } from '../../codec/workers/worker-handle.js';
 import type { Codecs } from '../../codec/write/plan.js';
 import { releaseTake } from '../../codec/write/store/take-claims.js';
 import type { StoredTake } from '../../codec/write/store/take-folder.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+import { refuse, within } from '../../core/option-checks.js';
+import type { Size } from '../../core/size.js';
+import { claim } from '../capture/claim.js';
+import { removeExpired } from '../capture/stored-takes.js';
 import type { Playback } from '../playback/playback.js';
-import { claim } from '../record/claim.js';
-import { refuse, within } from '../record/option-checks.js';
-import { removeExpired } from '../record/recover-takes.js';
-import { checkSoundLength, MovieSound } from './movie-sound.js';
+import { checkAudioLength, MovieAudio } from './movie-audio.js';
 import { Outputs, type OutputOptions } from './outputs.js';
 import { planMovie, type FrameOptions, type MoviePlan } from './plan.js';
 import { trackProgress, type MovieProgress } from './progress.js';
 import type { Scene } from './scene.js';
-import { Shoot, type MovieSet } from './shoot.js';
+import { SceneStepper, type MovieSet } from './scene-stepper.js';
 
 export interface MovieOptions extends FrameOptions, OutputOptions {
   scene: Scene;
@@ -81,7 +82,7 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
   const plan = planMovie(scene, options);
   const outputs = new Outputs(plan, options);
   const hasSound = audio && (scene.sound !== undefined || playback !== undefined);
-  if (hasSound) checkSoundLength(plan);
+  if (hasSound) checkAudioLength(plan);
   const patience = within('timeout', timeout, 0, 86_400);
 
   const startedAt = performance.now();
@@ -104,7 +105,7 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
   await attempt(async () => {
     await removeExpired();
     await outputs.open({ sound: hasSound, data: scene.data === true });
-    const { film, link, alpha } = outputs;
+    const { film, alpha } = outputs;
     undo.push(() => film.finish());
     if (!manner.live && scene.restore) {
       const state = await scene.snapshot?.();
@@ -115,7 +116,7 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
     const filming = playback?.film(!manner.live);
     undo.push(() => filming?.end());
     const sound = hasSound
-      ? new MovieSound(plan, filming, (stereo) => outputs.addSound(stereo))
+      ? new MovieAudio(plan, filming, (stereo) => outputs.addSound(stereo))
       : undefined;
     if (sound) {
       undo.push(
@@ -125,11 +126,11 @@ export async function produce(options: MovieOptions, manner: Manner): Promise<Mo
       sound.routing = (await scene.sound?.(sound.context)) ?? undefined;
     }
 
-    const sleep = (ms: number): Promise<void> => link.sleep(ms);
+    const sleep = (ms: number): Promise<void> => backgroundSleep(ms);
     // Waiting for the lock also lets the page do its other work, hidden or not.
     const inTurn: MovieSet['inTurn'] = (work) =>
       manner.hostPaced ? work() : whenItIsOurTurn(work, signal);
-    const shoot = new Shoot({
+    const shoot = new SceneStepper({
       scene,
       plan,
       film,
@@ -191,7 +192,7 @@ function whenItIsOurTurn<T>(work: () => Promise<T>, signal: AbortSignal): Promis
 
 /** Plays the scene from time 0, and draws the warm-up frames. Those before frame 0 repeat it. */
 async function rollUpToStart(
-  shoot: Shoot,
+  shoot: SceneStepper,
   { firstFrame, warmUp }: MoviePlan,
   signal: AbortSignal,
   sleep: MovieSet['sleep'],

@@ -3,7 +3,7 @@ import { expectCode, fc, upTo } from '../../test/support/checks.js';
 import { cameraOnPath } from './camera-path.js';
 import { planMovie } from './plan.js';
 import { cameraInShots, cutsOf } from './shots.js';
-import { jittersFor, openingOf, timeIn } from './shutter.js';
+import { jittersFor, shutterIntervalOf, timeIn } from './shutter.js';
 
 const canvas = { width: 640, height: 360 };
 const rounded = (numbers) => numbers.map((value) => Math.round(value * 1e6) / 1e6 + 0);
@@ -50,7 +50,7 @@ describe('a shutter', () => {
   it('is centred on the frame, or opens or closes there', () => {
     const times = (shutterPhase) =>
       upTo(2).map((sample) =>
-        timeIn(openingOf(10, { fps: 10, shutter: 0.4, shutterPhase }, []), sample, 2),
+        timeIn(shutterIntervalOf(10, { fps: 10, shutter: 0.4, shutterPhase }, []), sample, 2),
       );
     expect(rounded(['centred', 'opening', 'closing'].flatMap(times))).to.eql([
       0.99, 1.01, 1.01, 1.03, 0.97, 0.99,
@@ -68,7 +68,7 @@ describe('a shutter', () => {
     });
     fc.assert(
       fc.property(fc.nat(50), plans, cuts, (frame, plan, cuts) => {
-        const opening = openingOf(frame, plan, cuts);
+        const opening = shutterIntervalOf(frame, plan, cuts);
         const times = [opening.time, ...upTo(4).map((sample) => timeIn(opening, sample, 4))];
         for (const time of times)
           expect([time >= 0, cuts.filter((cut) => cut <= time).length]).to.eql([

@@ -1,4 +1,4 @@
-import type { Size } from '../../codec/size.js';
+import type { Size } from '../../core/size.js';
 import type { VideoAsset } from '../asset/asset.js';
 import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';

@@ -1,20 +1,14 @@
-import { FramewellError } from '../../codec/errors.js';
-import { clamp, lastAtMost } from '../../codec/numbers.js';
-import { checkTime } from '../../codec/read/timeline.js';
+import { FramewellError } from '../../core/errors.js';
+import { clamp, lastAtMost } from '../../core/numbers.js';
+import { refuse, within } from '../../core/option-checks.js';
+import { checkTime } from '../../core/time.js';
 import { easing, type Ease } from '../asset/curve.js';
-import { refuse, within } from '../record/option-checks.js';
-import {
-  cameraOnPath,
-  DEFAULT_FOV,
-  mapVector,
-  type Camera,
-  type CameraKey,
-  type Vector,
-} from './camera-path.js';
+import { cameraOnPath, DEFAULT_FOV, mapVector } from './camera-path.js';
+import type { Camera, CameraKey, Vector } from './camera-path.js';
 
 type View = Pick<Camera, 'eye' | 'target'>;
 
-type Move =
+type ShotMove =
   | (View & { kind: 'static' })
   /** The eye goes round the target, or the target round the eye: anticlockwise seen from above. */
   | (View & { kind: 'orbit' | 'pan'; angle: number })
@@ -27,7 +21,8 @@ type Move =
   /** The keys' times count from the shot's start. */
   | { kind: 'path'; keys: readonly CameraKey[] };
 
-export type Shot = Move & Partial<Pick<Camera, 'fov' | 'roll'>> & { duration: number; ease?: Ease };
+export type Shot = ShotMove &
+  Partial<Pick<Camera, 'fov' | 'roll'>> & { duration: number; ease?: Ease };
 
 /** When each shot but the first starts: a scene's `cuts`. */
 export function cutsOf(shots: readonly Shot[]): number[] {
@@ -54,7 +49,7 @@ export function cameraInShots(shots: readonly Shot[], time: number): Camera {
   );
 }
 
-function viewIn(move: Exclude<Move, { kind: 'path' }>, part: number): View {
+function viewIn(move: Exclude<ShotMove, { kind: 'path' }>, part: number): View {
   if (move.kind === 'flyover') {
     const { from, to, height, ahead = 2 * height } = move;
     const below = mapVector((axis) => from[axis] + (to[axis] - from[axis]) * part);
@@ -78,7 +73,7 @@ function viewIn(move: Exclude<Move, { kind: 'path' }>, part: number): View {
       return refuse(
         "A shot's kind",
         'static, orbit, pan, dolly, crane, track, flyover or path',
-        (move as Move).kind,
+        (move as ShotMove).kind,
       );
   }
 }

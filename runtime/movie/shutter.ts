@@ -1,12 +1,12 @@
-import { clamp, lastAtMost } from '../../codec/numbers.js';
-import { TOLERANCE } from '../../codec/read/timeline.js';
+import { clamp, lastAtMost } from '../../core/numbers.js';
+import { TOLERANCE } from '../../core/time.js';
 import type { MoviePlan } from './plan.js';
 import type { Jitter } from './scene.js';
 
 /** How much of the shutter lies before the frame's time. */
 const LEAD = { centred: 0.5, opening: 0, closing: 1 };
 
-export interface Opening {
+export interface ShutterInterval {
   /** The frame's own time. One that a cut misses by rounding is moved onto the cut. */
   time: number;
   /** How many cuts lie at or before it. */
@@ -16,11 +16,11 @@ export interface Opening {
 }
 
 /** When a frame's shutter is open: inside its own shot, and never before time 0. `cuts` ascend. */
-export function openingOf(
+export function shutterIntervalOf(
   frame: number,
   plan: Pick<MoviePlan, 'fps' | 'shutter' | 'shutterPhase'>,
   cuts: readonly number[],
-): Opening {
+): ShutterInterval {
   const { fps, shutter, shutterPhase } = plan;
   const shot = lastAtMost(cuts, frame / fps + TOLERANCE) + 1;
   const [begins, ends] = [Math.max(0, cuts[shot - 1] ?? 0), cuts[shot] ?? Infinity];
@@ -30,7 +30,7 @@ export function openingOf(
 }
 
 /** The middle of one of `samples` equal parts of an opening. */
-export function timeIn({ from, to }: Opening, sample: number, samples: number): number {
+export function timeIn({ from, to }: ShutterInterval, sample: number, samples: number): number {
   return from + ((to - from) * (sample + 0.5)) / samples;
 }
 

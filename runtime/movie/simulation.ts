@@ -1,5 +1,5 @@
-import { within } from '../record/option-checks.js';
-import type { MovieSound } from './movie-sound.js';
+import { within } from '../../core/option-checks.js';
+import type { MovieAudio } from './movie-audio.js';
 import type { Scene } from './scene.js';
 
 /** A time that passes a tick by no more than rounding does, in ticks, is on it. */
@@ -8,14 +8,14 @@ const SLACK = 1e-6;
 /** Steps a scene at its own fixed tick, whatever the movie's rate. */
 export class Simulation {
   readonly #scene: Scene;
-  readonly #sound?: MovieSound;
+  readonly #sound?: MovieAudio;
   readonly #cuts: readonly number[];
   readonly #dt: number;
   #ticks = 0;
   /** The most ticks there have been, which is more after going back. */
   #furthest = 0;
 
-  constructor(scene: Scene, cuts: readonly number[], sound: MovieSound | undefined) {
+  constructor(scene: Scene, cuts: readonly number[], sound: MovieAudio | undefined) {
     this.#cuts = cuts;
     this.#scene = scene;
     this.#sound = sound;

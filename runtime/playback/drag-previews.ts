@@ -1,7 +1,7 @@
 import type { VideoFile } from '../../codec/read/video-file.js';
-import { newId } from '../../codec/read/worker-link.js';
+import { newId } from '../../codec/read/decode-worker.js';
 import { DragTracker, LONGEST_PAUSE_MS, type Move } from './drag-tracker.js';
-import type { Stretch } from './stretch.js';
+import type { ClipRange } from './clip-range.js';
 
 /** Previews that come less often than this are too few to be a drag's only pictures. */
 const SPARSE_MS = 250;
@@ -51,8 +51,8 @@ export class DragPreviews {
   }
 
   /** Tells the worker where the player is, or that the drag is over. */
-  update(frame: number, { first, last }: Stretch, exact: boolean): void {
-    const { link, id, previews } = this.#file;
+  update(frame: number, { first, last }: ClipRange, exact: boolean): void {
+    const { worker: link, id, previews } = this.#file;
     const tracker = this.#tracker;
     if (exact) tracker.answered();
     if (!tracker.dragging) return this.#end();
@@ -70,13 +70,13 @@ export class DragPreviews {
   /** The clip's preview that is nearest to `frame`, if it is nearer than `distance`. The caller closes it. */
   take(
     frame: number,
-    stretch: Stretch,
+    range: ClipRange,
     distance: number,
   ): { frame: VideoFrame; index: number } | undefined {
     const { previews, timeline } = this.#file;
     for (const index of previews.near(frame)) {
       if (Math.abs(index - frame) >= distance) break;
-      if (!stretch.holds(index)) continue;
+      if (!range.holds(index)) continue;
       this.#shownAt = performance.now();
       this.#hadAny = true;
       return { frame: previews.take(index, timeline.stampOf(index)), index };
@@ -115,7 +115,7 @@ export class DragPreviews {
 
   #end(): void {
     if (!this.#told) return;
-    const { link, id, previews } = this.#file;
+    const { worker: link, id, previews } = this.#file;
     this.#told = undefined;
     this.#cancelStop();
     previews.listeners.delete(this.#changed);

@@ -1,4 +1,4 @@
-import { clamp } from '../../codec/numbers.js';
+import { clamp } from '../../core/numbers.js';
 import { DRAW_MS } from '../../codec/read/preview/drag-path.js';
 
 /** A change of a player's frame. `at` is real time in milliseconds, and `time` the player's own in seconds. */

@@ -1,8 +1,8 @@
-import { checkTime } from '../../codec/read/timeline.js';
+import { checkTime } from '../../core/time.js';
 import type { ClipId, VideoAsset } from '../asset/asset.js';
-import { Deck, type Stage } from './deck.js';
-import { Pace, type Motion } from './pace.js';
+import { ClipPlayer, type PlaybackContext } from './clip-player.js';
 import { checkedRate, Player, type PlayerOptions } from './player.js';
+import { RateEstimator, type Motion } from './rate-estimator.js';
 
 /** A cut that is to come. */
 export interface Announcement {
@@ -16,21 +16,26 @@ export interface Announcement {
 
 /** Shows whatever time the host names. */
 export class DrivenPlayer extends Player {
-  readonly #stage: Stage;
-  readonly #deck: Deck;
-  readonly #pace = new Pace();
+  readonly #stage: PlaybackContext;
+  readonly #deck: ClipPlayer;
+  readonly #pace = new RateEstimator();
   #time = 0;
   #rate: number | null = null;
   /** As they were when the state last settled. */
   #last: Pick<Player, 'asset' | 'clip' | 'active'>;
 
   /** @internal */
-  constructor(stage: Stage, asset: VideoAsset, options: PlayerOptions, onClose: () => void) {
+  constructor(
+    stage: PlaybackContext,
+    asset: VideoAsset,
+    options: PlayerOptions,
+    onClose: () => void,
+  ) {
     super(asset, options, onClose);
     const { clip, active } = this;
     this.#stage = stage;
     this.#last = { asset, clip, active };
-    this.#deck = new Deck(stage, { asset, clip, loop: asset.loop }, () => this.changed());
+    this.#deck = new ClipPlayer(stage, { asset, clip, loop: asset.loop }, () => this.changed());
   }
 
   get clock(): 'driven' {
@@ -66,7 +71,7 @@ export class DrivenPlayer extends Player {
   }
 
   /** @internal */
-  protected settle(): Deck {
+  protected settle(): ClipPlayer {
     const { asset, clip, active, time, volume, output } = this;
     const { moment } = this.#deck;
     if (this.#stage.pinned && moment && active === this.#last.active) {

@@ -1,18 +1,18 @@
-import { checkTime } from '../../codec/read/timeline.js';
+import { checkTime } from '../../core/time.js';
 import type { VideoAsset } from '../asset/asset.js';
-import type { Deck } from './deck.js';
-import type { FreeRun } from './free-run.js';
+import type { ClipPlayer } from './clip-player.js';
 import { checkedRate, INSIDE, Player, type PlayerOptions } from './player.js';
+import type { SharedClock } from './shared-clock.js';
 
 /** Runs in real time. Free players of the same clip and output share one clock and its controls. */
 export class FreePlayer extends Player {
-  readonly #runFor: (player: Player) => FreeRun;
-  #run?: FreeRun;
+  readonly #runFor: (player: Player) => SharedClock;
+  #run?: SharedClock;
   #wornAsset?: VideoAsset;
 
   /** @internal */
   constructor(
-    runFor: (player: Player) => FreeRun,
+    runFor: (player: Player) => SharedClock,
     asset: VideoAsset,
     options: PlayerOptions,
     onClose: () => void,
@@ -64,7 +64,7 @@ export class FreePlayer extends Player {
     this.#current()?.change({ time: seconds });
   }
 
-  #moveTo(run: FreeRun): void {
+  #moveTo(run: SharedClock): void {
     const before = this.#run;
     const alone = run.isEmpty;
     run.join(this);
@@ -83,12 +83,12 @@ export class FreePlayer extends Player {
     }
   }
 
-  #current(): FreeRun | undefined {
+  #current(): SharedClock | undefined {
     return this.settled() && this.#run;
   }
 
   /** @internal */
-  protected settle(): Deck {
+  protected settle(): ClipPlayer {
     const run = this.#runFor(this);
     if (run !== this.#run) this.#moveTo(run);
     run.settle(this.asset === this.#wornAsset ? undefined : this.asset);

@@ -1,16 +1,16 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { VideoAsset } from '../asset/asset.js';
 import { Emitter } from '../events.js';
 import type { Locator } from '../library/locate.js';
-import type { PlaybackMode, Stage } from './deck.js';
+import type { PlaybackMode, PlaybackContext } from './clip-player.js';
 import { DrivenPlayer } from './driven-player.js';
-import { Filming } from './filming.js';
+import { OfflinePlayback } from '../movie/offline-playback.js';
 import { FreePlayer } from './free-player.js';
-import { FreeRun } from './free-run.js';
-import { Loans } from './loans.js';
+import { SharedClock } from './shared-clock.js';
+import { LentFrames } from './lent-frames.js';
 import { INSIDE, type Player, type PlayerOptions } from './player.js';
-import { Speaker, type SpeakerOptions } from './sound/speaker.js';
-import { StageClock } from './stage-clock.js';
+import { Speaker, type SpeakerOptions } from './audio/live-output.js';
+import { StageClock } from './clock.js';
 
 export interface PlaybackOptions extends SpeakerOptions {
   /** Resolves a `src` of the form `library:<id>`. */
@@ -36,9 +36,9 @@ const MODES: PlaybackMode[] = ['play', 'paused', 'preview'];
 
 /** The players of one host, or of one view in it. */
 export class Playback extends Emitter<PlaybackEvents> {
-  readonly #stage: Stage;
+  readonly #stage: PlaybackContext;
   readonly #players = new Set<Player>();
-  readonly #runs = new Set<FreeRun>();
+  readonly #runs = new Set<SharedClock>();
   #previewed = false;
   #closed = false;
 
@@ -46,7 +46,7 @@ export class Playback extends Emitter<PlaybackEvents> {
     super();
     this.#stage = {
       library: options.library,
-      loans: new Loans(),
+      loans: new LentFrames(),
       speaker: new Speaker(options, () => this.dispatchEvent(new Event('soundblockedchange'))),
       hold: options.hold ?? 0.3,
       clock: new StageClock(),
@@ -140,8 +140,8 @@ export class Playback extends Emitter<PlaybackEvents> {
   }
 
   /** @internal Hands the players to a movie, until that ends the filming. */
-  film(fromStart: boolean): Filming {
-    return new Filming(this.#stage, this.#players, this.#runs, fromStart);
+  film(fromStart: boolean): OfflinePlayback {
+    return new OfflinePlayback(this.#stage, this.#players, this.#runs, fromStart);
   }
 
   close(): void {
@@ -152,10 +152,10 @@ export class Playback extends Emitter<PlaybackEvents> {
     this.#stage.speaker.close();
   }
 
-  #runFor(player: Player): FreeRun {
+  #runFor(player: Player): SharedClock {
     const shared = this.#runs.values().find((run) => run.suits(player));
     if (shared) return shared;
-    const run: FreeRun = new FreeRun(this.#stage, player, () => this.#runs.delete(run));
+    const run: SharedClock = new SharedClock(this.#stage, player, () => this.#runs.delete(run));
     this.#runs.add(run);
     return run;
   }

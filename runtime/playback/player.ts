@@ -1,8 +1,8 @@
-import { FramewellError } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
+import { FramewellError } from '../../core/errors.js';
+import { clamp } from '../../core/numbers.js';
 import type { ClipId, VideoAsset } from '../asset/asset.js';
 import { Emitter } from '../events.js';
-import type { Deck } from './deck.js';
+import type { ClipPlayer } from './clip-player.js';
 
 export interface PlayerOptions {
   /** The whole video by default. */
@@ -32,7 +32,7 @@ export interface PlayerInside {
   /** Settles its state, and tells its listeners. */
   refresh(): void;
   /** Settles its state. Undefined once closed. */
-  deck(): Deck | undefined;
+  deck(): ClipPlayer | undefined;
 }
 
 /**
@@ -45,7 +45,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
   #active: boolean;
   #volume = 1;
   #output: AudioNode | null;
-  #deck?: Deck;
+  #deck?: ClipPlayer;
   #unsettled = false;
   #scheduled = false;
   #closed = false;
@@ -179,12 +179,12 @@ export abstract class Player extends Emitter<PlayerEvents> {
   }
 
   /** @internal Brings the deck in line with what has been set, and returns it. */
-  protected abstract settle(): Deck;
+  protected abstract settle(): ClipPlayer;
   /** @internal */
   protected abstract release(): void;
 
   /** @internal Undefined once closed. */
-  protected settled(): Deck | undefined {
+  protected settled(): ClipPlayer | undefined {
     if (this.#closed) return undefined;
     if (this.#unsettled) {
       this.#unsettled = false;

@@ -1,11 +1,12 @@
-import type { FramewellError } from '../../codec/errors.js';
-import type { Plan } from '../../codec/write/plan.js';
+import pLimit from 'p-limit';
+import type { FramewellError } from '../../core/errors.js';
+import type { WritePlan } from '../../codec/write/plan.js';
 import type { Recording } from '../../codec/write/recording.js';
-import type { Feed } from './feed.js';
-import { Heartbeat } from './heartbeat.js';
-import { Misses } from './misses.js';
-import type { Outbox } from './outbox.js';
-import { Pacer } from './pacer.js';
+import type { FrameSource } from './frame-source.js';
+import { FrameTicker } from './frame-ticker.js';
+import { MissCounter } from './miss-counter.js';
+import type { FrameSender } from './frame-sender.js';
+import { FrameNumberer } from './frame-numberer.js';
 import type { TakeAudio } from './take-audio.js';
 import { nothingRecorded, Take, type TakeResult } from './take.js';
 
@@ -18,10 +19,10 @@ const AUDIO_LOST =
   'Some of the audio was lost, and the take is silent there. The machine stalled, or the audio was disconnected.';
 
 export interface LiveParts {
-  plan: Plan;
+  plan: WritePlan;
   recording: Recording;
-  feed: Feed;
-  outbox: Outbox;
+  source: FrameSource;
+  sender: FrameSender;
   audio?: TakeAudio;
   tick?: () => void;
   playback?: { readonly waiting: boolean };
@@ -32,9 +33,9 @@ export interface LiveParts {
 /** A take in real time. Its clock starts with its first picture. */
 export class LiveTake extends Take {
   readonly #parts: LiveParts;
-  readonly #pacer: Pacer;
-  readonly #misses: Misses;
-  readonly #heartbeat: Heartbeat;
+  readonly #numberer: FrameNumberer;
+  readonly #misses: MissCounter;
+  readonly #ticker: FrameTicker;
   #started = false;
   /** Since when, and for how many of the page's frames, a first picture has been awaited. */
   #awaited?: { since: number; frames: number };
@@ -42,25 +43,24 @@ export class LiveTake extends Take {
   /** Whether the latest picture found no frame: it came in a pause, too soon, or into a full queue. */
   #unsent = false;
   /** Frames are counted in their order, each once the writer has answered for it. */
-  #counting = Promise.resolve();
+  readonly #inOrder = pLimit(1);
   #error?: FramewellError;
 
   constructor(parts: LiveParts) {
-    const { plan, recording, feed, audio, stopping } = parts;
+    const { plan, recording, source: feed, audio, stopping } = parts;
     const { width, height, fps } = plan;
     super({ width, height, fps, ...recording.codecs, sound: audio?.codec ?? null });
     this.#parts = parts;
-    this.#misses = new Misses(fps);
-    this.#pacer = new Pacer(fps, {
+    this.#misses = new MissCounter(fps);
+    this.#numberer = new FrameNumberer(fps, {
       idle: (index) => this.#fill(index),
       missed: (index) => (feed.independent ? this.#fill(index) : this.#note(index, undefined)),
     });
-    this.#heartbeat = new Heartbeat(
+    this.#ticker = new FrameTicker(
       {
-        sleep: (ms) => recording.link.sleep(ms),
-        dueAfter: (time) => this.#pacer.dueAfter(time),
-        frame: () => this.#guard(() => this.#pulse(false)),
-        beat: () => this.#guard(() => this.#beat()),
+        dueAfter: (time) => this.#numberer.dueAfter(time),
+        frame: () => this.#guard(() => this.#advance(false)),
+        tick: () => this.#guard(() => this.#tickWhileHidden()),
       },
       stopping.signal,
     );
@@ -76,12 +76,12 @@ export class LiveTake extends Take {
   }
 
   get time(): number {
-    return this.#pacer.length / this.format.fps;
+    return this.#numberer.length / this.format.fps;
   }
 
   capture(): void {
-    const time = this.#heartbeat.now();
-    this.#guard(() => this.#parts.feed.look('capture') && this.#place(time));
+    const time = this.#ticker.now();
+    this.#guard(() => this.#parts.source.poll('capture') && this.#place(time));
   }
 
   override pause(): void {
@@ -101,11 +101,11 @@ export class LiveTake extends Take {
     stopping.abort();
 
     const lostAudio = (await audio?.finish(this.time)) ?? 0;
-    const kept = await recording.finish(this.#pacer.length);
+    const kept = await recording.finish(this.#numberer.length);
     const error = this.#error ?? (recording.failed.reason as FramewellError | undefined);
     if (!kept) throw error ?? nothingRecorded();
     const [{ frames }, missed] = [kept, this.#misses.count];
-    if (this.#misses.manyIn(this.#pacer.length)) {
+    if (this.#misses.manyIn(this.#numberer.length)) {
       const message = `${missed} of ${frames + missed} frames were left out. ${ADVICE}`;
       this.warn({ code: 'missed', missed, frames, message });
     }
@@ -122,22 +122,22 @@ export class LiveTake extends Take {
     }
   }
 
-  #beat(): void {
+  #tickWhileHidden(): void {
     const { tick } = this.#parts;
     try {
       tick?.();
     } catch (error) {
       reportError(error);
     }
-    if (!this.ended) this.#pulse(tick !== undefined && this.#parts.feed.look('beat'));
+    if (!this.ended) this.#advance(tick !== undefined && this.#parts.source.poll('beat'));
   }
 
-  #pulse(drawn: boolean): void {
-    const { feed } = this.#parts;
-    const time = this.#heartbeat.now();
+  #advance(drawn: boolean): void {
+    const { source: feed } = this.#parts;
+    const time = this.#ticker.now();
     if (drawn) this.#place(time);
     if (!this.#runsAt(time)) return;
-    if (this.#started) return this.#pacer.pulse(time, feed.latency);
+    if (this.#started) return this.#numberer.advance(time, feed.latency);
     this.#awaited ??= { since: time, frames: 0 };
     if (feed.independent || ++this.#awaited.frames > FRAMES_TO_START) this.#startAsItStands(time);
   }
@@ -147,7 +147,7 @@ export class LiveTake extends Take {
       if (!this.#started) return this.#start(time);
       // The frames before this picture's must not show it.
       this.#unsent = false;
-      const index = this.#pacer.place(time);
+      const index = this.#numberer.place(time);
       if (index !== undefined) return this.#note(index, this.#send(index));
     }
     this.#unsent = true;
@@ -155,11 +155,11 @@ export class LiveTake extends Take {
 
   /** A frame that got no picture shows the one before. */
   #fill(index: number): void {
-    this.#note(index, this.#unsent ? this.#send(index) : this.#parts.outbox.repeat(index));
+    this.#note(index, this.#unsent ? this.#send(index) : this.#parts.sender.repeat(index));
   }
 
   #send(index: number): Promise<boolean> | undefined {
-    const writing = this.#parts.outbox.add(index, () => this.#parts.feed.takeLatest());
+    const writing = this.#parts.sender.add(index, () => this.#parts.source.takeLatest());
     this.#unsent = !writing;
     return writing;
   }
@@ -169,15 +169,15 @@ export class LiveTake extends Take {
     if (!writing) return;
     this.#started = true;
     this.#run(time);
-    this.#note(this.#pacer.place(time)!, writing);
+    this.#note(this.#numberer.place(time)!, writing);
     this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
   }
 
   #startAsItStands(now: number): void {
     const since = Math.max(this.#awaited?.since ?? now, now - 1);
     this.#start(since);
-    for (let time = since; this.#pacer.running && time < now; time += 1 / this.format.fps) {
-      this.#pacer.pulse(time, Infinity);
+    for (let time = since; this.#numberer.running && time < now; time += 1 / this.format.fps) {
+      this.#numberer.advance(time, Infinity);
     }
   }
 
@@ -186,24 +186,24 @@ export class LiveTake extends Take {
     this.#waitingSince = this.#parts.playback?.waiting ? (this.#waitingSince ?? time) : undefined;
     const held = this.paused || time - (this.#waitingSince ?? -Infinity) < LONGEST_WAIT;
     if (held) this.#hold(time);
-    else if (this.#started && !this.#pacer.running) this.#run(time);
+    else if (this.#started && !this.#numberer.running) this.#run(time);
     return !held;
   }
 
   #run(time: number): void {
-    this.#pacer.run(time);
+    this.#numberer.run(time);
     this.#parts.audio?.run(time, this.time);
   }
 
   #hold(time: number): void {
     this.#awaited = undefined;
-    if (!this.#pacer.running) return;
-    this.#pacer.hold(time);
+    if (!this.#numberer.running) return;
+    this.#numberer.hold(time);
     this.#parts.audio?.hold(this.time);
   }
 
   #note(index: number, writing: Promise<boolean> | undefined): void {
-    this.#counting = this.#counting.then(async () => {
+    void this.#inOrder(async () => {
       const fps = this.#misses.note(index, !(await writing));
       if (fps === undefined) return;
       const message = `The recording reaches only ${fps} of ${this.format.fps} frames a second. ${ADVICE}`;

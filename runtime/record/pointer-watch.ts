@@ -1,4 +1,4 @@
-import { fitInside, type Box } from '../../codec/size.js';
+import { fitInside, type Box } from '../../core/size.js';
 import type { Pointer } from '../../codec/write/picture/composer.js';
 import { shapeFor } from './cursors.js';
 

@@ -1,25 +1,30 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import type { Size } from '../../codec/size.js';
-import { bitrateFor, type Container, type Plan, type Processor } from '../../codec/write/plan.js';
+import type { Size } from '../../core/size.js';
+import {
+  bitrateFor,
+  type Container,
+  type WritePlan,
+  type Processor,
+} from '../../codec/write/plan.js';
 import { Recording } from '../../codec/write/recording.js';
 import type { Scene } from '../movie/scene.js';
-import { SteppedTake, type SteppedOptions } from '../movie/stepped-take.js';
+import { SteppedTake, type SteppedOptions } from './stepped-take.js';
 import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';
-import { CanvasFeed } from './canvas-feed.js';
-import { claim } from './claim.js';
-import type { Feed } from './feed.js';
-import { datedName, safeFileName } from './file-name.js';
+import { CanvasSource } from './canvas-source.js';
+import { claim } from '../capture/claim.js';
+import type { FrameSource } from './frame-source.js';
+import { datedName, safeFileName } from '../../core/file-name.js';
 import { LiveTake } from './live-take.js';
-import { oneOf, refuse, within } from './option-checks.js';
-import { Outbox } from './outbox.js';
+import { oneOf, refuse, within } from '../../core/option-checks.js';
+import { FrameSender } from './frame-sender.js';
 import { watchPointer } from './pointer-watch.js';
-import { removeExpired } from './recover-takes.js';
+import { removeExpired } from '../capture/stored-takes.js';
 import { isMislabelled } from './tab-colour.js';
 import { audioNodesIn, sampleRateFor, TakeAudio } from './take-audio.js';
-import { RESOLUTIONS, takeSize, type Resolution } from './take-size.js';
+import { RESOLUTIONS, takeSize, type Resolution } from '../capture/take-size.js';
 import type { Take } from './take.js';
-import { TrackFeed } from './track-feed.js';
+import { TrackSource } from './track-source.js';
 
 export type RecordSource = Canvas | MediaStreamTrack;
 
@@ -73,16 +78,16 @@ async function recordLive(source: RecordSource, options: RecordOptions): Promise
   try {
     const pointer = !!options.pointer && 'style' in source;
     const mislabelled = 'getSettings' in source && (await isMislabelled(source));
-    const feed = await feedOf(source);
-    stopping.signal.addEventListener('abort', () => feed.close());
+    const frames = await frameSourceOf(source);
+    stopping.signal.addEventListener('abort', () => frames.close());
     const size = takeSize(
-      feed.size,
+      frames.size,
       oneOf('resolution', options.resolution ?? 'source', RESOLUTIONS),
     );
     const bitrate = within('bitrate', options.bitrate ?? bitrateFor(size, settings.fps), 1e4, 1e9);
     return await begin(
       source,
-      feed,
+      frames,
       { ...settings, ...size, bitrate, mislabelled, pointer },
       options,
       stopping,
@@ -95,8 +100,8 @@ async function recordLive(source: RecordSource, options: RecordOptions): Promise
 
 async function begin(
   source: RecordSource,
-  feed: Feed,
-  plan: Plan,
+  frames: FrameSource,
+  plan: WritePlan,
   options: RecordOptions,
   stopping: AbortController,
 ): Promise<Take> {
@@ -104,24 +109,33 @@ async function begin(
   await removeExpired();
   const recording = await Recording.open(plan, options.processor);
   try {
-    const clockOffset = await recording.link.clockOffset();
+    const clockOffset = await recording.worker.clockOffset();
     const nodes = audioNodesIn(options.audio);
-    const audio = nodes.length > 0 ? await TakeAudio.open(nodes, recording.link) : undefined;
+    const audio = nodes.length > 0 ? await TakeAudio.open(nodes, recording.worker) : undefined;
     stopping.signal.addEventListener('abort', () => drawAt?.(null));
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
     const pointer = plan.pointer
       ? watchPointer(source as HTMLCanvasElement, stopping.signal)
       : undefined;
-    const outbox = new Outbox(recording.link, clockOffset, plan, pointer);
-    return new LiveTake({ plan, recording, feed, outbox, audio, tick, playback, stopping });
+    const sender = new FrameSender(recording.worker, clockOffset, plan, pointer);
+    return new LiveTake({
+      plan,
+      recording,
+      source: frames,
+      sender,
+      audio,
+      tick,
+      playback,
+      stopping,
+    });
   } catch (error) {
     await recording.finish(0);
     throw error;
   }
 }
 
-function checkedSettings(options: RecordOptions): Omit<Plan, keyof Size | 'bitrate'> {
+function checkedSettings(options: RecordOptions): Omit<WritePlan, keyof Size | 'bitrate'> {
   const { name = '', fps = 60, format = 'mp4', audio, maxBytes = Infinity } = options;
   return {
     kind: 'take',
@@ -133,8 +147,8 @@ function checkedSettings(options: RecordOptions): Omit<Plan, keyof Size | 'bitra
   };
 }
 
-async function feedOf(source: RecordSource): Promise<Feed> {
-  if ('getContext' in source) return new CanvasFeed(source);
-  if ('readyState' in source && 'kind' in source) return TrackFeed.open(source);
+async function frameSourceOf(source: RecordSource): Promise<FrameSource> {
+  if ('getContext' in source) return new CanvasSource(source);
+  if ('readyState' in source && 'kind' in source) return TrackSource.open(source);
   return refuse('The source', 'a canvas or a video track', source);
 }

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { fc, upTo } from '../../test/support/checks.js';
-import { datedName, safeFileName } from './file-name.js';
-import { Misses } from './misses.js';
-import { Pacer } from './pacer.js';
-import { RESOLUTIONS, takeSize } from './take-size.js';
+import { datedName, safeFileName } from '../../core/file-name.js';
+import { MissCounter } from './miss-counter.js';
+import { FrameNumberer } from './frame-numberer.js';
+import { RESOLUTIONS, takeSize } from '../capture/take-size.js';
 
 describe("a take's size", () => {
   it("has the picture's shape", () => {
@@ -66,12 +66,12 @@ describe("a take's name", () => {
 describe('the pacer', () => {
   function pace(fps, times) {
     const gaps = { idle: [], missed: [] };
-    const pacer = new Pacer(fps, {
+    const pacer = new FrameNumberer(fps, {
       idle: (n) => gaps.idle.push(n),
       missed: (n) => gaps.missed.push(n),
     });
     pacer.run(times[0]);
-    const placed = times.map((time) => (pacer.pulse(time, 0.03), pacer.place(time)));
+    const placed = times.map((time) => (pacer.advance(time, 0.03), pacer.place(time)));
     return { pacer, placed, ...gaps };
   }
 
@@ -110,14 +110,14 @@ describe('the pacer', () => {
 
   it('tells a busy page from a source that draws nothing', () => {
     const { pacer, missed, idle } = pace(60, [0, 1 / 60, 4 / 60]);
-    for (const n of [5, 6]) pacer.pulse(n / 60, 0.03);
+    for (const n of [5, 6]) pacer.advance(n / 60, 0.03);
     expect([pacer.place(7 / 60), missed, idle]).to.eql([7, [2, 3], [5, 6]]);
   });
 });
 
 describe('missed frames', () => {
   function count(isMissed, frames = 600) {
-    const misses = new Misses(60);
+    const misses = new MissCounter(60);
     const rates = upTo(frames).flatMap((n) => misses.note(n, isMissed(n)) ?? []);
     return [rates, misses.manyIn(frames)];
   }

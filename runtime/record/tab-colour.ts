@@ -1,7 +1,7 @@
 // Without a graphics card, Chrome converts a captured tab as BT.601 and labels it BT.709, which
 // darkens a strong green by a tenth. Nothing tells when, so a known colour is shown and looked at.
 
-import { TrackPictures } from './track-pictures.js';
+import { TrackFrames } from './track-frames.js';
 
 const SWATCH = {
   position: 'fixed',
@@ -30,7 +30,7 @@ async function lookAtSwatch(track: MediaStreamTrack): Promise<boolean | undefine
   document.documentElement.appendChild(swatch).showPopover();
   // A track whose only reader has left stops answering `restrictTo`.
   const copy = track.clone();
-  const pictures = new TrackPictures(copy);
+  const pictures = new TrackFrames(copy);
   const timer = setTimeout(() => pictures.close(), LONGEST_MS);
   let found: boolean | undefined;
   for (let next; (next = await pictures.next());) {

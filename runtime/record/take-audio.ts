@@ -1,9 +1,9 @@
 import { createEndpoint, proxy, transfer } from 'comlink';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { Codecs } from '../../codec/write/plan.js';
-import type { Gap } from '../../codec/write/sound/sound-placer.js';
-import type { SoundTap } from '../../codec/write/sound/tap-reader.js';
-import { WriterLink } from '../../codec/write/writer-link.js';
+import type { Gap } from '../../codec/write/audio/audio-aligner.js';
+import type { AudioTap } from '../../codec/write/audio/tap-reader.js';
+import { WriteWorker } from '../../codec/write/write-worker.js';
 
 /** The most that Chrome queues for a worker that is held up: ten minutes of the usual buffers. */
 const BUFFERS = 65_535;
@@ -34,13 +34,13 @@ export class TakeAudio {
   codec: Codecs['sound'] = null;
   /** Called once, when enough has been lost to be heard. */
   onLoss?: () => void;
-  readonly #mixer: WriterLink;
-  readonly #writer: WriterLink;
+  readonly #mixer: WriteWorker;
+  readonly #writer: WriteWorker;
   readonly #contexts: ContextLoss[];
 
   /** Resolves once the audio is flowing. It ends with the `writer`. */
-  static async open(nodes: AudioNode[], writer: WriterLink): Promise<TakeAudio> {
-    const mixer = await WriterLink.open();
+  static async open(nodes: AudioNode[], writer: WriteWorker): Promise<TakeAudio> {
+    const mixer = await WriteWorker.open();
     writer.ended.addEventListener('abort', () => mixer.close());
     if (writer.ended.aborted) mixer.close(writer.ended.reason);
     const audio = new TakeAudio(nodes, mixer, writer);
@@ -49,7 +49,7 @@ export class TakeAudio {
     const taps = nodes.map((node) => tap(node, mixer.ended));
     const streams = taps.map(({ stream }) => stream);
     const running = [...nodes.keys()].filter((index) => nodes[index].context.state === 'running');
-    audio.codec = await mixer.result(
+    audio.codec = await mixer.answer(
       mixer.remote.startMixing(
         transfer({ taps, running, clockOffset, sampleRate: sampleRateFor(nodes)! }, streams),
         transfer(port, [port]),
@@ -59,7 +59,7 @@ export class TakeAudio {
     return audio;
   }
 
-  private constructor(nodes: AudioNode[], mixer: WriterLink, writer: WriterLink) {
+  private constructor(nodes: AudioNode[], mixer: WriteWorker, writer: WriteWorker) {
     this.#mixer = mixer;
     this.#writer = writer;
     this.#contexts = nodes.map(({ context }) => new ContextLoss(context, writer.ended));
@@ -82,7 +82,7 @@ export class TakeAudio {
     const unwritten = await mixer.answer(mixer.remote.finishMixing()).then(
       () => 0,
       async () =>
-        duration - (await writer.answer(writer.remote.soundLength()).catch(() => duration)),
+        duration - (await writer.answer(writer.remote.audioLength()).catch(() => duration)),
     );
     return this.#lost + Math.max(0, unwritten);
   }
@@ -120,7 +120,7 @@ class ContextLoss {
   }
 }
 
-function tap(node: AudioNode, signal: AbortSignal): SoundTap {
+function tap(node: AudioNode, signal: AbortSignal): AudioTap {
   const context = node.context as AudioContext;
   const outlet = new MediaStreamAudioDestinationNode(context);
   const [track] = outlet.stream.getAudioTracks();

@@ -1,5 +1,5 @@
-import { FramewellError } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
+import { FramewellError } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
 import type { Codecs } from '../../codec/write/plan.js';
 import type { StoredTake } from '../../codec/write/store/take-folder.js';
 import { Emitter } from '../events.js';

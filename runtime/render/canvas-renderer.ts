@@ -1,4 +1,4 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { bindMethods } from '../bind-methods.js';
 import { canvasTaken, paintOnto, placeLayers, type PlacedLayer } from './layers.js';
 import { TRANSPARENT, type Canvas, type Layer, type Renderer, type Rgba } from './renderer.js';

@@ -1,13 +1,13 @@
 import { isPlainColour } from '../../codec/colour.js';
-import { FramewellError } from '../../codec/errors.js';
-import { sizeOf } from '../../codec/size.js';
+import { sizeOf } from '../../codec/frame-size.js';
+import { FramewellError } from '../../core/errors.js';
 import { layerUniforms, layerWgsl, PLAIN_SHADER, type TextureKind } from './layer-shader.js';
 import { paintOnto, type PlacedLayer } from './layers.js';
 import type { LayerSource, Rgba, Shader } from './renderer.js';
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 
-interface Upload {
+interface UploadedTexture {
   texture: GPUTexture;
   /** What the texture holds. Undefined if the source can change unseen. */
   version?: string;
@@ -22,7 +22,7 @@ export class GpuPainter {
   /** One for each layer. */
   readonly #uniforms: GPUBuffer[] = [];
   /** The textures of the last draw. */
-  #uploads = new Map<LayerSource, Upload>();
+  #uploads = new Map<LayerSource, UploadedTexture>();
   #scratch?: OffscreenCanvasRenderingContext2D;
 
   constructor(device: GPUDevice, format: GPUTextureFormat) {
@@ -39,7 +39,7 @@ export class GpuPainter {
         { view: target.createView(), clearValue, loadOp: 'clear', storeOp: 'store' },
       ],
     });
-    const uploads = new Map<LayerSource, Upload>();
+    const uploads = new Map<LayerSource, UploadedTexture>();
     for (const [slot, layer] of layers.entries()) {
       const { source, shader = PLAIN_SHADER } = layer;
       // Other frames go through a 2D canvas, so that they look the same however a host draws them.
@@ -126,7 +126,7 @@ export class GpuPainter {
     return this.#uniforms[slot];
   }
 
-  #upload(source: LayerSource): Upload {
+  #upload(source: LayerSource): UploadedTexture {
     const size = sizeOf(source);
     const version =
       'getContext' in source ? undefined : 'currentSrc' in source ? source.currentSrc : '';
@@ -155,7 +155,7 @@ export class GpuPainter {
     return this.#scratch.canvas;
   }
 
-  #keepOnly(uploads: Map<LayerSource, Upload>): void {
+  #keepOnly(uploads: Map<LayerSource, UploadedTexture>): void {
     for (const [source, { texture }] of this.#uploads) {
       if (uploads.get(source)?.texture !== texture) texture.destroy();
     }

@@ -1,5 +1,5 @@
-import { FramewellError } from '../../codec/errors.js';
-import { sleep } from '../../codec/sleep.js';
+import { FramewellError } from '../../core/errors.js';
+import { sleep } from '../../core/sleep.js';
 import { bindMethods } from '../bind-methods.js';
 import { GpuPainter } from './gpu-painter.js';
 import { canvasTaken, placeLayers } from './layers.js';

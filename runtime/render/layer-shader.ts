@@ -1,5 +1,5 @@
-import { FramewellError } from '../../codec/errors.js';
-import type { Size } from '../../codec/size.js';
+import { FramewellError } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
 import type { PlacedLayer } from './layers.js';
 import type { Shader } from './renderer.js';
 

@@ -1,6 +1,7 @@
-import { FramewellError } from '../../codec/errors.js';
-import { clamp } from '../../codec/numbers.js';
-import { sizeOf, type Size } from '../../codec/size.js';
+import { sizeOf } from '../../codec/frame-size.js';
+import { FramewellError } from '../../core/errors.js';
+import { clamp } from '../../core/numbers.js';
+import type { Size } from '../../core/size.js';
 import type { Canvas, Layer, LayerSource, Rgb } from './renderer.js';
 
 /** A layer with its defaults filled in. */

@@ -1,4 +1,4 @@
-import type { FramewellError } from '../../codec/errors.js';
+import type { FramewellError } from '../../core/errors.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 export type LayerSource = VideoFrame | ImageBitmap | HTMLImageElement | Canvas;

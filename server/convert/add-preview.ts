@@ -1,7 +1,7 @@
 import { rm, stat } from 'node:fs/promises';
-import { PEAKS_PER_SECOND, PREVIEW_HEADER_BYTES } from '../../codec/preview-format.js';
-import type { VideoInfo } from '../../codec/video-record.js';
-import { byLine, input, onFrames, ProgramError, run, words } from './ffmpeg.js';
+import { PEAKS_PER_SECOND, PREVIEW_HEADER_BYTES } from '../../core/formats/preview.js';
+import type { VideoInfo } from '../../core/video-record.js';
+import { byLine, input, onFrames, ProgramError, run, words } from '../ffmpeg/run.js';
 import { measurePeaks } from './peaks.js';
 import {
   PREVIEW_QUALITIES,
@@ -9,7 +9,7 @@ import {
   previewBudget,
   previewSize,
 } from './preview-arguments.js';
-import { appendPreview, type Pictures, type Place } from './preview-file.js';
+import { appendPreview, type PreviewTrack, type PacketRange } from './preview-file.js';
 import { readHeaders } from './probe.js';
 
 export interface PreviewOptions {
@@ -47,8 +47,8 @@ export async function addPreview(
 }
 
 /** In the order that they are stored. */
-export async function placesOfPackets(path: string, signal?: AbortSignal): Promise<Place[]> {
-  const places: Place[] = [];
+export async function placesOfPackets(path: string, signal?: AbortSignal): Promise<PacketRange[]> {
+  const places: PacketRange[] = [];
   const onLine = (line: string): void => {
     const [, size, start] = /size=(\d+)\|pos=(\d+)/.exec(line) ?? [];
     if (size) places.push({ start: Number(start), size: Number(size) });
@@ -70,7 +70,7 @@ async function fittingPictures(
   files: { best: string; lesser: string },
   info: VideoInfo,
   { hasDraft, threads, signal, onProgress, onStart }: PreviewOptions,
-): Promise<Pictures | undefined> {
+): Promise<PreviewTrack | undefined> {
   const frames = Math.round(info.duration * info.frameRate);
   const peaks = info.hasAudio ? Math.ceil(PEAKS_PER_SECOND * info.duration) : 0;
   const tables = PREVIEW_HEADER_BYTES + MOST_AVCC_BYTES + 4 * frames + peaks;

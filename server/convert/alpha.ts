@@ -1,11 +1,12 @@
-import { byLine, input, run, words } from './ffmpeg.js';
-import type { Headers, Stream } from './probe.js';
+import { byLine, input, run, words } from '../ffmpeg/run.js';
+import type { ProbedHeaders } from './probe.js';
+import type { ProbedStream } from './probed-stream.js';
 
 /** Compression leaves an opaque picture's alpha this far below 255. */
 const NOISE = 3;
 
 /** VP8 and VP9 keep their alpha beside the picture, where only libvpx looks for it. */
-export function alphaDecoding({ codec_name: codec, tags, index }: Stream): string[] {
+export function alphaDecoding({ codec_name: codec, tags, index }: ProbedStream): string[] {
   const decoder = { vp8: 'libvpx', vp9: 'libvpx-vp9' }[codec ?? ''];
   return decoder && (tags?.alpha_mode ?? tags?.ALPHA_MODE) === '1' ? [`-c:${index}`, decoder] : [];
 }
@@ -13,7 +14,7 @@ export function alphaDecoding({ codec_name: codec, tags, index }: Stream): strin
 /** Whether any pixel is not opaque. Decoding stops at the first picture that has one. */
 export async function isTransparent(
   source: string,
-  { picture, alpha }: Headers,
+  { picture, alpha }: ProbedHeaders,
   guard: string[],
   signal?: AbortSignal,
   onStart?: (pid: number) => void,

@@ -1,11 +1,11 @@
-import { ALPHA_TRACK_NAME } from '../../codec/alpha-track.js';
-import { CHEQUERBOARD, posterSize } from '../../codec/video-record.js';
+import { ALPHA_TRACK_NAME } from '../../core/formats/alpha-track.js';
+import { CHEQUERBOARD, posterSize } from '../../core/video-record.js';
 import { alphaDecoding } from './alpha.js';
 import { TAGS } from './colour.js';
 import { RAW_TIMES } from './edits.js';
-import { input, words } from './ffmpeg.js';
-import { NOTE_START, pictureGraph, soundFilters, type Recipe } from './filters.js';
-import { GROUP_FRAMES, type Plan } from './plan.js';
+import { input, words } from '../ffmpeg/run.js';
+import { NOTE_START, pictureGraph, soundFilters, type FilterInputs } from './filters.js';
+import { GROUP_FRAMES, type ConversionPlan } from './plan.js';
 import { previewFilter, previewOutput } from './preview-arguments.js';
 
 /**
@@ -30,7 +30,7 @@ const WITH_ALPHA = [
 ];
 
 /** ffmpeg's own turning follows single frames' tags, which no browser does. */
-const decodingOf = (plan: Plan): string[] => ['-noautorotate', ...plan.decoding];
+const decodingOf = (plan: ConversionPlan): string[] => ['-noautorotate', ...plan.decoding];
 
 /** Location, device and dates are all dropped. */
 const CONTAINER = words('-map_metadata -1 -map_chapters -1 -movflags +faststart -f mp4');
@@ -42,7 +42,7 @@ export interface Files {
 
 /** The arguments that turn a source into the one format, and into its preview's pictures while it is decoded anyway. */
 export function normaliseArguments(
-  recipe: Recipe,
+  recipe: FilterInputs,
   files: Files & { preview: string },
   threads: number,
 ): string[] {
@@ -83,7 +83,7 @@ export function normaliseArguments(
   ];
 }
 
-function inputsOf({ headers, plan, edits, changesSize }: Recipe, source: string): string[] {
+function inputsOf({ headers, plan, edits, changesSize }: FilterInputs, source: string): string[] {
   const decoding = [
     ...decodingOf(plan),
     ...(plan.info.hasAlpha ? alphaDecoding(headers.picture) : []),
@@ -101,7 +101,7 @@ function inputsOf({ headers, plan, edits, changesSize }: Recipe, source: string)
 }
 
 /** The arguments that take a poster from a converted video, a tenth of the way in to pass a fade. */
-export function posterArguments({ info, frames }: Plan, files: Files): string[] {
+export function posterArguments({ info, frames }: ConversionPlan, files: Files): string[] {
   const keyframe = Math.floor(frames / 10 / GROUP_FRAMES) * GROUP_FRAMES;
   const { width, height } = posterSize(info);
   const shrunk = (stream: number, range: string): string =>

@@ -1,9 +1,9 @@
 // HDR and wide gamuts are converted by a table that ffmpeg's `lut3d` looks colours up in. Every build
 // has that filter, and every release gives the same result with it.
 
-import type { Stream } from './probe.js';
+import type { ProbedStream } from './probed-stream.js';
 
-type Rgb = [number, number, number];
+type RgbTriple = [number, number, number];
 
 /** Points along each side of the table. */
 const SIDE = 49;
@@ -14,13 +14,13 @@ const KNEE = 0.3;
 
 /** From linear light in each gamut to BT.709's: ITU-R BT.2087 and SMPTE RP 177, with Bradford's adaptation of DCI's white. */
 // prettier-ignore
-const TO_BT709: Partial<Record<string, Rgb[]>> = {
+const TO_BT709: Partial<Record<string, RgbTriple[]>> = {
   bt2020: [[1.6605, -0.5876, -0.0729], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1188]],
   smpte432: [[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0982]],
   smpte431: [[1.1575, -0.155, -0.0025], [-0.0415, 1.0456, -0.0041], [-0.0181, -0.0786, 1.0967]],
 };
 // prettier-ignore
-const SAME_GAMUT: Rgb[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+const SAME_GAMUT: RgbTriple[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 /** From a signal to light, where 1 is white: ITU-R BT.2100. */
 const HDR_CURVES: Partial<Record<string, (signal: number) => number>> = {
@@ -55,11 +55,13 @@ function toneMapped(light: number): number {
   return over <= 0 ? light : KNEE + over / (1 + over * (1 / room - 1 / range));
 }
 
-export const needsColourTable = ({ color_transfer = '', color_primaries = '' }: Stream): boolean =>
-  color_transfer in HDR_CURVES || color_primaries in TO_BT709;
+export const needsColourTable = ({
+  color_transfer = '',
+  color_primaries = '',
+}: ProbedStream): boolean => color_transfer in HDR_CURVES || color_primaries in TO_BT709;
 
 /** The text of a `.cube` file that turns a stream's RGB into BT.709's, if it needs one. */
-export function colourTableOf(stream: Stream): string | undefined {
+export function colourTableOf(stream: ProbedStream): string | undefined {
   if (!needsColourTable(stream)) return undefined;
   const { color_transfer: transfer = '', color_primaries: primaries = '' } = stream;
   const curve = HDR_CURVES[transfer];

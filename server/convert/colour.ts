@@ -1,7 +1,7 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
+import { filterValue, words } from '../ffmpeg/run.js';
 import { needsColourTable } from './colour-table.js';
-import { filterValue, words } from './ffmpeg.js';
-import type { Stream } from './probe.js';
+import type { ProbedStream } from './probed-stream.js';
 
 /** ffprobe's names for the matrices that the scaler knows, and the scaler's. */
 const MATRICES: Partial<Record<string, string>> = {
@@ -25,13 +25,13 @@ export const TAGS = words(
 export const tagged = (range: 'tv' | 'pc'): string =>
   `setparams=field_mode=prog:range=${range}:colorspace=bt709:color_primaries=bt709:color_trc=bt709`;
 
-const isRgb = ({ pix_fmt = '' }: Stream): boolean => /rgb|bgr|gbr|pal8/.test(pix_fmt);
+const isRgb = ({ pix_fmt = '' }: ProbedStream): boolean => /rgb|bgr|gbr|pal8/.test(pix_fmt);
 
 /**
  * The filters that give pictures colours that the scaler can read. Newer ffmpegs act on a picture's
  * own tags, and fail on rare ones, so those are replaced. `scalerInput` states the true ones.
  */
-export function readableColours(stream: Stream): string[] {
+export function readableColours(stream: ProbedStream): string[] {
   const { color_space: matrix = '' } = stream;
   if (/^(ictcp|ipt|smpte2085|ycgco-)/.test(matrix)) {
     const message = `The video's colours are coded as ${matrix}, which ffmpeg cannot convert. Export it with BT.709 or BT.2020 colours.`;
@@ -45,19 +45,23 @@ export function readableColours(stream: Stream): string[] {
 }
 
 /** Untagged video is read as Chrome reads it. The scaler alone takes all of it for BT.601. */
-function matrixOf({ color_space: stated = '', codec_name: codec = '', height }: Stream): string {
+function matrixOf({
+  color_space: stated = '',
+  codec_name: codec = '',
+  height,
+}: ProbedStream): string {
   const isHd = height >= 720 && !/^(vp9|av1)$/.test(codec);
   return MATRICES[stated] ?? (isHd || stated === 'ycgco' ? 'bt709' : 'bt601');
 }
 
 /** The scaler's options that say what it is given. */
-export function scalerInput(stream: Stream): string {
+export function scalerInput(stream: ProbedStream): string {
   if (isRgb(stream)) return PRECISE;
   return `${PRECISE}:in_color_matrix=${matrixOf(stream)}:in_range=${stream.color_range ?? 'auto'}`;
 }
 
 /** The filters that bring RGB in a stream's gamut and curve into BT.709's. */
-export function gamutFilters(stream: Stream, colourTable: string): string[] {
+export function gamutFilters(stream: ProbedStream, colourTable: string): string[] {
   if (!needsColourTable(stream)) return [];
   return [`lut3d=file=${filterValue(colourTable)}:interp=tetrahedral`];
 }
@@ -65,7 +69,7 @@ export function gamutFilters(stream: Stream, colourTable: string): string[] {
 export const FROM_RGB = [`scale=${TO_BT709}:${PRECISE}`, 'format=yuv420p'];
 
 /** The filters that scale an opaque stream's pictures to `size`, in the one format's colours. */
-export function colourFilters(stream: Stream, size: string, colourTable: string): string[] {
+export function colourFilters(stream: ProbedStream, size: string, colourTable: string): string[] {
   const scale = `scale=${size}:${scalerInput(stream)}`;
   // Only with 16 bits does ffmpeg look colours up with vector instructions.
   if (needsColourTable(stream))

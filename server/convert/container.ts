@@ -1,47 +1,56 @@
 // What a container states and ffprobe does not tell: edit lists, and in older releases a crop and ProRes's colours.
 
 import { open, type FileHandle } from 'node:fs/promises';
-import { boxesIn, descendantOf, headerOf, sampleEntriesOf } from '../../codec/boxes.js';
-import { VISUAL_FIELD_BYTES, type RawBox } from '../../codec/boxes.js';
-import { viewOf } from '../../codec/bytes.js';
-import { bodiesOf, trackEntriesIn, unsignedOf } from '../../codec/ebml.js';
+import { viewOf } from '../../core/bytes.js';
+import {
+  boxesIn,
+  descendantOf,
+  headerOf,
+  sampleEntriesOf,
+  VISUAL_FIELD_BYTES,
+} from '../../core/formats/boxes.js';
+import type { RawBox } from '../../core/formats/boxes.js';
+import { bodiesOf, trackEntriesIn, unsignedOf } from '../../core/formats/ebml.js';
 import { readAt } from './media-box.js';
-import type { Stream } from './probe.js';
-
-/** How many pixels are cut off at each side. */
-export type Crop = Record<'left' | 'top' | 'right' | 'bottom', number>;
+import type { Crop, ProbedStream } from './probed-stream.js';
 
 /** In seconds. It shows the track from `from` on, or nothing if that is undefined. */
-export interface Edit {
+export interface ContainerEdit {
   at: number;
   length: number;
   from?: number;
 }
 
-export interface Container {
+export interface ContainerFacts {
   crop?: Crop;
   /** The cropped picture's width over its height, as displayed. */
   croppedShape?: number;
-  colour?: Pick<Stream, 'color_primaries' | 'color_transfer' | 'color_space'>;
-  pictureEdits?: Edit[];
-  soundEdits?: Edit[];
+  colour?: Pick<ProbedStream, 'color_primaries' | 'color_transfer' | 'color_space'>;
+  pictureEdits?: ContainerEdit[];
+  soundEdits?: ContainerEdit[];
 }
 
 const MOST_INDEX_BYTES = 256 * 1024 * 1024;
 const MATROSKA_HEAD_BYTES = 256 * 1024;
 
 /** ffprobe's names for the code points of ITU-T H.273 that make a difference. */
-type Names = Partial<Record<number, string>>;
-const PRIMARIES: Names = { 1: 'bt709', 9: 'bt2020', 11: 'smpte431', 12: 'smpte432' };
-const TRANSFERS: Names = { 16: 'smpte2084', 18: 'arib-std-b67' };
-const MATRICES: Names = { 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 7: 'smpte240m', 9: 'bt2020nc' };
+type CodePointNames = Partial<Record<number, string>>;
+const PRIMARIES: CodePointNames = { 1: 'bt709', 9: 'bt2020', 11: 'smpte431', 12: 'smpte432' };
+const TRANSFERS: CodePointNames = { 16: 'smpte2084', 18: 'arib-std-b67' };
+const MATRICES: CodePointNames = {
+  1: 'bt709',
+  5: 'bt470bg',
+  6: 'smpte170m',
+  7: 'smpte240m',
+  9: 'bt2020nc',
+};
 
 export async function readContainer(
   path: string,
   format: string,
-  picture: Stream,
-  sound: Stream | undefined,
-): Promise<Container> {
+  picture: ProbedStream,
+  sound: ProbedStream | undefined,
+): Promise<ContainerFacts> {
   const file = await open(path);
   try {
     if (format.startsWith('matroska'))
@@ -84,7 +93,7 @@ function inSampleEntry(trak: RawBox | undefined, type: string): RawBox | undefin
   return descendantOf(entry && { ...entry, body: entry.body.subarray(VISUAL_FIELD_BYTES) }, type);
 }
 
-function colourOf(colr: RawBox | undefined): Container['colour'] {
+function colourOf(colr: RawBox | undefined): ContainerFacts['colour'] {
   // The other kind holds an ICC profile.
   if (colr?.body[0] !== 'n'.charCodeAt(0)) return undefined;
   return {
@@ -95,7 +104,10 @@ function colourOf(colr: RawBox | undefined): Container['colour'] {
 }
 
 /** A size, and how far its centre lies from the picture's, all as fractions. */
-function cleanAperture(clap: RawBox | undefined, { width, height }: Stream): Crop | undefined {
+function cleanAperture(
+  clap: RawBox | undefined,
+  { width, height }: ProbedStream,
+): Crop | undefined {
   if (!clap) return undefined;
   const view = viewOf(clap.body);
   const [across, down, x, y] = [0, 8, 16, 24].map(
@@ -109,7 +121,7 @@ function cleanAperture(clap: RawBox | undefined, { width, height }: Stream): Cro
   return { left, top, right, bottom };
 }
 
-function editsOf(moov: RawBox, trak: RawBox | undefined): Edit[] | undefined {
+function editsOf(moov: RawBox, trak: RawBox | undefined): ContainerEdit[] | undefined {
   const [elst, mdhd] = [descendantOf(trak, 'edts', 'elst'), descendantOf(trak, 'mdia', 'mdhd')];
   const mvhd = descendantOf(moov, 'mvhd');
   if (!elst || !mdhd || !mvhd) return undefined;
@@ -118,7 +130,7 @@ function editsOf(moov: RawBox, trak: RawBox | undefined): Edit[] | undefined {
   const width = elst.body[0] === 1 ? 8 : 4;
   const numberAt = (place: number): number =>
     width === 8 ? Number(view.getBigInt64(place)) : view.getInt32(place);
-  const edits: Edit[] = [];
+  const edits: ContainerEdit[] = [];
   for (let place = 8, at = 0; edits.length < view.getUint32(4); place += 2 * width + 4) {
     const length = numberAt(place) / timescaleOf(mvhd);
     const from = numberAt(place + width) / timescaleOf(mdhd);
@@ -128,7 +140,7 @@ function editsOf(moov: RawBox, trak: RawBox | undefined): Edit[] | undefined {
   return edits;
 }
 
-function matroskaCrop(head: Uint8Array, track: number): Container {
+function matroskaCrop(head: Uint8Array, track: number): ContainerFacts {
   const VIDEO = 0xe0;
   const NUMBERS = [0x54cc, 0x54bb, 0x54dd, 0x54aa, 0x54b0, 0x54ba];
   const [video] = bodiesOf(trackEntriesIn(head)[track], VIDEO);

@@ -1,17 +1,17 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { Limits } from '../limits.js';
-import type { VideoInfo } from '../../codec/video-record.js';
+import type { VideoInfo } from '../../core/video-record.js';
 import { isTransparent } from './alpha.js';
 import { normaliseArguments, posterArguments, type Files } from './arguments.js';
 import { colourTableOf } from './colour-table.js';
 import { findDamage } from './damage.js';
 import { editedPackets, editsToApply, RAW_TIMES } from './edits.js';
-import { onFrames, ProgramError, run } from './ffmpeg.js';
-import { isStartNote, type Recipe } from './filters.js';
+import { onFrames, ProgramError, run } from '../ffmpeg/run.js';
+import { isStartNote, type FilterInputs } from './filters.js';
 import { whatIsMissing } from './missing.js';
-import { checkPixels, planConversion, type Plan } from './plan.js';
+import { checkPixels, planConversion, type ConversionPlan } from './plan.js';
 import { addPreview, draftOf } from './add-preview.js';
 import { readHeaders, readPackets } from './probe.js';
 
@@ -23,7 +23,7 @@ export interface Conversion extends Files {
   threads?: number;
   signal?: AbortSignal;
   /** Called before the long work, which it may abort. */
-  onPlan?: (plan: Plan) => void;
+  onPlan?: (plan: ConversionPlan) => void;
   onProgress?: (part: number) => void;
   /** Names the process that does the long work. */
   onStart?: (pid: number) => void;
@@ -57,7 +57,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
   ];
   const files = { source, target, preview: draftOf(target), colourTable: `${target}.cube` };
-  const recipe: Recipe = { headers, plan, edits, colourTable: files.colourTable };
+  const recipe: FilterInputs = { headers, plan, edits, colourTable: files.colourTable };
 
   /** Gives ffmpeg's complaints. */
   async function normalise(): Promise<string> {

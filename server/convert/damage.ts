@@ -1,9 +1,9 @@
 // Where a source that ffmpeg has complained about is damaged. A complaint alone proves nothing,
 // since many whole files cause some, so the source is decoded to see what really comes out.
 
-import { byLine, input, run } from './ffmpeg.js';
-import type { Plan } from './plan.js';
-import { isClockJump, type Packet, type Probe } from './probe.js';
+import { byLine, input, run } from '../ffmpeg/run.js';
+import type { ConversionPlan } from './plan.js';
+import { isClockJump, type PacketTimes, type Probe } from './probe.js';
 
 export interface Decoded {
   time: number;
@@ -23,7 +23,7 @@ const ROUNDING = 1e-6;
 export async function findDamage(
   source: string,
   probe: Probe,
-  plan: Plan,
+  plan: ConversionPlan,
   guard: string[],
   signal?: AbortSignal,
 ): Promise<Span[]> {
@@ -55,7 +55,7 @@ export async function findDamage(
 }
 
 /** Closes the jumps of the file's clock in its frames, as they were closed in its packets. */
-function shiftedLike(packets: Packet[], frames: Decoded[]): Decoded[] {
+function shiftedLike(packets: PacketTimes[], frames: Decoded[]): Decoded[] {
   const shifts = packets.map(({ shift }) => shift).filter((shift, n, all) => shift !== all[n - 1]);
   return frames.map((frame, n) => {
     if (shifts.length > 1 && isClockJump(frame.time - frames[n - 1]?.time)) shifts.shift();
@@ -64,7 +64,11 @@ function shiftedLike(packets: Packet[], frames: Decoded[]): Decoded[] {
 }
 
 /** Where a stream's frames are missing or concealed. With `gapsAreLosses`, also where it has no packets. */
-export function damagedSpans(packets: Packet[], decoded: Decoded[], gapsAreLosses = false): Span[] {
+export function damagedSpans(
+  packets: PacketTimes[],
+  decoded: Decoded[],
+  gapsAreLosses = false,
+): Span[] {
   // What lies before the first keyframe is never shown, as in a recorded broadcast.
   const start = packets.find(({ key }) => key)?.time ?? -Infinity;
   const due = packets.filter(({ time, hidden }) => !hidden && time >= start).sort(byTime);

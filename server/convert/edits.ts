@@ -1,12 +1,12 @@
 // ffmpeg fills an empty edit in the middle of a list with the track's start, and puts B-frames that
 // follow a cut up to a few frames late. So the filters apply such a list.
 
-import { FramewellError } from '../../codec/errors.js';
-import type { Edit } from './container.js';
-import type { Headers, Packet } from './probe.js';
+import { FramewellError } from '../../core/errors.js';
+import type { ContainerEdit } from './container.js';
+import type { ProbedHeaders, PacketTimes } from './probe.js';
 
 /** An edit that shows something. */
-export type Cut = Required<Edit>;
+export type Cut = Required<ContainerEdit>;
 
 export const RAW_TIMES = ['-ignore_editlist', '1'];
 
@@ -16,13 +16,15 @@ const MOST_CUTS = 200;
 const SLACK = 1e-6;
 
 /** The empty edits after the first that shows something. */
-export function gapsIn(edits: Edit[] = []): Edit[] {
+export function gapsIn(edits: ContainerEdit[] = []): ContainerEdit[] {
   const first = edits.findIndex(({ from }) => from !== undefined);
   return edits.filter(({ from }, n) => from === undefined && n > first);
 }
 
 /** The picture's edits, unless they are left to ffmpeg. */
-export function editsToApply({ container: { pictureEdits = [] } }: Headers): Cut[] | undefined {
+export function editsToApply({
+  container: { pictureEdits = [] },
+}: ProbedHeaders): Cut[] | undefined {
   const cuts = pictureEdits.filter(
     (edit): edit is Cut => edit.from !== undefined && edit.length > 0,
   );
@@ -40,7 +42,7 @@ export function editsToApply({ container: { pictureEdits = [] } }: Headers): Cut
 const endOf = ({ from, length }: Cut): number => from + length;
 
 /** A track's packets, which have their raw times, as its edits show them. */
-export function editedPackets(packets: Packet[], cuts: Cut[]): Packet[] {
+export function editedPackets(packets: PacketTimes[], cuts: Cut[]): PacketTimes[] {
   return packets.map((packet) => {
     const { time } = packet;
     const cut = cuts.findLast((each) => time >= each.from - SLACK && time < endOf(each) - SLACK);

@@ -1,16 +1,24 @@
-import { turned } from '../../codec/orientation.js';
+import { turned } from '../../core/formats/orientation.js';
 import { onBlack } from './alpha.js';
-import { colourFilters, FROM_RGB, gamutFilters, PRECISE } from './colour.js';
-import { readableColours, scalerInput, tagged } from './colour.js';
+import {
+  colourFilters,
+  FROM_RGB,
+  gamutFilters,
+  PRECISE,
+  readableColours,
+  scalerInput,
+  tagged,
+} from './colour.js';
 import { editFilters, gapsIn, type Cut } from './edits.js';
 import { cropFilters, turnFilters } from './geometry.js';
-import type { Plan } from './plan.js';
-import { fraction, type Headers, type Stream } from './probe.js';
+import type { ConversionPlan } from './plan.js';
+import { fraction, type ProbedHeaders } from './probe.js';
+import type { ProbedStream } from './probed-stream.js';
 
 /** All that a conversion's filters depend on. */
-export interface Recipe {
-  headers: Headers;
-  plan: Plan;
+export interface FilterInputs {
+  headers: ProbedHeaders;
+  plan: ConversionPlan;
   /** The picture's edits, if the filters are to apply them. */
   edits?: Cut[];
   /** The path of the colour table, if the source needs one. */
@@ -28,7 +36,7 @@ export const NOTE_START = `select='if(n,1,print(${START_NUMBER}))'`;
 export const isStartNote = (text: string): boolean => text.startsWith(`${START_NUMBER}.`);
 
 /** A graph that ends in `[colour]`, and for a transparent video also in `[alpha]`. */
-export function pictureGraph(recipe: Recipe): string {
+export function pictureGraph(recipe: FilterInputs): string {
   const { headers, plan, colourTable } = recipe;
   const { picture, alpha } = headers;
   const { width, height } = turned(plan.info, plan.geometry.orientation);
@@ -56,7 +64,10 @@ export function pictureGraph(recipe: Recipe): string {
 }
 
 /** From decoded pictures to exactly the result's frames, still in the source's size and colours. */
-function frameFilters(stream: Stream, { headers, plan, edits, changesSize }: Recipe): string[] {
+function frameFilters(
+  stream: ProbedStream,
+  { headers, plan, edits, changesSize }: FilterInputs,
+): string[] {
   const { rate, frames, counted, delay } = plan;
   const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
   // A bare stream has no audio to keep in step with, and each release starts it at another time.
@@ -79,7 +90,7 @@ function frameFilters(stream: Stream, { headers, plan, edits, changesSize }: Rec
 }
 
 /** Gives every picture the size and format of the first. One of another shape is fitted, not stretched. */
-function fitting(stream: Stream, { info }: Plan): string[] {
+function fitting(stream: ProbedStream, { info }: ConversionPlan): string[] {
   const { width, height, color_range: range = 'auto' } = stream;
   const shape = (width / height) * (fraction(stream.sample_aspect_ratio) || 1);
   const side = (whole: number, share: string): string =>
@@ -92,7 +103,7 @@ function fitting(stream: Stream, { info }: Plan): string[] {
   ];
 }
 
-function deinterlacing(stream: Stream, format: string): string[] {
+function deinterlacing(stream: ProbedStream, format: string): string[] {
   const { field_order: order = 'unknown', codec_name: codec = '', pix_fmt: pixels = '' } = stream;
   const stated = /^[tb]{2}$/.test(order);
   // A broadcast can turn interlaced at any point.
@@ -109,7 +120,7 @@ function deinterlacing(stream: Stream, format: string): string[] {
 export function soundFilters({
   headers: { sound, container },
   plan: { info, origin },
-}: Recipe): string {
+}: FilterInputs): string {
   const rate = sound!.sample_rate === '44100' ? 44_100 : 48_000;
   const gaps = gapsIn(container.soundEdits).map(
     ({ at, length }) =>

@@ -1,7 +1,7 @@
-import { orientationOf, turned, type Orientation } from '../../codec/orientation.js';
-import { withSquarePixels, type Size } from '../../codec/size.js';
-import type { Crop } from './container.js';
-import { fraction, type Headers, type Stream } from './probe.js';
+import { orientationOf, turned, type Orientation } from '../../core/formats/orientation.js';
+import { withSquarePixels, type Size } from '../../core/size.js';
+import { fraction, type ProbedHeaders } from './probe.js';
+import type { Crop, ProbedStream } from './probed-stream.js';
 
 const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
 
@@ -18,7 +18,7 @@ export interface Geometry {
 export function geometryOf({
   picture,
   container,
-}: Pick<Headers, 'picture' | 'container'>): Geometry {
+}: Pick<ProbedHeaders, 'picture' | 'container'>): Geometry {
   const applied = cropByFfmpeg(picture);
   const own = !applied && isCropOf(container.crop, picture) ? container.crop : undefined;
   const { left = 0, top = 0, right = 0, bottom = 0 } = applied ?? own ?? {};
@@ -51,7 +51,7 @@ export function turnFilters({ orientation: { rotation, flip } }: Geometry): stri
   return [...turns[rotation / 90], ...(flip ? ['hflip'] : [])];
 }
 
-function cropByFfmpeg({ side_data_list: list }: Stream): Crop | undefined {
+function cropByFfmpeg({ side_data_list: list }: ProbedStream): Crop | undefined {
   const data = list?.find((each) => each.crop_left !== undefined);
   if (!data) return undefined;
   const {
@@ -72,7 +72,7 @@ function isCropOf(crop: Crop | undefined, { width, height }: Size): boolean {
 }
 
 /** ffprobe prints a matrix as three numbered rows. Its `rotation` does not tell a mirror from a turn. */
-function orientationIn({ side_data_list: list }: Stream): Orientation {
+function orientationIn({ side_data_list: list }: ProbedStream): Orientation {
   const rows = list?.find((data) => data.displaymatrix)?.displaymatrix ?? '';
   return orientationOf(rows.replace(/^\w+:/gm, '').trim().split(/\s+/).map(Number));
 }

@@ -1,5 +1,5 @@
 import { SLACK, type Span } from './damage.js';
-import type { Plan } from './plan.js';
+import type { ConversionPlan } from './plan.js';
 import { fraction, type Probe } from './probe.js';
 
 const SPANS_NAMED = 3;
@@ -7,7 +7,11 @@ const SPANS_NAMED = 3;
 const LONGEST_BELIEVED = 86_400;
 
 /** Says for the user what a converted video lacks, or gives undefined if it is whole. */
-export function whatIsMissing(probe: Probe, plan: Plan, damage: Span[]): string | undefined {
+export function whatIsMissing(
+  probe: Probe,
+  plan: ConversionPlan,
+  damage: Span[],
+): string | undefined {
   const { duration } = plan.info;
   const merged = merge(damage.map(([from, to]) => [from - plan.origin, to - plan.origin]));
   // Decoders drop the first packet or two of many whole files.

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
-import { packPeak, PEAKS_PER_SECOND } from '../../codec/preview-format.js';
-import { input, run, words } from './ffmpeg.js';
+import { packPeak, PEAKS_PER_SECOND } from '../../core/formats/preview.js';
+import { input, run, words } from '../ffmpeg/run.js';
 
 const SAMPLE_RATE = 48_000;
 

@@ -1,9 +1,10 @@
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
+import type { VideoInfo } from '../../core/video-record.js';
 import type { Limits } from '../limits.js';
-import type { VideoInfo } from '../../codec/video-record.js';
 import { chooseRate, perSecond, type Rate } from './frame-rate.js';
 import { geometryOf, type Geometry } from './geometry.js';
-import { fraction, type Packet, type Probe, type Stream } from './probe.js';
+import { fraction, type PacketTimes, type Probe } from './probe.js';
+import type { ProbedStream } from './probed-stream.js';
 
 export const GROUP_FRAMES = 15;
 /** Sound that runs further than this past either end of the picture has the picture held for it. */
@@ -14,7 +15,7 @@ const UNKNOWN_LENGTH = 0.0015;
 const EFFORT = { decodedPixel: 0.1, frame: 20_000, audioSecond: 500_000 };
 
 /** What a source will become. */
-export interface Plan {
+export interface ConversionPlan {
   info: VideoInfo;
   rate: Rate;
   frames: number;
@@ -33,13 +34,13 @@ export interface Plan {
   effort: number;
 }
 
-export function checkPixels({ width, height }: Stream, { pixels }: Limits): void {
+export function checkPixels({ width, height }: ProbedStream, { pixels }: Limits): void {
   if (width * height <= pixels) return;
   const message = `The picture is ${width}×${height}, above the limit of ${pixels.toLocaleString('en')} pixels.`;
   throw new FramewellError('too-large', message);
 }
 
-export function planConversion(probe: Probe, limits: Limits): Plan {
+export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   const { picture, pictures, sounds } = probe;
   const firstKey = Math.max(
     0,
@@ -120,7 +121,7 @@ export function planConversion(probe: Probe, limits: Limits): Plan {
   return { info, rate, frames, origin, delay, counted, geometry, decoding, conforms, effort };
 }
 
-function spanOf(packets: Packet[]): { start: number; end: number } | undefined {
+function spanOf(packets: PacketTimes[]): { start: number; end: number } | undefined {
   if (packets.length === 0) return undefined;
   return {
     start: packets[0].time,

@@ -1,9 +1,7 @@
-import type { VideoInfo } from '../../codec/video-record.js';
-import { input, words } from './ffmpeg.js';
+import type { Size } from '../../core/size.js';
+import { input, words } from '../ffmpeg/run.js';
 import { TAGS } from './colour.js';
 import { GROUP_FRAMES } from './plan.js';
-
-type Size = Pick<VideoInfo, 'width' | 'height'>;
 
 /** How a preview's pictures are encoded. */
 export interface PreviewQuality {

@@ -1,20 +1,20 @@
 import { open, type FileHandle } from 'node:fs/promises';
-import { storedOrder, writeNumbers, writePreviewHeader } from '../../codec/preview-format.js';
+import { storedOrder, writeNumbers, writePreviewHeader } from '../../core/formats/preview.js';
 import { extendMediaBox, readAt } from './media-box.js';
 
 /** Where a packet is in its file. */
-export interface Place {
+export interface PacketRange {
   start: number;
   size: number;
 }
 
 /** A preview's pictures, in an MP4 of their own whose index comes first. */
-export interface Pictures {
+export interface PreviewTrack {
   path: string;
   width: number;
   height: number;
   groupFrames: number;
-  places: Place[];
+  places: PacketRange[];
 }
 
 const COPY_BYTES = 1024 * 1024;
@@ -23,7 +23,7 @@ const NO_PICTURES = { frames: 0, groupFrames: 0, width: 0, height: 0, avcCBytes:
 /** Writes a preview onto the end of a converted video. */
 export async function appendPreview(
   path: string,
-  pictures: Pictures | undefined,
+  pictures: PreviewTrack | undefined,
   peaks: Uint8Array,
 ): Promise<void> {
   const video = await open(path, 'a');
@@ -40,7 +40,7 @@ export async function appendPreview(
 
 /** All that comes before the peaks. */
 async function* partsOf(
-  { path, places, ...shape }: Pictures,
+  { path, places, ...shape }: PreviewTrack,
   peaks: number,
 ): AsyncGenerator<Uint8Array> {
   const file = await open(path);
@@ -65,8 +65,8 @@ async function avcCOf(file: FileHandle): Promise<Uint8Array> {
 }
 
 /** The same bytes in fewer reads. */
-function joined(places: Place[]): Place[] {
-  const runs: Place[] = [];
+function joined(places: PacketRange[]): PacketRange[] {
+  const runs: PacketRange[] = [];
   for (const { start, size } of places) {
     const last = runs.at(-1);
     if (last && last.start + last.size === start && last.size < COPY_BYTES) last.size += size;

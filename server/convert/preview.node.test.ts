@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { describe, it } from 'node:test';
-import { storedOrder } from '../../codec/preview-format.js';
+import { storedOrder } from '../../core/formats/preview.js';
 import { converted, near } from '../../test/support/conversion.js';
 import { decodedFrames, ffmpeg, ffprobe, numbered } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';

@@ -1,53 +1,25 @@
-import { ALPHA_TRACK_NAME } from '../../codec/alpha-track.js';
-import { FramewellError } from '../../codec/errors.js';
-import { readContainer, type Container, type Crop } from './container.js';
-import { byLine, input, ProgramError, run } from './ffmpeg.js';
+import { FramewellError } from '../../core/errors.js';
+import { ALPHA_TRACK_NAME } from '../../core/formats/alpha-track.js';
+import { byLine, input, ProgramError, run } from '../ffmpeg/run.js';
+import { readContainer, type ContainerFacts } from './container.js';
+import type { ProbedStream } from './probed-stream.js';
 
-/** A stream as ffprobe describes it. */
-export interface Stream {
-  index: number;
-  codec_type: string;
-  codec_name?: string;
-  time_base: string;
-  disposition: Partial<Record<string, number>>;
-  tags?: Partial<Record<string, string>>;
-  nb_frames?: string;
-  duration?: string;
-
-  width: number;
-  height: number;
-  pix_fmt?: string;
-  sample_aspect_ratio?: string;
-  r_frame_rate: string;
-  field_order?: string;
-  /** How many frames the decoder holds back. */
-  has_b_frames?: number;
-  color_range?: string;
-  color_space?: string;
-  color_transfer?: string;
-  color_primaries?: string;
-  side_data_list?: ({ displaymatrix?: string } & Partial<Record<`crop_${keyof Crop}`, number>>)[];
-
-  channels?: number;
-  sample_rate?: string;
-}
-
-export interface Headers {
+export interface ProbedHeaders {
   format: string;
   /** Where ffmpeg will put time 0. */
   start: number;
   /** As the file states it, which may be far out, or NaN. */
   duration: number;
   bytes: number;
-  picture: Stream;
-  sound?: Stream;
+  picture: ProbedStream;
+  sound?: ProbedStream;
   /** The track that holds the alpha of a video that has been converted before. */
-  alpha?: Stream;
-  container: Container;
+  alpha?: ProbedStream;
+  container: ContainerFacts;
 }
 
 /** In seconds, and in the order that they are stored. */
-export interface Packet {
+export interface PacketTimes {
   time: number;
   duration: number;
   /** What was added to the file's own time, to close the jumps of its clock. */
@@ -59,9 +31,9 @@ export interface Packet {
   hidden: boolean;
 }
 
-export interface Probe extends Headers {
-  pictures: Packet[];
-  sounds: Packet[];
+export interface Probe extends ProbedHeaders {
+  pictures: PacketTimes[];
+  sounds: PacketTimes[];
   /** What ffprobe complained of while it read them. */
   complaints: string;
   /** How many bytes of the file lie after its last packet. */
@@ -73,7 +45,7 @@ export function fraction(text = ''): number {
   return above / below || 0;
 }
 
-export async function readHeaders(path: string, signal?: AbortSignal): Promise<Headers> {
+export async function readHeaders(path: string, signal?: AbortSignal): Promise<ProbedHeaders> {
   let json = '';
   await ffprobe(
     ['-of', 'json', '-show_streams', '-show_format', ...input(path)],
@@ -81,12 +53,12 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
     (line) => (json += line),
   );
   const { streams, format } = JSON.parse(json) as {
-    streams: Stream[];
+    streams: ProbedStream[];
     format: { format_name: string; start_time?: string; duration?: string; size: string };
   };
 
   // Left to itself, ffmpeg takes the largest picture, which may be a cover or a motion photo's still.
-  const rank = (stream: Stream): number =>
+  const rank = (stream: ProbedStream): number =>
     (stream.nb_frames === '1' ? 0 : 2) + (stream.disposition.default ?? 0);
   const ranked = streams
     .filter(({ disposition }) => !disposition.attached_pic && !disposition.timed_thumbnails)
@@ -123,7 +95,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<H
 }
 
 /** ProRes's own headers may hold zeros, which ffprobe names as if they were tags. */
-function fillInColours(picture: Stream, { colour }: Container): void {
+function fillInColours(picture: ProbedStream, { colour }: ContainerFacts): void {
   for (const tag of ['color_primaries', 'color_transfer', 'color_space'] as const) {
     if (/^(reserved|gbr|)$/.test(picture[tag] ?? '')) picture[tag] = colour?.[tag];
   }
@@ -132,7 +104,7 @@ function fillInColours(picture: Stream, { colour }: Container): void {
 /** Reads every packet's time, without decoding. Real files' headers misstate both rate and length. */
 export async function readPackets(
   path: string,
-  headers: Headers,
+  headers: ProbedHeaders,
   signal?: AbortSignal,
   demuxing: string[] = [],
 ): Promise<Probe> {
@@ -176,14 +148,14 @@ function ffprobe(
 export const isClockJump = (seconds: number): boolean => seconds > 10 || seconds < -0.5;
 
 class PacketList {
-  readonly packets: Packet[] = [];
+  readonly packets: PacketTimes[] = [];
   readonly #tick: number;
   readonly #usual: number;
   readonly #clockJumps: boolean;
   #shift = 0;
   #expected?: number;
 
-  constructor(stream: Stream | undefined, clockJumps: boolean) {
+  constructor(stream: ProbedStream | undefined, clockJumps: boolean) {
     this.#tick = fraction(stream?.time_base);
     this.#usual = 1 / (fraction(stream?.r_frame_rate) || Infinity);
     this.#clockJumps = clockJumps;

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import type { Log } from '../log.js';
 import { ownerOf } from '../store/store.js';
 import { checkSite, identify, type AccessOptions } from './access.js';

@@ -1,4 +1,4 @@
-import { FramewellError, messageOf, type ErrorCode } from '../../codec/errors.js';
+import { FramewellError, messageOf, type ErrorCode } from '../../core/errors.js';
 import { quoted, type Log } from '../log.js';
 import { isDiskFull } from '../store/durable.js';
 

@@ -1,13 +1,24 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import contentDisposition from 'content-disposition';
-import { FramewellError } from '../../codec/errors.js';
-import type { Key, Part, StoredVideo } from '../store/store.js';
-import type { Resumable } from '../uploads/resumable.js';
+import { FramewellError } from '../../core/errors.js';
+import type { FileKind, Key, StoredVideo } from '../store/store.js';
 import type { Videos } from '../videos.js';
+
+/** Takes uploads by tus. */
+export interface ResumableUploads {
+  /** `name` is that of an upload which has been created. */
+  handle(
+    request: IncomingMessage,
+    response: ServerResponse,
+    owner: string,
+    name?: string,
+  ): Promise<void>;
+  removeExpired(): Promise<void>;
+}
 
 export interface Services {
   videos: Videos;
-  resumable?: Resumable;
+  resumable?: ResumableUploads;
 }
 
 export interface Exchange extends Services {
@@ -117,7 +128,7 @@ async function tus({ request, response, resumable, key, part }: Exchange): Promi
 
 async function sendPart(
   { request, response, videos, key }: Exchange,
-  part: Part,
+  part: FileKind,
   type: string,
 ): Promise<void> {
   const video = await videos.find(key);

@@ -1,4 +1,4 @@
-import type { Plan } from '../convert/plan.js';
+import type { ConversionPlan } from '../convert/plan.js';
 import { LANES, type Lane } from './queue.js';
 
 /** What one thread gets done in a second, in the units of a plan's `effort`. */
@@ -30,7 +30,7 @@ export class LaneLimit {
     return this.#passed.signal;
   }
 
-  checkPlan({ effort }: Pick<Plan, 'effort'>): void {
+  checkPlan({ effort }: Pick<ConversionPlan, 'effort'>): void {
     // Another job may be taking half of the cores.
     this.#expect(effort / EFFORT_A_SECOND / Math.max(1, this.#threads / 2));
   }

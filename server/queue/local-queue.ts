@@ -1,14 +1,22 @@
-import { LANES, nameOf, RETRY_MS, type Lane, type Queue, type Ticket, type Work } from './queue.js';
+import {
+  LANES,
+  nameOf,
+  RETRY_MS,
+  type Lane,
+  type Queue,
+  type ConversionRequest,
+  type Work,
+} from './queue.js';
 
 interface Running {
-  ticket: Ticket;
+  ticket: ConversionRequest;
   progress: number;
   stop: AbortController;
   done?: Promise<void>;
 }
 
 /** By user, the one whose turn is next first, and then by the ticket's name. */
-type Waiting = Map<string, Map<string, Ticket>>;
+type Waiting = Map<string, Map<string, ConversionRequest>>;
 
 /** A queue in this process's memory. */
 export class LocalQueue implements Queue {
@@ -20,21 +28,21 @@ export class LocalQueue implements Queue {
   readonly #running = new Map<Lane, Running>();
   #work?: Work;
 
-  add({ owner, id, queued }: Ticket): Promise<void> {
+  add({ owner, id, queued }: ConversionRequest): Promise<void> {
     const ticket = { owner, id, queued };
     const isWaiting = LANES.some((lane) => this.#waiting[lane].get(owner)?.has(nameOf(ticket)));
     if (!isWaiting && !this.#runningOf(ticket)) this.#enqueue('short', ticket);
     return Promise.resolve();
   }
 
-  async cancel(ticket: Ticket): Promise<void> {
+  async cancel(ticket: ConversionRequest): Promise<void> {
     const running = this.#runningOf(ticket);
     running?.stop.abort();
     for (const lane of LANES) this.#dequeue(lane, ticket);
     await running?.done;
   }
 
-  progressOf(ticket: Ticket): Promise<number> {
+  progressOf(ticket: ConversionRequest): Promise<number> {
     return Promise.resolve(this.#runningOf(ticket)?.progress ?? 0);
   }
 
@@ -55,17 +63,17 @@ export class LocalQueue implements Queue {
     clearTimeout(timer);
   }
 
-  #runningOf(ticket: Ticket): Running | undefined {
+  #runningOf(ticket: ConversionRequest): Running | undefined {
     return [...this.#running.values()].find((job) => nameOf(job.ticket) === nameOf(ticket));
   }
 
-  #enqueue(lane: Lane, ticket: Ticket): void {
-    const tickets = this.#waiting[lane].get(ticket.owner) ?? new Map<string, Ticket>();
+  #enqueue(lane: Lane, ticket: ConversionRequest): void {
+    const tickets = this.#waiting[lane].get(ticket.owner) ?? new Map<string, ConversionRequest>();
     this.#waiting[lane].set(ticket.owner, tickets.set(nameOf(ticket), ticket));
     this.#next(lane);
   }
 
-  #dequeue(lane: Lane, ticket: Ticket): void {
+  #dequeue(lane: Lane, ticket: ConversionRequest): void {
     const tickets = this.#waiting[lane].get(ticket.owner);
     tickets?.delete(nameOf(ticket));
     if (tickets?.size === 0) this.#waiting[lane].delete(ticket.owner);

@@ -1,7 +1,7 @@
 import type { StoredVideo } from '../store/store.js';
 
 /** One request to convert a video. Asking again after a failure is another. */
-export type Ticket = Pick<StoredVideo, 'owner' | 'id' | 'queued'>;
+export type ConversionRequest = Pick<StoredVideo, 'owner' | 'id' | 'queued'>;
 
 /** A process runs one job of each lane at a time, so a long job holds up no short one. */
 export const LANES = ['short', 'medium', 'long'] as const;
@@ -12,7 +12,7 @@ export type Lane = (typeof LANES)[number];
  * queued in. If it rejects, it is tried again later.
  */
 export type Work = (
-  ticket: Ticket,
+  ticket: ConversionRequest,
   stop: AbortSignal,
   onProgress: (part: number) => void,
   lane: Lane,
@@ -24,10 +24,10 @@ export type Work = (
  */
 export interface Queue {
   /** Does nothing if the job is waiting or running already. */
-  add(ticket: Ticket): Promise<void>;
+  add(ticket: ConversionRequest): Promise<void>;
   /** The job will not start, and is told to stop if it has. */
-  cancel(ticket: Ticket): Promise<void>;
-  progressOf(ticket: Ticket): Promise<number>;
+  cancel(ticket: ConversionRequest): Promise<void>;
+  progressOf(ticket: ConversionRequest): Promise<number>;
   /** Does jobs in this process. */
   work(work: Work): void;
   /** Rejects if it cannot be used now. */
@@ -36,7 +36,8 @@ export interface Queue {
   close(grace?: number): Promise<void>;
 }
 
-export const nameOf = ({ owner, id, queued }: Ticket): string => `${owner}-${id}-${queued}`;
+export const nameOf = ({ owner, id, queued }: ConversionRequest): string =>
+  `${owner}-${id}-${queued}`;
 
 /** How long a job that rejected waits before its next try. */
 export const RETRY_MS = 1000;

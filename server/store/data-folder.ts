@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { isDiskFull } from './durable.js';
 
 export const MARKER = { name: 'framewell.json', text: JSON.stringify({ version: 1 }) };

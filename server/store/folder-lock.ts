@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { isDiskFull } from './durable.js';
 
 /** A server touches its lock each second. One that has not been touched for 5 s is a killed server's. */

@@ -2,20 +2,19 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { access, constants, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import send from 'send';
-import { FramewellError, messageOf } from '../../codec/errors.js';
-import { isOnItsWay, type PageRequest } from '../../codec/video-record.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+import { isOnItsWay, type PageRequest } from '../../core/video-record.js';
 import type { Log } from '../log.js';
-import { optional } from '../optional.js';
-import type { Uploads } from '../uploads/uploads.js';
 import { openDataFolder } from './data-folder.js';
 import { flush, flushFolder, isDiskFull, moveInto, removeFolder, writeJson } from './durable.js';
 import { FolderLock } from './folder-lock.js';
 import { RecordReader } from './record.js';
+import { RecordIndex } from './record-index.js';
 import { Scratch } from './scratch.js';
-import { Shelf } from './shelf.js';
 import { FILES, RECORD } from './store.js';
-import type { Key, Part, Sending, Store, StoredPage, StoredVideo } from './store.js';
+import type { FileKind, FileRequest, Key, Store, StoredPage, StoredVideo } from './store.js';
 
 /** A folder has one server. Alone it also converts; otherwise workers do, in processes of their own. */
 export type Role = 'alone' | 'server' | 'worker';
@@ -27,13 +26,13 @@ export type Role = 'alone' | 'server' | 'worker';
  */
 export class FolderStore implements Store {
   readonly scratch: Scratch;
-  readonly #root: string;
+  readonly root: string;
   readonly #role: Role;
   readonly #records: RecordReader;
   readonly #lock?: FolderLock;
   readonly #log: Log;
-  readonly #shelves = new Map<string, Shelf>();
-  readonly #turns = new Map<string, Promise<unknown>>();
+  readonly #shelves = new Map<string, RecordIndex>();
+  readonly #queues = new Map<string, LimitFunction>();
   #hasLostLock = false;
 
   /** Throws at once if the folder cannot be used. A killed server's lock is waited for. */
@@ -51,7 +50,7 @@ export class FolderStore implements Store {
   }
 
   private constructor(root: string, role: Role, log: Log, lock?: FolderLock) {
-    this.#root = root;
+    this.root = root;
     this.#role = role;
     this.#lock = lock;
     this.#log = log;
@@ -65,7 +64,7 @@ export class FolderStore implements Store {
   }
 
   folderOf({ owner, id }: Key): string {
-    return join(this.#root, 'users', owner, id);
+    return join(this.root, 'users', owner, id);
   }
 
   get(key: Key): Promise<StoredVideo | undefined> {
@@ -99,7 +98,7 @@ export class FolderStore implements Store {
       await flush(join(scratch, FILES.source));
       await writeJson(join(scratch, RECORD), video);
       if (await mkdir(dirname(folder), { recursive: true })) {
-        await Promise.all([this.#root, join(this.#root, 'users')].map(flushFolder));
+        await Promise.all([this.root, join(this.root, 'users')].map(flushFolder));
       }
       // Only a folder whose record was unreadable can be in the way.
       await removeFolder(folder);
@@ -125,11 +124,11 @@ export class FolderStore implements Store {
     });
   }
 
-  pathOf(video: StoredVideo, part: Part): Promise<string> {
+  pathOf(video: StoredVideo, part: FileKind): Promise<string> {
     return Promise.resolve(join(this.folderOf(video), FILES[part]));
   }
 
-  attach(video: StoredVideo, scratch: string, parts: Part[]): Promise<void> {
+  attach(video: StoredVideo, scratch: string, parts: FileKind[]): Promise<void> {
     return this.#exclusively(video, async () => {
       if ((await this.#current(video))?.added !== video.added) return;
       for (const name of parts.map((part) => FILES[part])) {
@@ -152,25 +151,20 @@ export class FolderStore implements Store {
     });
   }
 
-  send(video: StoredVideo, part: Part, { request, response, headers }: Sending): Promise<void> {
+  send(
+    video: StoredVideo,
+    part: FileKind,
+    { request, response, headers }: FileRequest,
+  ): Promise<void> {
     send(request, FILES[part], { root: this.folderOf(video), cacheControl: false })
       .on('headers', () => response.setHeaders(new Map(Object.entries(headers))))
       .pipe(response);
     return Promise.resolve();
   }
 
-  async openUploads(): Promise<Uploads> {
-    const { folderUploads } = await optional(
-      'Resumable uploads',
-      '@tus/server @tus/file-store',
-      () => import('../uploads/folder-uploads.js'),
-    );
-    return folderUploads(join(this.#root, 'uploads'));
-  }
-
   async check(): Promise<void> {
     this.#checkLock();
-    await access(this.#root, constants.W_OK);
+    await access(this.root, constants.W_OK);
   }
 
   async close(): Promise<void> {
@@ -202,7 +196,7 @@ export class FolderStore implements Store {
   async #load(): Promise<void> {
     const list = (path: string): string[] =>
       existsSync(path) ? readdirSync(path).filter((name) => /^[\da-f]{32,64}$/.test(name)) : [];
-    const users = join(this.#root, 'users');
+    const users = join(this.root, 'users');
     const keys = list(users).flatMap((owner) =>
       list(join(users, owner)).map((id) => ({ owner, id })),
     );
@@ -217,8 +211,8 @@ export class FolderStore implements Store {
       this.#shelf(video.owner).put(video);
   }
 
-  #shelf(owner: string): Shelf {
-    if (!this.#shelves.has(owner)) this.#shelves.set(owner, new Shelf());
+  #shelf(owner: string): RecordIndex {
+    if (!this.#shelves.has(owner)) this.#shelves.set(owner, new RecordIndex());
     return this.#shelves.get(owner)!;
   }
 
@@ -256,14 +250,11 @@ export class FolderStore implements Store {
   /** Runs `work` once all earlier work on the same video has ended. */
   #exclusively<T>({ owner, id }: Key, work: () => Promise<T>): Promise<T> {
     const name = owner + id;
-    const turn = (this.#turns.get(name) ?? Promise.resolve()).then(
-      () => (this.#checkLock(), work()),
-    );
-    const over: Promise<unknown> = turn
-      .catch(() => {})
-      .then(() => this.#turns.get(name) === over && this.#turns.delete(name));
-    this.#turns.set(name, over);
-    return turn;
+    const queue = this.#queues.get(name) ?? pLimit(1);
+    this.#queues.set(name, queue);
+    return queue(() => (this.#checkLock(), work())).finally(() => {
+      if (queue.activeCount + queue.pendingCount === 0) this.#queues.delete(name);
+    });
   }
 }
 

@@ -1,4 +1,4 @@
-import type { VideoInfo } from '../../codec/video-record.js';
+import type { VideoInfo } from '../../core/video-record.js';
 import type { Log } from '../log.js';
 import { RECORD, type Key, type StoredVideo } from './store.js';
 

@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { PageRequest, VideoRecord } from '../../codec/video-record.js';
-import type { Uploads } from '../uploads/uploads.js';
+import type { PageRequest, VideoRecord } from '../../core/video-record.js';
 import type { Scratch } from './scratch.js';
 
 export const FILES = { source: 'source', video: 'video.mp4', poster: 'poster.jpg' } as const;
 export const RECORD = 'record.json';
-export type Part = keyof typeof FILES;
+export type FileKind = keyof typeof FILES;
 
 /** A video's record as it is stored, in `record.json`. */
 export interface StoredVideo extends VideoRecord {
@@ -33,7 +32,7 @@ export interface StoredPage {
 }
 
 /** A request for a file. The `headers` go out only with the file itself. */
-export interface Sending {
+export interface FileRequest {
   request: IncomingMessage;
   response: ServerResponse;
   headers: Record<string, string>;
@@ -61,15 +60,14 @@ export interface Store {
     change: (video: StoredVideo) => StoredVideo | undefined,
   ): Promise<StoredVideo | undefined>;
   /** A path at which a file can be read, which may be a copy in `scratch`. */
-  pathOf(video: StoredVideo, part: Part, scratch: string, signal: AbortSignal): Promise<string>;
+  pathOf(video: StoredVideo, part: FileKind, scratch: string, signal: AbortSignal): Promise<string>;
   /** Stores files from a scratch folder, in place of any that the video has. */
-  attach(video: StoredVideo, scratch: string, parts: Part[]): Promise<void>;
+  attach(video: StoredVideo, scratch: string, parts: FileKind[]): Promise<void>;
   remove(key: Key): Promise<void>;
 
   /** Answers with a file, or with the range that is asked for. */
-  send(video: StoredVideo, part: Part, sending: Sending): Promise<void>;
-  /** Where uploads are kept until they are whole. */
-  openUploads(): Promise<Uploads>;
+  send(video: StoredVideo, part: FileKind, sending: FileRequest): Promise<void>;
+
   /** Rejects if it cannot be used now. */
   check(): Promise<void>;
   close(): Promise<void>;

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { FramewellError } from '../../codec/errors.js';
+import { FramewellError } from '../../core/errors.js';
 
 fc.configureGlobal({ seed: 20261231, numRuns: 300 });
 export { fc };

@@ -47,7 +47,7 @@ const made = mediaMaker(
     ...MATROSKA,
     ...TRANSPARENT,
   },
-  [...recipeFiles, 'test/support/ffmpeg.mjs', 'codec/preview-format.ts'],
+  [...recipeFiles, 'test/support/ffmpeg.mjs', 'core/formats/preview.ts'],
   which.sync('ffmpeg'),
 );
 

@@ -1,7 +1,7 @@
 // The page's side of watched-worker.ts: counts workers and frames, and tells the wrapped decoder
 // when one of its frames has been let go.
 
-import { WorkerLink } from '../../codec/read/worker-link.js';
+import { DecodeWorker } from '../../codec/read/decode-worker.js';
 import { configure } from '../../codec/settings.js';
 import { sleep, until } from './checks.js';
 
@@ -17,7 +17,7 @@ export function watching() {
 
   return function watch(faults = {}) {
     // An earlier test's createAsset may be keeping its worker for a moment.
-    WorkerLink.current = undefined;
+    DecodeWorker.current = undefined;
     const name = crypto.randomUUID();
     const channel = new BroadcastChannel(name);
     const workers = new Set();

@@ -1,7 +1,7 @@
 // The decoding worker with a wrapper round VideoDecoder. The wrapper counts what happens and acts
 // out the faults of hardware decoders, which a machine with only software ones cannot show.
 
-import '../../codec/read/decode/worker.js';
+import '../../codec/read/worker/worker.js';
 import { simulateHardware } from './hardware-decoder.js';
 
 const query = new URLSearchParams(location.search);

@@ -1,4 +1,4 @@
-import { joinBytes } from '../../bytes.js';
+import { joinBytes } from '../../../core/bytes.js';
 import { joinNals } from './nal.js';
 
 /** The body of an `avcC` box, which sets an H.264 decoder up. */

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
 import { fc, mediaBlob } from '../../../test/support/checks.js';
-import { LruCache } from '../lru-cache.js';
-import { CachedFile } from '../bytes/cached-file.js';
 import { blobSource } from '../bytes/byte-source.js';
-import { readIndex } from '../tracks/read-index.js';
+import { CachedFile } from '../bytes/cached-file.js';
+import { LruCache } from '../lru-cache.js';
+import { readIndex } from '../read-index.js';
 import { readAvcRecord } from './avc-record.js';
-import { bitstreamOf } from './bitstream.js';
+import { bitstreamOf } from './bitstream-of.js';
 import { readSps, spsWithReordering } from './h264-sps.js';
 
 const indexOf = (blob) => readIndex(new CachedFile(blobSource(blob), new LruCache(() => 0)));

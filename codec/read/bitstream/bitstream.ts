@@ -1,8 +1,4 @@
-import { classifyAv1 } from './av1.js';
-import { h264Stream } from './h264.js';
 import type { PictureOrder } from './h264-order.js';
-import { hevcStream } from './hevc.js';
-import { classifyVp8, classifyVp9 } from './vpx.js';
 
 /** What a sample is to a decoder, from its own bytes: a file's tables can be absent or wrong. */
 export type SampleKind =
@@ -32,12 +28,9 @@ export interface Bitstream {
 
 export const isKey = (kind: SampleKind): boolean => kind === 'key' || kind === 'open-key';
 
-/** `reorderDepth` is by how many pictures the track's times reorder them. */
-export function bitstreamOf(codec: string, description?: Uint8Array, reorderDepth = 0): Bitstream {
-  const record = description ?? new Uint8Array();
-  if (codec.startsWith('avc')) return h264Stream(record, reorderDepth);
-  if (/^h(vc|ev)1/.test(codec)) return hevcStream(record);
-  const classify =
-    codec === 'vp8' ? classifyVp8 : codec.startsWith('vp09') ? classifyVp9 : classifyAv1;
-  return { read: (data) => ({ data, kind: classify(data) }) };
+/** A sample as decoders take it. */
+export interface DecoderPacket {
+  kind: SampleKind;
+  data: Uint8Array;
+  alpha?: Uint8Array;
 }

@@ -16,9 +16,9 @@ export interface Sps {
   reorderDepth?: number;
 }
 
-type Part = 'signalType' | 'restriction';
+type SpsPart = 'signalType' | 'restriction';
 /** The bits of each part that can be replaced. Without usability information, only its flag is there. */
-type Layout = { usabilityAt: number } & Partial<Record<Part, [start: number, end: number]>>;
+type SpsLayout = { usabilityAt: number } & Partial<Record<SpsPart, [start: number, end: number]>>;
 
 const PROFILES_WITH_CHROMA_FORMAT = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
 const EXPLICIT_ASPECT = 255;
@@ -36,7 +36,7 @@ export const isSps = (nal: Uint8Array): boolean => (nal[0] & 31) === 7;
 
 const payloadOf = (nal: Uint8Array): Uint8Array => unescapeNal(nal.subarray(1, MOST_SPS_BYTES));
 
-export function readSps(nal: Uint8Array): Sps & Layout {
+export function readSps(nal: Uint8Array): Sps & SpsLayout {
   const bits = new BitReader(payloadOf(nal));
   const profile = bits.bits(8);
   bits.bits(16); // constraints, level
@@ -63,7 +63,7 @@ export function readSps(nal: Uint8Array): Sps & Layout {
 }
 
 /** The same set with one part of its usability information replaced. `digits` are binary. */
-export function editSps(nal: Uint8Array, part: Part, digits: string): Uint8Array {
+export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Array {
   const { usabilityAt, [part]: place } = readSps(nal);
   const old = Array.from(payloadOf(nal), (byte) => byte.toString(2).padStart(8, '0')).join('');
   const write = (text: string): Uint8Array =>
@@ -115,7 +115,7 @@ function readChromaFormat(bits: BitReader): boolean {
   return hasColourPlanes;
 }
 
-function readUsability(bits: BitReader): Partial<Sps & Layout> {
+function readUsability(bits: BitReader): Partial<Sps & SpsLayout> {
   const code = bits.flag() ? bits.bits(8) : 0;
   const aspect = code === EXPLICIT_ASPECT ? bits.bits(16) / bits.bits(16) : ASPECTS[code - 1];
   if (bits.flag()) bits.flag(); // overscan
@@ -125,7 +125,7 @@ function readUsability(bits: BitReader): Partial<Sps & Layout> {
     bits.bits(4); // format, range
     if (bits.flag()) bits.bits(24);
   }
-  const signalType: Layout[Part] = [signalTypeAt, bits.position];
+  const signalType: SpsLayout[SpsPart] = [signalTypeAt, bits.position];
 
   if (bits.flag()) skipNumbers(bits, 2); // chroma location
   if (bits.flag()) bits.bits(65); // timing

@@ -1,4 +1,4 @@
-import { joinBytes } from '../../bytes.js';
+import { joinBytes } from '../../../core/bytes.js';
 
 /** The NAL units of an H.264 or HEVC sample, or undefined if their lengths do not add up. */
 export function splitNals(sample: Uint8Array, lengthSize: number): Uint8Array[] | undefined {

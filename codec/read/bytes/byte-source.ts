@@ -1,4 +1,4 @@
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 

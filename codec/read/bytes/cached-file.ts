@@ -1,5 +1,5 @@
-import { unlessAborted } from '../../abort.js';
-import { partitionPoint } from '../../numbers.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { partitionPoint } from '../../../core/numbers.js';
 import type { CacheEntry, LruCache } from '../lru-cache.js';
 import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
 
@@ -10,12 +10,12 @@ export interface Hold extends ByteRange {
   release(): void;
 }
 
-interface Holder extends Hold {
+interface ActiveHold extends Hold {
   failure?: { error: unknown };
   changed(): void;
 }
 
-interface Piece extends ByteRange, CacheEntry {
+interface CachedBlock extends ByteRange, CacheEntry {
   readonly data: Bytes;
 }
 
@@ -40,9 +40,9 @@ export class CachedFile {
   readonly #source: ByteSource;
   readonly #cache: LruCache;
   /** In the file's order. */
-  readonly #pieces: Piece[] = [];
+  readonly #pieces: CachedBlock[] = [];
   readonly #transfers = new Set<Transfer>();
-  readonly #holders = new Set<Holder>();
+  readonly #holders = new Set<ActiveHold>();
   readonly #closed = new AbortController();
   #blockRead?: number;
 
@@ -77,7 +77,7 @@ export class CachedFile {
 
   /** `changed` is called whenever some of the range has come or failed. */
   hold({ start, end }: ByteRange, changed: () => void = () => {}): Hold {
-    const holder: Holder = { start, end, changed, release: () => this.#release(holder) };
+    const holder: ActiveHold = { start, end, changed, release: () => this.#release(holder) };
     if (this.#closed.signal.aborted) return holder;
     this.#holders.add(holder);
     for (const gap of this.#unrequested(holder)) void this.#fetch(gap);
@@ -153,8 +153,8 @@ export class CachedFile {
     }
   }
 
-  #store(start: number, data: Bytes): Piece {
-    const piece: Piece = {
+  #store(start: number, data: Bytes): CachedBlock {
+    const piece: CachedBlock = {
       start,
       end: start + data.length,
       bytes: data.length,
@@ -170,7 +170,7 @@ export class CachedFile {
     return piece;
   }
 
-  #release(holder: Holder): void {
+  #release(holder: ActiveHold): void {
     this.#holders.delete(holder);
     for (const transfer of this.#transfers) {
       if (this.#holdersOf(transfer).length > 0) continue;
@@ -180,7 +180,7 @@ export class CachedFile {
     this.#cache.trim();
   }
 
-  #holdersOf(range: ByteRange): Holder[] {
+  #holdersOf(range: ByteRange): ActiveHold[] {
     return [...this.#holders].filter((holder) => overlap(holder, range));
   }
 
@@ -190,7 +190,7 @@ export class CachedFile {
     return gapsIn(range, known);
   }
 
-  #piecesIn({ start, end }: ByteRange): Piece[] {
+  #piecesIn({ start, end }: ByteRange): CachedBlock[] {
     const beyond = partitionPoint(this.#pieces, (piece) => piece.start < end);
     return this.#pieces.slice(this.#firstPast(start), beyond);
   }

@@ -1,6 +1,6 @@
-import { unlessAborted } from '../../abort.js';
-import { FramewellError } from '../../errors.js';
-import { sleep } from '../../sleep.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { FramewellError } from '../../../core/errors.js';
+import { sleep } from '../../../core/sleep.js';
 import { fileChanged } from './byte-source.js';
 import { request, unreachable, type Reply, type RequestOptions } from './request.js';
 

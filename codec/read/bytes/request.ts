@@ -1,5 +1,5 @@
-import { unlessAborted } from '../../abort.js';
-import { FramewellError, messageOf } from '../../errors.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { FramewellError, messageOf } from '../../../core/errors.js';
 import type { Bytes } from './byte-source.js';
 
 export interface RequestOptions {

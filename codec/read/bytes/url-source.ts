@@ -1,4 +1,4 @@
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 import { fileChanged, HEAD_BYTES, type Bytes, type ByteSource } from './byte-source.js';
 import { DownloadSource } from './download-source.js';
 import type { HttpFile } from './http-file.js';

@@ -1,7 +1,7 @@
 // A VideoFrame's alpha is straight: its colours are not multiplied by it. Whatever scales such a frame
 // mixes the colours of clear pixels into the edges, which gives a dark fringe if those are black.
 
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 
 /** Most of a picture is wholly clear or wholly opaque, and is passed over in squares of this size. */
 const TILE = 16;
@@ -20,7 +20,7 @@ interface Planes extends Size {
   a: Uint8Array;
 }
 
-type Tile = Record<'left' | 'top' | 'right' | 'bottom', number>;
+type EdgeTile = Record<'left' | 'top' | 'right' | 'bottom', number>;
 
 /**
  * Divides the colours of an I420A picture by its alpha if they are `premultiplied`, and gives the
@@ -38,7 +38,7 @@ export function straighten(buffer: ArrayBuffer, size: Size, premultiplied: boole
     a: new Uint8Array(buffer, luma + 2 * chroma, luma),
   };
   const [columns, rows] = [Math.ceil(width / TILE), Math.ceil(height / TILE)];
-  const tileAt = (n: number): Tile => {
+  const tileAt = (n: number): EdgeTile => {
     const [left, top] = [(n % columns) * TILE, Math.floor(n / columns) * TILE];
     return { left, top, right: Math.min(width, left + TILE), bottom: Math.min(height, top + TILE) };
   };
@@ -51,7 +51,7 @@ export function straighten(buffer: ArrayBuffer, size: Size, premultiplied: boole
   kinds.forEach((kind, n) => kind !== OPAQUE && bordersOnColour(n) && spread(planes, tileAt(n)));
 }
 
-function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Tile): number {
+function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: EdgeTile): number {
   if (right - left < TILE) return MIXED;
   let [some, all] = [0, -1];
   for (let row = top * width + left; row < bottom * width; row += width) {
@@ -65,7 +65,7 @@ function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Ti
 }
 
 /** A converted video is in limited range, and has even sides. */
-function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Tile): void {
+function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: EdgeTile): void {
   for (let row = top; row < bottom; row++) {
     for (let at = row * width + left, end = at + right - left; at < end; at++) {
       y[at] = Math.min(WHITE, BLACK + (y[at] - BLACK) * GAINS[a[at]]);
@@ -81,7 +81,7 @@ function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Til
   }
 }
 
-function spread(planes: Planes, { left, top, right, bottom }: Tile): void {
+function spread(planes: Planes, { left, top, right, bottom }: EdgeTile): void {
   const { a, width, height } = planes;
   for (let row = top; row < bottom; row++) {
     const above = row > 0 ? -width : 0;

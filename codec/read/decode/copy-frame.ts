@@ -1,5 +1,6 @@
-import { sizeOf, type Size } from '../../size.js';
-import type { Orientation } from '../../orientation.js';
+import type { Orientation } from '../../../core/formats/orientation.js';
+import type { Size } from '../../../core/size.js';
+import { sizeOf } from '../../frame-size.js';
 
 /** Software decoders give planar frames. The rest live on the GPU. */
 export const isInMemory = (frame: VideoFrame): boolean => frame.format?.startsWith('I4') ?? false;

@@ -1,4 +1,4 @@
-import { FramewellError, messageOf } from '../../errors.js';
+import { FramewellError, messageOf } from '../../../core/errors.js';
 import { CONVERT } from '../tracks/faults.js';
 
 /** Whether a decoder has objected to the data, rather than failed by itself. */

@@ -1,5 +1,5 @@
 /** Something that needs a decoder from time to time. */
-export interface Tenant {
+export interface PoolClient {
   /** How many it uses at once. */
   readonly decoders: number;
   /** Whether it could give its decoder up now without starving. */
@@ -16,32 +16,32 @@ export interface Tenant {
 export class DecoderPool {
   limit = 1;
   /** The least recently used comes first. */
-  readonly #holders = new Set<Tenant>();
-  readonly #waiting = new Set<Tenant>();
+  readonly #holders = new Set<PoolClient>();
+  readonly #waiting = new Set<PoolClient>();
 
   get size(): number {
-    return this.#holders.values().reduce((sum, tenant) => sum + tenant.decoders, 0);
+    return this.#holders.values().reduce((sum, client) => sum + client.decoders, 0);
   }
 
   /** Whether `tenant` may use a decoder now. If not, it is resumed when it may. */
-  admit(tenant: Tenant): boolean {
-    if (this.#holders.delete(tenant)) {
-      this.#holders.add(tenant);
+  admit(client: PoolClient): boolean {
+    if (this.#holders.delete(client)) {
+      this.#holders.add(client);
       return true;
     }
-    this.#waiting.add(tenant);
-    this.rotate();
+    this.#waiting.add(client);
+    this.rebalance();
     return false;
   }
 
-  leave(tenant: Tenant): void {
-    this.#holders.delete(tenant);
-    this.#waiting.delete(tenant);
-    this.rotate();
+  leave(client: PoolClient): void {
+    this.#holders.delete(client);
+    this.#waiting.delete(client);
+    this.rebalance();
   }
 
   /** Hands decoders that can be spared to those who wait. Call it when a tenant may have one. */
-  rotate(): void {
+  rebalance(): void {
     if (this.#waiting.size === 0 && this.size <= this.limit) return;
     // Tenants call in from the middle of their own work.
     queueMicrotask(() => {
@@ -49,7 +49,7 @@ export class DecoderPool {
       if (this.#holders.size > 1) this.#shrinkTo(this.limit);
       while (this.#waiting.size > 0) {
         const waiting = [...this.#waiting];
-        const next = waiting.find((tenant) => tenant.playing) ?? waiting[0];
+        const next = waiting.find((client) => client.playing) ?? waiting[0];
         if (!this.#shrinkTo(Math.max(0, this.limit - next.decoders))) break;
         this.#waiting.delete(next);
         this.#holders.add(next);
@@ -62,8 +62,8 @@ export class DecoderPool {
     while (this.size > size) {
       // One that is not playing will soon be done, which is worth waiting for.
       const holders = [...this.#holders];
-      const resting = holders.filter((tenant) => !tenant.playing);
-      const evicted = (resting.length > 0 ? resting : holders).find((tenant) => tenant.canYield);
+      const resting = holders.filter((client) => !client.playing);
+      const evicted = (resting.length > 0 ? resting : holders).find((client) => client.canYield);
       if (!evicted) return false;
       evicted.evict();
     }

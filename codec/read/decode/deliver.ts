@@ -1,12 +1,12 @@
 import { isPlainColour } from '../../colour.js';
-import type { FrameOrigin } from '../protocol.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 import { copyFrame, isInMemory } from './copy-frame.js';
 import { codedFault } from './decode-faults.js';
 import { mergeAlpha } from './merge-alpha.js';
-import type { Picture } from './packet-decoder.js';
+import type { FrameOrigin } from './order.js';
+import type { DecodedPicture } from './packet-decoder.js';
 
-export interface LaneOutput {
+export interface SessionOutput {
   /** The receiver closes the frame. */
   frame(picture: number, frame: VideoFrame, origin: FrameOrigin): void;
   failure(picture: number, error: unknown): void;
@@ -15,8 +15,8 @@ export interface LaneOutput {
 /** Takes a decoded picture over, and gives `output` its frame: the decoder's own if that will do. */
 export function deliver(
   { parts }: PictureTrack,
-  { number, picture, copy }: { number: number; picture: Picture; copy: boolean },
-  output: LaneOutput,
+  { number, picture, copy }: { number: number; picture: DecodedPicture; copy: boolean },
+  output: SessionOutput,
 ): void {
   const { frame, alpha } = picture;
   const onGpu = !isInMemory(frame);

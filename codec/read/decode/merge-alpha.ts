@@ -1,4 +1,5 @@
-import { sameSize, sizeOf } from '../../size.js';
+import { sameSize } from '../../../core/size.js';
+import { sizeOf } from '../../frame-size.js';
 import { straighten } from './alpha-edges.js';
 import { appearanceOf, withBuffer } from './copy-frame.js';
 import { damaged } from './decode-faults.js';

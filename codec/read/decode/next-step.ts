@@ -1,9 +1,9 @@
 import type { PictureTrack } from '../tracks/picture-track.js';
 
-type Order = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sampleOf' | 'pictureOf'>;
+type SampleOrder = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sampleOf' | 'pictureOf'>;
 
 /** A decoder's progress since it last started on a keyframe. */
-export interface Position {
+export interface DecoderPosition {
   readonly start: number;
   /** Pictures before this one need samples from before `start`. */
   readonly floor: number;
@@ -24,7 +24,7 @@ export type Ending =
   /** Later samples may be damaged: touch none. */
   | 'flush';
 
-export type Step =
+export type DecodeStep =
   /** Drop what the decoder holds, and start on a keyframe. */
   | { do: 'start'; sample: number }
   /** Go on at a keyframe elsewhere, which also brings out the wanted pictures inside. */
@@ -42,7 +42,7 @@ const RESTART_COST = 4;
 const CHEAP_RUN = 30;
 
 /** Where to start decoding for a picture, or -1. */
-function startFor({ sync, sampleOf, pictureOf }: Order, picture: number): number {
+function startFor({ sync, sampleOf, pictureOf }: SampleOrder, picture: number): number {
   const key = sync.lastIndexOf(1, sampleOf[picture]);
   if (key <= 0 || pictureOf[key] <= picture) return key;
   // In an open group, pictures shown before their keyframe also refer to the group before.
@@ -52,12 +52,12 @@ function startFor({ sync, sampleOf, pictureOf }: Order, picture: number): number
 
 /** Decides a decoder's next move towards the `wanted` pictures, the most urgent first. */
 export function nextStep(
-  track: Order,
-  position: Position | undefined,
+  track: SampleOrder,
+  position: DecoderPosition | undefined,
   wanted: readonly number[],
   ending: Ending,
   restartsSlowly = false,
-): Step {
+): DecodeStep {
   const target = wanted.find((picture) => !position?.inside.has(picture));
   const start = target === undefined ? -1 : startFor(track, target);
   if (target !== undefined && start < 0) return { do: 'give-up', picture: target };
@@ -77,7 +77,12 @@ export function nextStep(
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
 }
 
-function leadsTo(track: Order, position: Position, picture: number, start: number): boolean {
+function leadsTo(
+  track: SampleOrder,
+  position: DecoderPosition,
+  picture: number,
+  start: number,
+): boolean {
   const sample = track.sampleOf[picture];
   return (
     !position.flushed &&
@@ -88,7 +93,7 @@ function leadsTo(track: Order, position: Position, picture: number, start: numbe
   );
 }
 
-function staysWarm(track: Order, { start, next }: Position, ending: Ending): boolean {
+function staysWarm(track: SampleOrder, { start, next }: DecoderPosition, ending: Ending): boolean {
   if (next === track.count || track.description[next] !== track.description[start]) return false;
   return ending === 'carry-on' || (ending === 'either' && next - start > CHEAP_RUN);
 }

@@ -1,7 +1,7 @@
-import type { Packet } from './packet.js';
+import type { DecoderPacket } from '../bitstream/bitstream.js';
 
 /** What a packet decodes to. */
-export class Picture {
+export class DecodedPicture {
   readonly frame: VideoFrame;
   /** Its luma is the frame's alpha. */
   readonly alpha?: VideoFrame;
@@ -19,7 +19,7 @@ export class Picture {
 
 export interface PacketDecoderEvents {
   /** The receiver closes the picture. */
-  output: (picture: Picture) => void;
+  output: (picture: DecodedPicture) => void;
   dequeue: () => void;
   error: (error: DOMException) => void;
 }
@@ -36,12 +36,12 @@ export class PacketDecoder {
     this.#decoders = (hasAlpha ? [0, 1] : [0]).map((stream) => {
       const receive = (frame: VideoFrame): void => {
         const halves = this.#halves.get(frame.timestamp);
-        if (!halves) return stream === 0 ? output(new Picture(frame)) : frame.close();
+        if (!halves) return stream === 0 ? output(new DecodedPicture(frame)) : frame.close();
         halves[stream]?.close();
         halves[stream] = frame;
         if (!halves[1 - stream]) return;
         this.#halves.delete(frame.timestamp);
-        output(new Picture(halves[0], halves[1]));
+        output(new DecodedPicture(halves[0], halves[1]));
       };
       return Object.assign(new VideoDecoder({ output: receive, error }), { ondequeue: dequeue });
     });
@@ -57,7 +57,7 @@ export class PacketDecoder {
     this.#isAlphaStarted = false;
   }
 
-  decode({ data, alpha }: Packet, type: EncodedVideoChunkType, timestamp: number): void {
+  decode({ data, alpha }: DecoderPacket, type: EncodedVideoChunkType, timestamp: number): void {
     this.#decoders[0].decode(new EncodedVideoChunk({ type, timestamp, data }));
     if (!alpha) return;
     if (!this.#halves.has(timestamp)) this.#halves.set(timestamp, []);

@@ -1,9 +1,9 @@
-import { lastAtMost } from '../../numbers.js';
+import { lastAtMost } from '../../../core/numbers.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import type { Samples } from '../tracks/demuxed.js';
 
-type Layout = Pick<Samples, 'count' | 'offset' | 'size' | 'sync'>;
+type SampleLayout = Pick<Samples, 'count' | 'offset' | 'size' | 'sync'>;
 
 /** A block ends at the next keyframe once it is worth a request, and in any case at the maximum. */
 const MIN_BLOCK_BYTES = 32 * 1024;
@@ -13,7 +13,7 @@ const SAMPLES_AHEAD = 45;
 const MOST_BYTES_AHEAD = 5 * 1024 * 1024;
 
 /** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
-function splitIntoBlocks({ count, offset, size, sync }: Layout): Uint32Array {
+function splitIntoBlocks({ count, offset, size, sync }: SampleLayout): Uint32Array {
   const firsts = [0];
   for (let sample = 1; sample < count; sample++) {
     const start = offset[firsts[firsts.length - 1]];
@@ -30,10 +30,10 @@ function splitIntoBlocks({ count, offset, size, sync }: Layout): Uint32Array {
 /** Knows where a track's samples are in its file, and how much to request along with each. */
 export class SampleReader {
   readonly file: CachedFile;
-  readonly #layout: Layout;
+  readonly #layout: SampleLayout;
   #blocks?: Uint32Array;
 
-  constructor(file: CachedFile, layout: Layout) {
+  constructor(file: CachedFile, layout: SampleLayout) {
     this.file = file;
     this.#layout = layout;
   }

@@ -1,4 +1,4 @@
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 import { appearanceOf, drawScaled, hasAlpha, isInMemory, withPlanes } from './copy-frame.js';
 
 /** A preview's longer side has at most this many pixels. */

@@ -1,18 +1,18 @@
-import { turned } from '../../orientation.js';
-import { sameSize, withSquarePixels } from '../../size.js';
+import { turned } from '../../../core/formats/orientation.js';
+import { sameSize, withSquarePixels } from '../../../core/size.js';
+import type { DecoderPacket } from '../bitstream/bitstream.js';
 import { isReordered, type PictureOrder } from '../bitstream/h264-order.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 import { isInMemory } from './copy-frame.js';
 import { UnorderedError } from './decode-faults.js';
 import { DecoderCosts } from './decoder-costs.js';
 import { DECODER_KINDS, type DecoderKind } from './decoder-kind.js';
-import type { Position } from './next-step.js';
-import type { Packet } from './packet.js';
-import { PacketDecoder, Picture } from './packet-decoder.js';
+import type { DecoderPosition } from './next-step.js';
+import { DecodedPicture, PacketDecoder } from './packet-decoder.js';
 
 export interface DecoderEvents {
   /** The receiver closes the picture. */
-  output(number: number, picture: Picture): void;
+  output(number: number, picture: DecodedPicture): void;
   /** The decoder can take more. */
   ready(): void;
   /** Pictures that went in and will never come out. */
@@ -31,7 +31,7 @@ export class TrackDecoder {
   readonly #track: PictureTrack;
   readonly #events: DecoderEvents;
   readonly #decoder: PacketDecoder;
-  #run?: { -readonly [K in keyof Position]: Position[K] } & { inside: Set<number> };
+  #run?: { -readonly [K in keyof DecoderPosition]: DecoderPosition[K] } & { inside: Set<number> };
   /** How many samples were queued when it last took one in, or have been since. */
   #queued = 0;
   #lastOrder?: PictureOrder;
@@ -60,7 +60,7 @@ export class TrackDecoder {
     });
   }
 
-  get position(): Position | undefined {
+  get position(): DecoderPosition | undefined {
     return this.#run;
   }
 
@@ -70,7 +70,7 @@ export class TrackDecoder {
   }
 
   /** Drops what the decoder holds, and starts on a keyframe. */
-  start(sample: number, packet: Packet): void {
+  start(sample: number, packet: DecoderPacket): void {
     const { formats, description, pictureOf, parts } = this.#track;
     const last = this.#run;
     const empty = last?.flushed && last.inside.size === 0;
@@ -90,7 +90,7 @@ export class TrackDecoder {
   }
 
   /** Goes on at a closed group's keyframe without draining the decoder's threads. */
-  leap(sample: number, packet: Packet): void {
+  leap(sample: number, packet: DecoderPacket): void {
     this.startedOpen = false;
     Object.assign(this.#run!, { start: sample, floor: 0, next: sample });
     this.feed(packet);
@@ -98,7 +98,7 @@ export class TrackDecoder {
 
   /** Decodes the next sample. */
   feed(
-    packet: Packet,
+    packet: DecoderPacket,
     type: EncodedVideoChunkType = packet.kind === 'key' ? 'key' : 'delta',
   ): void {
     const { pictureOf, parameterSets } = this.#track;
@@ -138,7 +138,7 @@ export class TrackDecoder {
   }
 
   /** Opening looks for missing times at a file's start only. */
-  #checkOrder({ data }: Packet): void {
+  #checkOrder({ data }: DecoderPacket): void {
     const { isInOrder, formats, parameterSets } = this.#track;
     if (!isInOrder || parameterSets?.vary) return;
     const before = this.#lastOrder;
@@ -147,7 +147,7 @@ export class TrackDecoder {
   }
 
   /** Where a stream changes its size, the decoder stretches it to the shape that it was set up with. */
-  #inOwnShape(number: number, picture: Picture): Picture {
+  #inOwnShape(number: number, picture: DecodedPicture): DecodedPicture {
     const { formats, description, sampleOf } = this.#track;
     const { config, pixelAspect } = formats[description[sampleOf[number]]];
     const stored = picture.frame.visibleRect!;
@@ -156,6 +156,6 @@ export class TrackDecoder {
     const { width, height } = turned(withSquarePixels(stored, pixelAspect), config);
     const frame = new VideoFrame(picture.frame, { displayWidth: width, displayHeight: height });
     picture.frame.close();
-    return new Picture(frame, picture.alpha);
+    return new DecodedPicture(frame, picture.alpha);
   }
 }

@@ -1,13 +1,13 @@
-import type { Backoff } from '../../backoff.js';
-import { isOutage, type FramewellError } from '../../errors.js';
+import type { Backoff } from '../../../core/backoff.js';
+import { isOutage, type FramewellError } from '../../../core/errors.js';
+import type { Size } from '../../../core/size.js';
 import { memoryFor } from '../../settings.js';
-import type { Size } from '../../size.js';
-import type { FrameOrigin, Order } from '../protocol.js';
-import type { VideoFile } from '../video-file.js';
-import { newId, type LaneReceiver } from '../worker-link.js';
 import { cache, frameBytes } from '../cache.js';
-import { isOutstanding, type FrameReader, type Loan } from './frame-store.js';
-import { NO_PLAN, type Plan } from './look-ahead.js';
+import { newId, type SessionReceiver } from '../decode-worker.js';
+import type { DecodeOrder, FrameOrigin } from '../decode/order.js';
+import { isOutstanding, type FrameReader, type Loan } from '../frame-store.js';
+import type { VideoFile } from '../video-file.js';
+import { NO_PLAN, type PrefetchPlan } from './prefetch.js';
 
 /**
  * A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. Frames
@@ -27,8 +27,8 @@ const cramsGpuCopies = (size: Size): boolean =>
 const cursors = new Set<Cursor>();
 
 /** One reader's place in a video: it states a plan, and the frames of that plan arrive. */
-export class Cursor implements FrameReader, LaneReceiver {
-  readonly #id = newId();
+export class Cursor implements FrameReader, SessionReceiver {
+  readonly #sessionId = newId();
   readonly #file: VideoFile;
   readonly #changed: () => void;
   #needed = new Set<number>();
@@ -42,7 +42,7 @@ export class Cursor implements FrameReader, LaneReceiver {
   /** Those of them that are ordered all the same. Their failure stands until they have come. */
   readonly #retrying = new Set<number>();
   readonly #backoff?: Backoff;
-  #plan?: Plan;
+  #plan?: PrefetchPlan;
 
   /**
    * `changed` is called when a needed frame has arrived or failed. With a `backoff`, frames that
@@ -54,7 +54,7 @@ export class Cursor implements FrameReader, LaneReceiver {
     this.#backoff = backoff;
     cursors.add(this);
     file.store.readers.add(this);
-    file.link.lanes.set(this.#id, this);
+    file.worker.sessions.set(this.#sessionId, this);
   }
 
   /** How many frames this cursor may fill the cache with. */
@@ -63,13 +63,15 @@ export class Cursor implements FrameReader, LaneReceiver {
     for (const other of cursors) {
       if (other !== this) neededByOthers += other.#needed.size * other.#file.store.frameBytes;
     }
-    return Math.floor(cache.shareFor(this.#id, neededByOthers) / this.#file.store.frameBytes);
+    return Math.floor(
+      cache.shareFor(this.#sessionId, neededByOthers) / this.#file.store.frameBytes,
+    );
   }
 
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
-  follow(plan: Plan): void {
+  follow(plan: PrefetchPlan): void {
     const { need, ahead, keep, onward, playing, inOrder } = (this.#plan = plan);
-    const { store, timeline, link, id } = this.#file;
+    const { store, timeline, worker: link, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
     this.#wanted = new Set([...this.#needed, ...ahead.map(pictureOf)]);
@@ -94,7 +96,7 @@ export class Cursor implements FrameReader, LaneReceiver {
     ];
     const counts = (picture: number): boolean => !(inOrder && onward && this.#wanted.has(picture));
     let loans = lent.filter(counts).length;
-    const added: Order['added'] = [];
+    const added: DecodeOrder['added'] = [];
     for (const picture of pictures.filter((p) => !kept.has(p))) {
       added.push([picture, keep || loans >= MAX_LOANS]);
       if (counts(picture)) loans++;
@@ -103,14 +105,14 @@ export class Cursor implements FrameReader, LaneReceiver {
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
     const decoder = keep && cramsGpuCopies(this.#file) ? 'software' : undefined;
-    link.tell.order(id, this.#id, { pictures, added, urgent, onward, playing, decoder });
+    link.tell.order(id, this.#sessionId, { pictures, added, urgent, onward, playing, decoder });
   }
 
   /** Drops the plan, and the bytes that were being read ahead for it. */
   pause(): void {
-    const { link, id } = this.#file;
+    const { worker: link, id } = this.#file;
     this.follow(NO_PLAN);
-    link.tell.order(id, this.#id, {
+    link.tell.order(id, this.#sessionId, {
       pictures: [],
       added: [],
       urgent: false,
@@ -146,13 +148,13 @@ export class Cursor implements FrameReader, LaneReceiver {
   }
 
   close(): void {
-    const { store, link, id } = this.#file;
+    const { store, worker: link, id } = this.#file;
     this.#backoff?.cancel();
     cursors.delete(this);
     store.readers.delete(this);
     store.retain([]);
-    link.lanes.delete(this.#id);
-    link.tell.closeLane(id, this.#id);
+    link.sessions.delete(this.#sessionId);
+    link.tell.closeSession(id, this.#sessionId);
   }
 
   needs(picture: number): boolean {

@@ -1,8 +1,8 @@
 import type { VideoFile } from '../video-file.js';
 import { Cursor } from './cursor.js';
-import { AT_REST, NO_PLAN, planFor, travelTo } from './look-ahead.js';
+import { AT_REST, NO_PLAN, planFor, patternAfter } from './prefetch.js';
 
-interface Request {
+interface FrameRequest {
   resolve(frame: VideoFrame): void;
   reject(reason: unknown): void;
 }
@@ -16,9 +16,9 @@ export class FrameRequests {
   readonly #closed: AbortSignal;
   readonly #cursor: Cursor;
   /** Who waits for each frame, the oldest call first. */
-  readonly #waiting = new Map<number, Set<Request>>();
+  readonly #waiting = new Map<number, Set<FrameRequest>>();
   #batch: number[] = [];
-  #travel = AT_REST;
+  #pattern = AT_REST;
   #planning = false;
 
   constructor(file: VideoFile, closed: AbortSignal) {
@@ -35,7 +35,7 @@ export class FrameRequests {
   async request(frame: number, signal?: AbortSignal): Promise<VideoFrame> {
     this.#closed.throwIfAborted();
     signal?.throwIfAborted();
-    this.#travel = travelTo(this.#travel, frame);
+    this.#pattern = patternAfter(this.#pattern, frame);
     this.#cursor.forgetFailures();
     this.#planSoon();
     return this.#cursor.take(frame) ?? this.#wait(frame, signal);
@@ -52,7 +52,7 @@ export class FrameRequests {
       request.reject(signal.reason);
       if (requests.size > 0) return;
       this.#waiting.delete(frame);
-      if (this.#travel.frame === frame) this.#travel = AT_REST;
+      if (this.#pattern.frame === frame) this.#pattern = AT_REST;
       this.#planSoon();
     };
     signal.addEventListener('abort', abort);
@@ -78,9 +78,9 @@ export class FrameRequests {
     this.#batch = sweep.slice(0, BATCH);
 
     const plan =
-      this.#travel === AT_REST || sweep.length > BATCH
+      this.#pattern === AT_REST || sweep.length > BATCH
         ? NO_PLAN
-        : planFor(this.#travel, this.#file.timeline, this.#cursor.claimRoom());
+        : planFor(this.#pattern, this.#file.timeline, this.#cursor.claimRoom());
     this.#cursor.follow({ ...plan, need: this.#batch, ahead: [...plan.need, ...plan.ahead] });
     this.#answer();
   }

@@ -1,12 +1,12 @@
 import type { EncodedPacket, InputAudioTrack } from 'mediabunny';
-import { bodiesOf, trackEntriesIn, unsignedOf } from '../../ebml.js';
-import type { SoundTrack } from '../tracks/demuxed.js';
+import { bodiesOf, trackEntriesIn, unsignedOf } from '../../../core/formats/ebml.js';
+import type { AudioTrack } from '../tracks/demuxed.js';
 import type { MatroskaFile } from './elements.js';
 import { packetLengthsOf, type PacketLengths } from './packet-length.js';
 import { offsetOf, strippedHeaderOf, type TrackReader } from './packets.js';
 import { SampleList } from './sample-list.js';
 
-type Setup = Pick<SoundTrack, 'config' | 'strippedHeader'>;
+type AudioSetup = Pick<AudioTrack, 'config' | 'strippedHeader'>;
 
 /** A packet that is stated to start further than this from the end of the last follows a gap. In seconds. */
 const JITTER = 0.02;
@@ -39,7 +39,7 @@ export async function configOf(
 /** Lists an audio track's packets, on a clock that counts its samples. */
 export class AudioReader implements TrackReader {
   readonly track: InputAudioTrack;
-  readonly #setup: Setup;
+  readonly #setup: AudioSetup;
   readonly #lengthsOf: PacketLengths;
   readonly #list = new SampleList();
   #clock = -Infinity;
@@ -56,7 +56,7 @@ export class AudioReader implements TrackReader {
     return new AudioReader(track, { config: { ...config, description }, strippedHeader });
   }
 
-  private constructor(track: InputAudioTrack, setup: Setup) {
+  private constructor(track: InputAudioTrack, setup: AudioSetup) {
     this.track = track;
     this.#setup = setup;
     this.#lengthsOf = packetLengthsOf(setup.config);
@@ -75,7 +75,7 @@ export class AudioReader implements TrackReader {
     this.#clock += duration;
   }
 
-  finish(): SoundTrack | undefined {
+  finish(): AudioTrack | undefined {
     const { samples } = this.#list;
     if (samples.count === 0) return undefined;
     const edits = [{ at: 0, from: 0, to: Infinity }];

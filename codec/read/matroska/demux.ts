@@ -1,5 +1,5 @@
 import { BlobSource, CustomSource, Input, Logging, LogLevel, MATROSKA, WEBM } from 'mediabunny';
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 import { fileChanged, isReadable } from '../bytes/byte-source.js';
 import { rangeOfSample, type Demuxed } from '../tracks/demuxed.js';
 import { cutOff, damagedIndex, noPicture } from '../tracks/faults.js';

@@ -1,6 +1,6 @@
 // Mediabunny reads what it can and says nothing of the rest. These check whether there was a rest.
 
-import { readElement, SEGMENT } from '../../ebml.js';
+import { readElement, SEGMENT } from '../../../core/formats/ebml.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 
 export interface MatroskaFile {

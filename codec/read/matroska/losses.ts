@@ -1,4 +1,4 @@
-import { lastAtMost } from '../../numbers.js';
+import { lastAtMost } from '../../../core/numbers.js';
 import { firstSamples, rangeOfSample, type Samples, type VideoTrack } from '../tracks/demuxed.js';
 import { isIntact, type MatroskaFile } from './elements.js';
 

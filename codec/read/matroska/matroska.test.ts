@@ -1,12 +1,20 @@
 import { expect } from 'chai';
-import { closing, expectCode, fc, media, mediaBlob } from '../../../test/support/checks.js';
-import { nextDraw, rejectionOf, sleep, upTo } from '../../../test/support/checks.js';
+import { readElement } from '../../../core/formats/ebml.js';
+import {
+  closing,
+  expectCode,
+  fc,
+  media,
+  mediaBlob,
+  nextDraw,
+  rejectionOf,
+  sleep,
+  upTo,
+} from '../../../test/support/checks.js';
 import { expectFfmpegsFrames } from '../../../test/support/exact-frames.js';
 import { paint } from '../../../test/support/paint.js';
 import { expectColours, numberOf, quadrantsOf } from '../../../test/support/pictures.js';
 import { SOAK } from '../../../test/support/soak.js';
-import { readElement } from '../../ebml.js';
-import { unwrap } from '../../outcome.js';
 import { openVideo } from '../open-video.js';
 import { openFile } from '../video-file.js';
 import { demuxMatroska } from './demux.js';
@@ -61,8 +69,7 @@ describe('a WebM or Matroska file', () => {
   for (const name of ['tone-aac.mkv', 'tone-mp3.mkv', 'tone-vorbis.mkv']) {
     it(`has audio whose pieces meet to the sample: ${name}`, async () => {
       const file = keep(await openFile(media(name), {}));
-      const from = async (start) =>
-        unwrap(await file.link.remote.sound(0, file.id, start, start + 0.6));
+      const from = async (start) => await file.worker.remote.audio(0, file.id, start, start + 0.6);
       for (const start of [0, 0.5, 1, 1.5]) {
         const [{ channels, sampleRate }, next] = [await from(start), await from(start + 0.5)];
         const overlap = channels[0].subarray(sampleRate / 2);

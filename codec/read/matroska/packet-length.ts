@@ -1,8 +1,8 @@
 // Matroska rounds its times to milliseconds, and recorders take them from a wall clock. Audio that
 // was placed by them would jump by up to a millisecond wherever two decoded pieces meet.
 
-import { viewOf } from '../../bytes.js';
-import { pcmSampleBytes } from '../sound/pcm.js';
+import { viewOf } from '../../../core/bytes.js';
+import { pcmSampleBytes } from '../tracks/pcm.js';
 
 /** The lengths, in samples of audio, that a packet may have. */
 export type PacketLengths = (packet: Uint8Array) => number[];

@@ -1,5 +1,5 @@
 import { EncodedPacketSink, type EncodedPacket, type InputTrack } from 'mediabunny';
-import { sameBytes } from '../../bytes.js';
+import { sameBytes } from '../../../core/bytes.js';
 import type { MatroskaFile } from './elements.js';
 
 /**

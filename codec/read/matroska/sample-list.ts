@@ -3,14 +3,14 @@ import { checkSampleCount, MAX_SAMPLES } from '../tracks/faults.js';
 
 const COLUMNS = ['offset', 'size', 'time', 'duration', 'sync'] as const;
 
-type Sample = Record<(typeof COLUMNS)[number], number>;
+type SampleRow = Record<(typeof COLUMNS)[number], number>;
 
 /** Collects a track's samples, whose number a Matroska file does not state. */
 export class SampleList {
   count = 0;
   #room = emptySamples(1024);
 
-  add({ offset, size, time, duration, sync }: Sample): void {
+  add({ offset, size, time, duration, sync }: SampleRow): void {
     const n = this.count++;
     if (n === this.#room.count) this.#grow();
     const room = this.#room;

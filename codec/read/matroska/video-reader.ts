@@ -1,20 +1,21 @@
 import type { EncodedPacket, InputVideoTrack } from 'mediabunny';
-import { bitstreamOf, type Bitstream } from '../bitstream/bitstream.js';
+import { orientationOf } from '../../../core/formats/orientation.js';
+import type { Bitstream } from '../bitstream/bitstream.js';
+import { bitstreamOf } from '../bitstream/bitstream-of.js';
 import { showsPicture } from '../bitstream/vpx.js';
 import type { AlphaStream, Samples, StoredFormat, VideoTrack } from '../tracks/demuxed.js';
 import { WHOLE_TRACK } from '../tracks/edits.js';
 import { unsupportedCodec } from '../tracks/faults.js';
-import { orientationOf } from '../../orientation.js';
 import type { MatroskaFile } from './elements.js';
 import { offsetOf, strippedHeaderOf, type TrackReader } from './packets.js';
 import { SampleList } from './sample-list.js';
 
-type Setup = Pick<VideoTrack, 'timescale' | 'strippedHeader'> & { format: StoredFormat };
+type VideoSetup = Pick<VideoTrack, 'timescale' | 'strippedHeader'> & { format: StoredFormat };
 
 /** Lists a video track's samples, and those of the alpha that VP8 and VP9 keep beside them. */
 export class VideoReader implements TrackReader {
   readonly track: InputVideoTrack;
-  readonly #setup: Setup;
+  readonly #setup: VideoSetup;
   readonly #bitstream: Bitstream;
   readonly #colour = new SampleList();
   /** Only those that have alpha. Each one's `time` is the number of its sample. */
@@ -41,7 +42,7 @@ export class VideoReader implements TrackReader {
     return new VideoReader(track, { format, timescale, strippedHeader });
   }
 
-  private constructor(track: InputVideoTrack, setup: Setup) {
+  private constructor(track: InputVideoTrack, setup: VideoSetup) {
     this.track = track;
     this.#setup = setup;
     this.#bitstream = bitstreamOf(setup.format.codec, setup.format.description);

@@ -1,20 +1,19 @@
-import { expose } from 'comlink';
-import { settle, unwrap, type Outcome } from '../../outcome.js';
+import { wrap } from 'comlink';
+import { exposeCalls } from '../../workers/expose-calls.js';
 import type { ByteRange } from '../bytes/byte-source.js';
+import type { WorkerCalls } from '../protocol.js';
 import type { Demuxed } from '../tracks/demuxed.js';
 import { demuxMatroska } from './demux.js';
 
-export type ReadRange = (range: ByteRange) => Promise<Outcome<Uint8Array>>;
-/** Takes a Blob, or the size of a file that is got with `read`. */
-export type Demux = (file: Blob | number, read: ReadRange) => Promise<Outcome<Demuxed>>;
+const calls = {
+  /** Takes a Blob, or the size of a `video` whose bytes the decoding worker gives through `port`. */
+  demux(file: Blob | number, video: number, port: MessagePort): Promise<Demuxed> {
+    const decodeWorker = wrap<WorkerCalls>(port);
+    const read = (range: ByteRange): Promise<Uint8Array> => decodeWorker.bytes(video, range);
+    return demuxMatroska(file instanceof Blob ? file : { size: file, read });
+  },
+};
 
-const demux: Demux = (file, read) =>
-  settle(() =>
-    demuxMatroska(
-      file instanceof Blob
-        ? file
-        : { size: file, read: async (range) => unwrap(await read(range)) },
-    ),
-  );
+export type MatroskaCalls = typeof calls;
 
-expose(demux);
+exposeCalls(calls);

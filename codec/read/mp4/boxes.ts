@@ -1,8 +1,8 @@
 import { BoxParser, Log, MP4BoxBuffer, MultiBufferStream } from 'mp4box';
 import type { Box, ISOFile } from 'mp4box';
-import { headerOf, sampleEntriesOf, type RawBox } from '../../boxes.js';
-import { FramewellError } from '../../errors.js';
-import { lastAtMost } from '../../numbers.js';
+import { headerOf, sampleEntriesOf, type RawBox } from '../../../core/formats/boxes.js';
+import { FramewellError } from '../../../core/errors.js';
+import { lastAtMost } from '../../../core/numbers.js';
 import type { Bytes } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { cutOff, noPicture } from '../tracks/faults.js';

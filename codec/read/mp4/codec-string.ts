@@ -1,6 +1,6 @@
 // WebCodecs' name for a codec, from the box that sets its decoder up. H.264's comes from its stream.
 
-import { viewOf } from '../../bytes.js';
+import { viewOf } from '../../../core/bytes.js';
 
 const twoDigits = (number: number): string => String(number).padStart(2, '0');
 

@@ -1,13 +1,13 @@
-import { ALPHA_TRACK_NAME } from '../../alpha-track.js';
+import { ALPHA_TRACK_NAME } from '../../../core/formats/alpha-track.js';
 import type { CachedFile } from '../bytes/cached-file.js';
-import { pcmSampleBytes } from '../sound/pcm.js';
+import { pcmSampleBytes } from '../tracks/pcm.js';
 import { firstSamples, rangeOfSample } from '../tracks/demuxed.js';
-import type { AlphaStream, Demuxed, Samples, SoundTrack } from '../tracks/demuxed.js';
+import type { AlphaStream, Demuxed, Samples, AudioTrack } from '../tracks/demuxed.js';
 import { cutOff, noPicture } from '../tracks/faults.js';
 import { readBoxes, type Boxes, type Trak } from './boxes.js';
 import { readEdits } from './edit-list.js';
 import { countSamples, readPcmSamples, readSamples } from './samples.js';
-import { readSoundFormat } from './sound-format.js';
+import { readSoundFormat } from './audio-format.js';
 import { readVideoFormats } from './video-format.js';
 
 const ENABLED = 1;
@@ -91,7 +91,7 @@ function readSound(boxes: Boxes): Demuxed['sound'] {
   return unreadable;
 }
 
-function readSoundTrack(boxes: Boxes, trak: Trak): SoundTrack | undefined {
+function readSoundTrack(boxes: Boxes, trak: Trak): AudioTrack | undefined {
   const { timescale } = trak.mdia.mdhd;
   const format = readSoundFormat(trak.sampleEntries[0], timescale);
   if (!format || timescale === 0) return undefined;

@@ -1,7 +1,7 @@
 // A fragmented file may list where its fragments are. Such a list only says what to request early:
 // the fragments themselves are still found by walking the file.
 
-import { viewOf } from '../../bytes.js';
+import { viewOf } from '../../../core/bytes.js';
 import type { Bytes } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 

@@ -1,8 +1,8 @@
 // Copies out the boxes of an index that the kit uses. mp4box believes every size
 // and count that it reads, so it is given only these, with sizes and counts that fit.
 
-import { boxesIn, type RawBox } from '../../boxes.js';
-import { joinBytes, viewOf } from '../../bytes.js';
+import { boxesIn, type RawBox } from '../../../core/formats/boxes.js';
+import { joinBytes, viewOf } from '../../../core/bytes.js';
 import { damagedIndex } from '../tracks/faults.js';
 
 const USED_CHILDREN: Partial<Record<string, string[]>> = {

@@ -1,10 +1,10 @@
-import { boxesIn, VISUAL_FIELD_BYTES } from '../../boxes.js';
-import { viewOf } from '../../bytes.js';
-import type { Size } from '../../size.js';
+import { boxesIn, VISUAL_FIELD_BYTES } from '../../../core/formats/boxes.js';
+import { viewOf } from '../../../core/bytes.js';
+import type { Size } from '../../../core/size.js';
 import { colourNamesOf, type ColourTags } from '../tracks/colour.js';
 import type { StoredFormat } from '../tracks/demuxed.js';
 import { unsupportedCodec } from '../tracks/faults.js';
-import { orientationOf } from '../../orientation.js';
+import { orientationOf } from '../../../core/formats/orientation.js';
 import type { Moov, Trak } from './boxes.js';
 import { av1Codec, hevcCodec, vp9Codec } from './codec-string.js';
 

@@ -1,7 +1,7 @@
-import { clamp, nearestFirst } from '../../numbers.js';
+import { clamp, nearestFirst } from '../../../core/numbers.js';
 
 /** Where a player whose time is jumping stands, and where it is heading. */
-export interface Drag {
+export interface DragPosition {
   frame: number;
   /** False once the time has slowed or stopped. */
   moving: boolean;
@@ -12,7 +12,7 @@ export interface Drag {
   last: number;
 }
 
-interface Stills {
+interface StillFrames {
   keyFrames: Uint32Array;
   /** Whether frames between the keyframes can be had too. */
   everyFrame: boolean;
@@ -21,7 +21,12 @@ interface Stills {
 export const DRAW_MS = 1000 / 60;
 
 /** The pictures to have for so many `draws`, of which the first is `lead` milliseconds from now. */
-export function framesOnPath(drag: Drag, stills: Stills, lead: number, draws: number): number[] {
+export function framesOnPath(
+  drag: DragPosition,
+  stills: StillFrames,
+  lead: number,
+  draws: number,
+): number[] {
   const { frame, velocity, first, last } = drag;
   // From a group a draw on, the nearest keyframe is as good as the frame itself, and far cheaper.
   const groupFrames = stills.keyFrames.at(1) ?? Infinity;
@@ -35,7 +40,7 @@ export function framesOnPath(drag: Drag, stills: Stills, lead: number, draws: nu
 
 /** The clip's keyframes, the nearest to one of its frames first. */
 export function* keyFramesNear(
-  { first, last }: Drag,
+  { first, last }: DragPosition,
   keyFrames: Uint32Array,
   frame: number,
 ): Generator<number, undefined> {

@@ -1,6 +1,10 @@
-import { PREVIEW_HEADER_BYTES, readNumbers, readPreviewHeader } from '../../preview-format.js';
-import { storedOrder } from '../../preview-format.js';
-import { bitstreamOf } from '../bitstream/bitstream.js';
+import {
+  PREVIEW_HEADER_BYTES,
+  readNumbers,
+  readPreviewHeader,
+  storedOrder,
+} from '../../../core/formats/preview.js';
+import { bitstreamOf } from '../bitstream/bitstream-of.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { embeddedSource, type StillSource } from './still-source.js';

@@ -1,4 +1,4 @@
-import { lastAtMost, nearestFirst } from '../../numbers.js';
+import { lastAtMost, nearestFirst } from '../../../core/numbers.js';
 import { cache, frameBytes, type Cached } from '../cache.js';
 
 /** The previews of one video that the page has, by frame. They count towards the memory budget. */

@@ -1,9 +1,10 @@
-import { isOutage } from '../../errors.js';
-import { sizeOf, type Size } from '../../size.js';
+import { isOutage } from '../../../core/errors.js';
+import type { Size } from '../../../core/size.js';
+import { sizeOf } from '../../frame-size.js';
 import type { Hold } from '../bytes/cached-file.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import { shrinkFrame } from '../decode/shrink-frame.js';
-import { DRAW_MS, framesOnPath, keyFramesNear, type Drag } from './drag-path.js';
+import { DRAW_MS, framesOnPath, keyFramesNear, type DragPosition } from './drag-path.js';
 import { StillDecoder, type StillSource } from './still-source.js';
 
 /** What the previewers of one video share. */
@@ -37,7 +38,7 @@ export class Previewer {
   /** On what was fetched last, which a full cache would drop before it is decoded. */
   readonly #fetched: Hold[] = [];
   #coarse?: Hold;
-  #drag?: Drag & { at: number };
+  #drag?: DragPosition & { at: number };
   #fetchMs = 0;
   #decodeMs = 0;
 
@@ -50,7 +51,7 @@ export class Previewer {
     this.#idle = [...this.#decoders];
   }
 
-  follow(drag: Drag): void {
+  follow(drag: DragPosition): void {
     const { coarse, reader } = this.#source;
     const wasMoving = this.#drag?.moving;
     this.#drag = { ...drag, at: performance.now() };

@@ -1,7 +1,11 @@
 import { expect } from 'chai';
 import { fc, upTo } from '../../../test/support/checks.js';
-import { nearestFirst } from '../../numbers.js';
-import { readPreviewHeader, storedOrder, writePreviewHeader } from '../../preview-format.js';
+import { nearestFirst } from '../../../core/numbers.js';
+import {
+  readPreviewHeader,
+  storedOrder,
+  writePreviewHeader,
+} from '../../../core/formats/preview.js';
 import { offsetsInSidx } from '../mp4/fragment-offsets.js';
 import { framesOnPath } from './drag-path.js';
 

@@ -1,9 +1,10 @@
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
+import { DecodeSession } from '../decode/decode-session.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
-import { Lane } from '../decode/lane.js';
 import { SampleReader } from '../decode/sample-reader.js';
-import type { PictureTrack, Pictures } from '../tracks/picture-track.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
+import type { IndexedVideo } from '../tracks/read-pictures.js';
 
 /** Where single pictures for previews and thumbnails come from. It counts in the video's frames. */
 export interface StillSource {
@@ -17,7 +18,10 @@ export interface StillSource {
   rangesOf(frame: number): ByteRange[];
 }
 
-export function keyframeSource(reader: SampleReader, { track, timeline }: Pictures): StillSource {
+export function keyframeSource(
+  reader: SampleReader,
+  { track, timeline }: IndexedVideo,
+): StillSource {
   const { pictures, keyFrames } = timeline;
   return {
     track,
@@ -54,12 +58,12 @@ export function embeddedSource(
 /** Decodes one picture of a source at a time. */
 export class StillDecoder {
   readonly #source: StillSource;
-  readonly #lane: Lane;
+  readonly #lane: DecodeSession;
   #waiting?: PromiseWithResolvers<VideoFrame>;
 
   constructor(source: StillSource, pool: DecoderPool) {
     this.#source = source;
-    this.#lane = new Lane(source.track, source.reader, pool, {
+    this.#lane = new DecodeSession(source.track, source.reader, pool, {
       frame: (_, frame) => (this.#waiting ? this.#waiting.resolve(frame) : frame.close()),
       failure: (_, error) => this.#waiting?.reject(error),
     });

@@ -1,6 +1,6 @@
-import { unlessAborted } from '../../abort.js';
-import { FramewellError } from '../../errors.js';
-import type { Size } from '../../size.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { FramewellError } from '../../../core/errors.js';
+import type { Size } from '../../../core/size.js';
 
 export interface ThumbnailOptions {
   /** In pixels. 90 by default. The width follows from the video's shape. */
@@ -8,20 +8,20 @@ export interface ThumbnailOptions {
   signal?: AbortSignal;
 }
 
-type Make = (frame: number, size: Size, signal?: AbortSignal) => Promise<ImageBitmap>;
+type MakeThumbnail = (frame: number, size: Size, signal?: AbortSignal) => Promise<ImageBitmap>;
 
 /** Enough to hide a request's round trip, and few enough to leave decoders and connections to players. */
 const AT_ONCE = 4;
 const LONGEST_SIDE = 16_384;
 
 /** Has one video's thumbnails made, a few at a time and in the order that they were asked for. */
-export class Thumbnails {
+export class ThumbnailRequests {
   readonly #video: Size;
-  readonly #make: Make;
+  readonly #make: MakeThumbnail;
   readonly #queue: (() => void)[] = [];
   #running = 0;
 
-  constructor(video: Size, make: Make) {
+  constructor(video: Size, make: MakeThumbnail) {
     this.#video = video;
     this.#make = make;
   }

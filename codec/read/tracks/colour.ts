@@ -8,11 +8,23 @@ export interface ColourTags {
   fullRange?: boolean;
 }
 
-type Names = Partial<Record<number, string>>;
+type ColourNames = Partial<Record<number, string>>;
 
-const PRIMARIES: Names = { 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 9: 'bt2020', 12: 'smpte432' };
-const MATRICES: Names = { 0: 'rgb', 1: 'bt709', 5: 'bt470bg', 6: 'smpte170m', 9: 'bt2020-ncl' };
-const TRANSFERS: Names = {
+const PRIMARIES: ColourNames = {
+  1: 'bt709',
+  5: 'bt470bg',
+  6: 'smpte170m',
+  9: 'bt2020',
+  12: 'smpte432',
+};
+const MATRICES: ColourNames = {
+  0: 'rgb',
+  1: 'bt709',
+  5: 'bt470bg',
+  6: 'smpte170m',
+  9: 'bt2020-ncl',
+};
+const TRANSFERS: ColourNames = {
   1: 'bt709',
   6: 'smpte170m',
   8: 'linear',

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 import { CONVERT } from './faults.js';
 
 const MP4 = /^[^]{4}(ftyp|moov|mdat|free|skip|wide|pnot|uuid|styp|sidx|moof)/;

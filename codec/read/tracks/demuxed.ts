@@ -1,19 +1,19 @@
 // What a container says of its media, whether it is an MP4 or a Matroska file. It is plain data.
 
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 import type { ByteRange } from '../bytes/byte-source.js';
 import type { Edit, EditList } from './edits.js';
 import { checkSampleCount } from './faults.js';
-import type { Orientation } from '../../orientation.js';
+import type { Orientation } from '../../../core/formats/orientation.js';
 
 /** Where each sample's bytes are in the file. */
-export interface Places {
+export interface SampleRanges {
   readonly offset: Float64Array;
   readonly size: Uint32Array;
 }
 
 /** A track's samples in decoding order. Times are in the track's own ticks. */
-export interface Samples extends Places {
+export interface Samples extends SampleRanges {
   readonly count: number;
   /** When the sample is presented, before the edit list is applied. */
   readonly time: Float64Array;
@@ -34,7 +34,7 @@ export interface StoredFormat extends Size {
   orientation: Orientation;
 }
 
-interface Track {
+interface MediaTrack {
   samples: Samples;
   /** Ticks per second. */
   timescale: number;
@@ -43,13 +43,13 @@ interface Track {
 }
 
 /** A second stream whose luma is the alpha of the first, sample for sample. A size of 0 means opaque. */
-export interface AlphaStream extends Places {
+export interface AlphaStream extends SampleRanges {
   format: StoredFormat;
   /** Whether the first stream's colours are multiplied by it. */
   premultiplied: boolean;
 }
 
-export interface VideoTrack extends Track {
+export interface VideoTrack extends MediaTrack {
   formats: StoredFormat[];
   edits: EditList;
   alpha?: AlphaStream;
@@ -57,7 +57,7 @@ export interface VideoTrack extends Track {
   invisible?: Set<number>;
 }
 
-export interface SoundTrack extends Track {
+export interface AudioTrack extends MediaTrack {
   /** Uncompressed audio has one of the names in pcm.ts as its codec. */
   config: AudioDecoderConfig;
   /** They hide the encoder's delay and its padding. */
@@ -67,7 +67,7 @@ export interface SoundTrack extends Track {
 export interface Demuxed {
   video: VideoTrack;
   /** Only its format's name, if WebCodecs has no such codec. */
-  sound?: SoundTrack | string;
+  sound?: AudioTrack | string;
   /** Why the tracks are not whole. */
   loss?: 'cut-off' | 'damaged';
   /** Where a preview would be, if the file may be a converted video. */
@@ -99,7 +99,7 @@ export function firstSamples(samples: Samples, count: number): Samples {
   };
 }
 
-export const rangeOfSample = ({ offset, size }: Places, sample: number): ByteRange => ({
+export const rangeOfSample = ({ offset, size }: SampleRanges, sample: number): ByteRange => ({
   start: offset[sample],
   end: offset[sample] + size[sample],
 });

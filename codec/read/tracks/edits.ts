@@ -1,4 +1,4 @@
-import { lastAtMost } from '../../numbers.js';
+import { lastAtMost } from '../../../core/numbers.js';
 import { checkSampleCount } from './faults.js';
 
 /** Plays the track from `from` up to `to`, starting at `at` on the file's clock. In track ticks. */
@@ -15,7 +15,7 @@ export interface EditList {
 }
 
 /** The frames that a player shows. */
-export interface Showing {
+export interface ShownFrames {
   /** The picture that each frame shows. */
   pictures: Uint32Array;
   /** When each frame starts, in ticks from the first. One more entry holds the end. */
@@ -35,7 +35,7 @@ export function applyEdits(
   trackEnd: number,
   first: number,
   { edits, precision }: EditList,
-): Showing {
+): ShownFrames {
   const firstFrom = (time: number): number => Math.max(first, lastAtMost(times, time - 1) + 1);
   const cuts = edits
     .map((edit) => {

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 
 export const CONVERT = 'Convert it first, to an MP4 with H.264.';
 

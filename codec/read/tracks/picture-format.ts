@@ -1,10 +1,11 @@
-import { withSquarePixels, type Size } from '../../size.js';
+import { turned, type Orientation } from '../../../core/formats/orientation.js';
+import { withSquarePixels, type Size } from '../../../core/size.js';
 import { readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
-import { bitstreamOf, type Bitstream } from '../bitstream/bitstream.js';
+import type { Bitstream } from '../bitstream/bitstream.js';
+import { bitstreamOf } from '../bitstream/bitstream-of.js';
 import { readSps, spsWithReordering } from '../bitstream/h264-sps.js';
 import { colourSpaceOf } from './colour.js';
 import type { StoredFormat } from './demuxed.js';
-import { turned, type Orientation } from '../../orientation.js';
 
 /** One description of a video track: how to decode it, and its size as displayed. */
 export interface PictureFormat extends Size {

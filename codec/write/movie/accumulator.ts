@@ -1,7 +1,7 @@
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 
 /** What the samples of a movie's frame add up to. */
-export interface PictureFormat extends Size {
+export interface FrameFormat extends Size {
   /** Bits for each of red, green, blue and alpha. */
   depth: 8 | 16;
   /** Whether transparency is kept. The colours are then not premultiplied. */
@@ -18,10 +18,10 @@ export interface Accumulator {
   /** Calls `release` once it has no more need of the sample, which the caller closes. */
   add(sample: Sample, release: () => void): Promise<void>;
   /** The mean of the samples since the last call. It rejects if a GPU device was lost. */
-  develop(): Promise<Uint8Array<ArrayBuffer>>;
+  average(): Promise<Uint8Array<ArrayBuffer>>;
   /** Forgets those samples. */
   clear(): void;
 }
 
-export const bytesIn = ({ width, height, depth }: PictureFormat): number =>
+export const bytesIn = ({ width, height, depth }: FrameFormat): number =>
   (width * height * depth) / 2;

@@ -1,4 +1,4 @@
-import { bytesIn, type Accumulator, type PictureFormat, type Sample } from './accumulator.js';
+import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accumulator.js';
 
 /** Entries in the table from light to code. The darkest 8-bit step is five of them. */
 const STEPS = 16_384;
@@ -9,7 +9,7 @@ const toCode = (light: number): number =>
   light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055;
 
 export class CpuAccumulator implements Accumulator {
-  readonly #format: PictureFormat;
+  readonly #format: FrameFormat;
   readonly #pixels: Int32Array;
   readonly #sums: Float32Array;
   readonly #lights: Float32Array;
@@ -17,7 +17,7 @@ export class CpuAccumulator implements Accumulator {
   readonly #codes: Float32Array;
   #count = 0;
 
-  constructor(format: PictureFormat) {
+  constructor(format: FrameFormat) {
     const { width, height, depth, data } = format;
     const [decode, encode] = data ? [Number, Number] : [toLight, toCode];
     this.#format = format;
@@ -45,7 +45,7 @@ export class CpuAccumulator implements Accumulator {
     (alpha ? addTranslucent : addOpaque)(this.#pixels, red, this.#lights, sums);
   }
 
-  develop(): Promise<Uint8Array<ArrayBuffer>> {
+  average(): Promise<Uint8Array<ArrayBuffer>> {
     const { depth, alpha } = this.#format;
     const bytes = new Uint8Array(bytesIn(this.#format));
     if (depth === 8 && !alpha)

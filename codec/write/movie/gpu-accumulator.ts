@@ -1,8 +1,8 @@
 import { checked, compute, computePipeline, pictureTexture, Readback } from '../gpu.js';
-import { bytesIn, type Accumulator, type PictureFormat, type Sample } from './accumulator.js';
+import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accumulator.js';
 
 // Without an optional limit a binding holds 128 MB, and 4K sums take 127.
-const prelude = ({ width, height, alpha, data }: PictureFormat): string => /* wgsl */ `
+const prelude = ({ width, height, alpha, data }: FrameFormat): string => /* wgsl */ `
 const SIZE = vec2u(${width}, ${height});
 const ALPHA = ${alpha};
 const DATA = ${data};
@@ -45,7 +45,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
 export class GpuAccumulator implements Accumulator {
   readonly device: GPUDevice;
-  readonly #format: PictureFormat;
+  readonly #format: FrameFormat;
   readonly #pipelines: Record<'addCodes' | 'addLight' | 'develop', GPUComputePipeline>;
   readonly #sums: GPUBuffer;
   readonly #divisor: GPUBuffer;
@@ -55,7 +55,7 @@ export class GpuAccumulator implements Accumulator {
   /** One for each sample. */
   #checks: Promise<void>[] = [];
 
-  constructor(device: GPUDevice, format: PictureFormat) {
+  constructor(device: GPUDevice, format: FrameFormat) {
     const { STORAGE, UNIFORM, COPY_DST } = GPUBufferUsage;
     const pipeline = (code: string): GPUComputePipeline =>
       computePipeline(device, prelude(format) + code);
@@ -85,7 +85,7 @@ export class GpuAccumulator implements Accumulator {
     return check.catch(() => {});
   }
 
-  async develop(): Promise<Uint8Array<ArrayBuffer>> {
+  async average(): Promise<Uint8Array<ArrayBuffer>> {
     const checks = this.#checks;
     const reading = checked(this.device, () => {
       this.device.queue.writeBuffer(this.#divisor, 0, Float32Array.of(checks.length));

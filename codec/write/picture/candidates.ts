@@ -1,6 +1,6 @@
-import type { Codecs, Plan } from '../plan.js';
+import type { Codecs, WritePlan } from '../plan.js';
 
-export type PicturePlan = Pick<Plan, 'width' | 'height' | 'fps' | 'bitrate'>;
+export type PicturePlan = Pick<WritePlan, 'width' | 'height' | 'fps' | 'bitrate'>;
 
 export interface Candidate extends Pick<Codecs, 'codec' | 'hardware'> {
   config: VideoEncoderConfig;

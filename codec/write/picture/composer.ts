@@ -1,4 +1,5 @@
-import { fitInside, sizeOf, type Box, type Size } from '../../size.js';
+import { fitInside, type Box, type Size } from '../../../core/size.js';
+import { sizeOf } from '../../frame-size.js';
 import { isUpright } from './i420.js';
 
 /** A mouse pointer to draw in. */

@@ -1,6 +1,6 @@
-import { unlessAborted } from '../../abort.js';
-import { sameSize, type Size } from '../../size.js';
-import type { Plan } from '../plan.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { sameSize, type Size } from '../../../core/size.js';
+import type { WritePlan } from '../plan.js';
 import { Composer, type Pointer } from './composer.js';
 import { CpuConverter } from './cpu-converter.js';
 import { GpuConverter } from './gpu-converter.js';
@@ -20,7 +20,7 @@ export class Converter {
   #gpu?: GpuConverter;
   #cpu?: CpuConverter;
 
-  constructor({ width, height, mislabelled = false }: Plan, device: GPUDevice | undefined) {
+  constructor({ width, height, mislabelled = false }: WritePlan, device: GPUDevice | undefined) {
     this.#mislabelled = mislabelled;
     this.#size = { width, height };
     this.#composer = new Composer(this.#size, !device);

@@ -1,5 +1,6 @@
+import pLimit from 'p-limit';
 import code from 'wat:./i420.wat';
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 import { i420Frame, strideFor, WEIGHTS } from './i420.js';
 
 type Kernel = (stride: number, height: number, ...weights: number[]) => void;
@@ -13,7 +14,7 @@ export class CpuConverter {
   /** The pixels, and after them the planes. */
   readonly #memory: WebAssembly.Memory;
   readonly #kernel: Kernel;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = pLimit(1);
 
   constructor(size: Size) {
     this.#size = size;
@@ -34,7 +35,7 @@ export class CpuConverter {
   /** The caller closes both frames, the first as soon as `onRead` is called if it likes. */
   convert(frame: VideoFrame, onRead?: () => void): Promise<VideoFrame> {
     // The memory serves one frame at a time.
-    const converted = this.#last.then(async () => {
+    return this.#oneAtATime(async () => {
       const [size, stride, { buffer }] = [this.#size, this.#stride, this.#memory];
       const { x, y } = frame.visibleRect!;
       await frame.copyTo(buffer, {
@@ -46,8 +47,6 @@ export class CpuConverter {
       this.#kernel(stride, size.height, ...weights);
       return i420Frame(new Uint8Array(buffer, stride * size.height * 4), size, stride);
     });
-    this.#last = converted.catch(() => {});
-    return converted;
   }
 }
 

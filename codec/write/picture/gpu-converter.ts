@@ -1,4 +1,4 @@
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 import { checked, compute, computePipeline, pictureTexture, Readback } from '../gpu.js';
 import { i420Frame, strideFor, WEIGHTS } from './i420.js';
 

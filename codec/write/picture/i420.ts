@@ -1,4 +1,4 @@
-import type { Size } from '../../size.js';
+import type { Size } from '../../../core/size.js';
 
 export const BT709: VideoColorSpaceInit = {
   primaries: 'bt709',

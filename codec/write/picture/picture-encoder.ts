@@ -1,7 +1,7 @@
-import { FramewellError } from '../../errors.js';
-import { sizeText } from '../../size.js';
+import { FramewellError } from '../../../core/errors.js';
+import { sizeText } from '../../../core/size.js';
 import { bytesOf, viewOf, type PacketSink } from '../packets.js';
-import { SteadyEncoder } from '../steady-encoder.js';
+import { GuardedEncoder } from '../guarded-encoder.js';
 import { candidatesFor, type Candidate, type PicturePlan } from './candidates.js';
 import { descriptionWithColour, keyframeWithColour } from './h264-colour.js';
 import { BT709, i420Frame } from './i420.js';
@@ -14,7 +14,7 @@ const QUEUED = 2;
 export class PictureEncoder {
   readonly candidate: Candidate;
   readonly #fps: number;
-  readonly #encoder: SteadyEncoder<VideoFrame, VideoEncoderEncodeOptions>;
+  readonly #encoder: GuardedEncoder<VideoFrame, VideoEncoderEncodeOptions>;
   #config?: VideoDecoderConfig;
   #newRecord?: Uint8Array;
   /** Undefined during the trial. */
@@ -36,7 +36,7 @@ export class PictureEncoder {
   private constructor(candidate: Candidate, fps: number) {
     this.candidate = candidate;
     this.#fps = fps;
-    this.#encoder = new SteadyEncoder(
+    this.#encoder = new GuardedEncoder(
       (error) => {
         const encoder = new VideoEncoder({ output: this.#output, error });
         encoder.configure(candidate.config);

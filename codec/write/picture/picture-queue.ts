@@ -1,5 +1,6 @@
-import { FramewellError, messageOf } from '../../errors.js';
-import type { Plan } from '../plan.js';
+import pLimit from 'p-limit';
+import { FramewellError, messageOf } from '../../../core/errors.js';
+import type { WritePlan } from '../plan.js';
 import type { Pointer } from './composer.js';
 import { Converter } from './converter.js';
 import type { PictureEncoder } from './picture-encoder.js';
@@ -12,7 +13,7 @@ const LONGEST_WAIT_MS = 500;
 /** How many conversions may overlap. A GPU answers late, but works on several at once. */
 const OVERLAP = { gpu: 8, cpu: 2 };
 
-interface Picture {
+interface QueuedPicture {
   source: VideoFrame;
   pointer?: Pointer;
   /** Set once a frame has needed it. */
@@ -21,17 +22,17 @@ interface Picture {
 
 /** Converts pictures, and gives them to an encoder in their order. */
 export class PictureQueue {
-  readonly #plan: Plan;
+  readonly #plan: WritePlan;
   readonly #converter: Converter;
   readonly #encode: PictureEncoder['encode'];
   readonly #fail: (error: FramewellError) => void;
   /** The latest conversions, the oldest first. */
   readonly #conversions: Promise<unknown>[];
-  #queue: Promise<unknown> = Promise.resolve();
-  #last?: Picture;
+  readonly #inOrder = pLimit(1);
+  #last?: QueuedPicture;
 
   constructor(
-    plan: Plan,
+    plan: WritePlan,
     device: GPUDevice | undefined,
     encode: PictureEncoder['encode'],
     fail: (error: FramewellError) => void,
@@ -40,7 +41,9 @@ export class PictureQueue {
     this.#converter = new Converter(plan, device);
     this.#encode = encode;
     this.#fail = fail;
-    this.#conversions = Array.from({ length: OVERLAP[device ? 'gpu' : 'cpu'] }, () => this.#queue);
+    this.#conversions = Array.from({ length: OVERLAP[device ? 'gpu' : 'cpu'] }, () =>
+      Promise.resolve(),
+    );
   }
 
   /** Resolves once the last frame that was added has been converted and closed. */
@@ -65,7 +68,7 @@ export class PictureQueue {
    * at which it was `sent`, is ever left out. The queue closes the source.
    */
   add(index: number, source: VideoFrame, pointer?: Pointer, sent?: number): Promise<boolean> {
-    this.#replaceLast({ source, pointer });
+    void this.#replaceLast({ source, pointer });
     return this.repeat(index, pointer, sent);
   }
 
@@ -82,23 +85,20 @@ export class PictureQueue {
       at: performance.now(),
     }));
     this.#conversions.push(converting);
-    const encoding = this.#queue.then(async () => {
+    return this.#inOrder(async () => {
       const { frame, at } = await converting;
       if (!frame || hasWaitedSince(at)) return false;
       await this.#encode(index, frame);
       return true;
     });
-    this.#queue = encoding;
-    return encoding;
   }
 
   /** Resolves once every frame has been encoded or left out. */
-  async close(): Promise<void> {
-    this.#replaceLast(undefined);
-    await this.#queue;
+  close(): Promise<void> {
+    return this.#replaceLast(undefined);
   }
 
-  #converted(picture: Picture): Promise<VideoFrame | undefined> {
+  #converted(picture: QueuedPicture): Promise<VideoFrame | undefined> {
     if (picture.converted) return picture.converted;
     // A pointer that moves is drawn onto the source again.
     const source = this.#plan.pointer ? picture.source.clone() : picture.source;
@@ -111,10 +111,10 @@ export class PictureQueue {
       .finally(() => source.close()));
   }
 
-  #replaceLast(picture: Picture | undefined): void {
+  #replaceLast(picture: QueuedPicture | undefined): Promise<void> {
     const before = this.#last;
     this.#last = picture;
-    this.#queue = this.#queue.then(async () => {
+    return this.#inOrder(async () => {
       before?.source.close();
       (await before?.converted)?.close();
     });

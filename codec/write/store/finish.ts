@@ -1,4 +1,4 @@
-import { FramewellError } from '../../errors.js';
+import { FramewellError } from '../../../core/errors.js';
 import type { Container } from '../plan.js';
 import { JOURNAL_FILES } from './journal.js';
 import { mux } from './mux.js';

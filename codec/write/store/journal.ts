@@ -1,8 +1,8 @@
 // The journal is all that exists of a take until it is finished: the encoders' packets end to end
 // in one file, and an entry for each in another. Both only grow, so any cut leaves a valid journal.
 
-import { FramewellError } from '../../errors.js';
-import { viewOf, type Packet, type TrackConfig, type TrackName } from '../packets.js';
+import { FramewellError } from '../../../core/errors.js';
+import { viewOf, type EncodedPacket, type TrackConfig, type TrackName } from '../packets.js';
 import { writeAll, type TakeFolder } from './take-folder.js';
 
 export const JOURNAL_FILES = ['packets', 'entries'] as const;
@@ -47,7 +47,7 @@ export class Journal {
     this.#append(KINDS.config, new TextEncoder().encode(text), 0, 0);
   }
 
-  add({ track, key, bytes, time, duration }: Packet): void {
+  add({ track, key, bytes, time, duration }: EncodedPacket): void {
     const size = this.#bytes + bytes.length + this.#count * OVERHEAD.packet + OVERHEAD.file;
     if (size + (track === 'picture' ? LATE_SOUND : 0) > this.#maxBytes) {
       const limit = Number((this.#maxBytes / 2 ** 20).toPrecision(4));

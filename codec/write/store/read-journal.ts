@@ -1,21 +1,21 @@
-import type { Packet, TrackConfig, TrackName } from '../packets.js';
+import type { EncodedPacket, TrackConfig, TrackName } from '../packets.js';
 import { ENTRY_BYTES, KINDS } from './journal.js';
 
 const BLOCK_BYTES = 8 * 2 ** 20;
 
 /** A packet, and where its bytes are. */
-export interface Entry extends Omit<Packet, 'bytes'> {
+export interface JournalEntry extends Omit<EncodedPacket, 'bytes'> {
   at: number;
   size: number;
 }
 
 export interface JournalContents {
   configs: Partial<Record<TrackName, TrackConfig>>;
-  entries: Entry[];
+  entries: JournalEntry[];
   /** Undefined if the take was cut off. */
   end?: number;
   /** Entries must be asked for in their order. */
-  bytesOf(entry: Entry): Promise<Uint8Array>;
+  bytesOf(entry: JournalEntry): Promise<Uint8Array>;
 }
 
 /** Reads as far as both files of a journal are whole. */
@@ -65,7 +65,7 @@ type StoredConfig = Omit<VideoDecoderConfig, 'description'> & {
 export function trimToEnd(
   { entries, end }: JournalContents,
   fps: number,
-): { entries: Entry[]; duration: number } | undefined {
+): { entries: JournalEntry[]; duration: number } | undefined {
   const pictures = entries.filter(({ track }) => track === 'picture');
   if (pictures.length === 0) return undefined;
   const last = pictures.reduce((a, b) => (b.time > a.time ? b : a));
@@ -73,7 +73,7 @@ export function trimToEnd(
   const heard = entries.findLast(({ track }) => track === 'sound')?.time ?? 0;
   const duration =
     Math.max(Math.round(last.time * fps) + 1, Math.round((end ?? heard) * fps)) / fps;
-  const ends = (entry: Entry): boolean =>
+  const ends = (entry: JournalEntry): boolean =>
     entry === last || (entry.track === 'sound' && entry.time + entry.duration > duration);
   return {
     duration,

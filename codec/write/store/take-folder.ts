@@ -1,12 +1,12 @@
 // Each take has a folder in OPFS. docs/formats.md describes what is in it.
 
-import { FramewellError, messageOf } from '../../errors.js';
-import { MIME_TYPES, type Container, type Plan } from '../plan.js';
+import { FramewellError, messageOf } from '../../../core/errors.js';
+import { MIME_TYPES, type Container, type WritePlan } from '../plan.js';
 
 const ROOT = 'framewell-takes';
 export const VERSION = 1;
 
-export interface Header extends Plan {
+export interface Header extends WritePlan {
   version: number;
   /** In milliseconds since 1970. */
   started: number;

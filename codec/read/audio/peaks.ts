@@ -1,0 +1,117 @@
+import { unlessAborted } from '../../../core/abort.js';
+import { FramewellError } from '../../../core/errors.js';
+import { packPeak, PEAKS_PER_SECOND, unpackPeak } from '../../../core/formats/preview.js';
+
+export interface PeaksOptions {
+  /** In seconds. The whole video by default. */
+  start?: number;
+  end?: number;
+  /** How many equal parts that is divided into. */
+  count: number;
+  signal?: AbortSignal;
+}
+
+/** How peaks are got from the worker. */
+export interface PeakSource {
+  /** Those that a converted video carries. */
+  stored(): Promise<Uint8Array | undefined>;
+  decode(start: number, end: number, count: number, signal?: AbortSignal): Promise<Float32Array>;
+}
+
+/** Short enough that the worker is soon free for a picture. */
+const CHUNK_SECONDS = 4;
+const CHUNK_PEAKS = CHUNK_SECONDS * PEAKS_PER_SECOND;
+/** The table takes 100 bytes a second, and a file may state any length. */
+const MOST_HOURS = 100;
+const MOST_PARTS = 10_000_000;
+
+/** The loudness of one video's audio. It keeps a table, which is the file's own or is filled by decoding. */
+export class Peaks {
+  readonly #source: PeakSource;
+  readonly #duration: number;
+  readonly #hasAudio: boolean;
+  #table?: Promise<{ peaks: Uint8Array; hasChunk: Uint8Array }>;
+
+  constructor(source: PeakSource, duration: number, hasAudio: boolean) {
+    this.#source = source;
+    this.#duration = duration;
+    this.#hasAudio = hasAudio;
+  }
+
+  /** The loudest sample of any channel, from 0 to 1, in each part. */
+  async of(options: PeaksOptions): Promise<Float32Array> {
+    const { start = 0, end = this.#duration, count, signal } = options ?? {};
+    if (!(Number.isFinite(start) && Number.isFinite(end) && start < end)) {
+      const message = `Peaks need a start before their end, in seconds, unlike ${start} and ${end}.`;
+      throw new FramewellError('bad-argument', message);
+    }
+    if (!Number.isInteger(count) || count < 1 || count > MOST_PARTS) {
+      const message = `A count of peaks is a whole number from 1 to ${MOST_PARTS}, not ${count}.`;
+      throw new FramewellError('bad-argument', message);
+    }
+    signal?.throwIfAborted();
+    const parts = new Float32Array(count);
+    const length = (end - start) / count;
+    if (!this.#hasAudio) return parts;
+    if (length * PEAKS_PER_SECOND < 0.999) await this.#decodeInto(parts, start, length, signal);
+    else await this.#lookUpInto(parts, start, length, signal);
+    return parts;
+  }
+
+  async #decodeInto(
+    parts: Float32Array,
+    start: number,
+    length: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const step = Math.floor(CHUNK_SECONDS / length);
+    for (let part = 0; part < parts.length; part += step) {
+      const count = Math.min(step, parts.length - part);
+      const [from, to] = [start + part * length, start + (part + count) * length];
+      if (to > 0 && from < this.#duration)
+        parts.set(await this.#source.decode(from, to, count, signal), part);
+    }
+  }
+
+  async #lookUpInto(
+    parts: Float32Array,
+    start: number,
+    length: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
+    const { peaks, hasChunk } = await unlessAborted(this.#loadTable(), signal);
+    const edgeOf = (part: number): number =>
+      Math.max(0, Math.round((start + part * length) * PEAKS_PER_SECOND));
+
+    const endChunk = Math.min(hasChunk.length, edgeOf(parts.length) / CHUNK_PEAKS);
+    for (let chunk = Math.floor(edgeOf(0) / CHUNK_PEAKS); chunk < endChunk; chunk++) {
+      if (hasChunk[chunk]) continue;
+      const from = chunk * CHUNK_SECONDS;
+      const decoded = await this.#source.decode(from, from + CHUNK_SECONDS, CHUNK_PEAKS, signal);
+      peaks.set(decoded.map(packPeak), chunk * CHUNK_PEAKS);
+      hasChunk[chunk] = 1;
+    }
+    for (let part = 0; part < parts.length; part++) {
+      const within = peaks.subarray(edgeOf(part), edgeOf(part + 1));
+      parts[part] = unpackPeak(within.reduce((a, b) => Math.max(a, b), 0));
+    }
+  }
+
+  #loadTable(): Promise<{ peaks: Uint8Array; hasChunk: Uint8Array }> {
+    if (this.#duration > MOST_HOURS * 3600) {
+      const message = `The video is longer than ${MOST_HOURS} hours, which is too long for a waveform.`;
+      throw new FramewellError('too-large', message);
+    }
+    const chunks = Math.ceil(this.#duration / CHUNK_SECONDS);
+    return (this.#table ??= this.#source.stored().then(
+      (stored) => ({
+        peaks: stored ?? new Uint8Array(chunks * CHUNK_PEAKS),
+        hasChunk: new Uint8Array(chunks).fill(stored ? 1 : 0),
+      }),
+      (error: unknown) => {
+        this.#table = undefined;
+        throw error;
+      },
+    ));
+  }
+}

@@ -1,0 +1,323 @@
+import { isKey, type DecoderPacket } from '../bitstream/bitstream.js';
+import { packetOf } from '../tracks/packet.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
+import {
+  codedFault,
+  damaged,
+  decoderFailed,
+  isRejection,
+  UnorderedError,
+} from './decode-faults.js';
+import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
+import type { DecoderPool, PoolClient } from './decoder-pool.js';
+import { deliver, type SessionOutput } from './deliver.js';
+import { nextStep, type Ending } from './next-step.js';
+import type { DecodeOrder } from './order.js';
+import type { DecodedPicture } from './packet-decoder.js';
+import type { SampleReader } from './sample-reader.js';
+import { SampleWindow } from './sample-window.js';
+import { TrackDecoder } from './track-decoder.js';
+
+/** Enough to keep a decoder busy, and little to drop when the order changes. */
+const MAX_BACKLOG = 3;
+/** How long a decoder may do nothing before it counts as stalled: at first, and on the retry. */
+const STALL_TIMEOUTS_MS = [2000, 10_000];
+/** A decoder that objects to an open group's keyframe does so within this many samples. */
+const OBJECTION_SAMPLES = 24;
+/** A flush is quicker than waiting longer than this for samples that only push a picture out. */
+const PUSH_WAIT_MS = 15;
+/** How long a lane counts as playing after its last order, and how long its turn lasts. */
+const TURN_MS = 500;
+/** After this long with no order, a lane's bytes count towards the budget like any others. */
+const IDLE_MS = 1000;
+
+/**
+ * Fills one reader's orders for pictures, with one decoder. Every event ends in `#work`, which
+ * decides afresh from the present state, so an order can change at any moment.
+ */
+export class DecodeSession implements PoolClient {
+  readonly #track: PictureTrack;
+  readonly #window: SampleWindow;
+  readonly #pool: DecoderPool;
+  readonly #output: SessionOutput;
+
+  /** Pictures still to deliver, the most urgent first, and whether each is to be copied. */
+  #wanted = new Map<number, boolean>();
+  #urgent = false;
+  #onward = false;
+  #playing = false;
+  /** Pictures that came out just before they are likely to be ordered. */
+  readonly #early = new Map<number, DecodedPicture>();
+  #decoder?: TrackDecoder;
+  /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
+  #suspect?: number;
+  /** Whether the suspect has failed alone too, and is being tried in software. */
+  #triesSoftware = false;
+  #preferred?: DecoderKind;
+  #watchdog?: ReturnType<typeof setTimeout>;
+  #orderedAt = 0;
+  #turnStartedAt = Infinity;
+
+  constructor(track: PictureTrack, reader: SampleReader, pool: DecoderPool, output: SessionOutput) {
+    this.#track = track;
+    this.#window = new SampleWindow(reader, {
+      loaded: () => this.#work(),
+      failed: (error) => this.#readFailed(error),
+    });
+    this.#pool = pool;
+    this.#output = output;
+  }
+
+  get decoders(): number {
+    return this.#track.parts ? 2 : 1;
+  }
+
+  get playing(): boolean {
+    return this.#playing && performance.now() - this.#orderedAt < TURN_MS;
+  }
+
+  get canYield(): boolean {
+    const longest = Math.max(performance.now() - this.#turnStartedAt, this.#window.waited ?? 0);
+    return this.#wanted.size === 0 || longest >= TURN_MS;
+  }
+
+  order({ pictures, added, urgent, onward, playing, decoder }: DecodeOrder): void {
+    // A picture that is neither new nor still wanted here is already on its way to the reader.
+    const copies = new Map([...this.#wanted, ...added]);
+    this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
+    this.#urgent = urgent;
+    this.#onward = onward;
+    this.#playing = playing;
+    this.#preferred = decoder;
+    this.#orderedAt = performance.now();
+    if (pictures.length === 0 && !onward) this.#window.clear();
+    for (const [number, picture] of this.#early) {
+      if (!this.#wanted.has(number)) continue;
+      this.#early.delete(number);
+      this.#deliver(number, picture);
+    }
+    this.#work();
+  }
+
+  resume(): void {
+    this.#work();
+  }
+
+  evict(): void {
+    this.#dropDecoder();
+    this.#pool.leave(this);
+    clearTimeout(this.#watchdog);
+    if (this.#wanted.size === 0) this.#window.clear();
+    // One that waits for bytes queues again when they have come.
+    else if (this.#window.waited === undefined) this.#work();
+  }
+
+  close(): void {
+    this.#wanted.clear();
+    this.evict();
+  }
+
+  #work(): void {
+    clearTimeout(this.#watchdog);
+    if (!this.#wanted.has(this.#suspect ?? -1)) this.#suspect = undefined;
+    if (this.#suspect === undefined) this.#triesSoftware = false;
+    const hasTurn = this.#wanted.size > 0 && this.#pool.admit(this);
+    if (hasTurn) {
+      // The decoder has work to do, and may need their buffers for it.
+      this.#dropEarly();
+      try {
+        while (this.#step());
+      } catch (error) {
+        return this.#recover(error);
+      }
+    }
+    this.#setWatchdog(hasTurn);
+    this.#pool.rebalance();
+  }
+
+  /** Decides what is to happen if no event comes. */
+  #setWatchdog(hasTurn: boolean): void {
+    const after = (ms: number, action: () => void): void => {
+      clearTimeout(this.#watchdog);
+      this.#watchdog = setTimeout(action, ms);
+    };
+    const { waited } = this.#window;
+    if (this.#wanted.size === 0) return after(IDLE_MS, () => this.#window.rest());
+    if (!hasTurn) return;
+    if (waited !== undefined && waited < PUSH_WAIT_MS)
+      return after(PUSH_WAIT_MS, () => this.#work());
+    // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
+    if (waited !== undefined || !this.#urgent)
+      return after(TURN_MS + 1, () => this.#pool.rebalance());
+    const timeout = STALL_TIMEOUTS_MS[this.#suspect === undefined ? 0 : 1];
+    after(timeout, () => this.#recover(decoderFailed('it stopped answering')));
+  }
+
+  /** Makes one move. Returns false when there is none to make before the next event. */
+  #step(): boolean {
+    const alone = this.#suspect !== undefined;
+    const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
+    const { position, costs } = this.#decoder ?? {};
+    const ending: Ending = alone ? 'flush' : this.#carriesOn ? 'carry-on' : 'either';
+    const step = nextStep(this.#track, position, wanted, ending, costs?.isHardware);
+    switch (step.do) {
+      case 'start':
+      case 'leap':
+        return this.#start(step.sample, step.do === 'leap');
+      case 'feed':
+        return this.#decoder!.backlog < MAX_BACKLOG && this.#feed(wanted);
+      case 'push':
+        // One at a time, since each may be the last that is needed.
+        if (!this.#onward && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
+        else if (this.#decoder!.backlog === 0) this.#feed(wanted);
+        return false;
+      case 'flush':
+        this.#flush();
+        return false;
+      case 'give-up':
+        this.#fail([step.picture], damaged('no keyframe comes before it'));
+        return true;
+      case 'wait':
+        return false;
+    }
+  }
+
+  #flush(): void {
+    this.#window.stopWaiting();
+    this.#decoder!.flush();
+  }
+
+  #packetOf(sample: number): DecoderPacket | undefined {
+    const bytes = this.#window.bytesOf(sample, this.#carriesOn);
+    return bytes && packetOf(this.#track, sample, bytes);
+  }
+
+  #start(sample: number, leap: boolean): boolean {
+    const packet = this.#packetOf(sample);
+    if (!packet) return false;
+    const search = isKey(packet.kind) && this.#track.parameterSets?.search(sample, packet);
+    if (search) return (this.#window.waitFor(sample, search), false);
+    if (!isKey(packet.kind)) this.#track.sync[sample] = 0;
+    else if (this.#decoder && this.#isWrongKind(this.#decoder)) this.#dropDecoder();
+    else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, packet);
+    else if (packet.kind === 'key') this.#decoder!.leap(sample, packet);
+    else this.#decoder!.flush();
+    return true;
+  }
+
+  #feed(wanted: number[]): boolean {
+    const decoder = this.#decoder!;
+    const { next, floor } = decoder.position!;
+    const packet = this.#packetOf(next);
+    if (!packet) return false;
+    const { kind } = packet;
+    if (kind === 'damaged') throw damaged('its data is garbled');
+    // Another kind of decoder takes over at a keyframe.
+    if (kind === 'key' && this.#isWrongKind(decoder)) return (decoder.flush(), true);
+
+    const picture = this.#track.pictureOf[next];
+    const passed = !wanted.includes(picture) && wanted.some((other) => other > picture);
+    if (picture < floor || (passed && kind === 'disposable')) {
+      decoder.skip();
+      // No event follows a sample that is left out.
+      queueMicrotask(() => this.#work());
+    } else {
+      decoder.feed(packet);
+    }
+    return true;
+  }
+
+  #readFailed(error: unknown): void {
+    if (this.#suspect === undefined) return this.#recover(error);
+    // A reader that cannot get at one part of the file would wait in vain for the others.
+    this.#fail([...this.#wanted.keys()], error);
+    this.#work();
+  }
+
+  /** Whether the decoder is to be given the samples after those that are wanted. */
+  get #carriesOn(): boolean {
+    const { isInOrder, formats } = this.#track;
+    // Only the next sample shows whether a picture is the one that its time says.
+    if (isInOrder && formats[0].bitstream.statesReordering) return true;
+    return this.#onward || (this.#decoder?.costs.prefersPushing ?? false);
+  }
+
+  get #kind(): DecoderKind {
+    return this.#triesSoftware ? 'software' : decoderKindFor(this.#track, this.#preferred);
+  }
+
+  /** The browser's own choice may be software already. */
+  #isWrongKind({ kind, costs }: TrackDecoder): boolean {
+    return kind !== this.#kind && (kind !== 'any' || costs.isHardware);
+  }
+
+  #createDecoder(): TrackDecoder {
+    return new TrackDecoder(this.#track, this.#kind, {
+      output: (number, picture) => {
+        if (this.#wanted.has(number)) this.#deliver(number, picture);
+        else if (this.#wanted.size === 0) this.#early.set(number, picture);
+        else picture.close();
+        this.#work();
+      },
+      ready: () => this.#work(),
+      lost: (pictures) => {
+        const missed = pictures.find((picture) => this.#wanted.has(picture));
+        if (missed === undefined) this.#work();
+        else this.#recover(damaged('the decoder gave no picture'), [missed]);
+      },
+      error: (error) => this.#recover(error),
+    });
+  }
+
+  #deliver(number: number, picture: DecodedPicture): void {
+    const copy = this.#wanted.get(number)!;
+    if (this.#triesSoftware && number === this.#suspect) this.#track.software = 'needed';
+    this.#wanted.delete(number);
+    this.#turnStartedAt = Math.min(this.#turnStartedAt, performance.now());
+    deliver(this.#track, { number, picture, copy }, this.#output);
+  }
+
+  /**
+   * A decoder reports a fault late and without its place, so a picture fails only when it fails
+   * alone, on a new decoder that was given no more than that picture needs.
+   */
+  #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
+    const { position, startedOpen, kind } = this.#decoder ?? {};
+    this.#dropDecoder();
+    const isEarly = position && position.next - position.start <= OBJECTION_SAMPLES;
+    if (error instanceof UnorderedError) {
+      this.#fail([...this.#wanted.keys()], error);
+    } else if (isRejection(error) && startedOpen && isEarly) {
+      // Chrome fails when samples after an open group's keyframe release references from before
+      // it (https://github.com/Vanilagy/mediabunny/issues/477). The keyframe before may do.
+      this.#track.sync[position.start] = 0;
+    } else if (this.#suspect === undefined) {
+      this.#suspect = suspect;
+    } else if (kind === 'any' && this.#track.software && error instanceof DOMException) {
+      // Chrome has no fallback for a stream that its hardware rejects, such as an interlaced one.
+      this.#triesSoftware = true;
+    } else {
+      this.#fail([this.#suspect], codedFault(error));
+    }
+    this.#work();
+  }
+
+  #fail(pictures: number[], error: unknown): void {
+    this.#suspect = undefined;
+    for (const picture of pictures) {
+      if (this.#wanted.delete(picture)) this.#output.failure(picture, error);
+    }
+  }
+
+  #dropDecoder(): void {
+    this.#dropEarly();
+    this.#decoder?.close();
+    this.#decoder = undefined;
+    this.#turnStartedAt = Infinity;
+  }
+
+  #dropEarly(): void {
+    for (const picture of this.#early.values()) picture.close();
+    this.#early.clear();
+  }
+}

@@ -1,0 +1,83 @@
+import { cache, frameBytes, type Cached } from './cache.js';
+
+/** What the store asks of those who read from it. */
+export interface FrameReader {
+  needs(picture: number): boolean;
+  /** Needs it, or expects to. */
+  wants(picture: number): boolean;
+  /** A picture has arrived. */
+  notice(picture: number): void;
+}
+
+/** Every handle on one of a decoder's own buffers, which is held until all are closed. */
+export type Loan = VideoFrame[];
+
+export const isOutstanding = (loan: Loan): boolean => loan.some((frame) => frame.codedWidth > 0);
+
+/** The decoded pictures of one video, shared by all its readers. */
+export class FrameStore {
+  readonly readers = new Set<FrameReader>();
+  /** What a cached frame costs. A guess, until one has been seen. */
+  frameBytes: number;
+  readonly #entries = new Map<number, Required<Cached>>();
+  readonly #loans = new Map<number, Loan>();
+
+  constructor(pixels: number) {
+    this.frameBytes = pixels * 1.5;
+  }
+
+  has(picture: number): boolean {
+    return this.#entries.has(picture);
+  }
+
+  /** Takes a frame over. One that is on `loan` from a decoder stays only while it is wanted. */
+  add(picture: number, frame: VideoFrame, loan?: Loan): void {
+    if (this.has(picture) || (loan && !this.#isWanted(picture))) return frame.close();
+    const entry: Required<Cached> = {
+      frame,
+      bytes: frameBytes(frame),
+      isNeeded: () => this.readers.values().some((reader) => reader.needs(picture)),
+      drop: () => {
+        this.#entries.delete(picture);
+        this.#loans.delete(picture);
+        cache.remove(entry);
+        frame.close();
+      },
+    };
+    this.#entries.set(picture, entry);
+    if (loan) this.#loans.set(picture, loan);
+    cache.use(entry);
+    for (const reader of [...this.readers]) reader.notice(picture);
+    cache.trim();
+  }
+
+  /** A new handle on a stored picture. The caller closes it. */
+  take(picture: number, stamp: VideoFrameInit): VideoFrame | undefined {
+    const entry = this.#entries.get(picture);
+    if (!entry) return undefined;
+    const frame = new VideoFrame(entry.frame, stamp);
+    const loan = this.#loans.get(picture);
+    loan?.splice(0, loan.length, ...loan.filter((handle) => handle.codedWidth > 0), frame);
+    return frame;
+  }
+
+  /** Marks pictures as just used, the first of them most recently, and lets go of what is over. */
+  retain(pictures: number[]): void {
+    for (const picture of pictures.toReversed()) {
+      const entry = this.#entries.get(picture);
+      if (entry) cache.use(entry);
+    }
+    for (const picture of this.#loans.keys()) {
+      if (!this.#isWanted(picture)) this.#entries.get(picture)?.drop();
+    }
+    cache.trim();
+  }
+
+  clear(): void {
+    for (const entry of this.#entries.values()) entry.drop();
+  }
+
+  #isWanted(picture: number): boolean {
+    return this.readers.values().some((reader) => reader.wants(picture));
+  }
+}

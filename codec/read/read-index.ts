@@ -1,0 +1,47 @@
+import { FramewellError } from '../../core/errors.js';
+import type { CachedFile } from './bytes/cached-file.js';
+import { demuxMp4 } from './mp4/demux.js';
+import type { AudioTrack, Demuxed } from './tracks/demuxed.js';
+import { damagedIndex } from './tracks/faults.js';
+import { readPictures, type IndexedVideo } from './tracks/read-pictures.js';
+
+export interface FileIndex extends IndexedVideo, Omit<Demuxed, 'video'> {}
+
+/** Audio that runs on for longer than this has the last picture held for it. Less is an encoder's padding. */
+const OVERHANG = 0.5;
+
+/** Beyond this, a frame's time in microseconds is no longer exact. */
+const LONGEST_SECONDS = Number.MAX_SAFE_INTEGER / 1e6;
+
+/** The index of an MP4 or MOV, or of a file that another reader has `demuxed`. */
+export async function readIndex(file: CachedFile, demuxed?: Demuxed): Promise<FileIndex> {
+  try {
+    const { video, ...rest } = demuxed ?? (await demuxMp4(file));
+    const pictures = await readPictures(video, file);
+    if (typeof rest.sound === 'object' && !rest.loss) holdLastFrame(pictures, endOf(rest.sound));
+    const { starts, timescale } = pictures.timeline;
+    if (!(starts.at(-1)! / timescale <= LONGEST_SECONDS)) throw damagedIndex();
+    return { ...pictures, ...rest };
+  } catch (thrown) {
+    // mp4box types every box as present, so one that a damaged file lacks surfaces as a TypeError.
+    throw thrown instanceof FramewellError ? thrown : damagedIndex(thrown);
+  }
+}
+
+/** In seconds on the file's clock. */
+function endOf({ samples: { count, time, duration }, edits, timescale }: AudioTrack): number {
+  const end = time[count - 1] + duration[count - 1];
+  const ends = edits
+    .filter(({ from }) => from < end)
+    .map(({ at, from, to }) => at + Math.min(to, end) - from);
+  return (ends.at(-1) ?? 0) / timescale;
+}
+
+/** A screen recorder writes no pictures while nothing moves. */
+function holdLastFrame(
+  { timeline: { starts, timescale }, origin }: IndexedVideo,
+  until: number,
+): void {
+  const end = Math.round((until - origin) * timescale);
+  if (end > starts.at(-1)! + OVERHANG * timescale) starts[starts.length - 1] = end;
+}

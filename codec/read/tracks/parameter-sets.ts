@@ -1,0 +1,106 @@
+import { joinBytes, sameBytes } from '../../../core/bytes.js';
+import { isKey, type Bitstream, type DecoderPacket } from '../bitstream/bitstream.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import type { Samples, VideoTrack } from './demuxed.js';
+import type { PictureFormat } from './picture-format.js';
+
+/** Parameter sets come before a sample's picture, and after at most an encoder's note. */
+const HEAD_BYTES = 4096;
+const READS_AT_ONCE = 6;
+
+type SampleTable = Pick<Samples, 'offset' | 'size' | 'sync' | 'description'> &
+  Pick<VideoTrack, 'strippedHeader'> & { readonly formats: PictureFormat[] };
+
+/**
+ * Knows which parameter sets are in force at a keyframe of H.264 or HEVC. Where videos were joined
+ * without encoding, those of the later ones are in their samples, and not in every keyframe.
+ */
+export class ParameterSets {
+  readonly #track: SampleTable;
+  readonly #file: CachedFile;
+  /** What each keyframe that has been looked at carries. */
+  readonly #carried = new Map<number, Uint8Array | undefined>();
+  /** By keyframe. Undefined once it is done. */
+  readonly #searches = new Map<number, Promise<void> | undefined>();
+  #vary = false;
+  #changesOnTheWay = false;
+
+  constructor(track: SampleTable, file: CachedFile) {
+    this.#track = track;
+    this.#file = file;
+  }
+
+  /** Whether any have been seen that differ from the track's description. */
+  get vary(): boolean {
+    return this.#vary;
+  }
+
+  /**
+   * Reads earlier keyframes, if starting on this one takes that. Joining programs put the sets into
+   * every IDR picture, so a closed group needs a search only in a file that is known to change them.
+   */
+  search(sample: number, { kind, data }: DecoderPacket): Promise<void> | undefined {
+    if (this.#note(sample, data)) return undefined;
+    if (this.#searches.has(sample)) return this.#searches.get(sample);
+    const first = this.#track.sync.indexOf(1);
+    const mayBeJoined = !this.#carried.has(first) || this.#carried.get(first);
+    const isSuspect = this.#changesOnTheWay || (kind === 'open-key' && mayBeJoined);
+    if (!isSuspect) return undefined;
+    const search = this.#readBack(sample, first);
+    this.#searches.set(sample, search);
+    search.then(
+      () => this.#searches.set(sample, undefined),
+      () => this.#searches.delete(sample),
+    );
+    return search;
+  }
+
+  /** A keyframe with the sets that it needs. Other samples come back as they are. */
+  complete(sample: number, packet: DecoderPacket): DecoderPacket {
+    if (!isKey(packet.kind) || this.#note(sample, packet.data) || !this.#vary) return packet;
+    const carrier = this.#keyframesBefore(sample).find((key) => this.#carried.get(key));
+    const sets = this.#carried.get(carrier ?? -1) ?? this.#bitstreamAt(sample).parameterSets!;
+    return { ...packet, data: joinBytes([sets, packet.data]) };
+  }
+
+  async #readBack(sample: number, first: number): Promise<void> {
+    const isWorthIt = this.#changesOnTheWay || (await this.#read(first));
+    const keys = isWorthIt ? [...this.#keyframesBefore(sample)] : [];
+    while (keys.length > 0) {
+      const reads = keys.splice(0, READS_AT_ONCE).map((key) => this.#read(key));
+      if ((await Promise.all(reads)).some(Boolean)) break;
+    }
+  }
+
+  async #read(sample: number): Promise<Uint8Array | undefined> {
+    if (this.#carried.has(sample)) return this.#carried.get(sample);
+    const start = this.#track.offset[sample];
+    const end = start + Math.min(HEAD_BYTES, this.#track.size[sample]);
+    const head = await this.#file.read({ start, end });
+    return this.#note(sample, joinBytes([this.#track.strippedHeader ?? new Uint8Array(), head]));
+  }
+
+  #note(sample: number, bytes: Uint8Array): Uint8Array | undefined {
+    if (this.#carried.has(sample)) return this.#carried.get(sample);
+    const bitstream = this.#bitstreamAt(sample);
+    const own = bitstream.parameterSets!;
+    const sets = bitstream.parameterSetsIn!(bytes.subarray(0, HEAD_BYTES));
+    const differs = sets && !sameBytes(sets, own);
+    if (differs) this.#vary = true;
+    if (differs && sample > this.#track.sync.indexOf(1)) this.#changesOnTheWay = true;
+    this.#carried.set(sample, sets && (differs ? sets : own));
+    return sets;
+  }
+
+  #bitstreamAt(sample: number): Bitstream {
+    return this.#track.formats[this.#track.description[sample]].bitstream;
+  }
+
+  /** The nearest first. Those that decoding has failed to start on count too. */
+  *#keyframesBefore(sample: number): Generator<number> {
+    const { sync, description } = this.#track;
+    for (let n = sample - 1; description[n] === description[sample]; n--) {
+      if (sync[n] || this.#carried.has(n)) yield n;
+    }
+  }
+}

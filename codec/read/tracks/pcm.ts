@@ -1,0 +1,54 @@
+// Uncompressed audio, under WebCodecs' names and with `be` added where it is big-endian. WebCodecs
+// decodes no big-endian audio, and 24 bits crash the page in Chrome 156, so it is given all of it as floats.
+
+import { viewOf } from '../../../core/bytes.js';
+
+type ReadSample = (view: DataView, at: number, isLittleEndian: boolean) => number;
+
+const KINDS: Partial<Record<string, ReadSample>> = {
+  u8: (view, at) => view.getUint8(at) / 2 ** 7 - 1,
+  s8: (view, at) => view.getInt8(at) / 2 ** 7,
+  s16: (view, at, little) => view.getInt16(at, little) / 2 ** 15,
+  s24: (view, at, little) =>
+    (view.getInt16(little ? at + 1 : at, little) * 256 + view.getUint8(little ? at : at + 2)) /
+    2 ** 23,
+  s32: (view, at, little) => view.getInt32(at, little) / 2 ** 31,
+  f32: (view, at, little) => view.getFloat32(at, little),
+  f64: (view, at, little) => view.getFloat64(at, little),
+};
+
+const readerOf = (codec: string): ReadSample | undefined =>
+  KINDS[/^pcm-(\w\d+)/.exec(codec)?.[1] ?? ''];
+
+/** `kind` is `u`, `s` or `f`. Undefined for one that is not known. */
+export function pcmCodec(kind: string, bits: number, isBigEndian: boolean): string | undefined {
+  const codec = `pcm-${kind}${bits}${isBigEndian ? 'be' : ''}`;
+  return readerOf(codec) && codec;
+}
+
+/** The size of one sample of one channel. Undefined for a codec whose packets hold many. */
+export function pcmSampleBytes(codec: string): number | undefined {
+  if (codec === 'ulaw' || codec === 'alaw') return 1;
+  return readerOf(codec) && parseInt(codec.slice('pcm-s'.length)) / 8;
+}
+
+export const decodersCodec = (codec: string): string => (readerOf(codec) ? 'pcm-f32' : codec);
+
+/** A packet as `decodersCodec` takes it. */
+export function decodersPacket(codec: string, packet: Uint8Array): Uint8Array | Float32Array {
+  const read = readerOf(codec);
+  if (!read) return packet;
+  const [view, size, isLittleEndian] = [
+    viewOf(packet),
+    pcmSampleBytes(codec)!,
+    !codec.endsWith('be'),
+  ];
+  const samples = new Float32Array(Math.floor(packet.length / size));
+  return samples.map((_, n) => read(view, n * size, isLittleEndian));
+}
+
+/** Decoded sound. */
+export interface Pcm {
+  sampleRate: number;
+  channels: Float32Array<ArrayBuffer>[];
+}

@@ -1,0 +1,97 @@
+import { AudioTrackDecoder, unsupportedSound } from '../audio/audio-track-decoder.js';
+import type { CachedFile } from '../bytes/cached-file.js';
+import { DecodeSession } from '../decode/decode-session.js';
+import type { DecoderPool } from '../decode/decoder-pool.js';
+import type { SessionOutput } from '../decode/deliver.js';
+import type { DecodeOrder } from '../decode/order.js';
+import { SampleReader } from '../decode/sample-reader.js';
+import type { PreviewOutput } from '../preview/previewer.js';
+import { StillReader } from '../preview/still-reader.js';
+import type { VideoDescription } from '../protocol.js';
+import { readIndex, type FileIndex } from '../read-index.js';
+import type { Demuxed } from '../tracks/demuxed.js';
+import { unsupportedCodec } from '../tracks/faults.js';
+import type { PictureTrack } from '../tracks/picture-track.js';
+
+/** The worker's side of an open video. */
+export class OpenFile {
+  readonly description: VideoDescription;
+  readonly stills: StillReader;
+  readonly #index: FileIndex;
+  readonly #pool: DecoderPool;
+  readonly #reader: SampleReader;
+  readonly #sessions = new Map<number, DecodeSession>();
+  #sound?: AudioTrackDecoder;
+
+  /** Unless it is an MP4, it has been `demuxed`. The caller closes the file after this. */
+  static async open(
+    file: CachedFile,
+    demuxed: Demuxed | undefined,
+    pool: DecoderPool,
+    deliverPreview: PreviewOutput['deliver'],
+  ): Promise<OpenFile> {
+    const index = await readIndex(file, demuxed);
+    await checkSupport(index.track);
+    return new OpenFile(file, index, pool, deliverPreview);
+  }
+
+  private constructor(
+    file: CachedFile,
+    index: FileIndex,
+    pool: DecoderPool,
+    deliver: PreviewOutput['deliver'],
+  ) {
+    const { track, timeline, sound, loss } = index;
+    const { width, height } =
+      track.formats[track.description[track.sampleOf[timeline.pictures[0]]]];
+    const [hasAudio, hasAlpha] = [sound !== undefined, track.parts !== undefined];
+    this.description = { width, height, hasAudio, hasAlpha, loss, timeline };
+    this.#index = index;
+    this.#pool = pool;
+    this.#reader = new SampleReader(file, track);
+    this.stills = new StillReader(this.#reader, index, pool, { size: { width, height }, deliver });
+  }
+
+  get audio(): AudioTrackDecoder {
+    const { sound = 'none', origin } = this.#index;
+    if (typeof sound === 'string') throw unsupportedSound(sound);
+    return (this.#sound ??= new AudioTrackDecoder(this.#reader.file, sound, origin));
+  }
+
+  /** Passes an order to a lane, which is opened with `output` if it is new. */
+  order(id: number, order: DecodeOrder, output: SessionOutput): void {
+    const session =
+      this.#sessions.get(id) ??
+      new DecodeSession(this.#index.track, this.#reader, this.#pool, output);
+    this.#sessions.set(id, session);
+    session.order(order);
+  }
+
+  closeSession(id: number): void {
+    this.#sessions.get(id)?.close();
+    this.#sessions.delete(id);
+  }
+
+  close(): void {
+    for (const id of this.#sessions.keys()) this.closeSession(id);
+    this.stills.close();
+  }
+}
+
+/** Throws unless the browser can decode a track, and notes whether it can in software. */
+async function checkSupport(track: PictureTrack): Promise<void> {
+  const findUnsupported = async (
+    hardwareAcceleration: HardwareAcceleration,
+  ): Promise<string | undefined> => {
+    for (const { config } of track.formats) {
+      const asking = VideoDecoder.isConfigSupported({ ...config, hardwareAcceleration });
+      if (!(await asking.catch(() => undefined))?.supported) return config.codec;
+    }
+    return undefined;
+  };
+  // Alpha is merged with its colours in memory.
+  if (!(await findUnsupported('prefer-software')))
+    return void (track.software = track.parts ? 'needed' : 'possible');
+  const codec = await findUnsupported('no-preference');
+  if (codec) throw unsupportedCodec(codec);
+}

@@ -1,0 +1,133 @@
+import { clamp } from '../../../core/numbers.js';
+import { silence, type Stereo } from './stereo.js';
+
+/** How long sound is held before it is placed, to see what follows it. */
+const HOLD = 0.5;
+/** While a mixer sends nothing, the take is filled with silence up to this long ago. */
+const SILENCE_LAG = 1;
+/** How much is kept for a take that may yet turn out to have started. */
+const KEPT_BEFORE_START = 3;
+/** An error up to the first is left, up to the second worked off by stretching, and else cut. */
+const LEEWAY = 0.002;
+const MOST_STRETCHED = 0.012;
+
+/** A stretch of the take between two pauses: when it began, and its samples in the take. */
+interface Run {
+  began: number;
+  start: number;
+  end: number;
+}
+
+/** A part of the take for which there was no audio. `time` is its start on the page's clock. */
+export interface Gap {
+  time: number;
+  duration: number;
+}
+
+interface ClockReading {
+  time: number;
+  /** How much sound came before it, in seconds. */
+  after: number;
+  sound: Stereo;
+}
+
+/**
+ * Lays sound from a live mixer onto a take's time. The sound card's clock drifts from the page's
+ * and stalls when it is suspended or overloaded, and pauses are left out. Times are the page's.
+ */
+export class AudioAligner {
+  readonly #rate: number;
+  readonly #write: (sound: Stereo) => void;
+  readonly #onGap: (gap: Gap) => void;
+  readonly #held: ClockReading[] = [];
+  #runs: Run[] = [];
+  #heard = 0;
+  #written = 0;
+
+  constructor(sampleRate: number, write: (sound: Stereo) => void, onGap: (gap: Gap) => void) {
+    this.#rate = sampleRate;
+    this.#write = write;
+    this.#onGap = onGap;
+  }
+
+  /** `time` is when the sound began, or somewhat later, but never earlier. */
+  hear(time: number, sound: Stereo): void {
+    this.#held.push({ time, after: this.#heard / this.#rate, sound });
+    this.#heard += sound[0].length;
+  }
+
+  /** From `time` on the take runs, starting at its own time `from`. */
+  run(time: number, from: number): void {
+    this.#runs = this.#runs.filter(({ end }) => end > this.#written);
+    this.#runs.push({ began: time, start: Math.round(from * this.#rate), end: Infinity });
+  }
+
+  /** The take stands at its own time `at`. */
+  hold(at: number): void {
+    const run = this.#runs.at(-1);
+    if (run?.end === Infinity) run.end = Math.round(at * this.#rate);
+  }
+
+  /**
+   * Writes what is settled by `now`, which is Infinity for the rest of a take that is held. Audio
+   * is waited for however late it is, unless the mixer is `idle`.
+   */
+  advance(now: number, idle: boolean): void {
+    const latest = idle ? now : (this.#held.at(-1)?.time ?? now);
+    const until = latest - (this.#runs.length > 0 ? HOLD : KEPT_BEFORE_START);
+    // Lateness is noise unless all that follows is as late.
+    const lags = this.#held.map(({ time, after }) => time - after);
+    for (let i = lags.length - 2; i >= 0; i--) lags[i] = Math.min(lags[i], lags[i + 1]);
+    const due = this.#held.findLastIndex(({ time }) => time <= until) + 1;
+    for (const [i, { after, sound }] of this.#held.splice(0, due).entries()) {
+      for (const run of this.#runs) this.#place(sound, this.#positionIn(run, after + lags[i]), run);
+    }
+    if (!idle) return;
+    for (const run of this.#runs) {
+      const given = this.#positionIn(run, now - SILENCE_LAG);
+      if (given > run.start) this.#padTo(Math.min(given, run.end), run);
+    }
+  }
+
+  #positionIn({ began, start }: Run, time: number): number {
+    return start + Math.round((time - began) * this.#rate);
+  }
+
+  #place(sound: Stereo, position: number, run: Run): void {
+    const { start, end } = run;
+    if (position + sound[0].length <= start || this.#written >= end) return;
+    const error = (position - this.#written) / this.#rate;
+    if (this.#written > start && Math.abs(error) <= MOST_STRETCHED) {
+      const excess = error - clamp(error, -LEEWAY, LEEWAY);
+      // At most a hundredth, which is a sixth of a semitone.
+      const change = Math.sign(excess) * Math.ceil(Math.abs(excess) * sound[0].length);
+      if (change !== 0) sound = sound.map((samples) => stretch(samples, samples.length + change));
+      position = this.#written;
+    }
+    this.#padTo(clamp(position, start, end), run);
+    const [from, to] = [this.#written - position, end - position];
+    if (from >= 0) this.#emit(sound.map((samples) => samples.subarray(from, to)));
+  }
+
+  #padTo(position: number, { began, start }: Run): void {
+    const [time, duration] = [this.#written - start, position - this.#written];
+    if (duration > 0)
+      this.#onGap({ time: began + time / this.#rate, duration: duration / this.#rate });
+    while (this.#written < position)
+      this.#emit(silence(Math.min(position - this.#written, this.#rate)));
+  }
+
+  #emit(sound: Stereo): void {
+    this.#written += sound[0].length;
+    this.#write(sound);
+  }
+}
+
+/** Keeps the first and the last sample, so that it joins its neighbours as before. */
+function stretch(samples: Float32Array, length: number): Float32Array {
+  const step = (samples.length - 1) / (length - 1);
+  return new Float32Array(length).map((_, i) => {
+    const before = Math.min(Math.floor(i * step), samples.length - 2);
+    return samples[before] + (samples[before + 1] - samples[before]) * (i * step - before);
+  });
+}

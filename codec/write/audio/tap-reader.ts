@@ -1,0 +1,80 @@
+import { Resampler } from './resampler.js';
+import { AudioAligner, type Gap } from './audio-aligner.js';
+import { toStereo, type Stereo } from './stereo.js';
+
+/** A mixer's audio, as it reaches the worker. */
+export interface AudioTap {
+  stream: ReadableStream<AudioData>;
+  sampleRate: number;
+  /** How much the context renders at a time, in seconds. */
+  buffer: number;
+}
+
+export interface TapOutput {
+  sampleRate: number;
+  /** Gets the take's next samples. */
+  write(sound: Stereo): void;
+  gap(gap: Gap): void;
+}
+
+/**
+ * A tap that sends nothing during this many calls of `advance` has stopped. Calls are counted
+ * instead of seconds, because audio that waits for a held-up worker is late and not lost.
+ */
+const IDLE_ROUNDS = 5;
+
+/** Reads one tap, and turns it into samples at the take's rate and on the take's time. */
+export class TapReader {
+  readonly aligner: AudioAligner;
+  /** On the page's clock: the end of the latest audio that has been read. */
+  heardUntil = -Infinity;
+  readonly #resampler: Resampler;
+  readonly #output: TapOutput;
+  #roundsSinceAudio = 0;
+
+  /** `now` gives the page's time. */
+  constructor(tap: AudioTap, now: () => number, output: TapOutput) {
+    this.#output = output;
+    this.#resampler = new Resampler(tap.sampleRate, output.sampleRate);
+    this.aligner = new AudioAligner(
+      tap.sampleRate,
+      (sound) => output.write(this.#resampler.push(sound)),
+      (gap) => output.gap(gap),
+    );
+    // A stream that breaks goes idle, which leaves a gap.
+    this.#read(tap, now).catch(() => {});
+  }
+
+  get idle(): boolean {
+    return this.#roundsSinceAudio >= IDLE_ROUNDS;
+  }
+
+  /** Writes what is settled by `now`. */
+  advance(now: number): void {
+    this.#roundsSinceAudio++;
+    this.aligner.advance(now, this.idle);
+  }
+
+  /** Writes the rest of a take that has stopped. */
+  finish(): void {
+    this.aligner.advance(Infinity, true);
+    this.#output.write(this.#resampler.flush());
+  }
+
+  async #read({ stream, buffer }: AudioTap, now: () => number): Promise<void> {
+    // Timestamps count from no stated moment. The quickest arrival ties them to the page's clock.
+    let origin = Infinity;
+    let lastStamp = -Infinity;
+    for await (const data of stream) {
+      const stamp = data.timestamp / 1e6;
+      // Chrome stamps what it read before the stream's transfer on the page's clock, and the rest
+      // on the worker's, which started later.
+      origin = Math.min(stamp < lastStamp ? Infinity : origin, now() - stamp);
+      lastStamp = stamp;
+      this.#roundsSinceAudio = 0;
+      // A buffer arrives once it is rendered, which on average is half a buffer after it was asked for.
+      this.heardUntil = origin + stamp + buffer / 2;
+      this.aligner.hear(this.heardUntil - data.duration / 1e6, toStereo(data));
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { unlessAborted } from '../../core/abort.js';
+import { FramewellError, messageOf } from '../../core/errors.js';
+
+/** An encoder that has work and does none of it for this long has hung. */
+const STALL_MS = 20_000;
+
+interface WebCodecsEncoder<Input, Options> extends EventTarget {
+  readonly state: CodecState;
+  readonly encodeQueueSize: number;
+  encode(input: Input, options?: Options): void;
+  flush(): Promise<void>;
+  close(): void;
+}
+
+/** A WebCodecs encoder that outlives being reclaimed, and fails instead of hanging. */
+export class GuardedEncoder<Input, Options = never> {
+  readonly #create: (error: WebCodecsErrorCallback) => WebCodecsEncoder<Input, Options>;
+  readonly #onFailure: (error: FramewellError) => void;
+  readonly #failed = new AbortController();
+  #encoder?: WebCodecsEncoder<Input, Options>;
+
+  /** `create` makes a configured encoder. */
+  constructor(
+    create: (error: WebCodecsErrorCallback) => WebCodecsEncoder<Input, Options>,
+    onFailure: (error: FramewellError) => void,
+  ) {
+    this.#create = create;
+    this.#onFailure = onFailure;
+  }
+
+  /** Does nothing after a failure. The caller closes the input. */
+  encode(input: Input, options?: Options): void {
+    if (this.#failed.signal.aborted) return;
+    try {
+      (this.#encoder ??= this.#create(this.#notice)).encode(input, options);
+    } catch (error) {
+      this.#fail(messageOf(error));
+    }
+  }
+
+  /** Waits until at most `count` inputs are queued, which `encode` itself never limits. */
+  async drainTo(count: number): Promise<void> {
+    while (this.#encoder && this.#encoder.encodeQueueSize > count) {
+      const encoder = this.#encoder;
+      await this.#watch(
+        new Promise((go) => encoder.addEventListener('dequeue', go, { once: true })),
+      );
+    }
+  }
+
+  async flush(): Promise<void> {
+    await this.drainTo(0);
+    if (this.#encoder) await this.#watch(this.#encoder.flush());
+  }
+
+  close(): void {
+    this.#failed.abort();
+    if (this.#encoder?.state !== 'closed') this.#encoder?.close();
+    this.#encoder = undefined;
+  }
+
+  readonly #notice = (error: DOMException): void => {
+    // Chrome takes back a codec that has stood idle, as it does in a long pause.
+    if (error.name === 'QuotaExceededError' && /reclaim/i.test(error.message)) {
+      this.#encoder = undefined;
+    } else {
+      this.#fail(error.message);
+    }
+  };
+
+  /** Waits for `progress` or for a failure, which goes to the listener. */
+  async #watch(progress: Promise<unknown>): Promise<void> {
+    const timer = setTimeout(() => this.#fail('it stopped working'), STALL_MS);
+    await unlessAborted(progress, this.#failed.signal).catch(() => {});
+    clearTimeout(timer);
+  }
+
+  #fail(detail: string): void {
+    if (this.#failed.signal.aborted) return;
+    this.close();
+    const message = `The browser's encoder failed (${detail}). Try again, perhaps at a smaller size.`;
+    this.#onFailure(new FramewellError('encoder-failed', message));
+  }
+}

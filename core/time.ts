@@ -1,0 +1,13 @@
+import { FramewellError } from './errors.js';
+
+/**
+ * A time this long before a frame's start counts as that frame: clip edges are stored to the
+ * millisecond, and frame 1 at 29.97 fps starts at 33.37 ms. The nanosecond absorbs float rounding.
+ */
+export const TOLERANCE = 0.0005 + 1e-9;
+
+export function checkTime(seconds: unknown): void {
+  if (typeof seconds === 'number' && !Number.isNaN(seconds)) return;
+  const got = typeof seconds === 'string' ? `the text "${seconds}"` : String(seconds);
+  throw new FramewellError('bad-argument', `A time must be a number of seconds, not ${got}.`);
+}

@@ -1,0 +1,85 @@
+import { sizeOf } from '../../codec/frame-size.js';
+import type { DrawnSample } from '../../codec/write/accumulator-client.js';
+import { FramewellError } from '../../core/errors.js';
+import { sameSize, sizeText, type Size } from '../../core/size.js';
+import { snapshotOf } from '../record/canvas-source.js';
+import type { MoviePlan } from './plan.js';
+import type { Drawn, Scene } from './scene.js';
+
+/** What `draw` has made, or undefined if its device or context is lost. The caller closes a frame. */
+export async function sampleOf(
+  drawn: Drawn,
+  scene: Scene,
+  plan: MoviePlan,
+  alpha: boolean,
+): Promise<DrawnSample | undefined> {
+  if (drawn === false) return undefined;
+  if (drawn instanceof Float32Array) return toRgba(drawn, plan);
+  if (globalThis.GPUTexture && drawn instanceof GPUTexture) {
+    if (!scene.device) {
+      throw new FramewellError(
+        'bad-argument',
+        'A scene whose draw returns a texture needs its `device`.',
+      );
+    }
+    checkSize('texture', drawn, plan, false);
+    return { texture: drawn, device: scene.device };
+  }
+  if (drawn instanceof VideoFrame) {
+    checkSize('frame', sizeOf(drawn), plan, true);
+    return drawn.clone();
+  }
+  checkSize('canvas', scene.canvas, plan, true);
+  // A software canvas's VideoFrame is premultiplied and says that it is not.
+  const frame = alpha
+    ? await createImageBitmap(scene.canvas).catch(() => undefined)
+    : snapshotOf(scene.canvas);
+  if (frame || graphicsOf(scene)?.lost) return frame;
+  throw new FramewellError('no-picture', "Nothing has been drawn on the scene's canvas.");
+}
+
+/** The scene's WebGPU device, or whether its other kind of context is lost. */
+export function graphicsOf({
+  canvas,
+  device,
+}: Scene): { device?: GPUDevice; lost?: boolean } | undefined {
+  if (device) return { device };
+  try {
+    // Only the kind that the canvas has is given. One with no context yet has not been drawn on.
+    for (const kind of ['2d', 'webgl2', 'webgl', 'webgpu'] as const) {
+      const context = (canvas as OffscreenCanvas).getContext(kind) as
+        WebGLRenderingContext | GPUCanvasContext | null;
+      if (!context) continue;
+      return 'isContextLost' in context
+        ? { lost: context.isContextLost() }
+        : { device: context.getConfiguration()?.device };
+    }
+  } catch {
+    // The canvas is drawn by a worker.
+  }
+  return undefined;
+}
+
+function checkSize(what: string, size: Size, plan: MoviePlan, canFit: boolean): void {
+  if (sameSize(size, plan) || (canFit && plan.wrongSize !== 'error')) return;
+  const options = canFit ? ", or pass wrongSize: 'fit' or 'use'" : '';
+  const message = `The ${what} is ${sizeText(size)} and the movie ${sizeText(plan)}. Draw at the movie's size${options}.`;
+  throw new FramewellError('wrong-size', message);
+}
+
+/** Always a copy, since the scene keeps its array. */
+function toRgba(values: Float32Array, size: Size): Float32Array {
+  const pixels = size.width * size.height;
+  const channels = values.length / pixels;
+  if (channels === 4) return values.slice();
+  if (channels !== 1 && channels !== 3) {
+    const message = `draw returned ${values.length} numbers. A movie of ${sizeText(size)} needs 1, 3 or 4 for each pixel.`;
+    throw new FramewellError('wrong-size', message);
+  }
+  const rgba = new Float32Array(pixels * 4).fill(1);
+  for (let pixel = 0; pixel < pixels; pixel++) {
+    for (let channel = 0; channel < 3; channel++)
+      rgba[pixel * 4 + channel] = values[pixel * channels + (channel % channels)];
+  }
+  return rgba;
+}

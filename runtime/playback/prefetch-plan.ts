@@ -1,0 +1,71 @@
+import { clamp, span } from '../../core/numbers.js';
+import { reachBack, type PrefetchPlan } from '../../codec/read/frames/prefetch.js';
+import type { ClipRange } from './clip-range.js';
+
+/** Where a player stands and how it is moving. */
+export interface Heading {
+  frame: number;
+  direction: 1 | -1;
+  /** Times real time. 0 for a player that waits. */
+  speed: number;
+  /** The speed that a player that waits will start at. 1 by default. */
+  startSpeed?: number;
+  /** Whether it has gone backwards lately. */
+  scrubbing: boolean;
+  /** Whether nothing is to be decoded ahead until its own frame has come. */
+  alone?: boolean;
+}
+
+interface GopLayout {
+  frameRate: number;
+  keyFrames: Uint32Array;
+}
+
+/** How far ahead forward play is decoded: enough to ride out a keyframe on a busy machine. */
+const SECONDS_AHEAD = 0.15;
+const MOST_AHEAD = 24;
+
+/**
+ * The frames to have ready for a player that may keep `room` of them. Going forwards it gives up none that
+ * it has `reached`: they are borrowed, and getting one back would take decoding its group again.
+ */
+export function prefetchPlan(
+  heading: Heading,
+  range: ClipRange,
+  video: GopLayout,
+  room: number,
+  reached = 0,
+): PrefetchPlan {
+  const { frame, direction, speed, startSpeed, scrubbing } = heading;
+  const playing = speed > 0;
+  let last;
+  if (heading.alone) {
+    last = frame;
+  } else if (direction < 0) {
+    last = Math.max(range.first, reachBack(video.keyFrames, frame, room));
+  } else {
+    const count = clamp(
+      Math.ceil(video.frameRate * (speed || startSpeed || 1) * SECONDS_AHEAD),
+      2,
+      MOST_AHEAD,
+    );
+    // A message to the worker is most of what a draw costs, so the reach grows a few frames at once.
+    const batch = playing ? count >> 1 : 1;
+    const reach = Math.ceil((frame + count) / batch) * batch;
+    const fitting = frame + clamp(room - 1, playing ? 2 : 0, reach - frame);
+    // One that waits gives room back when the budget is short, or it would keep it for good.
+    const isShort = !playing && reached - frame >= room;
+    last = Math.min(range.last, isShort ? fitting : Math.max(reached, fitting));
+  }
+  // Slow motion may be about to turn round, and has the time to copy what it passes.
+  const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);
+  const shortLoop = range.loop && range.last - range.first < Math.min(room / 2, MOST_AHEAD);
+  return {
+    need: [frame],
+    ahead: span(frame, last).slice(1),
+    keep: room > 1 && (mayReturn || shortLoop),
+    onward: direction > 0 && last > frame,
+    playing,
+    inOrder: true,
+  };
+}

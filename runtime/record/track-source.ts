@@ -1,0 +1,69 @@
+import { sizeOf } from '../../codec/frame-size.js';
+import { FramewellError } from '../../core/errors.js';
+import type { Size } from '../../core/size.js';
+import type { FrameSource, SourceListener } from './frame-source.js';
+import { TrackFrames } from './track-frames.js';
+
+const FIRST_PICTURE_MS = 3000;
+
+/** A video track, which sends its pictures by itself. */
+export class TrackSource implements FrameSource {
+  readonly latency = 0.1;
+  readonly independent = true;
+  readonly size: Size;
+  readonly #pictures: TrackFrames;
+  #latest: VideoFrame;
+  #listener?: SourceListener;
+  #ended = false;
+
+  /** Waits for the first picture, since a track's settings may not give its real size. */
+  static async open(track: MediaStreamTrack): Promise<TrackSource> {
+    if (track.kind !== 'video' || track.readyState === 'ended') {
+      throw new FramewellError('bad-argument', 'A track to record must be a live video track.');
+    }
+    const pictures = new TrackFrames(track);
+    const timer = setTimeout(() => pictures.close(), FIRST_PICTURE_MS);
+    const first = await pictures.next();
+    clearTimeout(timer);
+    if (first) return new TrackSource(pictures, first.frame);
+    const message =
+      'The source sends no picture. An element must be on show, in one piece, and not transformed in 3D.';
+    throw new FramewellError('capture-failed', message);
+  }
+
+  private constructor(pictures: TrackFrames, first: VideoFrame) {
+    this.#pictures = pictures;
+    this.#latest = first;
+    this.size = sizeOf(first);
+    void this.#follow();
+  }
+
+  start(listener: SourceListener): void {
+    this.#listener = listener;
+    if (this.#ended) setTimeout(() => this.#listener?.ended());
+  }
+
+  poll(): boolean {
+    return false;
+  }
+
+  takeLatest(): VideoFrame {
+    return this.#latest.clone();
+  }
+
+  close(): void {
+    this.#listener = undefined;
+    this.#pictures.close();
+    this.#latest.close();
+  }
+
+  async #follow(): Promise<void> {
+    for (let next; (next = await this.#pictures.next());) {
+      this.#latest.close();
+      this.#latest = next.frame;
+      this.#listener?.picture(next.time);
+    }
+    this.#ended = true;
+    this.#listener?.ended();
+  }
+}

@@ -1,0 +1,175 @@
+import { Queue as Bull, WaitingError, Worker, type Job } from 'bullmq';
+import { Redis } from 'ioredis';
+import { unlessAborted } from '../../core/abort.js';
+import { FramewellError } from '../../core/errors.js';
+import type { Log } from '../log.js';
+import {
+  LANES,
+  nameOf,
+  RETRY_MS,
+  type Lane,
+  type Queue,
+  type ConversionRequest,
+  type Work,
+} from '../queue/queue.js';
+
+type Data = ConversionRequest & { cancelled?: boolean };
+
+/** Nothing that a client is waiting for waits longer than this for Redis. */
+const ANSWER_MS = 2000;
+const CANCEL_CHECK_MS = 1000;
+/** A killed worker's job is free again after the two together. */
+const STALLS = { lockDuration: 10_000, stalledInterval: 5000 };
+/** BullMQ's lowest priority. */
+const LAST_ROUND = 2 ** 21 - 1;
+
+/** A queue in Redis, which BullMQ shares out among workers. */
+export class RedisQueue implements Queue {
+  readonly #url: string;
+  readonly #log: Log;
+  readonly #connections: Redis[] = [];
+  readonly #lanes: Record<Lane, Bull<Data>>;
+  readonly #closing = new AbortController();
+  readonly #running = new Set<Promise<unknown>>();
+  #workers: Worker<Data>[] = [];
+  #isAway = false;
+
+  /** The URL's `#name` keeps the jobs of different stores apart. */
+  constructor(url: string, log: Log) {
+    if (!/^rediss?:\/\//.test(url))
+      throw new FramewellError('bad-argument', 'A queue is a URL such as redis://localhost:6379.');
+    const [address, name] = url.split('#');
+    this.#url = address;
+    this.#log = log;
+    const options = {
+      connection: this.#connect(),
+      defaultJobOptions: {
+        attempts: 6,
+        backoff: { type: 'exponential', delay: RETRY_MS },
+        removeOnComplete: true,
+        removeOnFail: true,
+      },
+    };
+    const lane = (suffix: string): Bull<Data> =>
+      new Bull<Data>((name || 'framewell') + suffix, options).on('error', this.#noteError);
+    this.#lanes = { short: lane(''), medium: lane('.medium'), long: lane('.long') };
+  }
+
+  add({ owner, id, queued }: ConversionRequest): Promise<void> {
+    const ticket = { owner, id, queued };
+    return this.#ask(async () => {
+      if (!(await this.#find(ticket))) await this.#enqueue('short', ticket);
+    });
+  }
+
+  cancel(ticket: ConversionRequest): Promise<void> {
+    return this.#ask(async () => {
+      for (const lane of Object.values(this.#lanes)) {
+        if (await lane.remove(nameOf(ticket))) continue;
+        const running = await lane.getJob(nameOf(ticket));
+        await running?.updateData({ ...running.data, cancelled: true });
+      }
+    });
+  }
+
+  async progressOf(ticket: ConversionRequest): Promise<number> {
+    return Number((await this.#ask(() => this.#find(ticket)))?.progress ?? 0);
+  }
+
+  work(work: Work): void {
+    // The record counts a video's tries, and says when to give up.
+    const options = { connection: this.#connect(), ...STALLS, maxStalledCount: 1000 };
+    this.#workers = LANES.map((lane) => {
+      const run = (job: Job<Data>, token?: string): Promise<void> => {
+        const running = this.#run(work, lane, job, token);
+        this.#running.add(running);
+        return running.finally(() => this.#running.delete(running));
+      };
+      return new Worker<Data>(this.#lanes[lane].name, run, options).on('error', this.#noteError);
+    });
+  }
+
+  async check(): Promise<void> {
+    await this.#ask(() => this.#connections[0].ping());
+  }
+
+  async close(grace = 0): Promise<void> {
+    const timer = setTimeout(() => this.#closing.abort(), grace * 1000);
+    const closed = this.#workers.map((worker) => worker.close());
+    await Promise.allSettled(this.#running);
+    clearTimeout(timer);
+    closed.push(...Object.values(this.#lanes).map((lane) => lane.close()));
+    await this.#within(Promise.all(closed)).catch(() => {});
+    for (const connection of this.#connections) connection.disconnect();
+  }
+
+  /** A job joins its next lane before it leaves the last, so asking in their order cannot miss it. */
+  async #find(ticket: ConversionRequest): Promise<Job<Data> | undefined> {
+    const jobs = await Promise.all(LANES.map((lane) => this.#lanes[lane].getJob(nameOf(ticket))));
+    return jobs.findLast((job) => job !== undefined);
+  }
+
+  /**
+   * A job's priority is its round. It gets the round that is being served, or the one after its
+   * user's last job, so each user has one job in a round. An empty lane starts counting again.
+   */
+  async #enqueue(name: Lane, ticket: ConversionRequest): Promise<void> {
+    const [lane, [redis]] = [this.#lanes[name], this.#connections];
+    const lastRounds = lane.toKey('rounds');
+    const firsts = await lane.getJobs(['active', 'prioritized'], 0, 0, true);
+    const served = firsts.flatMap((job) => job?.opts.priority ?? []);
+    if (served.length === 0) await redis.del(lastRounds);
+    const own = Number(await redis.hget(lastRounds, ticket.owner)) + 1;
+    const priority = Math.min(LAST_ROUND, Math.max(own, served.length ? Math.min(...served) : 1));
+    await Promise.all([
+      redis.hset(lastRounds, ticket.owner, priority),
+      lane.add('convert', ticket, { jobId: nameOf(ticket), priority }),
+    ]);
+  }
+
+  async #run(work: Work, lane: Lane, job: Job<Data>, token?: string): Promise<void> {
+    const cancelling = new AbortController();
+    const look = async (): Promise<void> => {
+      const now = await this.#ask(() => this.#lanes[lane].getJob(job.id!));
+      if (now?.data.cancelled) cancelling.abort();
+    };
+    const timer = setInterval(() => void look().catch(() => {}), CANCEL_CHECK_MS);
+    const stop = AbortSignal.any([cancelling.signal, this.#closing.signal]);
+    const onProgress = (part: number): void =>
+      void this.#ask(() => job.updateProgress(part)).catch(() => {});
+    const moveTo = await work(job.data, stop, onProgress, lane).finally(() => clearInterval(timer));
+    if (moveTo) return this.#ask(() => this.#enqueue(moveTo, job.data));
+    if (!this.#closing.signal.aborted) return;
+    await this.#ask(() => job.moveToWait(token));
+    throw new WaitingError();
+  }
+
+  #connect(): Redis {
+    const connection = new Redis(this.#url, {
+      maxRetriesPerRequest: null,
+      retryStrategy: () => 500,
+    });
+    connection.on('error', this.#noteError).on('ready', () => (this.#isAway = false));
+    this.#connections.push(connection);
+    return connection;
+  }
+
+  /** While Redis is away, commands would pile up until it is back. */
+  #ask<T>(command: () => Promise<T>): Promise<T> {
+    const isAway = this.#isAway && this.#connections[0].status !== 'ready';
+    return isAway
+      ? Promise.reject(new Error('The queue cannot be reached.'))
+      : this.#within(command());
+  }
+
+  #within<T>(work: Promise<T>): Promise<T> {
+    return unlessAborted(work, AbortSignal.timeout(ANSWER_MS));
+  }
+
+  /** Once for each time that it is away. */
+  readonly #noteError = (error: NodeJS.ErrnoException): void => {
+    if (!this.#isAway)
+      this.#log(`The queue failed: ${error.code ?? error.message}`, { level: 'error' });
+    this.#isAway = true;
+  };
+}

@@ -1,0 +1,61 @@
+import { foldName, type PageRequest } from '../../core/video-record.js';
+import type { Bucket } from './bucket.js';
+import type { Key, StoredPage, StoredVideo } from '../store/store.js';
+
+/** S3 lists upwards, so an entry's name counts down from here to put the newest first. */
+const END_OF_TIME = 10 ** 15 - 1;
+const NAMES_KEPT = 200_000;
+
+export const entryOf = ({ added, id }: StoredVideo): string => `${END_OF_TIME - added}-${id}`;
+
+/**
+ * Pages through `index/OWNER/`, where each video has an empty object. An entry counts only while a
+ * record of the same time stands behind it, so one that a killed server left lists nothing twice.
+ */
+export class S3Index {
+  readonly #bucket: Bucket;
+  readonly #get: (key: Key) => Promise<StoredVideo | undefined>;
+  /** A name never changes, so a search need not read the records that it has passed before. */
+  readonly #names = new Map<string, string>();
+
+  constructor(bucket: Bucket, get: (key: Key) => Promise<StoredVideo | undefined>) {
+    this.#bucket = bucket;
+    this.#get = get;
+  }
+
+  async page(owner: string, { search = '', cursor, limit = 50 }: PageRequest): Promise<StoredPage> {
+    const wanted = foldName(search);
+    const found: StoredVideo[] = [];
+    let batch: string[] = [];
+    const readBatch = async (): Promise<void> => {
+      const videos = await Promise.all(batch.map((entry) => this.#read(owner, entry)));
+      found.push(
+        ...videos
+          .filter((video) => video !== undefined)
+          .filter(({ name }) => foldName(name).includes(wanted)),
+      );
+      batch = [];
+    };
+
+    for await (const { name: entry } of this.#bucket.list(`index/${owner}/`, {
+      after: cursor,
+      pageSize: wanted ? 1000 : limit + 1,
+    })) {
+      if (this.#names.get(owner + entry)?.includes(wanted) === false) continue;
+      if (batch.push(entry) > (wanted ? 50 : limit - found.length)) await readBatch();
+      if (found.length > limit) break;
+    }
+    await readBatch();
+    return {
+      videos: found.slice(0, limit),
+      next: found.length > limit ? entryOf(found[limit - 1]) : null,
+    };
+  }
+
+  async #read(owner: string, entry: string): Promise<StoredVideo | undefined> {
+    const video = await this.#get({ owner, id: entry.split('-')[1] });
+    if (!video || entryOf(video) !== entry) return undefined;
+    if (this.#names.size < NAMES_KEPT) this.#names.set(owner + entry, foldName(video.name));
+    return video;
+  }
+}

@@ -1,0 +1,73 @@
+// Opens the store, the queue and the tus server that the options name.
+
+import { join } from 'node:path';
+import { FramewellError } from '../core/errors.js';
+import { S3Store } from './hosting/s3-store.js';
+import type { ResumableUploads } from './http/routes.js';
+import type { Log } from './log.js';
+import { optional } from './optional.js';
+import { LocalQueue } from './queue/local-queue.js';
+import type { Queue } from './queue/queue.js';
+import { FolderStore, type Role } from './store/folder-store.js';
+import type { Store } from './store/store.js';
+import type { Videos } from './videos.js';
+
+export interface StoreOptions {
+  /** The folder that holds all videos. It is created if need be. */
+  data?: string;
+  /** `s3://bucket` or `s3://bucket/prefix`, in place of a folder. */
+  store?: string;
+  /** The address of an S3-compatible service other than Amazon's. */
+  endpoint?: string;
+}
+
+/** Wrong options, and a folder of another version, are refused at once. */
+export function openStore(
+  { data, store, endpoint }: StoreOptions,
+  role: Role,
+  log: Log,
+): Promise<Store> {
+  if (!data === !store)
+    throw new FramewellError('bad-argument', 'Give either a data folder or a store.');
+  if (endpoint && !store)
+    throw new FramewellError('bad-argument', 'An endpoint needs a store, such as s3://videos.');
+  if (!store) return FolderStore.open(data!, role, log);
+  const loading = optional(
+    'A store in S3',
+    '@aws-sdk/client-s3 @aws-sdk/lib-storage',
+    () => import('./hosting/s3-store.js'),
+  );
+  return loading.then(({ S3Store }) => S3Store.open(store, endpoint, log));
+}
+
+export async function openQueue(url: string | undefined, log: Log): Promise<Queue> {
+  if (!url) return new LocalQueue();
+  const { RedisQueue } = await optional(
+    'A queue in Redis',
+    'bullmq ioredis',
+    () => import('./hosting/redis-queue.js'),
+  );
+  return new RedisQueue(url, log);
+}
+
+export function openTus(
+  store: Store,
+  videos: Videos,
+  keptSeconds: number,
+  log: Log,
+): Promise<ResumableUploads> {
+  const inFolder = store instanceof FolderStore;
+  return optional(
+    'Resumable uploads',
+    `@tus/server @tus/${inFolder ? 'file' : 's3'}-store`,
+    async () => {
+      const { TusServer } = await import('./hosting/tus/tus-server.js');
+      const uploads = inFolder
+        ? await (
+            await import('./hosting/tus/folder-uploads.js')
+          ).folderUploads(join(store.root, 'uploads'))
+        : (await import('./hosting/tus/s3-uploads.js')).s3Uploads((store as S3Store).bucket);
+      return new TusServer(videos, uploads, keptSeconds, log);
+    },
+  );
+}
