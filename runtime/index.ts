@@ -27,7 +27,8 @@ export type { Locator, VideoLocation } from './library/locate.js';
 export { ServerLibrary } from './library/server-library.js';
 export type { ServerLibraryOptions } from './library/server-requests.js';
 
-export type { PlaybackMode } from './playback/clip-player.js';
+export type { Clock } from './playback/clock.js';
+export type { PlaybackMode } from './playback/context.js';
 export type { Announcement, DrivenPlayer } from './playback/driven-player.js';
 export type { FreePlayer } from './playback/free-player.js';
 export { Playback, type PlaybackOptions, type Readiness } from './playback/playback.js';
@@ -35,7 +36,8 @@ export type { Player, PlayerOptions } from './playback/player.js';
 
 export type { StoredTake } from '../codec/write/store/take-folder.js';
 export { cssCursor, type CursorName } from './record/cursors.js';
-export { record, type RecordOptions, type RecordSource } from './record/record.js';
+export { record, type RecordSource } from './record/record.js';
+export type { RecordOptions, SteppedOptions } from './record/record-options.js';
 export { recoverTakes, type RecoverOptions, type UnfinishedTake } from './capture/stored-takes.js';
 export type { Resolution } from './capture/take-size.js';
 export type { Take, TakeFormat, TakeResult, TakeWarning } from './record/take.js';
@@ -47,4 +49,3 @@ export type { MovieProgress } from './movie/progress.js';
 export { renderMovie, type Movie, type MovieOptions } from './movie/render-movie.js';
 export type { Jitter, Moment, Scene, SubFrame, Tick } from './movie/scene.js';
 export { cameraInShots, cutsOf, type Shot } from './movie/shots.js';
-export type { SteppedOptions } from './record/stepped-take.js';

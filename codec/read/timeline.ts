@@ -45,6 +45,13 @@ export class Timeline {
     return this.#starts[clamp(frame, 0, this.frameCount)] / this.#timescale;
   }
 
+  /** The first and last frame of a clip, or of the whole video. An `end` of 0 means the video's end. */
+  framesOf({ start, end } = { start: 0, end: 0 }): { first: number; last: number } {
+    const first = this.frameAt(start);
+    const toTheEnd = end === 0 || end + TOLERANCE >= this.duration;
+    return { first, last: Math.max(first, (toTheEnd ? this.frameCount : this.frameAt(end)) - 1) };
+  }
+
   /** A frame's time as a VideoFrame states it, in microseconds. */
   stampOf(frame: number): { timestamp: number; duration: number } {
     const timestamp = Math.round(this.startOf(frame) * 1e6);

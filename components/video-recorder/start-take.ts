@@ -1,11 +1,12 @@
 import { checkBrowser } from '../../codec/check-browser.js';
 import type { Size } from '../../core/size.js';
-import { record, type RecordOptions } from '../../runtime/record/record.js';
 import { takeSize } from '../../runtime/capture/take-size.js';
+import { record } from '../../runtime/record/record.js';
+import type { RecordOptions } from '../../runtime/record/record-options.js';
 import type { Take } from '../../runtime/record/take.js';
 import type { Canvas } from '../../runtime/render/renderer.js';
 import type { Choices } from './choices.js';
-import { openMicrophone, shareTab, audioNodes } from './devices.js';
+import { audioNodes, openMicrophone, shareTab } from './devices.js';
 
 /** A canvas, any other element, or null for the whole tab. */
 export type Source = Canvas | Element | null;

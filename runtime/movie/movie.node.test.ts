@@ -343,7 +343,8 @@ describe('a movie', () => {
         },
         step({ tick }) {
           if (![7, 31, 50, 71].includes(tick)) return;
-          const click = new ConstantSourceNode(context);
+          const click =
+            tick === 31 ? new ConstantSourceNode(context) : context.createConstantSource();
           click.connect(context.destination);
           click.start(...(tick === 31 ? [context.currentTime] : []));
           click.stop(context.currentTime + 0.001);

@@ -2,7 +2,7 @@ import { sizeOf } from '../../codec/frame-size.js';
 import type { DrawnSample } from '../../codec/write/accumulator-client.js';
 import { FramewellError } from '../../core/errors.js';
 import { sameSize, sizeText, type Size } from '../../core/size.js';
-import { snapshotOf } from '../record/canvas-source.js';
+import { snapshotOf } from '../capture/snapshot.js';
 import type { MoviePlan } from './plan.js';
 import type { Drawn, Scene } from './scene.js';
 

@@ -1,78 +1,83 @@
+import { backgroundSleep } from '../../codec/workers/worker-handle.js';
+import { isLost, type DrawnSample } from '../../codec/write/accumulator-client.js';
 import { FramewellError } from '../../core/errors.js';
-import {
-  isLost,
-  type DrawnSample,
-  type AccumulatorClient,
-} from '../../codec/write/accumulator-client.js';
-import type { OfflinePlayback } from './offline-playback.js';
-import { sampleOf, graphicsOf } from './sample.js';
-import type { MovieAudio } from './movie-audio.js';
-import type { MoviePlan } from './plan.js';
+import type { MovieSession } from './movie-session.js';
+import { graphicsOf, sampleOf } from './sample.js';
 import type { Jitter, Moment, Scene } from './scene.js';
 import { jittersFor, shutterIntervalOf, timeIn, type ShutterInterval } from './shutter.js';
 import { Simulation } from './simulation.js';
 
-/** How long a scene has to replace a lost device, and how often it is looked at meanwhile. */
+/** How long a scene has to replace a lost device, and how often that is checked meanwhile. */
 const RECOVERY = { ms: 10_000, step: 250 };
+/** Renders in several tabs take turns by this lock. Waiting for it also lets the page do its other work. */
+const DRAW_LOCK = 'framewell-movie';
+/** The longest that frames which are not drawn may block the page. */
+const LONGEST_BLOCK_MS = 12;
 
-export interface MovieSet {
-  scene: Scene;
-  plan: MoviePlan;
-  film: AccumulatorClient;
-  alpha: boolean;
-  filming?: OfflinePlayback;
-  sound?: MovieAudio;
-  /** How long a player's picture may take, in seconds. */
-  patience: number;
-  signal: AbortSignal;
-  /** A pause that a hidden page does not stretch. */
-  sleep(ms: number): Promise<void>;
-  /** Runs a sub-frame when its turn has come. Undefined if it is cancelled before. */
-  inTurn<T>(work: () => Promise<T>): Promise<T | undefined>;
-}
-
-/** Takes a scene through its frames, in their order. */
+/** Takes a scene through its frames and their sub-frames, and adds them to a session's movie. */
 export class SceneStepper {
+  /** How many frames were drawn again after a lost device. */
   retries = 0;
-  readonly #set: MovieSet;
+  readonly #scene: Scene;
+  readonly #session: MovieSession;
   readonly #simulation: Simulation;
-  readonly #cuts: number[];
   readonly #jitters: Jitter[];
   #first = true;
   /** Whether a cut has come since the last draw. */
   #cut = true;
   #shot = 0;
   #repeating = false;
-  /** Whether `draw` leaves its picture on the canvas. */
+  /** Whether `draw` leaves its image on the canvas. */
   #onCanvas = false;
 
-  constructor(set: MovieSet) {
-    this.#set = set;
-    this.#cuts = (set.scene.cuts ?? []).toSorted((a, b) => a - b);
-    this.#simulation = new Simulation(set.scene, this.#cuts, set.sound);
-    this.#jitters = jittersFor(set.plan.samples);
+  /** The session must be open. */
+  constructor(scene: Scene, session: MovieSession) {
+    this.#scene = scene;
+    this.#session = session;
+    this.#simulation = new Simulation(scene, session.audio);
+    this.#jitters = jittersFor(session.plan.samples);
   }
 
-  /** Plays a frame through without drawing it. */
-  async pass(frame: number): Promise<void> {
-    const { filming, sound, patience, signal } = this.#set;
-    const { time } = this.#begin(frame);
+  /** Plays the scene from time 0 to the movie's start, and draws the warm-up frames. Those before frame 0 repeat it. */
+  async runUpToStart(): Promise<void> {
+    const { plan, signal } = this.#session;
+    const firstDrawn = plan.firstFrame - plan.warmUp;
+    let yieldedAt = performance.now();
+    for (let frame = Math.min(0, firstDrawn); frame < plan.firstFrame && !signal.aborted; frame++) {
+      await (frame < firstDrawn ? this.#skipFrame(frame) : this.#drawFrame(frame));
+      if (performance.now() < yieldedAt + LONGEST_BLOCK_MS) continue;
+      await backgroundSleep(0);
+      yieldedAt = performance.now();
+    }
+  }
+
+  /** Writes frames for as long as the session wants them, and waits for `afterFrame` after each. */
+  async writeFrames(afterFrame: () => unknown): Promise<void> {
+    const session = this.#session;
+    while (session.wantsFrame && (await this.#drawFrame(session.nextFrame))) await afterFrame();
+    // Sources may be started during the last frame.
+    if (session.audio && session.writer.frames === session.plan.frames)
+      await this.#simulation.advanceTo(session.nextFrame / session.plan.fps);
+  }
+
+  async #skipFrame(frame: number): Promise<void> {
+    const { time } = await this.#begin(frame);
     await this.#simulation.advanceTo(time);
     await this.#update(frame, time, time);
-    await filming?.ready(false, patience, signal);
-    await sound?.hearPlayers(time);
+    await this.#session.playback?.opened();
+    await this.#session.audio?.schedulePlayers(time);
   }
 
-  /** Draws a frame, and writes it if it has an `index` in the file. False if it was cancelled. */
-  async take(frame: number, index?: number): Promise<boolean> {
-    const { plan, film, signal } = this.#set;
-    const opening = this.#begin(frame);
-    await this.#simulation.advanceTo(timeIn(opening, 0, plan.samples));
+  /** Draws a frame, twice if a device is lost, and writes it unless it is a warm-up frame. False if it was cancelled. */
+  async #drawFrame(frame: number): Promise<boolean> {
+    const { plan, writer, signal } = this.#session;
+    const interval = await this.#begin(frame);
+    await this.#simulation.advanceTo(timeIn(interval, 0, plan.samples));
     const goBack = await this.#simulation.mark(plan.shutter > 0);
     for (const retry of [false, true]) {
       this.#repeating = retry;
-      if (await this.#expose(frame, opening, index)) return true;
-      film.clear();
+      if (await this.#drawSamples(frame, interval)) return true;
+      writer.clearSamples();
       if (signal.aborted) return false;
       if (retry || !(await goBack())) break;
       this.retries++;
@@ -82,106 +87,97 @@ export class SceneStepper {
     const reason = this.#repeating
       ? 'a second time'
       : 'and the scene has no snapshot and restore to draw it again with';
-    throw new FramewellError(
-      'renderer-failed',
-      `The graphics device was lost on frame ${frame}, ${reason}.`,
-    );
+    const message = `The graphics device was lost on frame ${frame}, ${reason}.`;
+    throw new FramewellError('renderer-failed', message);
   }
 
-  /** Plays the last frame out, for the sounds that start during it. */
-  async end(frame: number): Promise<void> {
-    const { plan, sound } = this.#set;
-    if (sound) await this.#simulation.advanceTo(frame / plan.fps);
-  }
-
-  #begin(frame: number): ShutterInterval {
-    const opening = shutterIntervalOf(frame, this.#set.plan, this.#cuts);
-    this.#set.filming?.moveTo(opening.time);
-    this.#cut ||= opening.shot !== this.#shot;
-    this.#shot = opening.shot;
+  async #begin(frame: number): Promise<ShutterInterval> {
+    const interval = shutterIntervalOf(frame, this.#session.plan, this.#simulation.cuts);
+    await this.#session.playback?.moveTo(interval.time);
+    this.#cut ||= interval.shot !== this.#shot;
+    this.#shot = interval.shot;
     this.#repeating = false;
-    return opening;
+    return interval;
   }
 
   /** False if it was cancelled or a device was lost. */
-  async #expose(
-    frame: number,
-    opening: ShutterInterval,
-    index: number | undefined,
-  ): Promise<boolean> {
-    const { scene, plan, film, filming, sound, patience, signal } = this.#set;
+  async #drawSamples(frame: number, interval: ShutterInterval): Promise<boolean> {
+    const { plan, writer, playback, audio, signal } = this.#session;
     const { samples, shutter } = plan;
-    // Players get the frame's own time, so that blur never ghosts a video.
-    if (!shutter || (filming && scene.update)) {
-      if (await this.#update(frame, opening.time, opening.time))
-        opening = { ...opening, from: opening.time };
-      filming?.pin();
+    // Players get the frame's own time, so that motion blur never mixes two frames of a video.
+    if (!shutter || (playback && this.#scene.update)) {
+      if (await this.#update(frame, interval.time, interval.time))
+        interval = { ...interval, from: interval.time };
+      playback?.pin();
     }
 
     let last: DrawnSample | undefined;
     for (let sample = 0; sample < samples; sample++) {
-      const time = timeIn(opening, sample, samples);
+      const time = timeIn(interval, sample, samples);
       await this.#simulation.advanceTo(time);
-      if (shutter && (await this.#update(frame, opening.time, time)) && sample > 0) {
+      if (shutter && (await this.#update(frame, interval.time, time)) && sample > 0) {
         // Only the side of the cut that the frame's own time is on counts.
-        if (timeIn(opening, sample - 1, samples) >= opening.time) break;
-        film.clear();
+        if (timeIn(interval, sample - 1, samples) >= interval.time) break;
+        writer.clearSamples();
       }
-      await filming?.ready(true, patience, signal);
-      if (signal.aborted) return false;
-      const exposure = await this.#set.inTurn(() =>
-        this.#draw(this.#momentOf(frame, opening.time, time), sample),
-      );
-      if (!exposure) return false;
+      await playback?.ready();
+      const draw = (): Promise<DrawnSample | undefined> =>
+        this.#draw(this.#momentOf(frame, interval.time, time), sample);
+      const drawn = await navigator.locks
+        .request(DRAW_LOCK, { signal }, draw)
+        .catch((error: Error) => {
+          if (!signal.aborted || error !== signal.reason) throw error;
+        });
+      if (!drawn) return false;
       if (sample === 0) {
-        filming?.pin();
-        await sound?.hearPlayers(opening.time);
+        playback?.pin();
+        await audio?.schedulePlayers(interval.time);
       }
-      if (sample < samples - 1) await film.addSample(exposure);
-      else last = exposure;
+      if (sample < samples - 1) await writer.addSample(drawn);
+      else last = drawn;
     }
 
-    const whole = !(await this.#graphicsLost());
-    if (whole && index !== undefined) return film.writeFrame(index, last);
+    const isWhole = !(await this.#graphicsLost());
+    if (isWhole && frame >= plan.firstFrame) return writer.addFrame(last);
     if (last && 'close' in last) last.close();
-    film.clear();
-    return whole;
+    writer.clearSamples();
+    return isWhole;
   }
 
   /** Returns whether the scene reports a cut. */
   async #update(frame: number, frameTime: number, time: number): Promise<boolean> {
-    const report = await this.#set.scene.update?.(this.#momentOf(frame, frameTime, time));
+    const report = await this.#scene.update?.(this.#momentOf(frame, frameTime, time));
     const cut = report === true || (typeof report === 'object' && report?.cut === true);
     this.#cut ||= cut;
     return cut;
   }
 
   async #draw(moment: Moment, sample: number): Promise<DrawnSample | undefined> {
-    const { scene, plan, alpha } = this.#set;
-    const news = { first: this.#first, cut: this.#cut };
+    const [scene, { plan, writer }] = [this.#scene, this.#session];
+    const flags = { first: this.#first, cut: this.#cut };
     this.#first = this.#cut = false;
     try {
       const drawn = await scene.draw({
         ...moment,
-        ...news,
+        ...flags,
         sample,
         samples: plan.samples,
         jitter: this.#jitters[sample],
       });
-      const exposure = await sampleOf(drawn, scene, plan, alpha);
-      this.#onCanvas ||= !!exposure && 'close' in exposure && !(drawn instanceof VideoFrame);
-      return exposure;
+      const image = await sampleOf(drawn, scene, plan, writer.alpha);
+      this.#onCanvas ||= !!image && 'close' in image && !(drawn instanceof VideoFrame);
+      return image;
     } catch (error) {
       if (await this.#graphicsLost()) return undefined;
       throw error;
     }
   }
 
-  /** Also shows the scene's mixer that time. */
+  /** Also moves the `currentTime` of the scene's audio context there. */
   #momentOf(frame: number, frameTime: number, time: number): Moment {
-    const { plan, sound } = this.#set;
+    const { plan, audio } = this.#session;
     const { width, height, fps, settings } = plan;
-    if (sound) Object.assign(sound.clock, { time, repeats: this.#repeating });
+    if (audio) Object.assign(audio.clock, { time, repeats: this.#repeating });
     return {
       time,
       frame,
@@ -195,7 +191,7 @@ export class SceneStepper {
   }
 
   async #graphicsLost(): Promise<boolean> {
-    const { scene } = this.#set;
+    const scene = this.#scene;
     const graphics = this.#onCanvas || scene.device ? graphicsOf(scene) : undefined;
     return graphics?.device ? isLost(graphics.device) : graphics?.lost === true;
   }
@@ -203,10 +199,10 @@ export class SceneStepper {
   async #awaitRecovery(): Promise<void> {
     for (
       let waited = 0;
-      waited < RECOVERY.ms && !this.#set.signal.aborted;
+      waited < RECOVERY.ms && !this.#session.signal.aborted;
       waited += RECOVERY.step
     ) {
-      await this.#set.sleep(RECOVERY.step);
+      await backgroundSleep(RECOVERY.step);
       if (!(await this.#graphicsLost())) return;
     }
   }

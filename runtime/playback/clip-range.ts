@@ -3,7 +3,7 @@ import { clamp } from '../../core/numbers.js';
 import { TOLERANCE } from '../../core/time.js';
 import type { Clip } from '../asset/asset.js';
 
-/** A clip resolved to whole frames of its video. */
+/** A clip resolved to whole frames of its video, and the rule that maps a player's time onto them. */
 export class ClipRange {
   readonly first: number;
   readonly last: number;
@@ -14,10 +14,7 @@ export class ClipRange {
   readonly #timeline: Timeline;
 
   constructor(timeline: Timeline, clip: Pick<Clip, 'start' | 'end'> | undefined, loop: boolean) {
-    const { start = 0, end = 0 } = clip ?? {};
-    const toTheEnd = end === 0 || end + TOLERANCE >= timeline.duration;
-    this.first = timeline.frameAt(start);
-    this.last = Math.max(this.first, (toTheEnd ? timeline.frameCount : timeline.frameAt(end)) - 1);
+    ({ first: this.first, last: this.last } = timeline.framesOf(clip));
     this.start = timeline.startOf(this.first);
     this.duration = timeline.startOf(this.last + 1) - this.start;
     this.loop = loop;
@@ -37,6 +34,10 @@ export class ClipRange {
 
   frameAt(time: number): number {
     return clamp(this.#timeline.frameAt(this.videoTime(time)), this.first, this.last);
+  }
+
+  equals(other: ClipRange | undefined): boolean {
+    return this.first === other?.first && this.last === other.last && this.loop === other.loop;
   }
 
   holds(frame: number): boolean {

@@ -1,25 +1,29 @@
-/** The time that players move by, in milliseconds: the page's, except while a movie sets it. */
-export class StageClock {
-  #offset = 0;
-  #movie?: { origin: number; time: number };
+import { backgroundSleep } from '../../codec/workers/worker-handle.js';
 
-  get inMovie(): boolean {
-    return this.#movie !== undefined;
-  }
+/** The time that players move by. */
+export interface Clock {
+  /** In seconds, from any origin. It never goes back. */
+  now(): number;
+  /** Calls `action` once, after `seconds`. Returns a function that cancels the call. */
+  after(seconds: number, action: () => void): () => void;
+}
 
-  now(): number {
-    return this.#movie ? this.#movie.origin + this.#movie.time : performance.now() + this.#offset;
-  }
+/** Real time. Its timers keep time in a hidden tab too. */
+export const pageClock: Clock = {
+  now: () => performance.now() / 1000,
+  after(seconds, action) {
+    if (!globalThis.document?.hidden) {
+      const timer = setTimeout(action, seconds * 1000);
+      return () => clearTimeout(timer);
+    }
+    let cancelled = false;
+    void backgroundSleep(seconds * 1000).then(() => cancelled || action());
+    return () => void (cancelled = true);
+  },
+};
 
-  /** The first call stops the clock, and each sets it to so many seconds later. */
-  setMovieTime(seconds: number): void {
-    // A whole origin keeps the steps between frames the same from one render to the next.
-    this.#movie = { origin: this.#movie?.origin ?? Math.ceil(this.now()), time: seconds * 1000 };
-  }
-
-  /** Runs on from where the movie has left it. */
-  endMovie(): void {
-    this.#offset = this.now() - performance.now();
-    this.#movie = undefined;
-  }
+/** `next`, shifted so that it goes on from where `previous` stands now. */
+export function continuing(previous: Clock, next: Clock): Clock {
+  const offset = previous.now() - next.now();
+  return { now: () => next.now() + offset, after: (...timer) => next.after(...timer) };
 }

@@ -1,28 +1,31 @@
-import type { VideoFile } from '../../codec/read/video-file.js';
 import { newId } from '../../codec/read/decode-worker.js';
-import { DragTracker, LONGEST_PAUSE_MS, type Move } from './drag-tracker.js';
+import type { VideoFile } from '../../codec/read/video-file.js';
 import type { ClipRange } from './clip-range.js';
+import type { PlaybackContext } from './context.js';
+import { DragTracker, LONGEST_PAUSE_MS, type Move } from './drag-tracker.js';
 
-/** Previews that come less often than this are too few to be a drag's only pictures. */
+/** Previews that come less often than this are too few to be a drag's only frames. */
 const SPARSE_MS = 250;
 
 /** Has previews made for one player while its time is dragged. */
 export class DragPreviews {
   readonly #id = newId();
   readonly #file: VideoFile;
+  readonly #context: PlaybackContext;
   readonly #changed: () => void;
   readonly #tracker = new DragTracker();
   /** What the worker was last told, during a drag. */
-  #told?: { frame: number; moving: boolean };
-  #stopTimer?: ReturnType<typeof setTimeout>;
+  #sent?: { frame: number; moving: boolean };
+  #cancelTimer?: () => void;
   #draw = 0;
   #shownAt = -Infinity;
-  /** Whether the last drag had a preview, so that the next is worth waiting for. */
+  /** Whether the last drag had a preview, so that the next drag's previews are worth waiting for. */
   #hadAny = true;
 
   /** `changed` is called when a preview has come, and when the time has stopped. */
-  constructor(file: VideoFile, changed: () => void) {
+  constructor(file: VideoFile, context: PlaybackContext, changed: () => void) {
     this.#file = file;
+    this.#context = context;
     this.#changed = () => changed();
   }
 
@@ -32,12 +35,16 @@ export class DragPreviews {
 
   /** Whether the time is still jumping. */
   get moving(): boolean {
-    return this.#told?.moving ?? false;
+    return this.#sent?.moving ?? false;
   }
 
-  /** Whether previews come so often that exact frames would only take their decoders and connections. */
-  get suffice(): boolean {
-    return this.moving && performance.now() - this.#shownAt < SPARSE_MS;
+  /** Whether previews come so often that exact frames would only compete for decoders and connections. */
+  get areEnough(): boolean {
+    return this.moving && this.#now - this.#shownAt < SPARSE_MS;
+  }
+
+  get #now(): number {
+    return this.#context.clock.now() * 1000;
   }
 
   speedAt(now: number): number {
@@ -52,19 +59,19 @@ export class DragPreviews {
 
   /** Tells the worker where the player is, or that the drag is over. */
   update(frame: number, { first, last }: ClipRange, exact: boolean): void {
-    const { worker: link, id, previews } = this.#file;
+    const { worker, id, previews } = this.#file;
     const tracker = this.#tracker;
     if (exact) tracker.answered();
     if (!tracker.dragging) return this.#end();
 
     const { moving } = tracker;
-    if (frame === this.#told?.frame && moving === this.#told.moving) return;
-    if (moving && !this.moving && this.#hadAny) this.#shownAt = performance.now();
-    if (!this.#told) this.#hadAny = false;
-    this.#told = { frame, moving };
+    if (frame === this.#sent?.frame && moving === this.#sent.moving) return;
+    if (moving && !this.moving && this.#hadAny) this.#shownAt = this.#now;
+    if (!this.#sent) this.#hadAny = false;
+    this.#sent = { frame, moving };
     previews.listeners.add(this.#changed);
     const velocity = moving ? tracker.velocity : 0;
-    link.tell.drag(id, this.#id, { frame, moving, velocity, first, last });
+    worker.tell.drag(id, this.#id, { frame, moving, velocity, first, last });
   }
 
   /** The clip's preview that is nearest to `frame`, if it is nearer than `distance`. The caller closes it. */
@@ -77,7 +84,7 @@ export class DragPreviews {
     for (const index of previews.near(frame)) {
       if (Math.abs(index - frame) >= distance) break;
       if (!range.holds(index)) continue;
-      this.#shownAt = performance.now();
+      this.#shownAt = this.#now;
       this.#hadAny = true;
       return { frame: previews.take(index, timeline.stampOf(index)), index };
     }
@@ -96,11 +103,15 @@ export class DragPreviews {
    */
   #awaitStop(movedAt: number): void {
     const stopIn = (ms: number): void => {
-      clearTimeout(this.#stopTimer);
-      this.#stopTimer = setTimeout(() => (this.#tracker.stop(), this.#changed()), ms);
+      this.#cancelTimer?.();
+      this.#cancelTimer = this.#context.clock.after(
+        ms / 1000,
+        () => (this.#tracker.stop(), this.#changed()),
+      );
     };
+    const requestedAt = performance.now();
     const onDraw = (drawnAt: number): void => {
-      if (drawnAt > movedAt) stopIn(movedAt + this.#tracker.pause - performance.now());
+      if (drawnAt > requestedAt) stopIn(movedAt + this.#tracker.pause - this.#now);
       else this.#draw = requestAnimationFrame(onDraw);
     };
     stopIn(LONGEST_PAUSE_MS);
@@ -108,17 +119,17 @@ export class DragPreviews {
   }
 
   #cancelStop(): void {
-    clearTimeout(this.#stopTimer);
+    this.#cancelTimer?.();
     if (this.#draw) cancelAnimationFrame(this.#draw);
     this.#draw = 0;
   }
 
   #end(): void {
-    if (!this.#told) return;
-    const { worker: link, id, previews } = this.#file;
-    this.#told = undefined;
+    if (!this.#sent) return;
+    const { worker, id, previews } = this.#file;
+    this.#sent = undefined;
     this.#cancelStop();
     previews.listeners.delete(this.#changed);
-    link.tell.endDrag(id, this.#id);
+    worker.tell.endDrag(id, this.#id);
   }
 }

@@ -1,21 +1,21 @@
 import { clamp } from '../../core/numbers.js';
 import { DRAW_MS } from '../../codec/read/preview/drag-path.js';
 
-/** A change of a player's frame. `at` is real time in milliseconds, and `time` the player's own in seconds. */
+/** A change of a player's frame. `at` is the clock's time in milliseconds, and `time` the player's own in seconds. */
 export interface Move {
   at: number;
   time: number;
   frame: number;
 }
 
-/** Times real time. Anything slower is play or a scrub, whose every frame is worth decoding. */
+/** A multiple of real time. Anything slower is play or a scrub, whose every frame is worth decoding. */
 const JUMP_SPEED = 10;
 /** A move of this many frames is a step, however long they last. */
 const STEP_FRAMES = 2;
 /** Moves that are further apart than this are not one motion. */
 export const LONGEST_PAUSE_MS = 100;
 /** The exact frame gets two draws to answer a jump. */
-const PATIENCE_MS = 1.8 * DRAW_MS;
+const EXACT_FRAME_MS = 1.8 * DRAW_MS;
 const MOVES_KEPT = 5;
 const SLACK_MS = 2;
 
@@ -37,7 +37,7 @@ function velocityOf(moves: Move[]): number {
 
 /** Tells when a player's time jumps faster than exact frames come, and where it is heading. */
 export class DragTracker {
-  /** From a jump that has overtaken a late one, until the time has slowed and its frame is there. */
+  /** True from a jump that comes before an earlier jump's frame, until the time has slowed and its frame is there. */
   dragging = false;
   /** Whether the latest moves, taken together, are a jump. */
   moving = false;
@@ -55,7 +55,7 @@ export class DragTracker {
     const earlier = this.#moves.slice(-3, -1);
     this.moving = earlier.some((from, i) => isJump(from, move, earlier.length - i));
     if (!last || !isJump(last, move)) return;
-    this.dragging ||= move.at - (this.#unansweredSince ??= move.at) >= PATIENCE_MS;
+    this.dragging ||= move.at - (this.#unansweredSince ??= move.at) >= EXACT_FRAME_MS;
   }
 
   /** No further move has come. */
@@ -69,7 +69,7 @@ export class DragTracker {
     this.dragging &&= this.moving;
   }
 
-  /** After a cut, what went before says nothing. */
+  /** Forgets the moves before a cut. */
   reset(): void {
     this.dragging = this.moving = false;
     this.#moves = [];
@@ -84,7 +84,7 @@ export class DragTracker {
     return (pauses.sort((a, b) => a - b)[pauses.length >> 1] ?? 0) + SLACK_MS;
   }
 
-  /** Times real time, over the last few moves. 0 once they have paused, and for jumps. */
+  /** A multiple of real time, over the last few moves. 0 once they have paused, and for jumps. */
   speedAt(now: number): number {
     const [first, last] = [this.#moves[0], this.#moves.at(-1)!];
     if (this.velocity === 0 || now - last.at > LONGEST_PAUSE_MS) return 0;

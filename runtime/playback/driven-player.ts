@@ -1,106 +1,110 @@
 import { checkTime } from '../../core/time.js';
 import type { ClipId, VideoAsset } from '../asset/asset.js';
-import { ClipPlayer, type PlaybackContext } from './clip-player.js';
+import { ClipPlayer, type PlayState } from './clip-player.js';
+import type { PlaybackContext } from './context.js';
 import { checkedRate, Player, type PlayerOptions } from './player.js';
 import { RateEstimator, type Motion } from './rate-estimator.js';
 
 /** A cut that is to come. */
 export interface Announcement {
-  /** The player's present clip by default, and null for the whole video. */
+  /** The clip's id, or null for the whole video. Default: the player's present clip. */
   clip?: ClipId | null;
-  /** Seconds into that clip. 0 by default. */
+  /** Seconds into that clip. Default: `0`. */
   time?: number;
-  /** Negative if it will play backwards from there. */
+  /** The rate that play will start at, negative for backwards. Default: `1`. */
   rate?: number;
 }
 
-/** Shows whatever time the host names. */
+/** A player that shows whatever time the host sets. */
 export class DrivenPlayer extends Player {
-  readonly #stage: PlaybackContext;
-  readonly #deck: ClipPlayer;
-  readonly #pace = new RateEstimator();
+  readonly #context: PlaybackContext;
+  readonly #clipPlayer: ClipPlayer;
+  readonly #estimator = new RateEstimator();
   #time = 0;
   #rate: number | null = null;
   /** As they were when the state last settled. */
-  #last: Pick<Player, 'asset' | 'clip' | 'active'>;
+  #last: Pick<Player, 'clip' | 'active'> & { state?: PlayState };
 
   /** @internal */
   constructor(
-    stage: PlaybackContext,
+    context: PlaybackContext,
     asset: VideoAsset,
     options: PlayerOptions,
     onClose: () => void,
   ) {
     super(asset, options, onClose);
     const { clip, active } = this;
-    this.#stage = stage;
-    this.#last = { asset, clip, active };
-    this.#deck = new ClipPlayer(stage, { asset, clip, loop: asset.loop }, () => this.changed());
+    this.#context = context;
+    this.#last = { clip, active };
+    this.#clipPlayer = new ClipPlayer(context, () => this.refresh());
+    this.#clipPlayer.load(asset, clip, asset.loop);
   }
 
+  /** Which kind of player this is. */
   get clock(): 'driven' {
     return 'driven';
   }
 
+  /** Seconds into the clip. Set it in each draw. */
   get time(): number {
     return this.#time;
   }
   set time(seconds: number) {
     checkTime(seconds);
     this.#time = seconds;
-    this.changed();
+    this.refresh();
   }
 
   /**
-   * The rate that the host will move `time` at, if it knows. It never moves the player. It lets a
-   * start be decoded for and heard at that rate, before there are steps to read it from.
+   * The rate at which the host will move `time`, or null if it does not say. It never moves the player. It lets
+   * the player prefetch in the right direction, and decide about audio, before there are steps to measure.
    */
   get rate(): number | null {
     return this.#rate;
   }
   set rate(rate: number | null | undefined) {
     this.#rate = rate === null || rate === undefined ? null : checkedRate(rate);
-    this.changed();
+    this.refresh();
   }
 
-  /** Announces a cut, so that its picture and sound are ready. The last two are kept. */
-  prepare({ clip = this.clip, time = 0, rate = 1 }: Announcement = {}): void {
+  /** Announces a cut, so that its first frame and its audio are decoded in advance. The last two are kept. */
+  prepare(cut: Announcement = {}): void {
+    const { clip = this.clip, time = 0, rate = 1 } = cut;
     checkTime(time);
     this.settled()?.announce(clip, time, checkedRate(rate));
-    this.changed();
+    this.refresh();
   }
 
   /** @internal */
   protected settle(): ClipPlayer {
-    const { asset, clip, active, time, volume, output } = this;
-    const { moment } = this.#deck;
-    if (this.#stage.pinned && moment && active === this.#last.active) {
-      // Its picture may have come meanwhile.
-      this.#deck.play({ ...moment, cut: false });
-      return this.#deck;
-    }
-    const last = this.#last;
-    this.#last = { asset, clip, active };
-    if (asset !== last.asset || clip !== last.clip)
-      this.#deck.load({ asset, clip, loop: asset.loop });
+    const { state, active } = this.#last;
+    // A pinned player's frame may have come meanwhile.
+    const isPinned = this.#context.pinned && state && active === this.active;
+    this.#clipPlayer.update(isPinned ? { ...state, cut: false } : this.#nextState());
+    return this.#clipPlayer;
+  }
 
-    const now = this.#stage.clock.now() / 1000;
-    const cut = clip !== last.clip || (active && !last.active);
-    if (cut && active) this.#pace.start(now, time);
-    else this.#pace.step(now, time);
+  #nextState(): PlayState {
+    const { asset, clip, active, time, volume, output } = this;
+    this.#clipPlayer.load(asset, clip, asset.loop);
+    const now = this.#context.clock.now();
+    const cut = clip !== this.#last.clip || (active && !this.#last.active);
+    if (cut && active) this.#estimator.start(now, time);
+    else this.#estimator.step(now, time);
 
     const statedRate = this.#rate ?? undefined;
-    const playing = active && this.#stage.mode !== 'paused';
-    const moving = this.#pace.motionAt(now, statedRate);
+    const playing = active && this.#context.mode !== 'paused';
+    const estimate = this.#estimator.motionAt(now, statedRate);
     const motion: Motion = active
-      ? { ...moving, audible: moving.audible && playing }
+      ? { ...estimate, audible: estimate.audible && playing }
       : { time, rate: 0, audible: false, lasts: 0 };
-    this.#deck.play({ time, motion, statedRate, playing, cut, volume, output });
-    return this.#deck;
+    const state = { time, motion, statedRate, playing, cut, volume, output };
+    this.#last = { clip, active, state };
+    return state;
   }
 
   /** @internal */
   protected release(): void {
-    this.#deck.close();
+    this.#clipPlayer.close();
   }
 }

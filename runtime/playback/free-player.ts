@@ -1,103 +1,120 @@
 import { checkTime } from '../../core/time.js';
 import type { VideoAsset } from '../asset/asset.js';
 import type { ClipPlayer } from './clip-player.js';
-import { checkedRate, INSIDE, Player, type PlayerOptions } from './player.js';
+import * as free from './free-clock.js';
+import { checkedRate, Player, type PlayerOptions } from './player.js';
 import type { SharedClock } from './shared-clock.js';
 
-/** Runs in real time. Free players of the same clip and output share one clock and its controls. */
+/** A player that runs in real time. Free players with the same clip and output share one clock and its controls. */
 export class FreePlayer extends Player {
-  readonly #runFor: (player: Player) => SharedClock;
-  #run?: SharedClock;
-  #wornAsset?: VideoAsset;
+  readonly #clockFor: (player: Player) => SharedClock;
+  #shared?: SharedClock;
+  /** The asset that this player last gave its clock. */
+  #givenAsset?: VideoAsset;
 
   /** @internal */
   constructor(
-    runFor: (player: Player) => SharedClock,
+    clockFor: (player: Player) => SharedClock,
     asset: VideoAsset,
     options: PlayerOptions,
     onClose: () => void,
   ) {
     super(asset, options, onClose);
-    this.#runFor = runFor;
+    this.#clockFor = clockFor;
   }
 
+  /** Which kind of player this is. */
   get clock(): 'free' {
     return 'free';
   }
 
+  /** Seconds into the clip. Setting it seeks. */
   get time(): number {
-    return this.#current()?.time ?? 0;
+    return this.#current()?.value.time ?? 0;
   }
   set time(seconds: number) {
     this.seek(seconds);
   }
 
-  /** Times real time. Negative plays backwards. */
+  /** A multiple of real time. A negative rate plays backwards. */
   get rate(): number {
-    return this.#current()?.rate ?? 1;
+    return this.#current()?.value.rate ?? 1;
   }
   set rate(rate: number) {
-    if (checkedRate(rate) !== this.rate) this.#current()?.change({ rate });
+    if (checkedRate(rate) !== this.rate)
+      this.#current()?.change((clock) => free.withRate(clock, rate));
   }
 
+  /** True from `pause()` until `play()`. */
   get paused(): boolean {
-    return this.#current()?.paused ?? true;
+    const shared = this.#current();
+    return !shared || free.isPaused(shared.value);
   }
 
-  /** Whether it has stopped at its end, which it does only without loop. */
+  /** True once the player has stopped at the end of a clip that does not loop. */
   get ended(): boolean {
-    return this.#current()?.ended ?? false;
+    const shared = this.#current();
+    return !!shared && free.hasEnded(shared.value);
   }
 
-  /** Goes on, or starts over if it has ended. */
+  /** @internal */
+  override get clockAwaitsFrame(): boolean {
+    return this.#current()?.value.state === 'waiting' && !this.exact;
+  }
+
+  /** Goes on after a pause, or starts over if the player has ended. */
   play(): void {
     if (this.ended) this.#current()?.restart();
-    else if (this.paused) this.#current()?.change({ paused: false });
+    else if (this.paused) this.#current()?.change(free.resume);
   }
 
+  /** Holds the clock at its present time. */
   pause(): void {
-    this.#current()?.change({ paused: true });
+    this.#current()?.change(free.pause);
   }
 
+  /** Jumps to a time in the clip. The clock goes on once that frame is there. */
   seek(seconds: number): void {
     checkTime(seconds);
-    this.#current()?.change({ time: seconds });
-  }
-
-  #moveTo(run: SharedClock): void {
-    const before = this.#run;
-    const alone = run.isEmpty;
-    run.join(this);
-    this.release();
-    this.#run = run;
-    this.#wornAsset = undefined;
-    // An older copy of the asset must not undo an edit for the other wearers.
-    if (!alone) this[INSIDE].setAsset(run.asset);
-    else if (before) {
-      const rerouted = before.clip === run.clip && before.output !== run.output;
-      run.change({
-        rate: before.rate,
-        paused: before.paused,
-        ...(rerouted && { time: before.time }),
-      });
-    }
-  }
-
-  #current(): SharedClock | undefined {
-    return this.settled() && this.#run;
+    this.#current()?.seek(seconds);
   }
 
   /** @internal */
   protected settle(): ClipPlayer {
-    const run = this.#runFor(this);
-    if (run !== this.#run) this.#moveTo(run);
-    run.settle(this.asset === this.#wornAsset ? undefined : this.asset);
-    this.#wornAsset = this.asset;
-    return run.deck;
+    const shared = this.#clockFor(this);
+    if (shared !== this.#shared) this.#moveTo(shared);
+    shared.settle(this.asset === this.#givenAsset ? undefined : this.asset);
+    this.#givenAsset = this.asset;
+    return shared.clipPlayer;
   }
 
   /** @internal */
   protected release(): void {
-    this.#run?.leave(this);
+    this.#shared?.leave(this);
+  }
+
+  #current(): SharedClock | undefined {
+    return this.settled() && this.#shared;
+  }
+
+  #moveTo(shared: SharedClock): void {
+    const before = this.#shared;
+    const isAlone = shared.players.size === 0;
+    shared.join(this);
+    this.release();
+    this.#shared = shared;
+    this.#givenAsset = undefined;
+    // An older copy of the asset must not undo an edit for the other players.
+    if (!isAlone) return this.refresh(shared.clipPlayer.asset);
+    if (!before) return;
+    // The player keeps its controls, and its time too if only its output has changed.
+    const { rate, time } = before.value;
+    if (before.clipPlayer.clip === shared.clipPlayer.clip && before.output !== shared.output)
+      shared.seek(time);
+    shared.change((clock) => {
+      const moved = free.withRate(clock, rate);
+      if (free.isPaused(before.value)) return free.pause(moved);
+      return free.isPaused(moved) ? free.resume(moved) : moved;
+    });
   }
 }

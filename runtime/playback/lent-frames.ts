@@ -1,15 +1,15 @@
 /** So that a host which never calls `update` does not run out of memory. */
-const MOST_LOANS = 256;
+const MOST_FRAMES = 256;
 
 /** Frames that players have moved on from, and that the host may still draw until its next update. */
 export class LentFrames {
   readonly #frames: VideoFrame[] = [];
 
   add(frame: VideoFrame): void {
-    if (this.#frames.push(frame) > MOST_LOANS) this.#frames.shift()!.close();
+    if (this.#frames.push(frame) > MOST_FRAMES) this.#frames.shift()!.close();
   }
 
-  end(): void {
+  close(): void {
     for (const frame of this.#frames.splice(0)) frame.close();
   }
 }

@@ -1,22 +1,31 @@
 import { FramewellError } from '../../core/errors.js';
+import { oneOf } from '../../core/option-checks.js';
 import type { VideoAsset } from '../asset/asset.js';
 import { Emitter } from '../events.js';
 import type { Locator } from '../library/locate.js';
-import type { PlaybackMode, PlaybackContext } from './clip-player.js';
+import type { AudioOutput } from './audio/audio-output.js';
+import { LiveAudioOutput } from './audio/live-audio-output.js';
+import { continuing, pageClock, type Clock } from './clock.js';
+import type { PlaybackContext, PlaybackMode } from './context.js';
 import { DrivenPlayer } from './driven-player.js';
-import { OfflinePlayback } from '../movie/offline-playback.js';
+import { hold, isPaused } from './free-clock.js';
 import { FreePlayer } from './free-player.js';
-import { SharedClock } from './shared-clock.js';
 import { LentFrames } from './lent-frames.js';
-import { INSIDE, type Player, type PlayerOptions } from './player.js';
-import { Speaker, type SpeakerOptions } from './audio/live-output.js';
-import { StageClock } from './clock.js';
+import type { Player, PlayerOptions } from './player.js';
+import { SharedClock } from './shared-clock.js';
 
-export interface PlaybackOptions extends SpeakerOptions {
+export interface PlaybackOptions {
   /** Resolves a `src` of the form `library:<id>`. */
   library?: Locator;
+  /** The context that audio plays in. Default: one that the kit makes, unless there is an `output`. */
+  audioContext?: AudioContext;
+  /** Gives the node that an asset's audio goes to. Default: the context's destination. */
+  output?: (asset: VideoAsset) => AudioNode | null | undefined;
+  /** The time that free players run by, and that timeouts are measured in. Default: real time. */
+  clock?: Clock;
+  /** The mode to start in. Default: `'play'`. */
   mode?: PlaybackMode;
-  /** How long a player without its picture stays `waiting`, in seconds. 0.3 by default. */
+  /** How long a player with no frame stays `waiting`, in seconds. Default: `0.3`. */
   hold?: number;
 }
 
@@ -26,69 +35,79 @@ export interface PlaybackEvents {
 }
 
 export interface Readiness {
-  /** Players whose picture had not come when the time was up. */
+  /** Players whose frame had not come at the timeout. */
   late: Player[];
-  /** Players whose picture will not come. Their `error` says why. */
+  /** Players whose frame will not come. Their `error` says why. */
   failed: Player[];
+}
+
+/** @internal A movie's hold on a `Playback`. */
+export interface Takeover {
+  readonly players: ReadonlySet<Player>;
+  readonly output: PlaybackOptions['output'];
+  /** Until the next `advance`, driven players keep their frames whatever times they are given. */
+  pin(): void;
+  /** Call it when the movie's clock has moved. */
+  advance(): void;
+  end(): void;
 }
 
 const MODES: PlaybackMode[] = ['play', 'paused', 'preview'];
 
 /** The players of one host, or of one view in it. */
 export class Playback extends Emitter<PlaybackEvents> {
-  readonly #stage: PlaybackContext;
+  readonly #context: PlaybackContext;
+  readonly #own: { clock: Clock; audio: LiveAudioOutput };
   readonly #players = new Set<Player>();
-  readonly #runs = new Set<SharedClock>();
+  readonly #clocks = new Set<SharedClock>();
   #previewed = false;
   #closed = false;
 
   constructor(options: PlaybackOptions = {}) {
     super();
-    this.#stage = {
-      library: options.library,
-      loans: new LentFrames(),
-      speaker: new Speaker(options, () => this.dispatchEvent(new Event('soundblockedchange'))),
-      hold: options.hold ?? 0.3,
-      clock: new StageClock(),
+    const { library, clock = pageClock, hold = 0.3, mode = 'play' } = options;
+    const onBlockedChange = (): boolean => this.dispatchEvent(new Event('soundblockedchange'));
+    this.#own = { clock, audio: new LiveAudioOutput(options, clock, onBlockedChange) };
+    const lentFrames = new LentFrames();
+    this.#context = {
+      ...this.#own,
+      library,
+      lentFrames,
+      hold,
       mode: 'play',
+      previews: true,
       pinned: false,
     };
-    this.mode = options.mode ?? 'play';
+    this.mode = mode;
   }
 
   /**
-   * `'paused'` holds free players and silences all. In `'preview'` free players loop silently and
-   * driven ones are heard. Going from there to `'play'` restarts the free ones.
+   * `'paused'` holds free players and silences all players. In `'preview'` free players loop silently and
+   * driven ones are heard. Going from `'preview'` to `'play'` restarts the free ones.
    */
   get mode(): PlaybackMode {
-    return this.#stage.mode;
+    return this.#context.mode;
   }
   set mode(mode: PlaybackMode) {
-    if (!MODES.includes(mode)) {
-      throw new FramewellError(
-        'bad-argument',
-        `A mode is one of ${MODES.join(', ')}, not ${mode}.`,
-      );
-    }
-    if (mode === this.mode) return;
-    for (const run of this.#runs) run.tick();
-    this.#stage.mode = mode;
-    if (mode === 'play' && this.#previewed) for (const run of this.#runs) run.restart();
+    if (oneOf('A mode', mode, MODES) === this.mode) return;
+    this.#tick();
+    this.#context.mode = mode;
+    if (mode === 'play' && this.#previewed) for (const clock of this.#clocks) clock.restart();
     if (mode !== 'paused') this.#previewed = mode === 'preview';
-    for (const player of this.#players) player[INSIDE].refresh();
+    this.#refresh();
   }
 
-  /** Whether there is sound to play and its context is not running, as under the autoplay rule. */
+  /** True while there is audio to play and its context is not running, as under the browser's autoplay rule. */
   get soundBlocked(): boolean {
-    return this.#stage.speaker.blocked;
+    return this.#own.audio.blocked;
   }
 
-  /** Whether any player is `waiting` for its picture. */
+  /** True while any player has no frame to show yet. */
   get waiting(): boolean {
     return this.#players.values().some((player) => player.waiting);
   }
 
-  /** The caller closes the player, or this `Playback`. */
+  /** Makes a player. The caller closes it, or this `Playback`. */
   player(asset: VideoAsset, options: PlayerOptions & { clock: 'free' }): FreePlayer;
   player(asset: VideoAsset, options?: PlayerOptions & { clock?: 'driven' }): DrivenPlayer;
   player(asset: VideoAsset, options?: PlayerOptions): DrivenPlayer | FreePlayer;
@@ -96,34 +115,30 @@ export class Playback extends Emitter<PlaybackEvents> {
     if (this.#closed) throw new FramewellError('closed', 'The Playback is closed.');
     checkAsset(asset);
     const { clock = 'driven' } = options;
-    if (clock !== 'driven' && clock !== 'free') {
-      throw new FramewellError('bad-argument', "A player's clock is 'driven' or 'free'.");
-    }
     const onClose = (): void => void this.#players.delete(player);
     const player: DrivenPlayer | FreePlayer =
-      clock === 'free'
-        ? new FreePlayer((wearer) => this.#runFor(wearer), asset, options, onClose)
-        : new DrivenPlayer(this.#stage, asset, options, onClose);
+      oneOf("A player's clock", clock, ['driven', 'free']) === 'free'
+        ? new FreePlayer((free) => this.#clockFor(free), asset, options, onClose)
+        : new DrivenPlayer(this.#context, asset, options, onClose);
     this.#players.add(player);
     return player;
   }
 
-  /** Call it once per draw, before drawing. It moves free clocks and ends the last draw's loans. */
+  /** Call it once in each draw, before drawing. It moves free players on, and closes the frames of earlier draws. */
   update(): void {
-    for (const run of this.#runs) run.tick();
-    this.#stage.loans.end();
+    this.#tick();
+    this.#context.lentFrames.close();
   }
 
-  /** Gives an edited asset to every player of the asset with its id. */
+  /** Gives an edited asset to every player whose asset has the same id. */
   setAsset(asset: VideoAsset): void {
     checkAsset(asset);
-    for (const player of this.#players) {
-      if (player.asset.id === asset.id) player[INSIDE].setAsset(asset);
-    }
+    for (const player of this.#players) if (player.asset.id === asset.id) player.refresh(asset);
   }
 
-  /** Waits for every player's picture, for at most `timeout` seconds. It never rejects. */
-  async ready({ timeout = 3 } = {}): Promise<Readiness> {
+  /** Waits for every player's exact frame, for at most `timeout` seconds, 3 by default. It never rejects. */
+  async ready(options: { timeout?: number } = {}): Promise<Readiness> {
+    const { timeout = 3 } = options;
     const late = new Set(this.#players);
     const failed: Player[] = [];
     const waits = [...late].map((player) =>
@@ -133,31 +148,95 @@ export class Playback extends Emitter<PlaybackEvents> {
         .then(() => late.delete(player)),
     );
     const timeUp = Promise.withResolvers<void>();
-    const timer = timeout < Infinity ? setTimeout(timeUp.resolve, timeout * 1000) : undefined;
+    const cancel = timeout < Infinity ? this.#own.clock.after(timeout, timeUp.resolve) : undefined;
     await Promise.race([Promise.all(waits), timeUp.promise]);
-    clearTimeout(timer);
+    cancel?.();
     return { late: [...late], failed: [...failed] };
   }
 
-  /** @internal Hands the players to a movie, until that ends the filming. */
-  film(fromStart: boolean): OfflinePlayback {
-    return new OfflinePlayback(this.#stage, this.#players, this.#runs, fromStart);
+  /** @internal Puts the players on a movie's time and audio. With `rewind` they start over, and are put back at the end. */
+  takeOver(now: Clock['now'], audio: AudioOutput, rewind: boolean): Takeover {
+    const context = this.#context;
+    if (context.audio !== this.#own.audio)
+      throw new FramewellError('already-recording', 'This Playback is part of another movie.');
+    const use = (clock: Clock, output: AudioOutput, previews: boolean): void => {
+      Object.assign(context, { clock: continuing(context.clock, clock), audio: output, previews });
+      this.#refresh();
+    };
+    // A free player joins its clock when it first settles.
+    this.#settle();
+    this.#tick();
+    use({ now, after: (...timer) => this.#own.clock.after(...timer) }, audio, false);
+    const putBack = rewind ? this.#rewind() : undefined;
+    return {
+      players: this.#players,
+      output: this.#own.audio.hostOutput,
+      pin: () => {
+        this.#settle();
+        context.pinned = true;
+      },
+      advance: () => {
+        context.pinned = false;
+        this.update();
+        this.#refresh();
+      },
+      end: () => {
+        context.pinned = false;
+        putBack?.();
+        use(this.#own.clock, this.#own.audio, true);
+      },
+    };
   }
 
+  /** Closes all its players. */
   close(): void {
     this.#closed = true;
     for (const player of this.#players) player.close();
-    for (const run of this.#runs) run.close();
-    this.#stage.loans.end();
-    this.#stage.speaker.close();
+    for (const clock of this.#clocks) clock.close();
+    this.#context.lentFrames.close();
+    this.#own.audio.close();
   }
 
-  #runFor(player: Player): SharedClock {
-    const shared = this.#runs.values().find((run) => run.suits(player));
+  /** Returns the function that undoes it. */
+  #rewind(): () => void {
+    const { mode } = this;
+    const settings = [...this.#players].map((player) => {
+      const { clip, active, volume, output, time } = player;
+      return [
+        player,
+        { clip, active, volume, output, ...(player.clock === 'driven' && { time }) },
+      ] as const;
+    });
+    const values = [...this.#clocks].map((clock) => [clock, clock.value] as const);
+    this.#context.mode = 'play';
+    for (const [clock, value] of values) if (!isPaused(value)) clock.restart();
+    return () => {
+      this.#context.mode = mode;
+      for (const [player, setting] of settings) Object.assign(player, setting);
+      for (const [clock, value] of values) clock.change(() => hold(value));
+    };
+  }
+
+  #tick(): void {
+    for (const clock of this.#clocks) clock.tick();
+  }
+
+  #settle(): void {
+    for (const player of this.#players) void player.exact;
+  }
+
+  #refresh(): void {
+    for (const player of this.#players) player.refresh();
+  }
+
+  #clockFor(player: Player): SharedClock {
+    const shared = this.#clocks.values().find((clock) => clock.suits(player));
     if (shared) return shared;
-    const run: SharedClock = new SharedClock(this.#stage, player, () => this.#runs.delete(run));
-    this.#runs.add(run);
-    return run;
+    const clock: SharedClock = new SharedClock(this.#context, player, () =>
+      this.#clocks.delete(clock),
+    );
+    this.#clocks.add(clock);
+    return clock;
   }
 }
 

@@ -5,65 +5,46 @@ import { Emitter } from '../events.js';
 import type { ClipPlayer } from './clip-player.js';
 
 export interface PlayerOptions {
-  /** The whole video by default. */
+  /** A clip's id, or null for the whole video. Default: `null`. */
   clip?: ClipId | null;
-  /** `'driven'`, the default, shows the `time` that the host sets. `'free'` runs in real time. */
+  /** A `'driven'` player shows the `time` that the host sets, and a `'free'` one runs in real time. Default: `'driven'`. */
   clock?: 'driven' | 'free';
+  /** A player that is not active is silent, and keeps its frame ready. Default: `true`. */
   active?: boolean;
+  /** From 0 to 1. It multiplies the asset's volume. Default: `1`. */
   volume?: number;
+  /** The node that the audio goes to. Default: the `Playback`'s output. */
   output?: AudioNode | null;
 }
 
 export interface PlayerEvents {
-  /** `frame` has changed. */
+  /** `frame` has changed, also from a preview to its exact frame. */
   frame: Event;
+  /** Frames or audio are missing. It fires once for each error, which is its `detail`. */
   error: CustomEvent<FramewellError>;
-  /** A free player has gone round. */
+  /** A free player has wrapped round. */
   loop: Event;
   /** A free player has stopped at its end. */
   ended: Event;
 }
 
-/** How a `Playback` and a shared clock reach their players. Not for hosts. */
-export const INSIDE = Symbol('inside');
-
-export interface PlayerInside {
-  setAsset(asset: VideoAsset): void;
-  /** Settles its state, and tells its listeners. */
-  refresh(): void;
-  /** Settles its state. Undefined once closed. */
-  deck(): ClipPlayer | undefined;
-}
-
-/**
- * What a host's sprite wears. Setters only take note, and the state settles when it is next read
- * or in a microtask, so that a cut can be spelled in any order.
- */
+/** Gives the frame of a clip to draw, and plays its audio. Within a draw, properties can be set in any order. */
 export abstract class Player extends Emitter<PlayerEvents> {
+  // Setters only take note. The state settles when it is next read, or else in a microtask.
   #asset: VideoAsset;
   #clip: ClipId | null;
   #active: boolean;
   #volume = 1;
   #output: AudioNode | null;
-  #deck?: ClipPlayer;
+  #clipPlayer?: ClipPlayer;
   #unsettled = false;
   #scheduled = false;
   #closed = false;
-  #toldIndex: number | null = null;
-  #toldPreview = false;
-  #toldErrors = new Set<string>();
+  #reportedIndex: number | null = null;
+  #reportedPreview = false;
+  #reportedErrors = new Set<string>();
   #waiters: PromiseWithResolvers<void>[] = [];
   readonly #onClose: () => void;
-
-  /** @internal */
-  readonly [INSIDE]: PlayerInside = {
-    setAsset: (asset) => {
-      this.#asset = asset;
-      this.changed();
-    },
-    refresh: () => this.changed(),
-    deck: () => this.settled(),
-  };
 
   /** @internal */
   constructor(asset: VideoAsset, options: PlayerOptions, onClose: () => void) {
@@ -74,15 +55,17 @@ export abstract class Player extends Emitter<PlayerEvents> {
     this.#output = checkedOutput(options.output);
     this.#volume = checkedVolume(options.volume ?? 1);
     this.#onClose = onClose;
-    this.changed();
+    this.refresh();
   }
 
+  /** Which kind of player this is. */
   abstract get clock(): 'driven' | 'free';
 
   /** Seconds into the clip. */
   abstract get time(): number;
   abstract set time(seconds: number);
 
+  /** The asset, as it was last given to `player` or `setAsset`. */
   get asset(): VideoAsset {
     return this.#asset;
   }
@@ -93,92 +76,98 @@ export abstract class Player extends Emitter<PlayerEvents> {
   }
   set clip(id: ClipId | null | undefined) {
     this.#clip = id ?? null;
-    this.changed();
+    this.refresh();
   }
 
-  /** A player that is switched off is silent, and keeps its picture ready. */
+  /** A player that is not active is silent, and keeps its frame ready. */
   get active(): boolean {
     return this.#active;
   }
   set active(active: boolean) {
     this.#active = active;
-    this.changed();
+    this.refresh();
   }
 
-  /** From 0 to 1. It multiplies the asset's. */
+  /** From 0 to 1. It multiplies the asset's volume. */
   get volume(): number {
     return this.#volume;
   }
   set volume(volume: number) {
     this.#volume = checkedVolume(volume);
-    this.changed();
+    this.refresh();
   }
 
-  /** Where the sound goes, in place of the `Playback`'s choice. */
+  /** The node that the audio goes to, or null for the `Playback`'s output. */
   get output(): AudioNode | null {
     return this.#output;
   }
   set output(output: AudioNode | null | undefined) {
     this.#output = checkedOutput(output);
-    this.changed();
+    this.refresh();
   }
 
-  /** The picture to draw. It is on loan until the next `playback.update()`: do not close it. */
+  /** The frame to draw. It stays valid until the next `playback.update()`. Never close it. */
   get frame(): VideoFrame | null {
-    return this.settled()?.reel?.lend() ?? null;
+    return this.settled()?.presenter?.lend() ?? null;
   }
 
-  /** Which frame of the video that is. */
+  /** The number of `frame` in the video, from 0. */
   get frameIndex(): number | null {
-    return this.settled()?.reel?.frameIndex ?? null;
+    return this.settled()?.presenter?.frameIndex ?? null;
   }
 
   /** True while `frame` is a low-resolution picture of frame `frameIndex`, as it may be during a drag. */
   get preview(): boolean {
-    return this.settled()?.reel?.preview ?? false;
+    return this.settled()?.presenter?.preview ?? false;
   }
 
   /** Whether `frame` is the one for `time`, at full resolution. */
   get exact(): boolean {
-    return this.settled()?.reel?.exact ?? false;
+    return this.settled()?.presenter?.exact ?? false;
   }
 
-  /** True for a short while when there is no picture yet, so that the host can hold its view. */
+  /** True while there is no frame yet, for at most `hold` seconds, so that the host can keep its last view. */
   get waiting(): boolean {
     return this.#active && (this.settled()?.waiting ?? false);
   }
 
-  /** The clip's length. */
+  /** The clip's length in seconds. */
   get duration(): number {
     return this.settled()?.duration ?? 0;
   }
 
-  /** Why the picture or the sound is missing. */
+  /** Why frames or audio are missing. */
   get error(): FramewellError | null {
-    const deck = this.settled();
-    return deck?.error ?? deck?.soundError ?? null;
+    const clipPlayer = this.settled();
+    return clipPlayer?.error ?? clipPlayer?.audioError ?? null;
   }
 
-  /** Resolves when `exact` is true, and rejects if it cannot become so. */
+  /** Resolves when `exact` is true, and rejects if it cannot become so. It retries what has failed before. */
   ready(): Promise<void> {
     if (this.#closed) return Promise.reject(playerClosed());
     if (this.exact) return Promise.resolve();
     const waiter = Promise.withResolvers<void>();
     this.#waiters.push(waiter);
     this.settled()?.retry();
-    this.changed();
+    this.refresh();
     return waiter.promise;
   }
 
+  /** @internal Whether the player has a clock of its own that is held until its frame comes. */
+  get clockAwaitsFrame(): boolean {
+    return false;
+  }
+
+  /** Releases the player's decoder and audio. */
   close(): void {
     if (this.#closed) return;
     this.#closed = true;
     this.release();
     this.#onClose();
-    this.changed();
+    this.refresh();
   }
 
-  /** @internal Brings the deck in line with what has been set, and returns it. */
+  /** @internal Brings the clip player in line with what has been set, and returns it. */
   protected abstract settle(): ClipPlayer;
   /** @internal */
   protected abstract release(): void;
@@ -188,43 +177,46 @@ export abstract class Player extends Emitter<PlayerEvents> {
     if (this.#closed) return undefined;
     if (this.#unsettled) {
       this.#unsettled = false;
-      this.#deck = this.settle();
+      this.#clipPlayer = this.settle();
     }
-    return this.#deck;
+    return this.#clipPlayer;
   }
 
-  /** @internal */
-  protected changed(): void {
+  /** @internal Has the state settle again and the listeners told, after a change from anywhere. */
+  refresh(asset = this.#asset): void {
+    this.#asset = asset;
     this.#unsettled = true;
     if (this.#scheduled) return;
     this.#scheduled = true;
     queueMicrotask(() => {
       this.#scheduled = false;
-      this.#tell();
+      this.#notify();
     });
   }
 
-  #tell(): void {
-    const deck = this.settled();
+  #notify(): void {
+    const clipPlayer = this.settled();
     const { exact, frameIndex, preview } = this;
-    const failure = deck ? deck.error : playerClosed();
+    const failure = clipPlayer ? clipPlayer.error : playerClosed();
     for (const waiter of exact || failure ? this.#waiters.splice(0) : []) {
       if (exact) waiter.resolve();
       else waiter.reject(failure);
     }
 
-    // A damaged stretch is one failure, however many frames it spans.
-    const errors = [deck?.error, deck?.soundError].filter((error) => error !== undefined);
-    const fresh = errors.filter(({ code }) => !this.#toldErrors.has(code));
-    this.#toldErrors = new Set([
-      ...(exact ? [] : this.#toldErrors),
+    // A damaged part of the file is one failure, however many frames it spans.
+    const errors = [clipPlayer?.error, clipPlayer?.audioError].filter(
+      (error) => error !== undefined,
+    );
+    const fresh = errors.filter(({ code }) => !this.#reportedErrors.has(code));
+    this.#reportedErrors = new Set([
+      ...(exact ? [] : this.#reportedErrors),
       ...errors.map(({ code }) => code),
     ]);
     for (const detail of fresh) this.dispatchEvent(new CustomEvent('error', { detail }));
 
-    if (frameIndex === this.#toldIndex && preview === this.#toldPreview) return;
-    this.#toldPreview = preview;
-    this.#toldIndex = frameIndex;
+    if (frameIndex === this.#reportedIndex && preview === this.#reportedPreview) return;
+    this.#reportedPreview = preview;
+    this.#reportedIndex = frameIndex;
     this.dispatchEvent(new Event('frame'));
   }
 }

@@ -6,14 +6,14 @@ import type { ClipRange } from './clip-range.js';
 export interface Heading {
   frame: number;
   direction: 1 | -1;
-  /** Times real time. 0 for a player that waits. */
+  /** A multiple of real time. 0 for a player that stands still. */
   speed: number;
-  /** The speed that a player that waits will start at. 1 by default. */
+  /** The speed that a player which stands still will start at. 1 by default. */
   startSpeed?: number;
   /** Whether it has gone backwards lately. */
   scrubbing: boolean;
-  /** Whether nothing is to be decoded ahead until its own frame has come. */
-  alone?: boolean;
+  /** Whether nothing is to be decoded ahead until `frame` has come. */
+  targetOnly?: boolean;
 }
 
 interface GopLayout {
@@ -26,8 +26,8 @@ const SECONDS_AHEAD = 0.15;
 const MOST_AHEAD = 24;
 
 /**
- * The frames to have ready for a player that may keep `room` of them. Going forwards it gives up none that
- * it has `reached`: they are borrowed, and getting one back would take decoding its group again.
+ * The frames to have ready for a player that may keep `room` of them. Going forwards the plan keeps all that
+ * it has `reached`: those are the decoder's own frames, and getting one back would mean decoding its GOP again.
  */
 export function prefetchPlan(
   heading: Heading,
@@ -39,7 +39,7 @@ export function prefetchPlan(
   const { frame, direction, speed, startSpeed, scrubbing } = heading;
   const playing = speed > 0;
   let last;
-  if (heading.alone) {
+  if (heading.targetOnly) {
     last = frame;
   } else if (direction < 0) {
     last = Math.max(range.first, reachBack(video.keyFrames, frame, room));
@@ -53,11 +53,11 @@ export function prefetchPlan(
     const batch = playing ? count >> 1 : 1;
     const reach = Math.ceil((frame + count) / batch) * batch;
     const fitting = frame + clamp(room - 1, playing ? 2 : 0, reach - frame);
-    // One that waits gives room back when the budget is short, or it would keep it for good.
+    // A player that stands still gives frames up when memory is short, since it would never pass them.
     const isShort = !playing && reached - frame >= room;
     last = Math.min(range.last, isShort ? fitting : Math.max(reached, fitting));
   }
-  // Slow motion may be about to turn round, and has the time to copy what it passes.
+  // Slow motion may be about to reverse, and leaves time to copy the frames that it passes.
   const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);
   const shortLoop = range.loop && range.last - range.first < Math.min(room / 2, MOST_AHEAD);
   return {

@@ -1,67 +1,67 @@
-import { Backoff } from '../../core/backoff.js';
 import { Cursor } from '../../codec/read/frames/cursor.js';
+import type { Timeline } from '../../codec/read/timeline.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
-import { prefetchPlan, type Heading } from './prefetch-plan.js';
+import { Backoff } from '../../core/backoff.js';
 import type { ClipRange } from './clip-range.js';
+import { prefetchPlan, type Heading } from './prefetch-plan.js';
 
 /** How far past cached frames a decoder is sent ahead, in seconds. */
 const PRIMING = 2;
 
-/** A place in a clip with a decoder at it: where a player is, or where it is about to cut to. */
-export class Prefetcher {
-  readonly cursor: Cursor;
-  readonly #file: VideoFile;
+/** A cursor that decodes ahead from one place in a clip: where a player is, or where it is about to cut to. */
+export class Prefetcher extends Cursor {
+  readonly #timeline: Timeline;
   #heading?: Heading;
+  /** The furthest frame of the present plan. */
   #reach = 0;
-  /** The first frame past those that were cached when it came here. */
-  #primer?: number;
+  /** The first frame past those that were cached when the player came here. */
+  #firstUncached?: number;
 
   constructor(file: VideoFile, changed: () => void) {
-    this.#file = file;
-    this.cursor = new Cursor(file, changed, new Backoff());
+    super(file, changed, new Backoff());
+    this.#timeline = file.timeline;
   }
 
   get frame(): number | undefined {
     return this.#heading?.frame;
   }
 
-  /** Whether a frame is this head's own, or one that it has been decoding ahead to. */
+  /** Whether `frame` is this prefetcher's own, or one that it has been decoding ahead to. */
   leadsTo(frame: number): boolean {
     return (
       this.#heading !== undefined && (frame - this.#heading.frame) * (frame - this.#reach) <= 0
     );
   }
 
-  /** Moves the head. `overdue` is an earlier frame that is still to be finished first. */
-  aim(heading: Heading, stretch: ClipRange, overdue?: number): void {
+  /** `overdue` is a frame that the player has passed, and that is still to be finished first. */
+  moveTo(heading: Heading, range: ClipRange, overdue?: number): void {
     const carriesOn = this.leadsTo(heading.frame) && heading.direction === this.#heading?.direction;
-    const [room, reached] = [this.cursor.claimRoom(), carriesOn ? this.#reach : 0];
-    const plan = prefetchPlan(heading, stretch, this.#file.timeline, room, reached);
+    const plan = prefetchPlan(
+      heading,
+      range,
+      this.#timeline,
+      this.claimRoom(),
+      carriesOn ? this.#reach : 0,
+    );
     this.#heading = heading;
     this.#reach = plan.ahead.at(-1) ?? heading.frame;
 
-    // Cached frames need no decoder, which would then be found cold in the middle of a group.
-    if (!carriesOn) this.#primer = plan.onward ? this.#firstMissing(stretch) : undefined;
-    if (this.#primer !== undefined && this.#primer > this.#reach) plan.ahead.push(this.#primer);
+    // Cached frames need no decoder, so without this the first uncached one would cost its whole GOP.
+    if (!carriesOn) this.#firstUncached = plan.onward ? this.#findUncached(range) : undefined;
+    if ((this.#firstUncached ?? -1) > this.#reach) plan.ahead.push(this.#firstUncached!);
     if (overdue !== undefined) plan.need.unshift(overdue);
-    this.cursor.follow(plan);
+    this.follow(plan);
   }
 
-  /** Stops decoding and reading until the next `aim`. */
-  pause(): void {
-    if (this.#heading) this.cursor.pause();
+  /** Stops decoding and reading until the next `moveTo`. */
+  override pause(): void {
+    if (this.#heading) super.pause();
     this.#heading = undefined;
   }
 
-  close(): void {
-    this.cursor.close();
-  }
-
-  #firstMissing({ last }: ClipRange): number | undefined {
-    const horizon = Math.min(last, this.#reach + PRIMING * this.#file.timeline.frameRate);
-    for (let frame = this.#reach; frame <= horizon; frame++) {
-      if (!this.cursor.has(frame)) return frame;
-    }
+  #findUncached({ last }: ClipRange): number | undefined {
+    const horizon = Math.min(last, this.#reach + PRIMING * this.#timeline.frameRate);
+    for (let frame = this.#reach; frame <= horizon; frame++) if (!this.has(frame)) return frame;
     return undefined;
   }
 }

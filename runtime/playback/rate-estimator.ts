@@ -2,17 +2,18 @@
 export interface Motion {
   /** The time, with the unevenness of the host's steps smoothed out. */
   readonly time: number;
-  /** 0 for a still. */
+  /** 0 while the time stands still. */
   readonly rate: number;
   readonly audible: boolean;
-  /** How much longer this holds if nothing more is heard from the host, in seconds. */
+  /** How much longer this holds if the host sets no new time, in seconds. */
   readonly lasts: number;
 }
 
+/** The rate is measured over this many seconds. */
 const WINDOW = 0.5;
-/** A start is taken on trust for this long. */
-const TRUST = 0.1;
-/** A time that stands for this long is a still. */
+/** For this long after a start, the rate is assumed and not measured. */
+const ASSUMED_FOR = 0.1;
+/** A time that has not changed for this long is standing still. */
 const STILL = 0.1;
 const JUMP_RATE = 4;
 /** A quick step that lands this close to where time was heading is a host catching up. */
@@ -26,7 +27,7 @@ interface TimeSample {
   time: number;
 }
 
-/** Reads the speed of a time that the host sets step by step. `now` is real time, in seconds. */
+/** Estimates the rate of a time that the host sets step by step. `now` is the clock's time, in seconds. */
 export class RateEstimator {
   /** The steps since the last start, at most `WINDOW` back. */
   #steps: TimeSample[] = [];
@@ -47,13 +48,13 @@ export class RateEstimator {
 
     const waited = now - last.now;
     const moved = time - last.time;
-    // Out of a still, the host's last draw was not when time last changed.
+    // After standing still, the step took one draw and not the whole wait.
     const fast =
       Math.abs(moved) > JUMP_RATE * (waited >= STILL ? 1 / 30 : Math.max(waited, 1 / 60));
     const before = fast ? this.motionAt(now) : undefined;
-    const proven = before?.audible === true && now - this.#startedAt >= TRUST;
+    const proven = before?.audible === true && now - this.#startedAt >= ASSUMED_FOR;
     if (fast && !(proven && Math.abs(time - before.time) <= CATCH_UP)) {
-      // After a long frame, time that has kept up with the clock is no jump.
+      // After a slow draw, a time that has kept up with the clock has not jumped.
       this.#restart({ now, time }, proven || (waited < WINDOW && isAudibleRate(moved / waited)));
     } else if (waited >= STILL || !this.#started) {
       this.#restart({ now, time }, true);
@@ -73,14 +74,14 @@ export class RateEstimator {
       return { time: last?.time ?? 0, rate: 0, audible: false, lasts: 0 };
     }
 
-    const { centre, slope, doubt } = fitLine(this.#steps);
+    const { centre, slope, margin } = fitLine(this.#steps);
     const expected = stated ?? (this.#backwards ? -1 : 1);
-    const trusted = now - this.#startedAt < TRUST || this.#steps.length < 2;
+    const isAssumed = now - this.#startedAt < ASSUMED_FOR || this.#steps.length < 2;
     // A rate that only differs by noise would make the pitch waver.
-    const rate = trusted || Math.abs(slope - expected) <= doubt + 0.002 ? expected : slope;
-    const audible = trusted
+    const rate = isAssumed || Math.abs(slope - expected) <= margin + 0.002 ? expected : slope;
+    const audible = isAssumed
       ? isAudibleRate(rate)
-      : isAudibleRate(slope, Math.min(doubt, 0.35) + 0.003);
+      : isAudibleRate(slope, Math.min(margin, 0.35) + 0.003);
     const time = centre.time + rate * (now - centre.now);
     return { time, rate, audible: audible && !this.#backwards, lasts };
   }
@@ -94,7 +95,7 @@ export class RateEstimator {
 }
 
 /** The least-squares line through the steps, and how far its slope may be out. */
-function fitLine(steps: TimeSample[]): { centre: TimeSample; slope: number; doubt: number } {
+function fitLine(steps: TimeSample[]): { centre: TimeSample; slope: number; margin: number } {
   const [first] = steps;
   const count = steps.length;
   let [x, y, xx, xy, yy] = [0, 0, 0, 0, 0];
@@ -109,10 +110,10 @@ function fitLine(steps: TimeSample[]): { centre: TimeSample; slope: number; doub
   }
   const centre = { now: first.now + x / count, time: first.time + y / count };
   const spread = xx - (x * x) / count;
-  if (spread <= 0) return { centre, slope: 1, doubt: Infinity };
+  if (spread <= 0) return { centre, slope: 1, margin: Infinity };
   const slope = (xy - (x * y) / count) / spread;
   const scatter = Math.max(0, yy - (y * y) / count - slope * slope * spread);
   const standardError = Math.sqrt(scatter / Math.max(1, count - 2) / spread);
   // Few steps can line up by chance.
-  return { centre, slope, doubt: standardError * (3 + 20 / count) };
+  return { centre, slope, margin: standardError * (3 + 20 / count) };
 }

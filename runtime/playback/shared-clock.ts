@@ -1,216 +1,166 @@
-import { backgroundSleep } from '../../codec/workers/worker-handle.js';
-import { clamp } from '../../core/numbers.js';
-import type { ClipId, VideoAsset } from '../asset/asset.js';
-import { ClipPlayer, type PlaybackContext } from './clip-player.js';
-import { INSIDE, type Player } from './player.js';
+import type { VideoAsset } from '../asset/asset.js';
+import { ClipPlayer } from './clip-player.js';
+import type { PlaybackContext } from './context.js';
+import * as free from './free-clock.js';
+import type { FreeClock } from './free-clock.js';
+import type { Player } from './player.js';
 import { isAudibleRate } from './rate-estimator.js';
 
-/** How long a run that nobody wears keeps its place. */
-const GRACE_MS = 2000;
-/** A host that has not updated for this long is hidden or idle, and the run moves by itself. */
-const BEAT_MS = 80;
+/** How long a clock that no active player uses keeps its time, in seconds. */
+const GRACE = 2;
+/** If the host has not called `update` for this long, it is hidden or idle, and the clock moves by itself. */
+const IDLE_TICK = 0.08;
 
-/** One clip running in real time, shared by all the free players that wear it. */
+/** Drives one `ClipPlayer` from a `FreeClock`, for all free players that have the same clip and output. */
 export class SharedClock {
-  readonly clip: ClipId | null;
+  readonly clipPlayer: ClipPlayer;
   readonly output: AudioNode | null;
-  readonly deck: ClipPlayer;
-  readonly #stage: PlaybackContext;
-  readonly #onGone: () => void;
-  readonly #wearers = new Set<Player>();
-  asset: VideoAsset;
-  time = 0;
-  rate = 1;
-  paused = false;
-  ended = false;
-  /** When `time` was last moved. Undefined while the clock stands. */
-  #movedAt?: number;
-  /** Laps gone round since the last seek, which make the time that the deck sees continuous. */
-  #laps = 0;
-  #loop: boolean;
-  #closed = false;
-  #cut = false;
-  #stale = false;
-  #beating = false;
-  #grace?: ReturnType<typeof setTimeout>;
-  /** The end of the grace, for a movie, whose clock no timer follows. */
-  #keptUntil = Infinity;
-  #worn = false;
+  readonly players = new Set<Player>();
+  value = free.NEW_CLOCK;
+  readonly #context: PlaybackContext;
+  readonly #onClose: () => void;
+  /** Infinity while a player is active, undefined until one has been, and -Infinity once closed. */
+  #expiresAt?: number;
+  /** True in the task in which a player has taken over an unused clock. */
+  #justTakenOver = false;
+  #cancelTick?: () => void;
 
-  constructor(stage: PlaybackContext, { asset, clip, output }: Player, onGone: () => void) {
-    this.#stage = stage;
-    this.#onGone = onGone;
-    this.asset = asset;
-    this.clip = clip;
+  constructor(context: PlaybackContext, { asset, clip, output }: Player, onClose: () => void) {
+    this.#context = context;
+    this.#onClose = onClose;
     this.output = output;
-    this.#loop = this.#loops();
-    this.deck = new ClipPlayer(stage, { asset, clip, loop: this.#loop }, () =>
-      this.#refreshWearers(),
-    );
+    this.clipPlayer = new ClipPlayer(context, () => this.#refreshPlayers());
+    this.clipPlayer.load(asset, clip, this.#loops(asset));
   }
 
   suits({ asset, clip, output }: Player): boolean {
-    return asset.id === this.asset.id && clip === this.clip && output === this.output;
-  }
-
-  get isEmpty(): boolean {
-    return this.#wearers.size === 0;
+    return (
+      asset.id === this.clipPlayer.asset.id &&
+      clip === this.clipPlayer.clip &&
+      output === this.output
+    );
   }
 
   join(player: Player): void {
-    // The picture that an unworn run holds is no "frame before" to a seek that follows at once.
-    this.#stale = !this.#wearers.values().some((wearer) => wearer.active);
-    queueMicrotask(() => (this.#stale = false));
-    this.#wearers.add(player);
+    this.#justTakenOver = this.#activePlayers().length === 0;
+    queueMicrotask(() => (this.#justTakenOver = false));
+    this.players.add(player);
   }
 
   leave(player: Player): void {
-    this.#wearers.delete(player);
+    this.players.delete(player);
     this.settle();
   }
 
   /** Moves the clock to the present. */
   tick(): void {
-    const { stretch } = this.deck;
-    if (this.#stage.clock.inMovie && this.#stage.clock.now() > this.#keptUntil)
-      return this.#letGo();
-    // A wearer that was switched off a moment ago has not settled yet.
-    const worn = this.#wearers.values().some((wearer) => wearer.active);
-    if (this.#movedAt === undefined || !stretch || !worn) return;
-    const now = this.#stage.clock.now();
-    const time = this.time + ((now - this.#movedAt) / 1000) * this.rate;
-    this.#movedAt = now;
-
-    const laps = Math.floor(time / stretch.duration);
-    this.ended = laps !== 0 && !stretch.loop;
-    this.time = this.ended ? clamp(time, 0, stretch.duration) : time - laps * stretch.duration;
-    if (!this.ended) this.#laps += laps;
-    else this.#movedAt = undefined;
-    if (laps !== 0) this.#tell(this.ended ? 'ended' : 'loop');
-    this.#refreshWearers();
+    const now = this.#context.clock.now();
+    if (now > (this.#expiresAt ?? Infinity)) return this.close();
+    const [before, active, { range }] = [this.value, this.#activePlayers(), this.clipPlayer];
+    // A player that was switched off a moment ago has not settled yet.
+    if (before.state !== 'running' || !range || active.length === 0) return;
+    const { state, laps } = (this.value = free.advance(before, now, range));
+    const event = state === 'ended' ? 'ended' : laps !== before.laps ? 'loop' : undefined;
+    if (event)
+      queueMicrotask(() => active.forEach((player) => player.dispatchEvent(new Event(event))));
+    this.#refreshPlayers();
   }
 
-  /** Changes the course from the present moment on. */
-  change(changes: Partial<Pick<SharedClock, 'time' | 'rate' | 'paused'>>): void {
+  /** Applies a change from the present moment on. After a `cut` the old frame is no longer shown. */
+  change(change: (clock: FreeClock) => FreeClock, cut = false): void {
     this.tick();
-    Object.assign(this, changes);
-    if (changes.time !== undefined) {
-      const { duration } = this.deck;
-      const wraps = this.#loop && changes.time >= duration && changes.time < Infinity;
-      this.time = wraps ? changes.time % duration : clamp(changes.time, 0, duration);
-      this.ended = false;
-      this.#movedAt = undefined;
-      this.#cut ||= this.#stale;
-    }
-    this.#laps = 0;
-    this.deck.interrupt();
-    this.settle();
-    this.#refreshWearers();
+    this.value = change(this.value);
+    this.clipPlayer.stopAudio();
+    this.settle(undefined, cut);
+    this.#refreshPlayers();
+  }
+
+  seek(seconds: number): void {
+    // The frame that an unused clock holds was never this player's, so it must not stand in for a late one.
+    this.change((clock) => free.seek(clock, seconds, this.clipPlayer), this.#justTakenOver);
   }
 
   restart(): void {
-    this.#cut = true;
-    this.change({ time: this.rate < 0 ? this.deck.duration - 0.001 : 0, paused: false });
+    this.change((clock) => free.restart(clock, this.clipPlayer), true);
   }
 
-  /** Brings the deck in line with the clock, the mode and the wearers. */
-  settle(asset = this.asset): void {
-    if (this.#closed) return;
-    if (asset !== this.asset || this.#loops() !== this.#loop) {
-      this.asset = asset;
-      this.#loop = this.#loops();
-      const before = this.deck.duration;
-      this.deck.load({ asset, clip: this.clip, loop: this.#loop });
-      if (before !== this.deck.duration || !this.#loop) this.#laps = 0;
-      if (this.#loop) this.ended = false;
+  /** Brings the clip player in line with the clock, the mode and the players. */
+  settle(asset = this.clipPlayer.asset, cut = false): void {
+    if (this.#expiresAt === -Infinity) return;
+    this.#load(asset);
+    const { clock, mode } = this.#context;
+    const active = this.#activePlayers();
+    if (active.length > 0) this.#expiresAt = Infinity;
+    else if (
+      this.#expiresAt === Infinity ||
+      (this.#expiresAt === undefined && this.players.size === 0)
+    )
+      this.#expiresAt = clock.now() + GRACE;
+
+    const mayRun = active.length > 0 && mode !== 'paused';
+    const volume = Math.max(0, ...active.map((player) => player.volume));
+    if (!mayRun || !this.clipPlayer.range) this.value = free.hold(this.value);
+    this.#drive(volume, cut);
+    // The clock waits for its frame, or it would run past the first few.
+    const { presenter } = this.clipPlayer;
+    if (mayRun && this.value.state === 'waiting' && (presenter?.exact || presenter?.failure)) {
+      this.value = free.start(this.value, clock.now());
+      this.#drive(volume, false);
     }
-    const active = [...this.#wearers].filter((wearer) => wearer.active);
-    this.#noteWorn(active.length > 0);
-
-    const { mode } = this.#stage;
-    const wants = this.#worn && !this.paused && !this.ended && mode !== 'paused';
-    const volume = Math.max(0, ...active.map((wearer) => wearer.volume));
-    const play = (running: boolean): void => {
-      this.#movedAt = running ? (this.#movedAt ?? this.#stage.clock.now()) : undefined;
-      const since = running ? (this.#stage.clock.now() - this.#movedAt!) / 1000 : 0;
-      const rate = running ? this.rate : 0;
-      // Going backwards there is always a lap before, for the picture to be decoded from.
-      const laps = this.rate < 0 && this.#loop ? 1 : Math.max(0, this.#laps);
-      const time = this.time + laps * this.deck.duration;
-      const audible = mode === 'play' && isAudibleRate(rate);
-      const motion = { time: time + since * rate, rate, audible, lasts: Infinity };
-      this.deck.play({
-        time,
-        motion,
-        statedRate: this.rate,
-        playing: running && mode === 'play',
-        cut: this.#cut,
-        volume,
-        output: this.output,
-      });
-      this.#cut = false;
-    };
-    // After a start or a seek the clock waits for the picture, or it would run past the first few.
-    const underway =
-      wants && this.#movedAt !== undefined && !this.#cut && this.deck.stretch !== undefined;
-    play(underway);
-    const { reel } = this.deck;
-    // A movie does that waiting for it.
-    const ready = reel && (reel.exact || reel.failure || this.#stage.clock.inMovie);
-    if (wants && !underway && ready) play(true);
-    if (this.#movedAt !== undefined) void this.#beat();
+    this.#scheduleTick();
   }
 
+  /** Players that were only switched off find a new clock, which waits at the first frame. */
   close(): void {
-    this.#closed = true;
-    clearTimeout(this.#grace);
-    this.#movedAt = undefined;
-    this.deck.close();
-    this.#onGone();
+    this.#expiresAt = -Infinity;
+    this.value = free.hold(this.value);
+    this.#cancelTick?.();
+    this.clipPlayer.close();
+    this.#onClose();
+    this.#refreshPlayers();
   }
 
-  #loops(): boolean {
-    return this.asset.loop || this.#stage.mode === 'preview';
+  #loops(asset: VideoAsset): boolean {
+    return asset.loop || this.#context.mode === 'preview';
   }
 
-  #noteWorn(worn: boolean): void {
-    const abandoned = this.#wearers.size === 0 && this.#grace === undefined;
-    if (worn || this.#worn || abandoned) {
-      clearTimeout(this.#grace);
-      const { clock } = this.#stage;
-      this.#keptUntil = worn ? Infinity : clock.now() + GRACE_MS;
-      const lapse = (): void => {
-        if (clock.inMovie) this.#grace = setTimeout(lapse, GRACE_MS);
-        else this.#letGo();
-      };
-      this.#grace = worn ? undefined : setTimeout(lapse, GRACE_MS);
-    }
-    this.#worn = worn;
+  #load(asset: VideoAsset): void {
+    const { clipPlayer, value } = this;
+    const loop = this.#loops(asset);
+    if (asset === clipPlayer.asset && loop === clipPlayer.loop) return;
+    const { duration } = clipPlayer;
+    clipPlayer.load(asset, clipPlayer.clip, loop);
+    if (loop && free.hasEnded(value))
+      this.value = free.isPaused(value) ? { ...value, state: 'paused' } : free.resume(value);
+    if (!loop || duration !== clipPlayer.duration) this.value = { ...this.value, laps: 0 };
   }
 
-  /** Wearers that are only switched off find a new run, which waits at the first picture. */
-  #letGo(): void {
-    this.close();
-    this.#refreshWearers();
+  #drive(volume: number, cut: boolean): void {
+    const { value, output, clipPlayer } = this;
+    const { clock, mode } = this.#context;
+    const running = value.state === 'running';
+    const rate = running ? value.rate : 0;
+    const time = free.unwrappedTime(value, clipPlayer);
+    const playing = running && mode === 'play';
+    const audible = playing && isAudibleRate(rate);
+    const motion = { time: time + (clock.now() - value.at) * rate, rate, audible, lasts: Infinity };
+    clipPlayer.update({ time, motion, statedRate: value.rate, playing, cut, volume, output });
   }
 
-  /** Timed by the worker, since a hidden page's own timers are slowed to one a second. */
-  async #beat(): Promise<void> {
-    if (this.#beating) return;
-    this.#beating = true;
-    while (this.#movedAt !== undefined && this.deck.file) {
-      await backgroundSleep(BEAT_MS);
-      if (this.#stage.clock.now() - (this.#movedAt ?? Infinity) >= BEAT_MS) this.tick();
-    }
-    this.#beating = false;
+  #scheduleTick(): void {
+    if (this.value.state !== 'running' && !Number.isFinite(this.#expiresAt)) return;
+    this.#cancelTick ??= this.#context.clock.after(IDLE_TICK, () => {
+      this.#cancelTick = undefined;
+      if (this.#context.clock.now() >= this.value.at + IDLE_TICK) this.tick();
+      this.#scheduleTick();
+    });
   }
 
-  #refreshWearers(): void {
-    for (const wearer of this.#wearers) wearer[INSIDE].refresh();
+  #activePlayers(): Player[] {
+    return [...this.players].filter((player) => player.active);
   }
 
-  #tell(type: 'loop' | 'ended'): void {
-    const wearers = [...this.#wearers].filter((wearer) => wearer.active);
-    queueMicrotask(() => wearers.forEach((wearer) => wearer.dispatchEvent(new Event(type))));
+  #refreshPlayers(): void {
+    for (const player of this.players) player.refresh();
   }
 }

@@ -1,6 +1,7 @@
 import { FramewellError } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
 import { sleep } from '../../core/sleep.js';
+import { snapshotOf } from '../capture/snapshot.js';
 import type { Canvas } from '../render/renderer.js';
 import type { FrameSource, SourceListener } from './frame-source.js';
 import { TrackFrames } from './track-frames.js';
@@ -98,14 +99,3 @@ export class CanvasSource implements FrameSource {
 }
 
 type TimedFrames = AsyncGenerator<{ frame: VideoFrame; time: number }>;
-
-/** Costs no readback. Undefined while the canvas has no pixels or no context. */
-export function snapshotOf(canvas: Canvas): VideoFrame | undefined {
-  try {
-    return new VideoFrame(canvas, { timestamp: 0, alpha: 'discard' });
-  } catch (cause) {
-    if ((cause as Error).name !== 'SecurityError') return undefined;
-    const message = 'The canvas holds a picture from another origin. Load that with CORS.';
-    throw new FramewellError('capture-failed', message, { cause });
-  }
-}

@@ -1,62 +1,31 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import type { Size } from '../../core/size.js';
-import {
-  bitrateFor,
-  type Container,
-  type WritePlan,
-  type Processor,
-} from '../../codec/write/plan.js';
+import { bitrateFor, type WritePlan } from '../../codec/write/plan.js';
 import { Recording } from '../../codec/write/recording.js';
+import { datedName, safeFileName } from '../../core/file-name.js';
+import { oneOf, refuse, within } from '../../core/option-checks.js';
+import type { Size } from '../../core/size.js';
+import { claim } from '../capture/claim.js';
+import { removeExpired } from '../capture/stored-takes.js';
+import { RESOLUTIONS, takeSize } from '../capture/take-size.js';
 import type { Scene } from '../movie/scene.js';
-import { SteppedTake, type SteppedOptions } from './stepped-take.js';
-import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';
 import { CanvasSource } from './canvas-source.js';
-import { claim } from '../capture/claim.js';
-import type { FrameSource } from './frame-source.js';
-import { datedName, safeFileName } from '../../core/file-name.js';
-import { LiveTake } from './live-take.js';
-import { oneOf, refuse, within } from '../../core/option-checks.js';
 import { FrameSender } from './frame-sender.js';
+import type { FrameSource } from './frame-source.js';
+import { LiveTake } from './live-take.js';
 import { watchPointer } from './pointer-watch.js';
-import { removeExpired } from '../capture/stored-takes.js';
+import type { RecordOptions, SteppedOptions } from './record-options.js';
+import { SteppedTake } from './stepped-take.js';
 import { isMislabelled } from './tab-colour.js';
-import { audioNodesIn, sampleRateFor, TakeAudio } from './take-audio.js';
-import { RESOLUTIONS, takeSize, type Resolution } from '../capture/take-size.js';
 import type { Take } from './take.js';
+import { audioNodesIn, sampleRateFor, TakeAudio } from './take-audio.js';
 import { TrackSource } from './track-source.js';
 
 export type RecordSource = Canvas | MediaStreamTrack;
 
-export interface RecordOptions {
-  realTime?: true;
-  /** "Recording" with the date and time by default. */
-  name?: string;
-  /** 60 by default. */
-  fps?: 30 | 60;
-  resolution?: Resolution;
-  format?: Container;
-  /** In bits a second. By default 10 million at 1080p60, and in proportion. */
-  bitrate?: number;
-  /** What this node plays is the take's sound. Several, of any contexts, are mixed. */
-  audio?: AudioNode | AudioNode[] | null;
-  /** Draws the mouse pointer into the take of a canvas. */
-  pointer?: boolean;
-  /** The take ends before its file would be larger. */
-  maxBytes?: number;
-  /** The time that its players spend `waiting` is left out. */
-  playback?: Playback;
-  /** Asks the host to draw at the take's size, and at the end, with null, at its own again. */
-  drawAt?: (size: Size | null) => unknown;
-  /** Runs one step of the host's loop. It is called at the take's rate while the page is hidden. */
-  tick?: () => void;
-  /** Where pictures are converted. By default on the GPU, unless that is a software one. */
-  processor?: Processor;
-}
-
-/** Starts a take, and resolves once the encoders are ready. See docs/recording.md. */
+/** Starts a take in real time, and resolves once the encoders are ready. */
 export function record(source: RecordSource, options?: RecordOptions): Promise<Take>;
-/** Starts a take that moves on one frame at a time. See docs/movies.md. */
+/** Starts a take that moves on one frame at a time, however long each takes. */
 export function record(source: Canvas | Scene, options: SteppedOptions): Promise<Take>;
 export async function record(
   source: RecordSource | Scene,

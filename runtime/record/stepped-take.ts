@@ -1,42 +1,30 @@
 import { FramewellError } from '../../core/errors.js';
-import { sleep } from '../../core/sleep.js';
-import { snapshotOf } from './canvas-source.js';
 import { oneOf, within } from '../../core/option-checks.js';
-import type { RecordOptions } from './record.js';
+import { sleep } from '../../core/sleep.js';
+import { snapshotOf } from '../capture/snapshot.js';
 import { RESOLUTIONS, takeSize } from '../capture/take-size.js';
-import { nothingRecorded, Take, type TakeFormat, type TakeResult } from './take.js';
-import type { Canvas } from '../render/renderer.js';
+import { MovieSession } from '../movie/movie-session.js';
 import { planMovie } from '../movie/plan.js';
-import { produce, type Movie, type MovieOptions } from '../movie/render-movie.js';
 import type { Scene } from '../movie/scene.js';
-
-type FromTakes =
-  'name' | 'resolution' | 'format' | 'bitrate' | 'maxBytes' | 'playback' | 'drawAt' | 'processor';
-type FromMovies =
-  'fps' | 'samples' | 'shutter' | 'shutterPhase' | 'shutterSamples' | 'settings' | 'timeout';
-
-export interface SteppedOptions
-  extends Pick<RecordOptions, FromTakes>, Pick<MovieOptions, FromMovies> {
-  realTime: false;
-  /** In seconds. 10 minutes by default. */
-  maxDuration?: number;
-  /** As a scene's, for a source that is a canvas. */
-  sound?: Scene['sound'];
-}
+import { SceneStepper } from '../movie/scene-stepper.js';
+import type { Canvas } from '../render/renderer.js';
+import type { SteppedOptions } from './record-options.js';
+import { nothingRecorded, Take, type TakeResult } from './take.js';
 
 /** A host that does not wait for `capture()` may get this many frames ahead. */
-const MOST_WAITING = 32;
+const MOST_QUEUED = 32;
 
-/** A take that moves on one frame at a time, until it is stopped. */
+/** A take that moves on one frame at a time until it is stopped. The kit steps a scene, and the host a canvas. */
 export class SteppedTake extends Take {
-  readonly #stopping = new AbortController();
-  /** The canvas of a host that paces the take itself. */
+  readonly #session: MovieSession;
+  readonly #stopping: AbortController;
+  /** Set if the host paces the take. */
   readonly #canvas?: Canvas;
-  readonly #captured: VideoFrame[] = [];
-  #movie!: Promise<Movie>;
+  readonly #queue: VideoFrame[] = [];
+  readonly #writing: Promise<void>;
   #frames = 0;
   #error?: FramewellError;
-  /** Resolves when the take wants the host's next picture. */
+  /** Resolves when the take wants the host's next frame. */
   #wanted = Promise.withResolvers<void>();
   #wake = (): void => {};
 
@@ -53,50 +41,54 @@ export class SteppedTake extends Take {
       fps = 60,
       samples = 1,
     } = options;
-    const canvas = 'draw' in source ? source.canvas : source;
-    const size = takeSize(canvas, oneOf('resolution', resolution, RESOLUTIONS));
-    const duration = within('maxDuration', maxDuration, 0, 86_400);
-    const frames = {
+    const host =
+      'draw' in source ? source : { canvas: source, sound: options.sound, drawAt: options.drawAt };
+    const plan = planMovie(host, {
       ...options,
-      ...size,
-      resolution: undefined,
-      fps,
-      duration,
-      wrongSize: 'fit' as const,
-      samples: canvas === source ? 1 : samples,
-    };
-    const take = new SteppedTake(
-      { ...size, fps: planMovie({ canvas }, frames).fps } as TakeFormat,
-      'draw' in source ? undefined : source,
-    );
-    const scene = 'draw' in source ? source : take.#hostPacedScene(source, options);
-    await take.#run({
-      ...frames,
-      scene,
-      outputs: [oneOf('format', format, ['mp4', 'mkv'])],
-      keep: true,
+      ...takeSize(host.canvas, oneOf('resolution', resolution, RESOLUTIONS)),
+      ...{ resolution: undefined, wrongSize: 'fit', fps, samples },
+      duration: within('maxDuration', maxDuration, 0, 86_400),
     });
+    const stopping = new AbortController();
+    const outputs = [oneOf('format', format, ['mp4', 'mkv'] as const)];
+    const session = new MovieSession(host, plan, {
+      ...options,
+      outputs,
+      keep: true,
+      signal: stopping.signal,
+    });
+    await session.attempt(() => session.open({ rewind: false }));
+    if (session.failure) throw await session.finish().then(() => session.failure!);
+
+    const take = new SteppedTake(source, session, stopping);
+    await Promise.race([take.#wanted.promise, take.#writing]);
+    if (session.failure) await take.result;
     return take;
   }
 
-  private constructor(format: TakeFormat, canvas: Canvas | undefined) {
-    super(format);
-    this.#canvas = canvas;
+  private constructor(source: Canvas | Scene, session: MovieSession, stopping: AbortController) {
+    const { width, height, fps } = session.plan;
+    super({ width, height, fps, ...session.writer.codecs! });
+    this.#session = session;
+    this.#stopping = stopping;
+    this.#canvas = 'draw' in source ? undefined : source;
+    this.#writing = session.attempt(() =>
+      'draw' in source ? this.#stepScene(source) : this.#writeCaptured(),
+    );
+    void this.#writing.then(() => this.end());
   }
 
   get time(): number {
-    return (this.#frames + this.#captured.length) / this.format.fps;
+    return (this.#frames + this.#queue.length) / this.format.fps;
   }
 
   /** Resolves when the players are ready for the next frame. */
   capture(): Promise<void> {
     if (!this.#canvas || this.paused || this.ended) return sleep(0);
     const frame = snapshotOf(this.#canvas);
-    if (frame && this.#captured.push(frame) > MOST_WAITING) {
-      this.#error = new FramewellError(
-        'bad-argument',
-        'Frames come faster than they can be written. Await capture().',
-      );
+    if (frame && this.#queue.push(frame) > MOST_QUEUED) {
+      const message = 'Frames come faster than they can be written. Await capture().';
+      this.#error = new FramewellError('bad-argument', message);
       this.end();
     }
     this.#wake();
@@ -109,53 +101,50 @@ export class SteppedTake extends Take {
   }
 
   protected async finish(): Promise<TakeResult> {
-    // What a host has captured is written first.
+    // The frames that a host has captured are written first.
     if (!this.#canvas) this.#stopping.abort();
     this.#wake();
-    const { video } = await this.#movie.finally(() => {
-      for (const frame of this.#captured.splice(0)) frame.close();
-      this.#wanted.resolve();
+    await this.#writing;
+    for (const frame of this.#queue.splice(0)) frame.close();
+    const { video } = await this.#session.finish().finally(this.#wanted.resolve);
+    const error = this.#session.failure ?? this.#error;
+    if (!video) throw error ?? nothingRecorded();
+    return { ...video, missed: 0, lostAudio: 0, error };
+  }
+
+  async #stepScene(scene: Scene): Promise<void> {
+    const stepper = new SceneStepper(scene, this.#session);
+    this.#wanted.resolve();
+    await stepper.writeFrames(async () => {
+      this.#countFrame();
+      while (this.paused && !this.ended) await this.#nextChange();
     });
-    if (!video) throw nothingRecorded();
-    return { ...video, missed: 0, lostAudio: 0, error: this.#error };
   }
 
-  /** Resolves once the first frame is wanted. */
-  async #run(options: MovieOptions): Promise<void> {
-    const ready = this.#wanted;
-    const onProgress = async (): Promise<void> => {
-      this.#captured.shift()?.close();
-      if (++this.#frames === 1)
-        this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
-      while (!this.#canvas && this.paused && !this.ended) await this.#nextChange();
-    };
-    this.#movie = produce(
-      { ...options, signal: this.#stopping.signal, onProgress },
-      {
-        live: true,
-        hostPaced: this.#canvas !== undefined,
-        ready: (codecs) => {
-          this.setCodecs(codecs);
-          if (!this.#canvas) ready.resolve();
-        },
-        endedEarly: (error) => (this.#error = error),
-      },
-    );
-    await Promise.race([ready.promise, this.#movie]);
-    void this.#movie.catch(() => {}).then(() => this.end());
-  }
-
-  #hostPacedScene(canvas: Canvas, { sound, drawAt }: SteppedOptions): Scene {
-    const draw = async (): Promise<VideoFrame | false> => {
-      if (this.#captured.length === 0) {
+  async #writeCaptured(): Promise<void> {
+    const { writer, playback, audio } = this.#session;
+    while (this.#session.wantsFrame) {
+      const time = writer.frames / this.format.fps;
+      await playback?.moveTo(time);
+      await audio?.renderTo(time);
+      if (audio) audio.clock.time = time;
+      playback?.pin();
+      await playback?.ready();
+      if (this.#queue.length === 0 && !this.ended) {
         this.#wanted.resolve();
         this.#wanted = Promise.withResolvers();
       }
-      while (this.#captured.length === 0 && !this.ended) await this.#nextChange();
-      if (this.#captured.length === 0) this.#stopping.abort();
-      return this.#captured[0] ?? false;
-    };
-    return { canvas, draw, sound, drawAt };
+      while (this.#queue.length === 0 && !this.ended) await this.#nextChange();
+      if (this.#queue.length === 0) return;
+      await audio?.schedulePlayers(time);
+      await writer.addFrame(this.#queue[0].clone());
+      this.#queue.shift()!.close();
+      this.#countFrame();
+    }
+  }
+
+  #countFrame(): void {
+    if (++this.#frames === 1) this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
   }
 
   #nextChange(): Promise<void> {

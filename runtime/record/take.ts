@@ -35,7 +35,7 @@ export interface TakeEvents {
 /** A recording that is being made. */
 export abstract class Take extends Emitter<TakeEvents> {
   readonly #result = Promise.withResolvers<TakeResult>();
-  #format: Readonly<TakeFormat>;
+  readonly #format: Readonly<TakeFormat>;
   #paused = false;
   #ended = false;
   #stopped = false;
@@ -91,11 +91,6 @@ export abstract class Take extends Emitter<TakeEvents> {
 
   /** @internal Called once. */
   protected abstract finish(): Promise<TakeResult>;
-
-  /** @internal For a take whose encoders are chosen after it is made. */
-  protected setCodecs(codecs: Codecs): void {
-    this.#format = Object.freeze({ ...this.#format, ...codecs });
-  }
 
   /** @internal */
   protected end(): void {

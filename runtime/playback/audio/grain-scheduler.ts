@@ -2,7 +2,7 @@ import { clamp } from '../../../core/numbers.js';
 import type { AudioStore } from '../../../codec/read/audio/audio-store.js';
 import type { ClipRange } from '../clip-range.js';
 
-/** In seconds of sound. With its fade, a grain fits into the overlap of a piece. */
+/** In seconds of sound. With its fade, a grain fits into the overlap of a chunk. */
 const GRAIN = 0.08;
 const FADE = 0.004;
 /** An error is worked off over this many seconds, by bending the rate at most this far. */
@@ -18,7 +18,7 @@ export interface TimeMapping {
 }
 
 /**
- * One unbroken run of sound, scheduled as short grains. Each has a constant rate, so the position
+ * One unbroken run of audio, scheduled as short grains. Each has a constant rate, so the position
  * is always known exactly, and each fades into the next over samples that both hold, so nothing
  * clicks when the rate is corrected.
  */
@@ -27,7 +27,7 @@ export class GrainScheduler {
   /** Connected with the first grain. */
   #onset?: GainNode;
   readonly #output: AudioNode;
-  /** Where the scheduled sound ends: on the context's clock, and in the player's time. */
+  /** Where the scheduled audio ends: on the context's clock, and in the player's time. */
   #at: number;
   #time: number;
   #deadline = Infinity;
@@ -44,12 +44,12 @@ export class GrainScheduler {
     return at < Math.min(this.#at, this.#deadline);
   }
 
-  /** How far the sound is ahead of its course. */
+  /** How far the audio is ahead of the time that should be heard. */
   errorFrom(mapping: TimeMapping): number {
     return this.#time - mapping.timeAt(this.#at);
   }
 
-  /** Schedules sound up to a time of the context, or as far as it has been decoded. */
+  /** Schedules audio up to a time of the context, or as far as it has been decoded. */
   extend(until: number, mapping: TimeMapping, range: ClipRange, audio: AudioStore): void {
     while (this.#at < until) {
       const start = range.videoTime(this.#time);
@@ -110,8 +110,8 @@ export class GrainScheduler {
   }
 
   /**
-   * If the page is held up, the first grain starts late, when its ramp is over. A target that is
-   * late still rises from where it is.
+   * If the page is held up, the first grain starts late, when its ramp is over. A late `setTargetAtTime`
+   * still rises from silence, so this node prevents a click.
    */
   #open(at: number): GainNode {
     const onset = new GainNode(this.#gate.context, { gain: 0 });

@@ -1,71 +1,75 @@
-import { clamp } from '../../../core/numbers.js';
 import type { AudioListener, AudioStore } from '../../../codec/read/audio/audio-store.js';
-import type { Motion } from '../rate-estimator.js';
-import type { ClipRange } from '../clip-range.js';
+import { clamp } from '../../../core/numbers.js';
+import type { VideoAsset } from '../../asset/asset.js';
+import type { AudioState, ClipAudio } from './audio-output.js';
 import { GrainScheduler, type TimeMapping } from './grain-scheduler.js';
-import type { Speaker } from './live-output.js';
 
-export interface Performance {
-  stretch: ClipRange;
-  motion: Motion;
-  /** Asked for only when there is something to hear, since it may create a context. */
-  output: () => AudioNode;
-  /** False while making a context would hold up the first picture, and nothing is to be heard yet. */
-  connects: boolean;
-  level: number;
-  /** Times in the video where announced cuts will start. */
-  announced: number[];
+export interface LiveDestination {
+  /** Whether `outputFor` may have to make a context, which can block the page for 0.1 s. */
+  readonly lacksContext: boolean;
+  outputFor(asset: VideoAsset): AudioNode;
+  /** Asked whenever there is audio to play. */
+  isRunning(context: BaseAudioContext): boolean;
 }
 
-/** How far ahead sound is scheduled: past the longest wait for the next call. */
+/** How far ahead audio is scheduled: in seconds, and longer than any wait for the next update. */
 const HORIZON = { driven: 0.15, free: 0.35 };
-/** Further out than this, sound starts afresh instead of catching up. */
-const LOST = 0.06;
-/** Seconds ahead of the player at which sound is kept decoded. */
+/** Audio that is more than this many seconds out of step starts afresh instead of catching up. */
+const MOST_DRIFT = 0.06;
+/** Seconds ahead of the player at which audio is kept decoded. */
 const DECODED_AHEAD = { playing: [0, 0.25, 0.5, 0.75, 1], waiting: [0, 0.2] };
 
-/** A player's sound: keeps it decoded, and in step with the player's time. */
-export class Voice {
-  readonly #sound: AudioStore;
-  readonly #speaker: Speaker;
+/** A player's store: keeps it decoded, and in step with the player's time. */
+export class LiveClipAudio implements ClipAudio {
+  readonly #store: AudioStore;
+  readonly #destination: LiveDestination;
   readonly #listener: AudioListener;
+  #assetOutput?: { asset: VideoAsset; node: AudioNode };
   #route?: { output: AudioNode; fader: GainNode; level: number };
   #grains?: GrainScheduler;
   /** The context's clock less the page's. */
   #offset?: number;
 
-  constructor(sound: AudioStore, speaker: Speaker, listener: AudioListener) {
-    this.#sound = sound;
-    this.#speaker = speaker;
+  constructor(store: AudioStore, destination: LiveDestination, listener: AudioListener) {
+    this.#store = store;
+    this.#destination = destination;
     this.#listener = listener;
   }
 
-  perform({ stretch, motion, output: findOutput, connects, level, announced }: Performance): void {
-    if (level === 0 && !motion.audible) return this.close();
+  update(state: AudioState): void {
+    const { asset, range, motion, level, announced } = state;
+    // Audio that is passed this fast is never heard, and decoding it would take time from the frames.
+    if ((level === 0 || state.fast) && !motion.audible) return this.close();
     const ahead = DECODED_AHEAD[motion.audible ? 'playing' : 'waiting'];
-    const times = ahead.map((seconds) => stretch.videoTime(motion.time + seconds));
-    if (motion.audible && stretch.loop && times.at(-1)! < times[0]) times.push(stretch.start);
-    this.#sound.keep(this.#listener, [...times, ...announced]);
+    const times = ahead.map((seconds) => range.videoTime(motion.time + seconds));
+    if (motion.audible && range.loop && times.at(-1)! < times[0]) times.push(range.start);
+    this.#store.keep(this.#listener, [...times, ...announced]);
 
-    if ((level === 0 || !connects) && !this.#route) return;
-    const output = findOutput();
+    const canWait = state.beforeFirstDraw && !motion.audible && this.#destination.lacksContext;
+    if ((level === 0 || canWait) && !this.#route) return;
+    if (!state.output && this.#assetOutput?.asset !== asset)
+      this.#assetOutput = { asset, node: this.#destination.outputFor(asset) };
+    const output = state.output ?? this.#assetOutput!.node;
     const context = output.context as AudioContext;
-    if (!motion.audible || !this.#speaker.isRunning(context)) return this.stop();
+    if (!motion.audible || !this.#destination.isRunning(context)) return this.stop();
     const fader = this.#faderFor(output, level);
     const now = this.#smoothNow(context);
     const rate = clamp(motion.rate, 0.9, 1.1);
-    const course: TimeMapping = { rate, timeAt: (at) => motion.time + rate * (at - now) };
+    const mapping: TimeMapping = { rate, timeAt: (at) => motion.time + rate * (at - now) };
 
     // The audio thread may be rendering its next buffer already.
     const soonest = context.currentTime + context.baseLatency + 0.003;
-    if (!this.#grains?.lastsUntil(soonest) || Math.abs(this.#grains.errorFrom(course)) > LOST) {
+    if (
+      !this.#grains?.lastsUntil(soonest) ||
+      Math.abs(this.#grains.errorFrom(mapping)) > MOST_DRIFT
+    ) {
       this.stop();
       const at = Math.ceil(soonest * context.sampleRate) / context.sampleRate;
-      if (!this.#sound.chunkAt(stretch.videoTime(course.timeAt(at)))) return;
-      this.#grains = new GrainScheduler(fader, at, course.timeAt(at));
+      if (!this.#store.chunkAt(range.videoTime(mapping.timeAt(at)))) return;
+      this.#grains = new GrainScheduler(fader, at, mapping.timeAt(at));
     }
     const horizon = HORIZON[motion.lasts < Infinity ? 'driven' : 'free'];
-    this.#grains.extend(soonest + horizon, course, stretch, this.#sound);
+    this.#grains.extend(soonest + horizon, mapping, range, this.#store);
     this.#grains.fadeAt(now + motion.lasts);
   }
 
@@ -77,7 +81,7 @@ export class Voice {
 
   close(): void {
     this.#unroute();
-    this.#sound.keep(this.#listener, []);
+    this.#store.keep(this.#listener, []);
   }
 
   /** A context's clock moves a buffer at a time. This is the straight line through its steps. */
@@ -85,7 +89,7 @@ export class Voice {
     const pageTime = performance.now() / 1000;
     const seen = context.currentTime - pageTime;
     const known = this.#offset ?? Infinity;
-    const stale = !this.#grains || Math.abs(seen - known) > LOST;
+    const stale = !this.#grains || Math.abs(seen - known) > MOST_DRIFT;
     this.#offset = stale ? seen : known + (seen - known) * 0.1;
     return pageTime + this.#offset;
   }

@@ -1,65 +1,99 @@
-import { unlessAborted } from '../../../core/abort.js';
 import type { VideoFile } from '../../../codec/read/video-file.js';
-import { isAudibleRate } from '../rate-estimator.js';
+import { unlessAborted } from '../../../core/abort.js';
+import { FramewellError } from '../../../core/errors.js';
 import type { ClipRange } from '../clip-range.js';
+import { isAudibleRate } from '../rate-estimator.js';
+import type { AudioOutput, AudioState, ClipAudio } from './audio-output.js';
 import { GrainScheduler } from './grain-scheduler.js';
 
-/** Where a player stands on one frame of a movie. */
-export interface Stand {
-  stretch: ClipRange;
-  time: number;
-  level: number;
+/** Gives a player's node in the movie's context. */
+export type RouteAudio = (state: AudioState) => AudioNode;
+
+/** Where a player is on one frame of a movie, which starts at the movie's time `at`. */
+interface AudioPosition extends Pick<AudioState, 'range' | 'time' | 'level'> {
+  at: number;
   output: AudioNode;
 }
 
-/** A time that lands this far, in seconds, from where four times the rate would take it has jumped. */
+/** A step is a jump if it is this many seconds beyond what rates from -1 to 4 would explain. */
 const JUMP = 0.05;
 
 /**
- * A player's sound in a movie. Each frame's sound is scheduled once the next frame has shown how
- * time really moved, so nothing is guessed and two renders sound the same.
+ * Puts players' audio into a movie. Each frame's audio is scheduled once the next frame has shown how
+ * the time really moved, so nothing is estimated and two renders sound the same.
  */
-export class MovieVoice {
-  readonly file: VideoFile;
+export class OfflineAudioOutput implements AudioOutput {
+  readonly #clips = new Set<OfflineClipAudio>();
+
+  open(file: VideoFile): ClipAudio {
+    const clip = new OfflineClipAudio(file);
+    this.#clips.add(clip);
+    return clip;
+  }
+
+  /** Schedules all audio up to the movie's time `at`. Without `route`, all players are silent from there. */
+  async scheduleTo(at: number, route?: RouteAudio): Promise<void> {
+    for (const clip of this.#clips) {
+      await clip.scheduleTo(at, route);
+      if (clip.closed) this.#clips.delete(clip);
+    }
+  }
+}
+
+class OfflineClipAudio implements ClipAudio {
+  closed = false;
+  readonly #file: VideoFile;
   readonly #listener = { notice: () => this.#arrived?.() };
   #arrived?: () => void;
-  #last?: Stand & { at: number };
+  #state?: AudioState;
+  #last?: AudioPosition;
   #run?: { grains: GrainScheduler; fader: GainNode; rate: number };
 
   constructor(file: VideoFile) {
-    this.file = file;
+    this.#file = file;
   }
 
-  /** Schedules the sound up to the movie's time `at`. Without a `stand`, the player is off from there. */
-  async advance(at: number, stand: Stand | undefined): Promise<void> {
-    const last = this.#last;
-    this.#last = stand && { ...stand, at };
+  update(state: AudioState): void {
+    this.#state = state;
+  }
+
+  /** Nothing is scheduled ahead. */
+  stop(): void {}
+
+  /** The audio of the present frame is still played out. */
+  close(): void {
+    this.closed = true;
+    this.#file.audio.keep(this.#listener, []);
+  }
+
+  async scheduleTo(at: number, route?: RouteAudio): Promise<void> {
+    const [state, last] = [this.#state, this.#last];
+    const next =
+      route && state?.playing && !this.closed ? { ...state, at, output: route(state) } : undefined;
+    this.#last = next;
     if (!last || at <= last.at) return;
 
     const step = at - last.at;
-    const moved = (stand?.time ?? NaN) - last.time;
+    const moved = (next?.time ?? NaN) - last.time;
     const goesOn =
-      stand?.output === last.output &&
-      stand.stretch.first === last.stretch.first &&
-      stand.stretch.last === last.stretch.last &&
+      next?.output === last.output &&
+      next.range.first === last.range.first &&
+      next.range.last === last.range.last &&
       moved > -JUMP - step &&
       moved < JUMP + 4 * step;
-    // Before a cut, it runs on as it was running.
+    // In the frame before a cut, the audio keeps the rate that it had.
     const rate = goesOn ? moved / step : (this.#run?.rate ?? 0);
-    const level = goesOn ? stand.level : last.level;
+    const level = goesOn ? next.level : last.level;
     if (!isAudibleRate(rate) || last.level + level === 0) return this.#stopAt(last.at);
 
-    await this.#load(last.stretch, last.time, last.time + step * rate);
-    const run = (this.#run ??= startRun(last, rate));
+    await this.#load(last.range, last.time, last.time + step * rate);
+    const run = (this.#run ??= { ...startRun(last), rate });
     run.rate = rate;
     run.fader.gain.setValueAtTime(last.level, last.at).linearRampToValueAtTime(level, at);
-    const course = { rate, timeAt: (time: number) => last.time + rate * (time - last.at) };
-    run.grains.extend(at, course, last.stretch, this.file.audio);
+    const mapping = { rate, timeAt: (time: number) => last.time + rate * (time - last.at) };
+    run.grains.extend(at, mapping, last.range, this.#file.audio);
     if (!goesOn) this.#stopAt(at);
-  }
-
-  close(): void {
-    this.file.audio.keep(this.#listener, []);
+    if (this.closed) this.close();
   }
 
   #stopAt(at: number): void {
@@ -67,32 +101,34 @@ export class MovieVoice {
     this.#run = undefined;
   }
 
-  /** Waits for the sound between two of the player's times, and has what follows decoded meanwhile. */
-  async #load(stretch: ClipRange, from: number, to: number): Promise<void> {
-    const { audio: sound, closed } = this.file;
-    const times = [stretch.start, stretch.start + stretch.duration].slice(
+  /** Waits for the audio between two of the player's times, and has what follows decoded meanwhile. */
+  async #load(range: ClipRange, from: number, to: number): Promise<void> {
+    const { audio, closed } = this.#file;
+    const times = [range.start, range.start + range.duration].slice(
       0,
-      stretch.lapAt(from) === stretch.lapAt(to + 0.2) ? 0 : 2,
+      range.lapAt(from) === range.lapAt(to + 0.2) ? 0 : 2,
     );
-    for (let time = from - 0.1; time < to + 0.2; time += 0.1) times.push(stretch.videoTime(time));
-    sound.keep(this.#listener, [...times, stretch.videoTime(to + 0.6)]);
-    while (!closed.aborted && times.some((time) => !sound.chunkAt(time))) {
+    for (let time = from - 0.1; time < to + 0.2; time += 0.1) times.push(range.videoTime(time));
+    audio.keep(this.#listener, [...times, range.videoTime(to + 0.6)]);
+    while (!closed.aborted && times.some((time) => !audio.chunkAt(time))) {
       await unlessAborted(new Promise<void>((arrived) => (this.#arrived = arrived)), closed).catch(
         () => {},
       );
     }
-    const failure = times.map((time) => sound.chunkAt(time)?.failure).find(Boolean);
-    if (failure) throw failure;
+    const failure = times.map((time) => audio.chunkAt(time)?.failure).find(Boolean);
+    if (!failure) return;
+    const message = `The audio of "${this.#state!.asset.name}" failed. ${failure.message} With a volume of 0 it is left out.`;
+    throw new FramewellError(failure.code, message);
   }
 }
 
-function startRun(
-  { output, at, time }: Stand & { at: number },
-  rate: number,
-): { grains: GrainScheduler; fader: GainNode; rate: number } {
+function startRun({ output, at, time }: AudioPosition): {
+  grains: GrainScheduler;
+  fader: GainNode;
+} {
   const { context } = output;
   const fader = new GainNode(context);
   fader.connect(output);
   const start = Math.round(at * context.sampleRate) / context.sampleRate;
-  return { grains: new GrainScheduler(fader, start, time), fader, rate };
+  return { grains: new GrainScheduler(fader, start, time), fader };
 }

@@ -1,0 +1,170 @@
+import { AccumulatorClient, type DrawnSample } from '../../codec/write/accumulator-client.js';
+import type { Stereo } from '../../codec/write/audio/stereo.js';
+import type { AccumulatorPlan, WrittenFrame } from '../../codec/write/movie/frame-accumulator.js';
+import { pngName, type PngSequence } from '../../codec/write/movie/png-sequence.js';
+import { bitrateFor, type Codecs } from '../../codec/write/plan.js';
+import { Recording, type FinishedTake } from '../../codec/write/recording.js';
+import { holdLock } from '../../codec/write/store/take-claims.js';
+import { TakeFolder } from '../../codec/write/store/take-folder.js';
+import { WriteWorker } from '../../codec/write/write-worker.js';
+import type { FramewellError } from '../../core/errors.js';
+import { datedName, safeFileName } from '../../core/file-name.js';
+import { removeExpired } from '../capture/stored-takes.js';
+import { SAMPLE_RATE } from './movie-audio.js';
+import { checkedOutputs, isContainer } from './outputs.js';
+import type { MovieOutput, OutputOptions, RawOutput } from './outputs.js';
+import type { MoviePlan } from './plan.js';
+
+export interface WrittenMovie {
+  files: File[];
+  /** The MP4 or Matroska file as a stored take. */
+  video?: FinishedTake;
+  discard(): Promise<void>;
+}
+
+const KEPT_SECONDS = 86_400;
+
+/** Writes frames and audio to all of a movie's outputs, at whatever pace they come. */
+export class MovieWriter {
+  /** How many frames have been added. */
+  frames = 0;
+  /** Whether any output keeps transparency. */
+  readonly alpha: boolean;
+  readonly #plan: MoviePlan;
+  readonly #options: OutputOptions;
+  readonly #outputs: MovieOutput[];
+  readonly #raw: RawOutput[];
+  readonly #sequences = new Map<MovieOutput, PngSequence>();
+  readonly #folders: { folder: TakeFolder; unlock: () => void }[] = [];
+  #recording?: Recording;
+  #worker?: WriteWorker;
+  #accumulator?: AccumulatorClient;
+
+  /** Only checks the options. */
+  constructor(plan: MoviePlan, options: OutputOptions) {
+    this.#plan = plan;
+    this.#options = options;
+    this.#outputs = checkedOutputs(options, plan);
+    this.#raw = this.#outputs.filter((output) => output.format === 'raw');
+    this.alpha = this.#outputs.some((output) => 'alpha' in output && output.alpha === true);
+  }
+
+  get codecs(): Codecs | undefined {
+    return this.#recording?.codecs;
+  }
+
+  /** Why nothing more can be written. */
+  get failure(): FramewellError | undefined {
+    return this.#recording?.failed.reason as FramewellError | undefined;
+  }
+
+  /** Starts the encoders. The caller finishes the writer, also if this fails. */
+  async open({ hasAudio, data }: { hasAudio: boolean; data: boolean }): Promise<void> {
+    const { alpha } = this;
+    const { width, height, fps, firstFrame } = this.#plan;
+    const { processor, maxBytes, keep, bitrate = 2 * bitrateFor(this.#plan, fps) } = this.#options;
+    const name = safeFileName(String(this.#options.name ?? '')) || datedName('Movie');
+    const containers = [...new Set(this.#outputs.map(({ format }) => format).filter(isContainer))];
+    const sampleRate = hasAudio ? SAMPLE_RATE : undefined;
+    const video = { name, containers, width, height, fps, bitrate, sampleRate, maxBytes };
+    await removeExpired();
+    if (containers.length > 0)
+      this.#recording = await Recording.open(
+        { kind: 'movie', ...video, temporary: !keep },
+        processor,
+      );
+    this.#worker = this.#recording?.worker ?? (await WriteWorker.open());
+
+    for (const output of this.#outputs.filter((output) => output.format === 'png')) {
+      const number = this.#sequences.size + 1;
+      this.#sequences.set(output, {
+        directory: output.directory ?? (await this.#newFolder()),
+        name: number > 1 ? `${name}_${number}` : name,
+        alpha: output.alpha === true,
+      });
+    }
+    const depths = new Set(this.#raw.map(({ depth }) => depth));
+    const plan: AccumulatorPlan = {
+      ...{ width, height, alpha, data, firstFrame, processor },
+      depth: depths.has(16) || depths.has('auto') ? 16 : 8,
+      stills: [...this.#sequences.values()],
+      raw: this.#raw.length > 0,
+      passLoneSamples: !alpha && !depths.has(16),
+      preview: !!this.#options.onPreview,
+    };
+    this.#accumulator = await AccumulatorClient.open(this.#worker, plan, (frame, index) =>
+      this.#receive(frame, firstFrame + index),
+    );
+  }
+
+  /** Adds one of the samples that the next frame is the average of, and closes it. */
+  addSample(sample: DrawnSample): Promise<void> {
+    return this.#accumulator!.addSample(sample);
+  }
+
+  clearSamples(): void {
+    this.#accumulator!.clear();
+  }
+
+  /** Writes the average of the samples so far and `last`, which it closes. False if a lost device took the samples. */
+  async addFrame(last?: DrawnSample): Promise<boolean> {
+    const isWritten = await this.#accumulator!.writeFrame(this.frames, last);
+    if (isWritten) this.frames++;
+    return isWritten;
+  }
+
+  async addAudio(audio: Stereo): Promise<void> {
+    if (this.#recording) this.#accumulator!.addAudio(audio);
+    for (const output of this.#raw) await output.onSound?.(audio);
+  }
+
+  /** Waits for the frames that are still on their way to the outputs. */
+  async flush(): Promise<void> {
+    await this.#accumulator?.finish();
+  }
+
+  /** Makes the files, after a `flush`. If the render has `failed`, the video stays stored for `recoverTakes`. */
+  async finish(failed: boolean): Promise<WrittenMovie> {
+    const video = await Promise.resolve(this.#recording?.finish(this.frames)).finally(() =>
+      this.#release(),
+    );
+    if (!failed && !this.failure && !this.#options.keep)
+      await video?.discard({ after: KEPT_SECONDS });
+
+    const files = [];
+    for (const output of failed ? [] : this.#outputs) {
+      const sequence = this.#sequences.get(output);
+      files.push(...(video?.files.filter(({ name }) => name.endsWith(`.${output.format}`)) ?? []));
+      for (let index = 0; sequence && index < this.frames; index++) {
+        const name = pngName(sequence, this.#plan.firstFrame + index);
+        files.push(await (await sequence.directory.getFileHandle(name)).getFile());
+      }
+    }
+    const discard = async (): Promise<void> => {
+      await Promise.all([video?.discard(), ...this.#folders.map(({ folder }) => folder.remove())]);
+    };
+    return { files, video, discard };
+  }
+
+  #release(): void {
+    this.#worker?.close();
+    for (const { folder, unlock } of this.#folders) {
+      // If this fails, the day counts from the start of the render.
+      void folder.expireAfter(KEPT_SECONDS).then(unlock, unlock);
+    }
+  }
+
+  async #newFolder(): Promise<FileSystemDirectoryHandle> {
+    const folder = new TakeFolder();
+    this.#folders.push({ folder, unlock: (await holdLock(folder.lock('making')))! });
+    const directory = await folder.create();
+    await folder.expireAfter(KEPT_SECONDS);
+    return directory;
+  }
+
+  async #receive({ pixels, preview }: WrittenFrame, frame: number): Promise<void> {
+    if (preview) this.#options.onPreview?.(preview);
+    preview?.close();
+    for (const output of this.#raw) await output.onFrame(pixels!, frame);
+  }
+}
