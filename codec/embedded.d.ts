@@ -15,3 +15,8 @@ declare module 'wat:*' {
   const code: Uint8Array<ArrayBuffer>;
   export default code;
 }
+
+/** `bundled:x` is that package, built for a browser and shipped inside this one. */
+declare module 'bundled:tus-js-client' {
+  export * from 'tus-js-client';
+}

@@ -21,3 +21,11 @@ export function safeFileName(name: string): string {
     .replace(/[ .]+$/, '')
     .replace(/^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i, '$1_');
 }
+
+/** The last part of a URL's path. */
+export function fileNameIn(url: string): string {
+  if (url.startsWith('data:')) return '';
+  const name = url.split(/[?#]/)[0].split('/').at(-1)!;
+  // Unlike decodeURIComponent, this lets a stray % stand.
+  return new URLSearchParams(`name=${name.replace(/[+&]/g, encodeURIComponent)}`).get('name')!;
+}

@@ -65,3 +65,12 @@ export function posterSize({ width, height }: Size): Size {
   const scale = Math.min(1, POSTER_SIDE / Math.max(width, height));
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }
+
+const PREFIX = 'library:';
+
+export const librarySrc = (id: string): string => PREFIX + id;
+
+/** The id in a `library:<id>`, or undefined for a URL. */
+export function libraryIdOf(src: string): string | undefined {
+  return src.startsWith(PREFIX) ? src.slice(PREFIX.length) : undefined;
+}

@@ -1,5 +1,5 @@
 import { FramewellError } from '../../core/errors.js';
-import type { VideoLocation } from '../../runtime/library/locate.js';
+import type { VideoLocation } from '../../runtime/index.js';
 
 /** The browser reads a Blob only once the user has chosen a place, and never says when it is done. */
 const REVOKE_AFTER_MS = 600_000;

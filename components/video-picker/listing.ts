@@ -1,7 +1,6 @@
 import type { FramewellError } from '../../core/errors.js';
-import { isOnItsWay } from '../../core/video-record.js';
-import { watchChanges } from '../../runtime/library/changes.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay, type VideoRecord } from '../../core/video-record.js';
+import { followConversion, watchLibraryChanges, type Library } from '../../runtime/index.js';
 
 const PAGE = 50;
 const REFRESH_MS = 1000;
@@ -10,11 +9,11 @@ const RETRY_MS = 2000;
 
 export interface ListingListener {
   changed(): void;
-  /** A video that was being watched is ready, or has failed. */
+  /** A video that was being followed is ready, or has failed. */
   arrived(video: VideoRecord): void;
 }
 
-/** The pages of a library that are on show, refreshed after a change and while something is on its way. */
+/** The pages of a library that are on show, refreshed after a change and while a video is being converted. */
 export class Listing {
   /** Undefined until the first answer. */
   videos?: VideoRecord[];
@@ -24,9 +23,12 @@ export class Listing {
   error?: FramewellError;
   library: Library;
   readonly #listener: ListingListener;
-  readonly #watched = new Set<string>();
-  /** Watched videos that failed, which are watched again if they are tried again. */
+  /** The videos whose conversion is being followed. */
+  readonly #followed = new Set<string>();
+  /** Followed videos that have failed. They are followed again if they are tried again. */
   readonly #failed = new Set<string>();
+  /** Resolves at the next refresh that succeeds. */
+  #refreshed = Promise.withResolvers<void>();
   #pages = 1;
   #round = 0;
   #timer?: ReturnType<typeof setTimeout>;
@@ -41,7 +43,7 @@ export class Listing {
   start(): void {
     this.#running?.abort();
     this.#running = new AbortController();
-    watchChanges(() => this.#refreshSoon(), this.#running.signal);
+    watchLibraryChanges(() => this.#refreshSoon(), this.#running.signal);
     void this.refresh();
   }
 
@@ -63,35 +65,36 @@ export class Listing {
     void this.refresh();
   }
 
-  /** Has the listener told, once, when a video is no longer on its way, even if it is not listed. */
-  watch(id: string): void {
-    this.#watched.add(id);
+  /** Tells the listener, once, when a video's conversion is over, even if the video is not listed. */
+  async follow(added: VideoRecord): Promise<void> {
+    const { id } = added;
+    if (this.#followed.has(id)) return;
+    this.#followed.add(id);
+    // The list answers where it can, so that many uploads cost one request a second.
+    const get = async (): Promise<VideoRecord> => {
+      await this.#refreshed.promise;
+      return this.videos?.find((video) => video.id === id) ?? this.library.get(id);
+    };
+    // Waiting for a refresh also holds the news back while the picker is out of the page.
+    const video = await followConversion({ get }, { ...added, state: 'waiting' });
+    this.#followed.delete(id);
+    if (video?.state === 'failed') this.#failed.add(id);
+    if (video) this.#listener.arrived(video);
   }
 
-  /** A newer refresh makes an older one void. It never rejects. */
+  /** A newer refresh replaces an older one. It never rejects. */
   async refresh(): Promise<void> {
     if (!this.#running) return;
     const round = ++this.#round;
     clearTimeout(this.#timer);
     try {
-      const ids = [...this.#watched];
       const { videos, hasMore } = await this.#fetchPages();
-      const watched = await Promise.all(
-        ids.map(async (id) => videos.find((video) => video.id === id) ?? this.#get(id)),
-      );
       if (round !== this.#round) return;
       Object.assign(this, { videos, hasMore, error: undefined });
-      for (const video of videos) {
-        if (video.state !== 'failed' && this.#failed.delete(video.id) && !ids.includes(video.id)) {
-          this.#watched.add(video.id);
-          watched.push(video);
-        }
-      }
-      for (const video of watched) {
-        if (!video || isOnItsWay(video) || !this.#watched.delete(video.id)) continue;
-        if (video.state === 'failed') this.#failed.add(video.id);
-        this.#listener.arrived(video);
-      }
+      for (const video of videos)
+        if (video.state !== 'failed' && this.#failed.delete(video.id)) void this.follow(video);
+      this.#refreshed.resolve();
+      this.#refreshed = Promise.withResolvers();
     } catch (error) {
       if (round !== this.#round) return;
       this.error = error as FramewellError;
@@ -99,7 +102,7 @@ export class Listing {
     this.#listener.changed();
     if (
       round === this.#round &&
-      (this.error || this.#watched.size > 0 || this.videos?.some(isOnItsWay))
+      (this.error || this.#followed.size > 0 || this.videos?.some(isOnItsWay))
     ) {
       this.#timer = setTimeout(() => void this.refresh(), this.error ? RETRY_MS : REFRESH_MS);
     }
@@ -127,13 +130,5 @@ export class Listing {
       cursor = next ?? undefined;
     }
     return { videos, hasMore: cursor !== undefined };
-  }
-
-  #get(id: string): Promise<VideoRecord | undefined> {
-    return this.library.get(id).catch((error: FramewellError) => {
-      if (error.code !== 'not-found') throw error;
-      this.#watched.delete(id);
-      return undefined;
-    });
   }
 }

@@ -1,4 +1,4 @@
-import type { Library } from '../../runtime/library/library.js';
+import type { Library } from '../../runtime/index.js';
 
 const [WIDTH, HEIGHT] = [224, 126];
 

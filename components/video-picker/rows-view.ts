@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { isOnItsWay } from '../../core/video-record.js';
-import type { VideoRecord } from '../../runtime/library/library.js';
+import { isOnItsWay, type VideoRecord } from '../../core/video-record.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoPickerStrings } from './strings.js';
 import type { Upload, UploadQueue } from './uploads.js';

@@ -1,5 +1,5 @@
 import type { FramewellError } from '../../core/errors.js';
-import type { VideoInfo } from '../../runtime/library/library.js';
+import type { VideoInfo } from '../../core/video-record.js';
 import { formatPercent, formatTime } from '../foundation/time-text.js';
 
 /** Every word that the picker shows or speaks. */

@@ -1,5 +1,6 @@
 import type { FramewellError } from '../../core/errors.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
+import type { VideoRecord } from '../../core/video-record.js';
+import type { Library } from '../../runtime/index.js';
 
 export interface Upload {
   readonly file: File;

@@ -1,14 +1,16 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { browserProblem } from '../../codec/check-browser.js';
 import type { FramewellError } from '../../core/errors.js';
-import type { VideoAsset } from '../../runtime/asset/asset.js';
-import { assetOfVideo } from '../../runtime/asset/create-asset.js';
-import { BrowserLibrary } from '../../runtime/library/browser-library.js';
-import { announceChange } from '../../runtime/library/changes.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { ServerLibrary } from '../../runtime/library/server-library.js';
+import type { VideoRecord } from '../../core/video-record.js';
+import {
+  announceLibraryChange,
+  assetFromRecord,
+  BrowserLibrary,
+  browserProblem,
+  ServerLibrary,
+} from '../../runtime/index.js';
+import type { Library, VideoAsset } from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
 import { download } from '../foundation/download.js';
 import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
@@ -225,7 +227,7 @@ export class VideoPicker extends LitElement {
       confirming: this.confirming === id,
       question: (this.confirming === id && this.deleteWarning?.(video)) || strings.confirmRemove,
       use: () => this.#handOver(video, false),
-      convert: () => void this.#attempt(() => library.convert(id).then(announceChange)),
+      convert: () => void this.#attempt(() => library.convert(id).then(announceLibraryChange)),
       download: () => void this.#attempt(async () => download(await library.original(id), name)),
       ask: (open: boolean) => void this.#ask(id, open),
       remove: () => {
@@ -233,7 +235,7 @@ export class VideoPicker extends LitElement {
         this.focus();
         void this.#attempt(async () => {
           await library.remove(id);
-          announceChange();
+          announceLibraryChange();
           emit(this, 'videodelete', { video });
         });
       },
@@ -254,9 +256,9 @@ export class VideoPicker extends LitElement {
     }
     const changed = (): void => this.requestUpdate();
     const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
-    const uploads = new UploadQueue(library, changed, ({ id }) => {
-      listing.watch(id);
-      announceChange();
+    const uploads = new UploadQueue(library, changed, (video) => {
+      void listing.follow(video);
+      announceLibraryChange();
       return listing.refresh();
     });
     if (this.isConnected) listing.start();
@@ -270,7 +272,7 @@ export class VideoPicker extends LitElement {
   }
 
   #handOver(video: VideoRecord, uploaded: boolean): void {
-    const asset = assetOfVideo(video);
+    const asset = assetFromRecord(video);
     if (asset) emit(this, 'asset', { asset, video, uploaded });
   }
 

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { Take } from '../../runtime/record/take.js';
+import type { Take } from '../../runtime/index.js';
 import { icon } from '../foundation/icons.js';
 import { formatTime } from '../foundation/time-text.js';
 import type { VideoRecorderStrings } from './strings.js';

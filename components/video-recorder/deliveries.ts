@@ -1,18 +1,18 @@
 import { FramewellError } from '../../core/errors.js';
-import { sleep } from '../../core/sleep.js';
-import { isOnItsWay } from '../../core/video-record.js';
-import { claimTake, releaseTake } from '../../codec/write/store/take-claims.js';
-import { TakeFolder, type StoredTake } from '../../codec/write/store/take-folder.js';
-import { isReadable } from '../../codec/read/bytes/byte-source.js';
-import { announceChange } from '../../runtime/library/changes.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { unclaimedTakes, type UnfinishedTake } from '../../runtime/capture/stored-takes.js';
+import type { VideoRecord } from '../../core/video-record.js';
+import {
+  announceLibraryChange,
+  followConversion,
+  holdTake,
+  listTakes,
+  releaseTake,
+} from '../../runtime/index.js';
+import type { Library, StoredTake, UnfinishedTake } from '../../runtime/index.js';
 import { download } from '../foundation/download.js';
 import type { Choices } from './choices.js';
 
 /** A download never says whether it was saved, so its file is kept for this many seconds. */
 const KEPT_AFTER_DOWNLOAD = 24 * 3600;
-const POLL_MS = 1000;
 
 export type DeliveryState =
   | 'found'
@@ -67,7 +67,7 @@ export class Deliveries {
   /** Lists the stored takes that nobody holds. */
   async findStored(): Promise<void> {
     const found: Delivery['take'][] = [];
-    found.push(...(await unclaimedTakes((take) => found.push(take))));
+    found.push(...(await listTakes({ expiring: true, onUnfinished: (take) => found.push(take) })));
     for (const take of found) {
       if (this.list.some((other) => other.take.id === take.id)) continue;
       const delivery = this.add(take, []);
@@ -100,7 +100,7 @@ export class Deliveries {
         onProgress: (progress) => this.#update(delivery, { progress }),
         signal: stop.signal,
       });
-      announceChange();
+      announceLibraryChange();
       // It is safe now, even if it stays stored and is offered again. A download may be reading it.
       await take.discard({ after: delivery.expires ? KEPT_AFTER_DOWNLOAD : 0 }).catch(() => {});
       void this.#follow(delivery, library, video, choices);
@@ -158,16 +158,9 @@ export class Deliveries {
     added: VideoRecord,
     choices: Choices,
   ): Promise<void> {
-    let video: VideoRecord | undefined = added;
-    while (video && isOnItsWay(video)) {
-      this.#update(delivery, { state: 'converting', progress: video.progress });
-      await sleep(POLL_MS);
-      const known: VideoRecord = video;
-      // A request that fails says nothing about the conversion.
-      video = await library
-        .get(known.id)
-        .catch(({ code }: FramewellError) => (code === 'not-found' ? undefined : known));
-    }
+    const video = await followConversion(library, added, ({ progress }) =>
+      this.#update(delivery, { state: 'converting', progress }),
+    );
     if (!video) return this.#update(delivery, { state: 'gone' });
     const error =
       video.state === 'failed'
@@ -180,12 +173,10 @@ export class Deliveries {
 
   /** Another recorder, perhaps in another tab, may have offered the same take. */
   async #claim(delivery: Delivery): Promise<boolean> {
-    const { take } = delivery;
-    const isOurs = await claimTake(new TakeFolder(take.id), this);
-    if (isOurs) this.#claimed.add(delivery);
-    const isThere = isOurs && (!('file' in take) || (await isReadable(take.file)));
-    if (!isThere) this.#update(delivery, { state: isOurs ? 'gone' : 'held', error: undefined });
-    return isThere;
+    const outcome = await holdTake(delivery.take, this);
+    if (outcome === 'held') this.#claimed.add(delivery);
+    else this.#update(delivery, { state: outcome === 'gone' ? 'gone' : 'held', error: undefined });
+    return outcome === 'held';
   }
 
   #remove(delivery: Delivery): void {

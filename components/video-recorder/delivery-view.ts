@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { StoredTake } from '../../codec/write/store/take-folder.js';
+import type { StoredTake } from '../../runtime/index.js';
 import type { Delivery } from './deliveries.js';
 import type { VideoRecorderStrings } from './strings.js';
 

@@ -2,7 +2,7 @@
 
 import { FramewellError, messageOf } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
-import { isMislabelled } from '../../runtime/record/tab-colour.js';
+import { calibrateTabCapture } from '../../runtime/index.js';
 
 export interface TabCaptureOptions {
   /** Undefined for the whole tab. */
@@ -29,8 +29,8 @@ export async function shareTab(
     }),
   );
   const [track] = stream.getVideoTracks();
-  // This can only be found out while the whole tab is in the picture.
-  await isMislabelled(track);
+
+  await calibrateTabCapture(track);
   if (element) await restrict(track, element, signal);
   await track.applyConstraints({ frameRate: fps, ...size });
   return stream;

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { takeSize } from '../../runtime/capture/take-size.js';
+import { takeSize } from '../../runtime/index.js';
 import { OFFERS, type Choices, type ListName, type SwitchName } from './choices.js';
 import type { Form } from './form.js';
 import type { VideoRecorderStrings } from './strings.js';

@@ -1,15 +1,9 @@
-import { browserProblem } from '../../codec/check-browser.js';
 import type { FramewellError } from '../../core/errors.js';
-import type { Size } from '../../core/size.js';
-import type { Scene } from '../../runtime/movie/scene.js';
 import { datedName } from '../../core/file-name.js';
-import {
-  DEFAULT_CHOICES,
-  remember,
-  rememberedChoices,
-  type Choices,
-  type SwitchName,
-} from './choices.js';
+import type { Size } from '../../core/size.js';
+import { browserProblem, type Scene } from '../../runtime/index.js';
+import { DEFAULT_CHOICES, remember, rememberedChoices } from './choices.js';
+import type { Choices, SwitchName } from './choices.js';
 import { isCanvas, sizeOfSource, type Source } from './start-take.js';
 
 /** What the host has given the recorder, which decides what the dialog can offer. */

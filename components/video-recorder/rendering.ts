@@ -1,8 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { FramewellError } from '../../core/errors.js';
-import type { MovieProgress } from '../../runtime/movie/progress.js';
-import { renderMovie, type Movie, type MovieOptions } from '../../runtime/movie/render-movie.js';
-import { takeSize } from '../../runtime/capture/take-size.js';
+import { renderMovie, takeSize } from '../../runtime/index.js';
+import type { Movie, MovieOptions, MovieProgress } from '../../runtime/index.js';
 import type { Form } from './form.js';
 import type { VideoRecorderStrings } from './strings.js';
 

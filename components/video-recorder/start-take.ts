@@ -1,10 +1,6 @@
-import { checkBrowser } from '../../codec/check-browser.js';
 import type { Size } from '../../core/size.js';
-import { takeSize } from '../../runtime/capture/take-size.js';
-import { record } from '../../runtime/record/record.js';
-import type { RecordOptions } from '../../runtime/record/record-options.js';
-import type { Take } from '../../runtime/record/take.js';
-import type { Canvas } from '../../runtime/render/renderer.js';
+import { browserProblem, record, takeSize } from '../../runtime/index.js';
+import type { Canvas, RecordOptions, Take } from '../../runtime/index.js';
 import type { Choices } from './choices.js';
 import { audioNodes, openMicrophone, shareTab } from './devices.js';
 
@@ -33,7 +29,8 @@ export async function startTake(
   options: RecordOptions,
 ): Promise<Take> {
   const { fps, resolution, sound, pointer } = choices;
-  checkBrowser('encode');
+  const problem = browserProblem('encode');
+  if (problem) throw problem;
   const held = new AbortController();
   const { signal } = held;
   try {

@@ -1,8 +1,6 @@
 import type { FramewellError } from '../../core/errors.js';
 import { sizeText, type Size } from '../../core/size.js';
-import type { MovieProgress } from '../../runtime/movie/progress.js';
-import type { Resolution } from '../../runtime/capture/take-size.js';
-import type { TakeWarning } from '../../runtime/record/take.js';
+import type { MovieProgress, Resolution, TakeWarning } from '../../runtime/index.js';
 import { formatPercent, formatTime, speakTime } from '../foundation/time-text.js';
 import type { Choices } from './choices.js';
 

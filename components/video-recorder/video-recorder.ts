@@ -1,15 +1,17 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { FramewellError } from '../../core/errors.js';
-import type { VideoAsset } from '../../runtime/asset/asset.js';
-import { assetOfVideo } from '../../runtime/asset/create-asset.js';
-import type { Library, VideoRecord } from '../../runtime/library/library.js';
-import { ServerLibrary } from '../../runtime/library/server-library.js';
-import type { Movie } from '../../runtime/movie/render-movie.js';
-import type { Scene } from '../../runtime/movie/scene.js';
-import type { Playback } from '../../runtime/playback/playback.js';
-import type { RecordOptions } from '../../runtime/record/record-options.js';
-import type { Take } from '../../runtime/record/take.js';
+import type { VideoRecord } from '../../core/video-record.js';
+import { assetFromRecord, ServerLibrary } from '../../runtime/index.js';
+import type {
+  Library,
+  Movie,
+  Playback,
+  RecordOptions,
+  Scene,
+  Take,
+  VideoAsset,
+} from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
 import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
 import { icon } from '../foundation/icons.js';
@@ -125,7 +127,7 @@ export class VideoRecorder extends LitElement {
     isInPage: () => this.isConnected,
     choices: () => this.#form.choices,
     changed: () => this.requestUpdate(),
-    ready: (video) => emit(this, 'asset', { asset: assetOfVideo(video), video }),
+    ready: (video) => emit(this, 'asset', { asset: assetFromRecord(video), video }),
   });
   readonly #takeList = new TakeList(this, this.#deliveries);
 

@@ -1,12 +1,7 @@
-import type { VideoSource } from '../../codec/read/video-file.js';
-import { newId } from '../../runtime/asset/asset.js';
-import {
-  libraryIdOf,
-  librarySrc,
-  locate,
-  type Locator,
-  type VideoLocation,
-} from '../../runtime/library/locate.js';
+import { fileNameIn } from '../../core/file-name.js';
+import { randomId } from '../../core/random-id.js';
+import { libraryIdOf, librarySrc } from '../../core/video-record.js';
+import type { Locator, VideoLocation, VideoSource } from '../../runtime/index.js';
 
 /** An asset's `src`, and the library that resolves it. */
 export interface Address {
@@ -19,11 +14,15 @@ export function addressOf(source: VideoSource, library?: Locator): Address {
   const url = source instanceof Blob ? undefined : String(source);
   if (url !== undefined && !url.startsWith('blob:')) return { src: url, library };
   const name = source instanceof File ? source.name : undefined;
-  return { src: librarySrc(newId()), library: { locate: () => Promise.resolve({ source, name }) } };
+  return {
+    src: librarySrc(randomId()),
+    library: { locate: () => Promise.resolve({ source, name }) },
+  };
 }
 
 /** The file as it was uploaded. */
-export function originalAt({ src, library }: Address): Promise<VideoLocation> {
+export async function originalAt({ src, library }: Address): Promise<VideoLocation> {
   const id = libraryIdOf(src);
-  return (id !== undefined && library?.original?.(id)) || locate(src, library);
+  if (id === undefined) return { source: src, name: fileNameIn(src) };
+  return library!.original?.(id) ?? library!.locate(id);
 }

@@ -1,6 +1,7 @@
 // What each kind of drag does with the time under the pointer.
 
-import { newId, type Clip } from '../../runtime/asset/asset.js';
+import { randomId } from '../../core/random-id.js';
+import type { Clip } from '../../runtime/index.js';
 import type { Editor } from './editor.js';
 import { edgesOf, movedTo, nearestEdge, withEdge, type Side } from './frame-edits.js';
 
@@ -13,18 +14,18 @@ export interface Drag {
 export function scrub(editor: Editor): Drag {
   const before = editor.transport.frame;
   return {
-    move: (time) => editor.goTo(editor.timeline.frameAt(time)),
+    move: (time) => editor.goTo(editor.video.frameIndexAt(time)),
     finish: () => {},
     cancel: () => editor.goTo(before),
   };
 }
 
 export function spanClip(editor: Editor, from: number): Drag {
-  const { timeline, edits, strings } = editor;
-  const id = newId();
-  const anchor = nearestEdge(timeline, from);
+  const { video, edits, strings } = editor;
+  const id = randomId();
+  const anchor = nearestEdge(video, from);
   const drag = editing(editor, strings.addClip, (time) => {
-    const edge = nearestEdge(timeline, time);
+    const edge = nearestEdge(video, time);
     edits.preview(
       edge === anchor ? edits.committed : editor.withNewClip(id, anchor, edge),
       strings.addClip,
@@ -41,22 +42,22 @@ export function spanClip(editor: Editor, from: number): Drag {
 }
 
 export function trimEdge(editor: Editor, clip: Clip, side: Side, from: number): Drag {
-  const { timeline, edits, strings } = editor;
+  const { video, edits, strings } = editor;
   // The handle keeps its place under the pointer.
-  const grip = from - timeline.startOf(edgesOf(timeline, clip)[side]);
+  const grip = from - video.timeOf(edgesOf(video, clip)[side]);
   return editing(editor, strings.trimClip, (time) => {
-    const edge = nearestEdge(timeline, time - grip);
-    edits.preview(withEdge(timeline, edits.committed, clip, side, edge), strings.trimClip);
+    const edge = nearestEdge(video, time - grip);
+    edits.preview(withEdge(video, edits.committed, clip, side, edge), strings.trimClip);
     editor.showEdge(clip.id, side);
   });
 }
 
 export function moveBand(editor: Editor, clip: Clip, from: number): Drag {
-  const { timeline, edits, strings } = editor;
+  const { video, edits, strings } = editor;
   const grip = from - clip.start;
   return editing(editor, strings.moveClip, (time) => {
-    const edge = nearestEdge(timeline, time - grip);
-    edits.preview(movedTo(timeline, edits.committed, clip, edge), strings.moveClip);
+    const edge = nearestEdge(video, time - grip);
+    edits.preview(movedTo(video, edits.committed, clip, edge), strings.moveClip);
     editor.showEdge(clip.id, 'start');
   });
 }

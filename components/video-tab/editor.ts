@@ -1,15 +1,7 @@
-import { videoOf, type Video } from '../../codec/read/open-video.js';
-import type { Timeline } from '../../codec/read/timeline.js';
-import type { VideoFile } from '../../codec/read/video-file.js';
-import {
-  findClip,
-  newId,
-  type Clip,
-  type ClipId,
-  type VideoAsset,
-} from '../../runtime/asset/asset.js';
-import { addClip, removeClip, trimClip, unusedName } from '../../runtime/asset/clips.js';
-import type { Locator } from '../../runtime/library/locate.js';
+import { randomId } from '../../core/random-id.js';
+import { unusedName } from '../../core/unused-name.js';
+import { addClip, removeClip, trimClip } from '../../runtime/index.js';
+import type { Clip, ClipId, Locator, Video, VideoAsset } from '../../runtime/index.js';
 import type { Edits } from './edits.js';
 import { edgesOf, movedTo, withEdge, type Side } from './frame-edits.js';
 import { inOrder } from './rows.js';
@@ -36,25 +28,19 @@ const FASTEST_SHUTTLE = 8;
 
 /** All that a user can do with an open video. Keys, pointer, toolbar and fields all come here. */
 export class Editor {
-  readonly timeline: Timeline;
-  readonly hasAlpha: boolean;
-  readonly warning?: string;
+  readonly video: Video;
   readonly transport: Transport;
   readonly viewport: Viewport;
   readonly track: TimelineTrack;
   readonly #host: EditorHost;
-  readonly #video: Video;
 
-  constructor(file: VideoFile, library: Locator | undefined, host: EditorHost) {
+  constructor(video: Video, library: Locator | undefined, host: EditorHost) {
     const changed = (): void => host.changed();
     this.#host = host;
-    this.#video = videoOf(file);
-    this.timeline = file.timeline;
-    this.hasAlpha = file.hasAlpha;
-    this.warning = file.warning;
-    this.viewport = new Viewport(file.timeline, changed);
-    this.track = new TimelineTrack(this.#video, file.timeline, () => !this.transport.busy, changed);
-    this.transport = new Transport(this.asset, file.timeline, library, {
+    this.video = video;
+    this.viewport = new Viewport(video, changed);
+    this.track = new TimelineTrack(video, () => !this.transport.busy, changed);
+    this.transport = new Transport(this.asset, video, library, {
       changed,
       picture: (frame) => host.picture(frame),
       moved: () => {
@@ -82,7 +68,7 @@ export class Editor {
 
   /** When the playhead's frame starts. */
   get time(): number {
-    return this.timeline.startOf(this.transport.frame);
+    return this.video.timeOf(this.transport.frame);
   }
 
   pick(id: ClipId | null): void {
@@ -96,7 +82,7 @@ export class Editor {
     const choices = [undefined, ...inOrder(this.asset)];
     const clip = choices.at((choices.indexOf(this.picked) + step) % choices.length);
     this.pick(clip?.id ?? null);
-    if (clip) this.jumpTo(edgesOf(this.timeline, clip).start);
+    if (clip) this.jumpTo(edgesOf(this.video, clip).start);
   }
 
   /** Stops a play and shows a frame. */
@@ -115,7 +101,7 @@ export class Editor {
   /** Shows the frame just inside an edge of a clip. */
   showEdge(id: ClipId, side: Side): void {
     const clip = this.asset.clips.find((other) => other.id === id);
-    if (clip) this.goTo(edgesOf(this.timeline, clip)[side] - (side === 'end' ? 1 : 0));
+    if (clip) this.goTo(edgesOf(this.video, clip)[side] - (side === 'end' ? 1 : 0));
   }
 
   play(rate = 1): void {
@@ -141,11 +127,11 @@ export class Editor {
   withNewClip(id: ClipId, from: number, to: number): VideoAsset {
     const { committed } = this.edits;
     const [start, end] = [Math.min(from, to), Math.max(from, to)].map((edge) =>
-      this.timeline.startOf(edge),
+      this.video.timeOf(edge),
     );
     return addClip(committed, {
       id,
-      name: unusedName(committed, this.strings.newClip),
+      name: unusedName(committed.clips, this.strings.newClip),
       start,
       end,
     });
@@ -153,24 +139,30 @@ export class Editor {
 
   /** Puts an edge of the picked clip round the playhead's frame, or makes a clip from there. */
   mark(side: Side): void {
-    const { picked, timeline } = this;
+    const { picked, video } = this;
     const edge = this.transport.frame + (side === 'end' ? 1 : 0);
     if (!picked) {
-      const id = newId();
+      const id = randomId();
       this.edits.commit(
-        this.withNewClip(id, edge, side === 'end' ? 0 : timeline.frameCount),
+        this.withNewClip(id, edge, side === 'end' ? 0 : video.frameCount),
         this.strings.addClip,
       );
       return this.#host.pick(id);
     }
     // An edge that passes the other sends that one to the video's end.
-    const { start, end } = edgesOf(timeline, picked);
+    const { start, end } = edgesOf(video, picked);
     const passes = side === 'start' ? edge >= end : edge <= start;
-    const roomy = passes
+    const widened = passes
       ? trimClip(this.asset, picked.id, side === 'start' ? { end: 0 } : { start: 0 })
       : this.asset;
     this.edits.commit(
-      withEdge(timeline, roomy, findClip(roomy, picked.id), side, edge),
+      withEdge(
+        video,
+        widened,
+        widened.clips.find(({ id }) => id === picked.id)!,
+        side,
+        edge,
+      ),
       this.strings.trimClip,
     );
   }
@@ -178,10 +170,7 @@ export class Editor {
   setEdge(side: Side, edge: number): void {
     const { picked } = this;
     if (!picked) return;
-    this.edits.commit(
-      withEdge(this.timeline, this.asset, picked, side, edge),
-      this.strings.trimClip,
-    );
+    this.edits.commit(withEdge(this.video, this.asset, picked, side, edge), this.strings.trimClip);
     this.showEdge(picked.id, side);
     this.viewport.reveal(this.time);
   }
@@ -189,7 +178,7 @@ export class Editor {
   moveClipTo(edge: number): void {
     const { picked } = this;
     if (!picked) return;
-    this.edits.commit(movedTo(this.timeline, this.asset, picked, edge), this.strings.moveClip);
+    this.edits.commit(movedTo(this.video, this.asset, picked, edge), this.strings.moveClip);
     this.showEdge(picked.id, 'start');
     this.viewport.reveal(this.time);
   }
@@ -218,7 +207,7 @@ export class Editor {
 
   close(): void {
     this.track.close();
-    this.#video.close();
+
     this.transport.close();
   }
 }

@@ -1,4 +1,4 @@
-import type { VideoAsset } from '../../runtime/asset/asset.js';
+import type { VideoAsset } from '../../runtime/index.js';
 
 /** One undo step. */
 export interface AssetChange {
@@ -8,9 +8,6 @@ export interface AssetChange {
 }
 
 const MOST_STEPS = 500;
-/** A host's store may hand back a copy, and a few moves late. */
-const MOST_ECHOES = 30;
-const LATEST_ECHO_MS = 1000;
 
 /** The asset under edit: its committed value, its live one during a drag, and its history. */
 export class Edits {
@@ -19,10 +16,12 @@ export class Edits {
   readonly #emit: (type: 'input' | 'change', change: AssetChange) => void;
   #committed: VideoAsset;
   #live?: VideoAsset;
-  /** The live values of the present drag. */
-  #emitted: VideoAsset[] = [];
-  #unanswered: { asset: VideoAsset; at: number }[] = [];
-  #hostAnswers = false;
+  /** The values that the present drag has emitted. */
+  #dragValues: VideoAsset[] = [];
+  /** Emitted values that the host has not set back yet, the oldest first. */
+  #expected: VideoAsset[] = [];
+  /** Whether the host has ever set a finished edit back. */
+  #hostEchoes = false;
   #past: AssetChange[] = [];
   #future: AssetChange[] = [];
 
@@ -58,34 +57,35 @@ export class Edits {
     return this.#future.length > 0;
   }
 
-  /** Whether the host is only handing back what it was given. */
+  /**
+   * An asset is an echo, and changes nothing, if the tab emitted it in the present drag, or if it is still
+   * expected back from a host that has set an earlier edit back.
+   */
   isEcho(asset: VideoAsset): boolean {
-    const answered = this.#unanswered.findIndex((sent) => same(sent.asset, asset));
-    const sent = this.#unanswered.splice(0, answered + 1).at(-1);
-    if (same(asset, this.#committed)) {
-      this.#hostAnswers ||= sent !== undefined;
-      return true;
-    }
-    // From a host that does not hand edits back, an earlier one is an undo.
-    const late = this.#hostAnswers && sent && performance.now() - sent.at < LATEST_ECHO_MS;
+    const text = JSON.stringify(asset);
+    const matches = (other: VideoAsset): boolean =>
+      other === asset || JSON.stringify(other) === text;
+    const wasExpected = this.#expected.splice(0, this.#expected.findIndex(matches) + 1).length > 0;
+    const isCurrent = matches(this.#committed);
+    this.#hostEchoes ||= wasExpected && isCurrent;
     return (
-      late ||
-      this.#emitted.includes(asset) ||
-      this.#emitted.slice(-MOST_ECHOES).some((other) => same(other, asset))
+      isCurrent ||
+      (wasExpected && this.#hostEchoes) ||
+      this.#dragValues.findLast(matches) !== undefined
     );
   }
 
   /** Takes another value from the host. */
   replace(asset: VideoAsset): void {
     this.#committed = asset;
-    this.#unanswered = [];
+    this.#expected = [];
     this.#endDrag();
   }
 
   preview(after: VideoAsset, label: string): void {
     if (same(after, this.current)) return;
     this.#live = after;
-    this.#emitted.push(after);
+    this.#dragValues.push(after);
     this.#send('input', { before: this.#committed, after, label });
   }
 
@@ -124,16 +124,19 @@ export class Edits {
   }
 
   #send(type: 'input' | 'change', change: AssetChange): void {
-    if (change.after !== change.before) {
-      const sent = { asset: change.after, at: performance.now() };
-      this.#unanswered = [...this.#unanswered.slice(1 - MOST_ECHOES), sent];
-    }
+    // Of a host that sets nothing back, only the latest edit can show otherwise.
+    if (!this.#hostEchoes) this.#expected = [];
+    // A drag ends on its last live value, which must not be expected twice.
+    const isNew = [change.before, this.#expected.at(-1)].every(
+      (old) => !old || !same(old, change.after),
+    );
+    if (isNew) this.#expected.push(change.after);
     this.#emit(type, change);
   }
 
   #endDrag(): void {
     this.#live = undefined;
-    this.#emitted = [];
+    this.#dragValues = [];
   }
 }
 

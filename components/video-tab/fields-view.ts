@@ -1,8 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import { clipEnd } from '../../runtime/asset/asset.js';
-import { renameClip } from '../../runtime/asset/clips.js';
+import { clipEnd, renameClip } from '../../runtime/index.js';
 import { formatTime, parseTime } from '../foundation/time-text.js';
 import type { Editor } from './editor.js';
 import { nearestEdge, type Side } from './frame-edits.js';
@@ -10,7 +9,7 @@ import { nearestEdge, type Side } from './frame-edits.js';
 const inputOf = (event: Event): HTMLInputElement => event.target as HTMLInputElement;
 
 export function fieldsView(editor: Editor): TemplateResult {
-  const { strings, asset, picked, edits, timeline } = editor;
+  const { strings, asset, picked, edits, video } = editor;
   const volumeIn = (event: Event): typeof asset => ({
     ...edits.committed,
     volume: inputOf(event).valueAsNumber,
@@ -46,7 +45,7 @@ export function fieldsView(editor: Editor): TemplateResult {
   function setEdge(side: Side, text: string): string | undefined {
     const time = parseTime(text);
     if (time === undefined) return undefined;
-    editor.setEdge(side, nearestEdge(timeline, time));
+    editor.setEdge(side, nearestEdge(video, time));
     return edgeText(side);
   }
 

@@ -1,7 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { createRenderer } from '../../runtime/render/create-renderer.js';
 import { fitInside } from '../../core/size.js';
-import type { Renderer } from '../../runtime/render/renderer.js';
+import { createRenderer, type Renderer } from '../../runtime/index.js';
 
 /** A canvas that shows one frame, fitted and at the device's own pixels. */
 export class FrameCanvas implements ReactiveController {

@@ -1,4 +1,4 @@
-import { clipEnd, type ClipId } from '../../runtime/asset/asset.js';
+import { clipEnd, type ClipId } from '../../runtime/index.js';
 import { moveBand, scrub, spanClip, trimEdge, type Drag } from './drags.js';
 import type { Editor } from './editor.js';
 import type { Side } from './frame-edits.js';

@@ -37,7 +37,7 @@ function stepAction(
   handle: Side | undefined,
   editor: Editor,
 ): KeyAction | undefined {
-  const { timeline, picked, transport } = editor;
+  const { video, picked, transport } = editor;
   const sliderKeys: Record<string, number> = handle ? { ArrowDown: -1, ArrowUp: 1 } : {};
   const step =
     { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[key] ?? sliderKeys[key];
@@ -45,15 +45,13 @@ function stepAction(
 
   const from = (frame: number): number => {
     if (!shiftKey || !Number.isFinite(step)) return frame + step;
-    const time = timeline.startOf(frame) + step;
+    const time = video.timeOf(frame) + step;
     // A second's step leaves even a frame that lasts longer.
     const reached =
-      time >= timeline.duration
-        ? timeline.frameCount
-        : timeline.frameAt(time + 0.5 / timeline.frameRate);
+      time >= video.duration ? video.frameCount : video.frameIndexAt(time + 0.5 / video.frameRate);
     return reached === frame ? frame + step : reached;
   };
-  const edges = edgesOf(timeline, picked);
+  const edges = edgesOf(video, picked);
   if (altKey) return () => editor.moveClipTo(from(edges.start));
   if (handle) return () => editor.setEdge(handle, from(edges[handle]));
   return () => editor.jumpTo(from(transport.frame));

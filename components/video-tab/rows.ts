@@ -1,4 +1,4 @@
-import { clipEnd, type Clip, type ClipId, type VideoAsset } from '../../runtime/asset/asset.js';
+import { clipEnd, type Clip, type ClipId, type VideoAsset } from '../../runtime/index.js';
 
 /** The clips in the order that they start. */
 export function inOrder({ clips }: VideoAsset): Clip[] {

@@ -1,18 +1,14 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 import type { FramewellError } from '../../core/errors.js';
-import type { VideoFile, VideoSource } from '../../codec/read/video-file.js';
-import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
-import { assetOfFile, nameOfFile } from '../../runtime/asset/create-asset.js';
-import { parseAsset } from '../../runtime/asset/parse-asset.js';
-import type { Locator } from '../../runtime/library/locate.js';
-import { leaseFile } from '../../runtime/library/open-files.js';
+import { createAsset, openVideo, parseAsset } from '../../runtime/index.js';
+import type { ClipId, Locator, Video, VideoAsset, VideoSource } from '../../runtime/index.js';
 import { download } from '../foundation/download.js';
 import { emit } from '../foundation/emit.js';
 import { addressOf, originalAt, type Address } from './address.js';
 import { Editor } from './editor.js';
 import { Edits } from './edits.js';
-import { Gestures } from './gestures.js';
 import type { FrameCanvas } from './frame-canvas.js';
+import { Gestures } from './gestures.js';
 import type { VideoTabStrings } from './strings.js';
 
 /**
@@ -28,7 +24,7 @@ export class Session implements ReactiveController {
   state: 'empty' | 'loading' | FramewellError = 'empty';
   readonly #element: ReactiveElement;
   readonly #strings: () => VideoTabStrings;
-  readonly #screen: FrameCanvas;
+  readonly #canvas: FrameCanvas;
   /** Where `source` is. A host's asset that names the same place uses it too. */
   #own?: Address;
   #open?: Address & { stop: AbortController };
@@ -40,10 +36,10 @@ export class Session implements ReactiveController {
   #playOnLoad = false;
   #downloadError?: FramewellError;
 
-  constructor(element: ReactiveElement, strings: () => VideoTabStrings, screen: FrameCanvas) {
+  constructor(element: ReactiveElement, strings: () => VideoTabStrings, canvas: FrameCanvas) {
     this.#element = element;
     this.#strings = strings;
-    this.#screen = screen;
+    this.#canvas = canvas;
     element.addController(this);
   }
 
@@ -96,7 +92,7 @@ export class Session implements ReactiveController {
     this.#noteSet('time');
     this.#time = seconds;
     const { editor } = this;
-    const frame = editor?.timeline.frameAt(seconds);
+    const frame = editor?.video.frameIndexAt(seconds);
     // A host may hand the playhead straight back, which must not stop a play.
     if (!editor || frame === editor.transport.frame) return;
     editor.transport.goTo(frame!);
@@ -175,36 +171,37 @@ export class Session implements ReactiveController {
   async #load(address: Address): Promise<void> {
     const stop = new AbortController();
     const { signal } = stop;
-    const lease = leaseFile(address.src, address.library);
-    signal.addEventListener('abort', () => lease.release());
+    const { src, library } = address;
     this.#open = { ...address, stop };
     this.state = 'loading';
     try {
-      const file = await lease.opening;
-      if (signal.aborted) return;
-      file.closed.addEventListener('abort', () => this.#fail(file.closed.reason), { signal });
-      this.edits ??= this.#editsOf(assetOfFile(address.src, nameOfFile(lease.name), file), true);
-      this.#startEditing(file, address.library);
+      const asset = this.edits?.committed ?? (await createAsset(src, { library, signal }));
+      const video = await openVideo(asset, { library, signal });
+      if (signal.aborted) return video.close();
+      signal.addEventListener('abort', () => video.close());
+      video.closed.addEventListener('abort', () => this.#fail(video.closed.reason), { signal });
+      this.edits ??= this.#editsOf(asset, true);
+      this.#startEditing(video, library);
       emit(this.#element, 'load', { asset: this.edits.committed });
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
     }
   }
 
-  #startEditing(file: VideoFile, library: Locator | undefined): void {
-    const editor: Editor = new Editor(file, library, {
+  #startEditing(video: Video, library: Locator | undefined): void {
+    const editor: Editor = new Editor(video, library, {
       edits: () => this.edits!,
       strings: this.#strings,
       output: () => this.#output,
       picked: () => this.picked,
       pick: (clip) => this.#pick(clip),
       moved: () => emit(this.#element, 'timechange', { time: editor.time }),
-      picture: (frame) => this.editor === editor && this.#screen.show(frame),
+      picture: (frame) => this.editor === editor && this.#canvas.show(frame),
       changed: () => this.#element.requestUpdate(),
     });
     this.editor = editor;
     this.gestures = new Gestures(editor);
-    editor.transport.goTo(file.timeline.frameAt(this.#time));
+    editor.transport.goTo(video.frameIndexAt(this.#time));
     if (this.#playOnLoad) this.setPlaying(true);
   }
 
@@ -226,7 +223,7 @@ export class Session implements ReactiveController {
     this.gestures?.abandon();
     this.editor?.close();
     this.editor = this.gestures = this.#downloadError = undefined;
-    this.#screen.show(null);
+    this.#canvas.show(null);
   }
 
   #close(): void {

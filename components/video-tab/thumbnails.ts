@@ -1,35 +1,27 @@
 import { isOutage } from '../../core/errors.js';
 import { lastAtMost } from '../../core/numbers.js';
-import { cache, type Cached } from '../../codec/read/cache.js';
-import type { Video } from '../../codec/read/open-video.js';
-import type { Timeline } from '../../codec/read/timeline.js';
+import type { Video } from '../../runtime/index.js';
 import type { TimeRange } from './viewport.js';
-
-interface Thumbnail extends Cached {
-  /** Undefined where the frame has failed. */
-  bitmap?: ImageBitmap;
-}
 
 const MOST_KEPT = 200;
 
 /** Paints a row of small pictures, and fetches those that it lacked. */
 export class Thumbnails {
   readonly #video: Video;
-  readonly #timeline: Timeline;
   readonly #fetching = new Set<number>();
-  readonly #kept = new Map<number, Thumbnail>();
+  /** By frame, the oldest first. Null where the frame has failed. */
+  readonly #kept = new Map<number, ImageBitmap | null>();
   #visible: number[] = [];
   #height = 0;
   #closed = false;
 
-  constructor(video: Video, timeline: Timeline) {
+  constructor(video: Video) {
     this.#video = video;
-    this.#timeline = timeline;
   }
 
   paint(context: CanvasRenderingContext2D, { start, span }: TimeRange): void {
     const { width, height } = context.canvas;
-    const timeline = this.#timeline;
+    const video = this.#video;
     if (height !== this.#height) this.#clear();
     this.#height = height;
     this.#visible = [];
@@ -39,7 +31,7 @@ export class Thumbnails {
     const natural =
       (height * Math.max(0.75, this.#video.width / this.#video.height) * span) / width;
     const slot =
-      2 ** Math.max(0, Math.round(Math.log2(natural * timeline.frameRate))) / timeline.frameRate;
+      2 ** Math.max(0, Math.round(Math.log2(natural * video.frameRate))) / video.frameRate;
     const xOf = (time: number): number => Math.round(((time - start) / span) * width);
     for (let n = Math.floor(start / slot); n * slot < start + span; n++) {
       const frame = this.#frameFor(n * slot, slot);
@@ -48,8 +40,9 @@ export class Thumbnails {
       const coarser = [2, 4, 8].map((times) =>
         this.#frameFor(Math.floor(n / times) * times * slot, times * slot),
       );
-      const { bitmap } =
-        [frame, ...coarser].map((index) => this.#kept.get(index)).find(Boolean) ?? {};
+      const bitmap = [frame, ...coarser]
+        .map((index) => this.#kept.get(index))
+        .find((kept) => kept !== undefined);
       if (bitmap) cover(context, bitmap, xOf(n * slot), xOf((n + 1) * slot) - xOf(n * slot) - 1);
     }
   }
@@ -61,29 +54,12 @@ export class Thumbnails {
     this.#fetching.add(frame);
     const bitmap = await this.#video
       .thumbnailAt(this.#video.timeOf(frame), { height: this.#height, signal })
-      .catch((error: Error) =>
-        isOutage(error) || signal.aborted ? Promise.reject(error) : undefined,
-      )
+      .catch((error: Error) => (isOutage(error) || signal.aborted ? Promise.reject(error) : null))
       .finally(() => this.#fetching.delete(frame));
-    const thumbnail: Thumbnail = {
-      bitmap,
-      bytes: bitmap ? bitmap.width * bitmap.height * 4 : 0,
-      isNeeded: () => this.#visible.includes(frame),
-      drop: () => {
-        this.#kept.delete(frame);
-        cache.remove(thumbnail);
-        bitmap?.close();
-      },
-    };
-    this.#kept.set(frame, thumbnail);
-    cache.use(thumbnail);
+    this.#kept.set(frame, bitmap);
     if (this.#closed) this.#clear();
-    if (this.#kept.size > MOST_KEPT)
-      this.#kept
-        .values()
-        .find((other) => !other.isNeeded())
-        ?.drop();
-    cache.trim();
+    const oldest = this.#kept.keys().find((kept) => !this.#visible.includes(kept));
+    if (this.#kept.size > MOST_KEPT && oldest !== undefined) this.#drop(oldest);
     return true;
   }
 
@@ -95,14 +71,19 @@ export class Thumbnails {
 
   /** The slot's first keyframe, which costs one decode, or else its first frame. */
   #frameFor(start: number, length: number): number {
-    const timeline = this.#timeline;
-    const first = timeline.frameAt(start);
-    const key = timeline.keyFrames.at(lastAtMost(timeline.keyFrames, first - 1) + 1);
-    return key !== undefined && key < timeline.frameAt(start + length) ? key : first;
+    const video = this.#video;
+    const first = video.frameIndexAt(start);
+    const key = video.keyframes[lastAtMost(video.keyframes, first - 1) + 1] ?? Infinity;
+    return key < video.frameIndexAt(start + length) ? key : first;
   }
 
   #clear(): void {
-    for (const thumbnail of this.#kept.values()) thumbnail.drop();
+    for (const frame of this.#kept.keys()) this.#drop(frame);
+  }
+
+  #drop(frame: number): void {
+    this.#kept.get(frame)?.close();
+    this.#kept.delete(frame);
   }
 }
 

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { guard } from 'lit/directives/guard.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { clamp } from '../../core/numbers.js';
-import { clipEnd, type Clip } from '../../runtime/asset/asset.js';
+import { clipEnd, type Clip } from '../../runtime/index.js';
 import type { Editor } from './editor.js';
 import type { Side } from './frame-edits.js';
 import type { Gestures } from './gestures.js';
@@ -21,10 +21,10 @@ const NAMED_PIXELS = 20;
 const MOST_BANDS = 60;
 
 export function timelineView(editor: Editor, gestures: Gestures): TemplateResult {
-  const { viewport, track, strings, asset, picked, timeline, transport } = editor;
+  const { viewport, track, strings, asset, picked, video, transport } = editor;
   const { view, width } = viewport;
   track.show(view, width);
-  const playhead = boxOf(editor, editor.time, timeline.startOf(transport.frame + 1), 2);
+  const playhead = boxOf(editor, editor.time, video.timeOf(transport.frame + 1), 2);
   const clipsChanged = [asset, editor.edits.committed, picked, view, width, strings];
 
   return html`
@@ -44,7 +44,7 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
         tabindex="0"
         aria-label=${strings.playhead}
         aria-valuemin="0"
-        aria-valuemax=${timeline.duration}
+        aria-valuemax=${video.duration}
         aria-valuenow=${transport.rate === 0 ? editor.time : Math.floor(editor.time)}
         aria-valuetext=${
           transport.rate === 0

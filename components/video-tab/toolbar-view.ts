@@ -40,7 +40,7 @@ export function toolbarView(editor: Editor, download: () => void): TemplateResul
       </div>
       <div part="readout">
         <b>${formatTime(editor.time)}</b>
-        <span class="total">/ ${formatTime(editor.timeline.duration)}</span>
+        <span class="total">/ ${formatTime(editor.video.duration)}</span>
         <span>${strings.frame(frame)}</span>
         ${rate === 0 || rate === 1 ? nothing : html`<b>${strings.speed(rate)}</b>`}
       </div>

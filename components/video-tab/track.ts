@@ -1,6 +1,5 @@
 import { Backoff } from '../../core/backoff.js';
-import type { Video } from '../../codec/read/open-video.js';
-import type { Timeline } from '../../codec/read/timeline.js';
+import type { Video } from '../../runtime/index.js';
 import { Thumbnails } from './thumbnails.js';
 import type { TimeRange } from './viewport.js';
 import { Waveform } from './waveform.js';
@@ -28,8 +27,8 @@ export class TimelineTrack {
   #repaint?: ReturnType<typeof setTimeout>;
   #closed = false;
 
-  constructor(video: Video, timeline: Timeline, mayFetch: () => boolean, changed: () => void) {
-    this.#thumbnails = new Thumbnails(video, timeline);
+  constructor(video: Video, mayFetch: () => boolean, changed: () => void) {
+    this.#thumbnails = new Thumbnails(video);
     this.#waveform = new Waveform(video);
     const users = [...Array<Thumbnails>(THUMBNAILS_AT_ONCE).fill(this.#thumbnails), this.#waveform];
     this.#slots = users.map((of) => ({ of, busy: false }));

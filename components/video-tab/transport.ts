@@ -1,12 +1,14 @@
 import type { FramewellError } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
-import type { Timeline } from '../../codec/read/timeline.js';
-import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
-import type { Locator } from '../../runtime/library/locate.js';
-import type { DrivenPlayer } from '../../runtime/playback/driven-player.js';
-import type { FreePlayer } from '../../runtime/playback/free-player.js';
-import { Playback } from '../../runtime/playback/playback.js';
-import { ClipRange } from '../../runtime/playback/clip-range.js';
+import { Playback } from '../../runtime/index.js';
+import type {
+  ClipId,
+  DrivenPlayer,
+  FreePlayer,
+  Locator,
+  Video,
+  VideoAsset,
+} from '../../runtime/index.js';
 
 export interface TransportListener {
   /** On loan for the call. Null where the frame has failed. */
@@ -19,22 +21,22 @@ export interface TransportListener {
 /** The playhead: it stands on a frame, or plays. */
 export class Transport {
   frame = 0;
-  readonly #timeline: Timeline;
+  readonly #video: Video;
   readonly #listener: TransportListener;
   readonly #playback: Playback;
   readonly #still: DrivenPlayer;
   #playing?: FreePlayer;
   #draw = 0;
   /** Why the last play had no sound. */
-  #soundError?: FramewellError;
+  #audioError?: FramewellError;
 
   constructor(
     asset: VideoAsset,
-    timeline: Timeline,
+    video: Video,
     library: Locator | undefined,
     listener: TransportListener,
   ) {
-    this.#timeline = timeline;
+    this.#video = video;
     this.#listener = listener;
     this.#playback = new Playback({ library });
     // Under an id of its own, so that edits pass it by.
@@ -61,13 +63,13 @@ export class Transport {
   }
 
   get error(): FramewellError | undefined {
-    return (this.#playing ?? this.#still).error ?? this.#soundError;
+    return (this.#playing ?? this.#still).error ?? this.#audioError;
   }
 
   /** Stops a play, and shows a frame. */
   goTo(frame: number): void {
-    this.frame = clamp(frame, 0, this.#timeline.frameCount - 1);
-    this.#still.time = this.#timeline.startOf(this.frame);
+    this.frame = clamp(frame, 0, this.#video.frameCount - 1);
+    this.#still.time = this.#video.timeOf(this.frame);
     const playing = this.#playing;
     this.#playing = undefined;
     cancelAnimationFrame(this.#draw);
@@ -79,21 +81,16 @@ export class Transport {
 
   /** Plays from the playhead if that is inside the clip, and otherwise from the clip's beginning. */
   play(asset: VideoAsset, clip: ClipId | null, rate: number, output: AudioNode | null): void {
-    const stretch = new ClipRange(
-      this.#timeline,
-      asset.clips.find(({ id }) => id === clip),
-      asset.loop,
-    );
-    const [from, to] = rate > 0 ? [stretch.first, stretch.last] : [stretch.last, stretch.first];
-    const first = stretch.holds(this.frame) && this.frame !== to ? this.frame : from;
-
+    const range = this.#video.framesOf(asset.clips.find(({ id }) => id === clip));
+    const [from, to] = rate > 0 ? [range.first, range.last] : [range.last, range.first];
+    const isInside = this.frame >= range.first && this.frame <= range.last;
+    const first = isInside && this.frame !== to ? this.frame : from;
     this.#playing?.close();
-    this.#soundError = undefined;
+    this.#audioError = undefined;
     const player = (this.#playing = this.#playback.player(asset, { clock: 'free', clip, output }));
     player.rate = rate;
-    player.seek(
-      this.#timeline.startOf(rate > 0 ? first : first + 1) - stretch.start - (rate > 0 ? 0 : 0.001),
-    );
+    const time = rate > 0 ? this.#video.timeOf(first) : this.#video.timeOf(first + 1) - 0.001;
+    player.seek(time - this.#video.timeOf(range.first));
     player.addEventListener('frame', () => this.#follow(player));
     player.addEventListener('ended', () => {
       if (player !== this.#playing) return;
@@ -102,7 +99,7 @@ export class Transport {
     });
     player.addEventListener('error', ({ detail }) => {
       if (player.frameIndex !== null && detail.code === 'unsupported-codec')
-        this.#soundError = detail;
+        this.#audioError = detail;
       this.#listener.changed();
     });
 

@@ -1,12 +1,10 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { browserProblem } from '../../codec/check-browser.js';
-import type { VideoSource } from '../../codec/read/video-file.js';
 import type { FramewellError } from '../../core/errors.js';
 import { checkTime } from '../../core/time.js';
-import type { ClipId, VideoAsset } from '../../runtime/asset/asset.js';
-import type { Locator } from '../../runtime/library/locate.js';
+import { browserProblem } from '../../runtime/index.js';
+import type { ClipId, Locator, VideoAsset, VideoSource } from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
 import { containFieldEvents, type Listen } from '../foundation/emit.js';
 import { theme } from '../foundation/theme.js';
@@ -173,7 +171,7 @@ export class VideoTab extends LitElement {
     const strings = this.#words;
     return html`
       <div
-        class="frame ${editor?.hasAlpha ? 'transparent' : ''}"
+        class="frame ${editor?.video.hasAlpha ? 'transparent' : ''}"
         tabindex="-1"
         @keydown=${this.#keydown}
         @pointerdown=${this.#press}
@@ -191,7 +189,7 @@ export class VideoTab extends LitElement {
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${editor ? pendingView(editor.transport, strings) : nothing}
-          ${editor?.warning && !problem ? html`<p part="warning" role="status">${strings.warningText(editor.warning)}</p>` : nothing}
+          ${editor?.video.warning && !problem ? html`<p part="warning" role="status">${strings.warningText(editor.video.warning)}</p>` : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
         ${

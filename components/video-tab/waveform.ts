@@ -1,6 +1,6 @@
 import { isOutage, type FramewellError } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
-import type { Video } from '../../codec/read/open-video.js';
+import type { Video } from '../../runtime/index.js';
 import type { TimeRange } from './viewport.js';
 
 const COLUMN_PIXELS = 2;

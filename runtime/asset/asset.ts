@@ -1,4 +1,5 @@
 import { FramewellError } from '../../core/errors.js';
+import { randomId } from '../../core/random-id.js';
 
 export type ClipId = string;
 
@@ -40,12 +41,7 @@ export type VideoFacts = Pick<
 export function newAsset(src: string, name: string, facts: VideoFacts): VideoAsset {
   const { width, height, duration, frameRate, hasAudio, hasAlpha = false } = facts;
   const video = { width, height, duration, frameRate, hasAudio, hasAlpha };
-  return { version: 1, id: newId(), name, src, ...video, volume: 1, loop: true, clips: [] };
-}
-
-/** Random, so that a clip made later never takes the place of one that was removed. */
-export function newId(): string {
-  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  return { version: 1, id: randomId(), name, src, ...video, volume: 1, loop: true, clips: [] };
 }
 
 export function findClip(asset: VideoAsset, id: ClipId): Clip {

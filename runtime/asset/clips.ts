@@ -1,7 +1,9 @@
 import { FramewellError } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
+import { randomId } from '../../core/random-id.js';
 import { checkTime } from '../../core/time.js';
-import { clipEnd, findClip, newId, type Clip, type ClipId, type VideoAsset } from './asset.js';
+import { unusedName } from '../../core/unused-name.js';
+import { clipEnd, findClip, type Clip, type ClipId, type VideoAsset } from './asset.js';
 import { fitEdges, holdsAFrame, toMilliseconds, unrounded, type Edges } from './edges.js';
 
 /** Adds a clip at the end of `clips`. It covers the whole video unless given edges, in any order. */
@@ -71,14 +73,6 @@ export function removeClip(asset: VideoAsset, id: ClipId): VideoAsset {
   return { ...asset, clips: asset.clips.filter((other) => other !== clip) };
 }
 
-/** The first of `name(1)`, `name(2)`, … that no clip has. */
-export function unusedName(asset: VideoAsset, name: (count: number) => string): string {
-  const taken = new Set(asset.clips.map((clip) => clip.name));
-  let count = 1;
-  while (count <= taken.size && taken.has(name(count))) count++;
-  return name(count);
-}
-
 /** An edit that changes nothing returns the same asset, so that it need not become an undo step. */
 function changeClip(asset: VideoAsset, clip: Clip, change: Partial<Clip>): VideoAsset {
   if (Object.entries(change).every(([key, value]) => clip[key as keyof Clip] === value))
@@ -87,7 +81,7 @@ function changeClip(asset: VideoAsset, clip: Clip, change: Partial<Clip>): Video
 }
 
 function identify(asset: VideoAsset, given: Partial<Clip>): Pick<Clip, 'id' | 'name'> {
-  const { id = newId(), name = unusedName(asset, (count) => `Clip ${count}`) } = given;
+  const { id = randomId(), name = unusedName(asset.clips, (count) => `Clip ${count}`) } = given;
   if (id === '' || asset.clips.some((clip) => clip.id === id)) {
     throw new FramewellError('bad-argument', `The clip id "${id}" is empty or already taken.`);
   }

@@ -1,7 +1,6 @@
 import { FramewellError } from '../../core/errors.js';
-import type { VideoFile } from '../../codec/read/video-file.js';
-import type { VideoRecord } from '../library/library.js';
-import { librarySrc, type Locator } from '../library/locate.js';
+import { librarySrc, type VideoRecord } from '../../core/video-record.js';
+import type { Locator } from '../library/locate.js';
 import { fileOf, leaseFile } from '../library/open-files.js';
 import { newAsset, type VideoAsset } from './asset.js';
 
@@ -33,19 +32,17 @@ export async function createAsset(
   const lease = leaseFile(address, library, { fresh: true });
   const file = await fileOf(lease, signal);
   setTimeout(() => lease.release(), HANDOVER_MS);
-  return assetOfFile(address, name ?? nameOfFile(lease.name), file);
-}
-
-export function assetOfFile(src: string, name: string, file: VideoFile): VideoAsset {
   const { duration, frameRate } = file.timeline;
-  return newAsset(src, name, { ...file, duration, frameRate });
+  return newAsset(address, name ?? nameOfFile(lease.name), { ...file, duration, frameRate });
 }
 
-/** A new asset for a library's video, or undefined unless that is ready. */
-export function assetOfVideo({ id, name, info }: VideoRecord): VideoAsset | undefined {
-  return info ? newAsset(librarySrc(id), nameOfFile(name), info) : undefined;
+/** A new asset for a library's video, made without opening it. Undefined unless the video is ready. */
+export function assetFromRecord(video: VideoRecord): VideoAsset | undefined {
+  return video.info
+    ? newAsset(librarySrc(video.id), nameOfFile(video.name), video.info)
+    : undefined;
 }
 
-export function nameOfFile(fileName = ''): string {
+function nameOfFile(fileName = ''): string {
   return fileName.replace(/(?<=.)\.[a-z\d]{2,4}$/i, '') || 'Video';
 }

@@ -1,6 +1,7 @@
 import { openVideo as openSource, videoOf, type Video } from '../../codec/read/open-video.js';
 import type { OpenFileOptions as SourceOptions, VideoSource } from '../../codec/read/video-file.js';
-import { libraryIdOf, type Locator } from '../library/locate.js';
+import { libraryIdOf } from '../../core/video-record.js';
+import type { Locator } from '../library/locate.js';
 import { fileOf, leaseFile } from '../library/open-files.js';
 import type { VideoAsset } from './asset.js';
 

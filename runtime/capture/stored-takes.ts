@@ -1,39 +1,54 @@
 import { checkBrowser } from '../../codec/check-browser.js';
-import type { FramewellError } from '../../core/errors.js';
+import { isReadable } from '../../codec/read/bytes/byte-source.js';
 import { discardStored, finishStored } from '../../codec/write/recording.js';
 import { claimTake, isClaimed, releaseTake } from '../../codec/write/store/take-claims.js';
 import { storageError, TakeFolder, type StoredTake } from '../../codec/write/store/take-folder.js';
+import type { FramewellError } from '../../core/errors.js';
 
 /** A stored take whose file cannot be made now. It stays stored until it is discarded. */
 export interface UnfinishedTake {
+  /** Identifies the take in the browser's storage. */
   readonly id: string;
-  /** Undefined if even that cannot be read. */
+  /** Undefined if even the name cannot be read. */
   readonly name?: string;
+  /** Why the file cannot be made. */
   readonly error: FramewellError;
+  /** Removes the take for good. */
   readonly discard: () => Promise<void>;
 }
 
 export interface RecoverOptions {
-  /** Also gives the takes that wait for the end of a `discard({ after })`. */
+  /** Also gives the takes that were discarded with `after` and have not expired yet. Default: `false`. */
   expiring?: boolean;
-  /** Told of each take whose file cannot be made. By default its error is reported as uncaught. */
+  /** Called for each take whose file cannot be made. Default: its error is reported as uncaught. */
   onUnfinished?: (take: UnfinishedTake) => void;
 }
 
 /**
- * Every stored take that has not been discarded, oldest first, except those that another tab or a
+ * Gives every stored take that has not been discarded, oldest first, except those that another tab or a
  * `<video-recorder>` is making or holds. This page holds them from now on.
  */
 export function recoverTakes(options: RecoverOptions = {}): Promise<StoredTake[]> {
   return storedTakes((folder) => claimTake(folder), options);
 }
 
-/** Those that nobody holds, expiring or not. They stay free for anybody to claim. */
-export function unclaimedTakes(
-  onUnfinished: RecoverOptions['onUnfinished'],
-): Promise<StoredTake[]> {
-  const isFree = async (folder: TakeFolder): Promise<boolean> => !(await isClaimed(folder));
-  return storedTakes(isFree, { expiring: true, onUnfinished });
+/** Gives the stored takes that nobody holds, without holding them. Call `holdTake` before using or discarding one. */
+export function listTakes(options: RecoverOptions = {}): Promise<StoredTake[]> {
+  return storedTakes(async (folder) => !(await isClaimed(folder)), options);
+}
+
+/**
+ * Reserves a take for `holder`, any object, until the take is released or discarded or the page closes. Resolves with
+ * `'held'`, with `'taken'` if another holder or tab has the take, or with `'gone'` if it has been discarded.
+ */
+export async function holdTake(
+  take: StoredTake | UnfinishedTake,
+  holder: object,
+): Promise<'held' | 'taken' | 'gone'> {
+  if (!(await claimTake(new TakeFolder(take.id), holder))) return 'taken';
+  if (!('file' in take) || (await isReadable(take.file))) return 'held';
+  await releaseTake(take);
+  return 'gone';
 }
 
 /** Removes what was discarded for later, once its time has come. */

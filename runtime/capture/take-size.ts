@@ -9,7 +9,7 @@ export type Resolution = 'source' | keyof typeof HEIGHTS;
 
 export const RESOLUTIONS = ['source', ...Object.keys(HEIGHTS)] as Resolution[];
 
-/** A size of the source's shape, even, and at most 3840×2160. */
+/** The size of a take of `source` at a resolution: the source's shape, with even sides, and at most 3840×2160. */
 export function takeSize(source: Size, resolution: Resolution): Size {
   const scale = resolution === 'source' ? 1 : HEIGHTS[resolution] / source.height;
   const wanted = { width: source.width * scale, height: source.height * scale };

@@ -1,11 +1,11 @@
 import { createStore, del, get, set, values, type UseStore } from 'idb-keyval';
 import { FramewellError, messageOf } from '../../core/errors.js';
 import { foldName } from '../../core/video-record.js';
+import type { PageRequest, VideoPage, VideoRecord } from '../../core/video-record.js';
 import { bindMethods } from '../bind-methods.js';
-import { announceChange } from './changes.js';
+import { announceLibraryChange } from './changes.js';
 import { describeVideo, type VideoSummary } from './describe-video.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
-import type { PageRequest, VideoPage, VideoRecord } from './library.js';
 import type { VideoLocation } from './locate.js';
 
 /** A record as it is stored. */
@@ -172,7 +172,7 @@ export class BrowserLibrary implements Library {
 
   /** Makes a change. Other tabs share the library. */
   #exclusively<T>(id: string, work: () => Promise<T>): Promise<T> {
-    return navigator.locks.request(`${this.#name}/${id}`, work).finally(announceChange);
+    return navigator.locks.request(`${this.#name}/${id}`, work).finally(announceLibraryChange);
   }
 }
 

@@ -1,16 +1,17 @@
-// Tells the pickers in all of this origin's tabs that some library has changed. It does not say
-// which: a host's own library has no name that two tabs could compare, and listing again is cheap.
+// The message does not say which library has changed: a host's own library has no name that two tabs could
+// compare, and listing again is cheap.
 
 const CHANNEL = 'framewell-library-changes';
 
-export function announceChange(): void {
+/** Has the pickers in all of this origin's tabs list their library again. The kit's two libraries call it by themselves. */
+export function announceLibraryChange(): void {
   const channel = new BroadcastChannel(CHANNEL);
   channel.postMessage(null);
   channel.close();
 }
 
-/** Calls `listener` after each change, until `signal` aborts. */
-export function watchChanges(listener: () => void, signal: AbortSignal): void {
+/** Calls `listener` when a library may have changed: after an announcement, and when the tab is shown again. */
+export function watchLibraryChanges(listener: () => void, signal: AbortSignal): void {
   const channel = new BroadcastChannel(CHANNEL);
   channel.onmessage = listener;
   signal.addEventListener('abort', () => channel.close());

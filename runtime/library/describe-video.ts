@@ -1,6 +1,5 @@
 import { openFile } from '../../codec/read/video-file.js';
-import { CHEQUERBOARD, posterSize } from '../../core/video-record.js';
-import type { VideoInfo } from './library.js';
+import { CHEQUERBOARD, posterSize, type VideoInfo } from '../../core/video-record.js';
 
 export interface VideoSummary {
   info: VideoInfo;

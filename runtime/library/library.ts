@@ -1,14 +1,6 @@
 import type { PageRequest, VideoPage, VideoRecord } from '../../core/video-record.js';
 import type { Locator, VideoLocation } from './locate.js';
 
-export type {
-  PageRequest,
-  VideoInfo,
-  VideoPage,
-  VideoRecord,
-  VideoState,
-} from '../../core/video-record.js';
-
 export interface AddOptions {
   /** The file's own by default. */
   name?: string;

@@ -1,7 +1,8 @@
+import { openFile, type VideoFile } from '../../codec/read/video-file.js';
 import { unlessAborted } from '../../core/abort.js';
 import { FramewellError, messageOf, type ErrorCode } from '../../core/errors.js';
-import { openFile, type VideoFile } from '../../codec/read/video-file.js';
-import { libraryIdOf, locate, type Locator, type VideoLocation } from './locate.js';
+import { libraryIdOf } from '../../core/video-record.js';
+import { locate, type Locator, type VideoLocation } from './locate.js';
 
 export interface Lease {
   /** Rejects with a coded error. */

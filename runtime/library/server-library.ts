@@ -1,25 +1,22 @@
 import { FramewellError } from '../../core/errors.js';
+import type { PageRequest, VideoPage, VideoRecord } from '../../core/video-record.js';
 import { bindMethods } from '../bind-methods.js';
-import { announceChange } from './changes.js';
+import { announceLibraryChange } from './changes.js';
 import { nameFor, type AddOptions, type Library } from './library.js';
-import type { PageRequest, VideoPage, VideoRecord } from './library.js';
 import type { VideoLocation } from './locate.js';
-import { ResumableUpload } from './resumable-upload.js';
-import { checked, headersOf, jsonOf, sendWithProgress, unreachable } from './server-requests.js';
+import { checked, headersOf, jsonOf, postFile, unreachable } from './server-requests.js';
 import type { ServerLibraryOptions } from './server-requests.js';
 
 const ANSWER_MS = 15_000;
-/** A smaller file is as quickly sent again. */
+/** Sending a smaller file again is as quick as resuming it. */
 const RESUMABLE_FROM = 8 * 2 ** 20;
 
 /** The videos on a framewell server. */
 export class ServerLibrary implements Library {
   readonly #videos: string;
   readonly #options: ServerLibraryOptions;
-  /** So that trying a file again goes on where it gave up. */
-  readonly #uploads = new WeakMap<Blob, ResumableUpload>();
 
-  /** `url` is the path before `/videos`. */
+  /** `url` is the server's URL up to, and not including, `/videos`. */
   constructor(url: string | URL, options: ServerLibraryOptions = {}) {
     this.#videos = `${url.toString().replace(/\/$/, '')}/videos`;
     this.#options = options;
@@ -37,15 +34,17 @@ export class ServerLibrary implements Library {
   }
 
   add(file: Blob, options: AddOptions = {}): Promise<VideoRecord> {
-    return this.#upload(file, options).finally(announceChange);
+    return this.#upload(file, options).finally(announceLibraryChange);
   }
 
   convert(id: string): Promise<VideoRecord> {
-    return this.#json<VideoRecord>(this.#urlOf(id, '/convert'), 'POST').finally(announceChange);
+    return this.#json<VideoRecord>(this.#urlOf(id, '/convert'), 'POST').finally(
+      announceLibraryChange,
+    );
   }
 
   async remove(id: string): Promise<void> {
-    await this.#request(this.#urlOf(id), 'DELETE').finally(announceChange);
+    await this.#request(this.#urlOf(id), 'DELETE').finally(announceLibraryChange);
   }
 
   async poster(id: string): Promise<Blob> {
@@ -64,27 +63,26 @@ export class ServerLibrary implements Library {
   }
 
   async #upload(file: Blob, options: AddOptions): Promise<VideoRecord> {
-    const { convert = true, onProgress, signal } = options;
+    const { convert = true } = options;
     const name = nameFor(file, options);
     if (
       file.size > RESUMABLE_FROM &&
       (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable
     ) {
-      if (!this.#uploads.has(file))
-        this.#uploads.set(
-          file,
-          new ResumableUpload(`${this.#videos}/uploads`, this.#options, file),
-        );
-      return this.#uploads.get(file)!.send({ ...options, name }, (id) => this.get(id));
+      const { uploadByTus } = await import('./tus-upload.js').catch((cause: unknown) =>
+        Promise.reject(unreachable(cause)),
+      );
+      const endpoint = new URL(`${this.#videos}/uploads`, location.href).href;
+      return uploadByTus(file, {
+        ...options,
+        name,
+        endpoint,
+        server: this.#options,
+        recordOf: (id) => this.get(id),
+      });
     }
     const query = new URLSearchParams({ name, convert: convert ? '1' : '0' });
-    const response = await sendWithProgress(`${this.#videos}?${query}`, this.#options, {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/octet-stream' },
-      body: file,
-      onSent: (bytes) => onProgress?.(bytes / file.size),
-      signal,
-    });
+    const response = await postFile(`${this.#videos}?${query}`, file, this.#options, options);
     return jsonOf(await checked(response));
   }
 

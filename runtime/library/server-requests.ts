@@ -1,65 +1,38 @@
+import { unlessAborted } from '../../core/abort.js';
 import { FramewellError, type ErrorCode } from '../../core/errors.js';
+import type { AddOptions } from './library.js';
 
 export interface ServerLibraryOptions {
-  /** Sent with every request. A function is asked each time, so a token can be renewed. */
+  /** Sent with every request. A function is called before each request, so it can renew a token. */
   headers?: HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
-  /** `'include'` sends cookies to a server on another origin. */
+  /** `'include'` sends cookies to a server on another origin. Default: `'same-origin'`. */
   credentials?: RequestCredentials;
-}
-
-export interface UploadRequest {
-  method: string;
-  headers: Record<string, string>;
-  body?: Blob;
-  onSent?: (bytes: number) => void;
-  signal?: AbortSignal;
-  /** Gives up on a body of which nothing has gone out for this long. */
-  stallMs?: number;
 }
 
 export async function headersOf({ headers }: ServerLibraryOptions): Promise<Headers> {
   return new Headers(typeof headers === 'function' ? await headers() : headers);
 }
 
-/** A request that tells of its progress, which `fetch` does not. Any status resolves. */
-export async function sendWithProgress(
+/** Reports its progress, which `fetch` cannot. Any status resolves. */
+export async function postFile(
   url: string,
-  options: ServerLibraryOptions,
-  sending: UploadRequest,
+  file: Blob,
+  server: ServerLibraryOptions,
+  { onProgress, signal }: AddOptions,
 ): Promise<Response> {
-  const { method, body, onSent, signal, stallMs } = sending;
-  const headers = await headersOf(options);
+  const headers = await headersOf(server);
   signal?.throwIfAborted();
   const request = new XMLHttpRequest();
-  const abort = (): void => request.abort();
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const watch = (loaded: number): void => {
-    clearTimeout(timer);
-    if (stallMs && loaded < (body?.size ?? 0)) timer = setTimeout(abort, stallMs);
-  };
-
-  request.open(method, url);
-  request.withCredentials = options.credentials === 'include';
-  for (const [name, value] of Object.entries(sending.headers)) headers.set(name, value);
+  request.open('POST', url);
+  request.withCredentials = server.credentials === 'include';
+  headers.set('Content-Type', 'application/octet-stream');
   headers.forEach((value, name) => request.setRequestHeader(name, value));
-  request.upload.onprogress = ({ loaded }) => {
-    watch(loaded);
-    onSent?.(loaded);
-  };
-  signal?.addEventListener('abort', abort);
-  watch(0);
-  await new Promise((resolve) => {
-    request.onloadend = resolve;
-    request.send(body);
-  });
-  clearTimeout(timer);
-  signal?.removeEventListener('abort', abort);
-  signal?.throwIfAborted();
+  request.upload.onprogress = ({ loaded }) => onProgress?.(loaded / file.size);
+  const ended = new Promise((resolve) => (request.onloadend = resolve));
+  request.send(file);
+  await unlessAborted(ended, signal).finally(() => signal?.aborted && request.abort());
   if (request.status === 0) throw unreachable();
-  const answered = [...request.getAllResponseHeaders().matchAll(/^(.+?): (.*)$/gm)].map(
-    ([, name, value]): [string, string] => [name, value],
-  );
-  return new Response(request.responseText || null, { status: request.status, headers: answered });
+  return new Response(request.responseText || null, { status: request.status });
 }
 
 export async function checked(response: Response): Promise<Response> {

@@ -24,6 +24,14 @@ export async function isMislabelled(track: MediaStreamTrack): Promise<boolean> {
   return (known ??= await lookAtSwatch(track)) ?? false;
 }
 
+/**
+ * Checks the colours of a track that shows this whole tab. `record` does that by itself, but cannot
+ * once the track has been through `restrictTo` or `cropTo`. So call this before either.
+ */
+export async function calibrateTabCapture(track: MediaStreamTrack): Promise<void> {
+  await isMislabelled(track);
+}
+
 async function lookAtSwatch(track: MediaStreamTrack): Promise<boolean | undefined> {
   const swatch = Object.assign(document.createElement('div'), { popover: 'manual' });
   Object.assign(swatch.style, SWATCH);

@@ -36,9 +36,10 @@ export async function claimTake(folder: TakeFolder, holder?: object): Promise<bo
   return false;
 }
 
-export async function releaseTake({ id }: { id: string }): Promise<void> {
-  const claim = claims.get(id);
-  claims.delete(id);
+/** Lets other holders and tabs have a take that this page holds. */
+export async function releaseTake(take: { id: string }): Promise<void> {
+  const claim = claims.get(take.id);
+  claims.delete(take.id);
   (await claim?.locking)?.();
 }
 
