@@ -1,17 +1,18 @@
 import { FramewellError } from '../core/errors.js';
 
+/** The limits that a server and its workers enforce. */
 export interface Limits {
-  /** Of one upload. */
+  /** The largest upload, in bytes. Default: `2 * 2 ** 30` (2 GB). */
   bytes: number;
-  /** Of one picture of the source. */
+  /** The most pixels that one frame of an uploaded video may have. Default: `8192 * 4608`. */
   pixels: number;
-  /** A video's length. */
+  /** The longest video, in seconds. Default: `14400` (4 hours). */
   seconds: number;
-  /** How long one conversion may take. */
+  /** How many seconds one conversion may take before it fails. Default: `28800` (8 hours). */
   jobSeconds: number;
-  /** Of all that one user has stored. */
+  /** The most bytes that one user's uploads and converted files may take. Default: `100 * 2 ** 30` (100 GB). */
   userBytes: number;
-  /** How long after its start a resumable upload expires. */
+  /** How many seconds after its start a resumable upload expires. Default: `86400` (a day). */
   uploadSeconds: number;
 }
 

@@ -1,13 +1,15 @@
+/** A log entry as data. A job's entry also has `id`, `name`, `outcome`, `seconds` and, on failure, `error`. */
 export interface LogFields extends Record<string, unknown> {
+  /** Whether the entry reports a failure. */
   level: 'info' | 'error';
 }
 
-/** Gets one line for people, and the same as fields for programs. */
+/** Receives each log entry, both as a line for people to read and as fields for programs. */
 export type Log = (line: string, fields: LogFields) => void;
 
 export const printLine: Log = (line) => console.log(line);
 
-/** On one line, and with nothing in it that a terminal would act on. */
+/** Quotes text for the log, with line breaks and terminal control characters escaped. */
 export function quoted(text: string): string {
   return JSON.stringify(text).replace(
     /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,

@@ -13,15 +13,15 @@ import type { Store } from './store/store.js';
 import type { Videos } from './videos.js';
 
 export interface StoreOptions {
-  /** The folder that holds all videos. It is created if need be. */
+  /** The folder that holds all videos. It is created if it does not exist. Give either this or `store`. */
   data?: string;
-  /** `s3://bucket` or `s3://bucket/prefix`, in place of a folder. */
+  /** An S3 bucket to keep videos in instead of a folder, as `s3://bucket` or `s3://bucket/prefix`. */
   store?: string;
-  /** The address of an S3-compatible service other than Amazon's. */
+  /** The URL of the S3-compatible service that holds `store`. Default: Amazon S3. */
   endpoint?: string;
 }
 
-/** Wrong options, and a folder of another version, are refused at once. */
+/** Throws synchronously if the options are wrong, or if the folder was written by another version. */
 export function openStore(
   { data, store, endpoint }: StoreOptions,
   role: Role,

@@ -12,20 +12,23 @@ import type { Queue } from './queue/queue.js';
 import type { Store } from './store/store.js';
 import { Videos } from './videos.js';
 
+/** The options of `createVideoServer`. */
 export interface VideoServerOptions extends Partial<HandlerOptions>, StoreOptions {
-  /** `redis://…`. The server then converts nothing itself, and workers do. */
+  /** A Redis URL, `redis://…`, through which the server hands conversions to workers. Default: it converts by itself. */
   queue?: string;
-  /** Also takes uploads by tus. */
+  /** Whether the server also takes resumable uploads, by the tus protocol. Default: `false`. */
   resumable?: boolean;
+  /** Limits on uploads, conversions and storage. A limit that is left out keeps its default. */
   limits?: Partial<Limits>;
-  /** How many threads a conversion uses. All cores but one by default. */
+  /** How many threads a conversion uses. Default: the number of cores less one. */
   threads?: number;
 }
 
+/** A request handler for `node:http`, Express or Fastify. */
 export interface VideoServer extends Handler {
-  /** Rejects if the store cannot be opened or a package is missing. Requests wait for it. */
+  /** Resolves once the store is open. Rejects if that fails or a package is missing. Requests wait for it. */
   readonly ready: Promise<void>;
-  /** Stops the running conversions, which start again next time, and gives the folder back. */
+  /** Stops the running conversions, which run again at the next start, and unlocks the data folder. */
   close(): Promise<void>;
 }
 
@@ -82,7 +85,7 @@ async function keepTidy(
       (chore) => !!chore,
     );
     for (const chore of await Promise.allSettled(chores)) {
-      // The queue reports its own absence.
+      // An unreachable queue is not logged here, because the queue logs that itself.
       const isNews =
         chore.status === 'rejected' && chore.reason instanceof FramewellError && !signal.aborted;
       if (isNews) log(`Tidying failed: ${messageOf(chore.reason)}`, { level: 'error' });

@@ -6,17 +6,20 @@ import { printLine } from './log.js';
 import { openQueue, openStore, type StoreOptions } from './open-backends.js';
 import type { VideoServerOptions } from './video-server.js';
 
+/** The options of `createVideoWorker`. The store and the queue must be the ones that the servers use. */
 export interface VideoWorkerOptions
   extends StoreOptions, Pick<VideoServerOptions, 'limits' | 'threads' | 'log'> {
+  /** The Redis URL, `redis://…`, of the queue to take jobs from. */
   queue: string;
 }
 
+/** A running conversion worker. */
 export interface VideoWorker {
-  /** Running conversions have `grace` seconds to end, and are then left for another worker. */
+  /** Stops the worker. Running conversions get `grace` seconds (0 if omitted), and are then left for another worker. */
   close(grace?: number): Promise<void>;
 }
 
-/** Converts the videos that servers put into a queue: one of each lane at a time. */
+/** Starts a worker that converts the videos which servers put into a queue. It runs one job per lane at a time. */
 export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);

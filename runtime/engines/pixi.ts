@@ -3,12 +3,14 @@ import { isPlainColour } from '../../codec/colour.js';
 import type { Player } from '../playback/player.js';
 import { paintOnto } from '../render/layers.js';
 
-/** A PixiJS texture that follows a player. It is transparent while the player has no picture. */
+/** A PixiJS texture that always shows a player's current frame. It is transparent while the player has no frame. */
 export class PlayerTexture extends Texture<ImageSource> {
+  /** The player whose frames the texture shows. Destroying the texture does not close the player. */
   readonly player: Player;
 
+  /** The texture updates itself before each render of `renderer`, until it is destroyed. */
   constructor(player: Player, renderer: Renderer) {
-    // Of the video's size, so that sprites keep theirs.
+    // The blank image has the video's size, so that sprites do not change size when a frame arrives.
     const blank = new OffscreenCanvas(player.asset.width, player.asset.height);
     blank.getContext('2d');
     super({ source: new ImageSource({ resource: blank }), dynamic: true });

@@ -8,7 +8,7 @@ import type { LayerSource, RendererOptions, Shader } from './renderer.js';
 export class CanvasRenderer implements Renderer {
   readonly kind = '2d';
   readonly #context: OffscreenCanvasRenderingContext2D;
-  // Kept on the GPU, where there is one: a canvas in memory converts video slightly differently.
+  // Kept on the GPU, where there is one, because a software canvas converts video colours slightly differently.
   readonly #scratch = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: false })!;
   readonly #closed = new AbortController();
 
@@ -58,7 +58,7 @@ export class CanvasRenderer implements Renderer {
     const scratch = this.#scratch;
     const { canvas } = scratch;
     paintOnto(scratch, source);
-    // A blend mode is quick, but fills in whatever is transparent.
+    // The multiply blend mode is fast, but it also fills transparent pixels, so it suits only opaque frames.
     if (source instanceof VideoFrame && !source.format?.includes('A')) {
       scratch.globalCompositeOperation = 'multiply';
       scratch.fillStyle = cssColour([...tint, 1]);

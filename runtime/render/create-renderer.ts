@@ -2,7 +2,7 @@ import { CanvasRenderer } from './canvas-renderer.js';
 import { GpuRenderer, requestDevice } from './gpu-renderer.js';
 import type { Canvas, Renderer, RendererOptions } from './renderer.js';
 
-/** A WebGPU renderer wherever there is an adapter, and otherwise a 2D one. The caller closes it. */
+/** Makes a WebGPU renderer if there is an adapter, and otherwise a 2D one. The caller closes it. */
 export async function createRenderer(
   canvas: Canvas,
   options: RendererOptions = {},

@@ -9,7 +9,7 @@ const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-al
 
 interface UploadedTexture {
   texture: GPUTexture;
-  /** What the texture holds. Undefined if the source can change unseen. */
+  /** Identifies what was uploaded. Undefined for a canvas, which can change at any time and so is always uploaded. */
   version?: string;
 }
 
@@ -42,7 +42,7 @@ export class GpuPainter {
     const uploads = new Map<LayerSource, UploadedTexture>();
     for (const [slot, layer] of layers.entries()) {
       const { source, shader = PLAIN_SHADER } = layer;
-      // Other frames go through a 2D canvas, so that they look the same however a host draws them.
+      // HDR and wide-gamut frames go through a 2D canvas, because WebGPU would show them differently from `drawImage`.
       const external = source instanceof VideoFrame && isPlainColour(source.colorSpace);
       if (!external && !uploads.has(source)) uploads.set(source, this.#upload(source));
       const resources = [
@@ -66,7 +66,7 @@ export class GpuPainter {
     this.#keepOnly(uploads);
   }
 
-  /** Rejects with the compiler's complaints. */
+  /** Compiles a shader, and rejects with the compiler's first error. */
   async check(shader: Shader): Promise<void> {
     const code = layerWgsl(shader, 'plain');
     this.#device.pushErrorScope('validation');
@@ -95,7 +95,7 @@ export class GpuPainter {
     this.#pipelines.set(shader, pipelines);
     if (pipelines[kind]) return pipelines[kind];
 
-    // Stated in full, because an inferred layout lacks whatever a shader does not read.
+    // The layout is explicit, because an inferred one leaves out the bindings that a shader does not read.
     const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
     const bindings = this.#device.createBindGroupLayout({
       entries: [

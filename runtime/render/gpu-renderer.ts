@@ -71,7 +71,7 @@ export class GpuRenderer implements Renderer {
     });
   }
 
-  /** Layers hold nothing that belongs to a device, so a new one of our own replaces a host's too. */
+  /** Requests a new device, even in place of the host's. That is safe, since layers hold no GPU resources. */
   async #recover(): Promise<void> {
     this.#painter = undefined;
     for (const delay of RECOVERY_DELAYS_MS) {

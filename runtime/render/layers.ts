@@ -14,7 +14,7 @@ export interface PlacedLayer extends Size, Pick<Layer, 'shader' | 'params'> {
   alpha: number;
 }
 
-/** The layers that would leave a mark on the canvas. */
+/** Fills in each layer's defaults, and leaves out the layers that would draw nothing. */
 export function placeLayers(layers: readonly Layer[], canvas: Canvas): PlacedLayer[] {
   return layers.flatMap(({ source, shader, params, ...layer }) => {
     if (!source) return [];
@@ -31,7 +31,7 @@ export function placeLayers(layers: readonly Layer[], canvas: Canvas): PlacedLay
   });
 }
 
-/** A scratch canvas that holds `source` at its own size. */
+/** Resizes a scratch canvas to the size of `source`, and draws `source` onto it. */
 export function paintOnto(scratch: OffscreenCanvasRenderingContext2D, source: LayerSource): void {
   const { width, height } = sizeOf(source);
   if (scratch.canvas.width !== width) scratch.canvas.width = width;

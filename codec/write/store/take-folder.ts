@@ -13,7 +13,9 @@ export interface Header extends WritePlan {
 }
 
 export interface Totals {
+  /** How many video frames the file holds. */
   frames: number;
+  /** The file's length, in seconds. */
   duration: number;
 }
 
@@ -22,24 +24,26 @@ export interface Finished extends Totals {
   files: File[];
 }
 
-/** What each of the small files in the folder holds. */
+/** The small JSON files in a take's folder, by name. */
 interface Notes {
   header: Header;
-  /** Written once the files are whole. */
+  /** Written once the video files are complete. */
   totals: Totals;
-  /** When it may be removed, in milliseconds since 1970. */
+  /** When the take may be removed, in milliseconds since 1970. */
   expiry: number;
 }
 
 /** A finished take. It stays in the browser's storage until it is discarded. */
 export interface StoredTake extends Totals {
+  /** Identifies the take among the stored ones, in every tab and after a reload. */
   readonly id: string;
+  /** When the recording began. */
   readonly started: Date;
-  /** Readable until the take is discarded. */
+  /** The video file. It can be read until the take is discarded. */
   readonly file: File;
-  /** When it will be removed, if it was listed after a `discard({ after })`. */
+  /** When the take will be removed. Set only if `recoverTakes` lists it after a `discard({ after })`. */
   readonly expires?: Date;
-  /** Removes it: at once, or `after` some seconds, during which `recoverTakes` does not list it. */
+  /** Removes the take now, or `after` some seconds. Until then, `recoverTakes` lists it only with `expiring`. */
   readonly discard: (options?: { after?: number }) => Promise<void>;
 }
 
@@ -68,7 +72,7 @@ export class TakeFolder {
     return this.note('expiry', Date.now() + seconds * 1000);
   }
 
-  /** Undefined if it is missing, or empty because its writer was cut off. */
+  /** Reads one of the JSON files. Undefined if it is missing, or empty because its write was interrupted. */
   async noted<Name extends keyof Notes>(name: Name): Promise<Notes[Name] | undefined> {
     const text = await (await this.file(`${name}.json`))?.text();
     return text ? (JSON.parse(text) as Notes[Name]) : undefined;
@@ -78,7 +82,7 @@ export class TakeFolder {
     return this.save(`${name}.json`, JSON.stringify(value));
   }
 
-  /** The contents appear whole or not at all. */
+  /** Writes one of the JSON files, atomically. */
   save(name: string, contents: Blob | string): Promise<void> {
     return stored(async () => {
       const writable = await (await this.#entry(name, true)).createWritable();
@@ -91,7 +95,7 @@ export class TakeFolder {
     return stored(() => unlessMissing(this.#entry(name, false).then((entry) => entry.getFile())));
   }
 
-  /** @internal An empty file to write to. Workers only. The caller closes it. */
+  /** @internal Opens a file for writing, and empties it. Works only in a worker. The caller closes the handle. */
   open(name: string): Promise<FileSystemSyncAccessHandle> {
     return stored(async () => {
       const handle = await (await this.#entry(name, true)).createSyncAccessHandle();
@@ -100,7 +104,7 @@ export class TakeFolder {
     });
   }
 
-  /** Undefined unless its files are whole. */
+  /** The take's files and totals, or undefined if the files are not complete yet. */
   async finished(header: Header): Promise<Finished | undefined> {
     const totals = await this.noted('totals');
     if (!totals) return undefined;
@@ -136,7 +140,7 @@ export function namedFile(bytes: Blob, { name, started }: Header, container: Con
   });
 }
 
-/** @internal Writes all of `bytes` or throws. A handle on a full disk may do either of less. */
+/** @internal Writes all of `bytes` or throws. On a full disk, a handle may either throw or write fewer bytes. */
 export function writeAll(handle: FileSystemSyncAccessHandle, bytes: Uint8Array, at: number): void {
   try {
     if (handle.write(bytes, { at }) !== bytes.length)
