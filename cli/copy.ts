@@ -16,7 +16,7 @@ export const copyCommand = withSettings(
   storeSettings(),
 ).action(copy);
 
-/** A video's record is written after its files, so one that has a record needs nothing more. */
+/** A video's record is written after its files, so a video that has a record in the store is already copied. */
 async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions): Promise<void> {
   if (!store) throw new Error('Name the store with --store s3://bucket.');
   requireDataFolder(data);

@@ -1,13 +1,13 @@
 import { constants } from 'node:os';
 import { messageOf } from '../core/errors.js';
 
-/** The status of a program that Ctrl-C has ended. */
+/** The exit code of a program that Ctrl-C has ended. */
 export const INTERRUPTED = 130;
 
-/** npm passes the terminal's Ctrl-C on, so one press can arrive twice within this time. */
+/** npm forwards Ctrl-C, so one press can arrive twice within this time (https://github.com/npm/cli/issues/5021). */
 const REPEAT_MS = 1000;
 
-/** Aborts at Ctrl-C, or when the process is asked to end or loses its terminal. A later second press ends it at once. */
+/** Aborts on Ctrl-C, SIGTERM or SIGHUP. A second signal, after `REPEAT_MS`, ends the process at once. */
 export function interruption(): AbortSignal {
   const stop = new AbortController();
   let firstAt = Infinity;

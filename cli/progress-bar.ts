@@ -3,7 +3,7 @@ const CLEAR_TO_END = '\x1b[K';
 
 let drawn = -1;
 
-/** In a log, where a line cannot be redrawn, there is one for each tenth. */
+/** Draws progress from 0 to 1. Outside a terminal, where a line cannot be redrawn, it prints a line every 10%. */
 export function drawBar(part: number, detail = ''): void {
   const { isTTY } = process.stderr;
   const step = Math.floor(part * 10);

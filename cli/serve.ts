@@ -66,7 +66,7 @@ async function serve(options: ServeFlags): Promise<void> {
     allowedHosts: options.allowHost,
   });
   const stop = interruption();
-  // Node would cut off any upload after five minutes. Here only a silent one is.
+  // By default Node cuts off every upload after five minutes. Here only an idle connection times out.
   const server = createServer({ requestTimeout: 0 }, (request, response) => {
     if (request.url === '/health') request.url = '/videos/health';
     videos(request, response);

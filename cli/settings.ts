@@ -1,4 +1,4 @@
-// The options that the commands for a store share. Each can also come from the environment.
+// The options shared by the commands that open a store. Each can also come from an environment variable.
 
 import { Option, type Command } from 'commander';
 import type { Limits } from '../server/limits.js';
@@ -18,7 +18,7 @@ export interface StoreFlags extends StoreOptions {
   maxUploadSeconds?: number;
 }
 
-/** `--max-bytes` is also `FRAMEWELL_MAX_BYTES`. */
+/** An option with an environment variable: `--max-bytes` can also be given as `FRAMEWELL_MAX_BYTES`. */
 export function setting<T>(
   flags: string,
   description: string,
@@ -27,12 +27,12 @@ export function setting<T>(
   const option = new Option(flags, description);
   if (parse) option.argParser(parse);
   const variable = variableOf(option);
-  // Compose files pass an empty value for one that is not set. An empty token stays an error.
+  // Compose files pass an unset variable as an empty string. An empty token is kept, so that it is refused.
   if (process.env[variable] === '' && option.name() !== 'token') delete process.env[variable];
   return option.env(variable);
 }
 
-/** A setting that is on or off. Commander would take any value of its variable for on. */
+/** An on/off setting. Commander itself would treat any value of the variable, even `0`, as on. */
 export function toggle(flag: string, description: string): Option {
   const variable = variableOf(new Option(flag));
   const isOn = /^(1|true|yes)$/i.test(process.env[variable] ?? '');

@@ -17,12 +17,12 @@ export class ProjectEditor {
   history!: History;
   stage!: Stage;
   pickedItem?: string;
-  /** The one in the clip tab. */
+  /** The id of the asset that the clip tab shows. */
   pickedAsset?: string;
   recorded: 'preview' | 'editor' = 'preview';
   notice = '';
   exporting?: { stop: AbortController; progress?: MovieProgress };
-  /** Whether the views are behind. */
+  /** True when the views need to be rendered again. */
   dirty = true;
 
   static async open(library: Library): Promise<ProjectEditor> {
@@ -41,7 +41,7 @@ export class ProjectEditor {
     });
     onStoredElsewhere((changed) => editor.history.commit(changed));
     editor.#load();
-    // Past the fade from black.
+    // Start after the sample's fade from black.
     if (!stored) editor.transport.seek(2);
     return editor;
   }
@@ -92,7 +92,7 @@ export class ProjectEditor {
     if (this.item) this.history.commit(withoutItem(this.project, this.item.id));
   }
 
-  /** A video that the project has already, perhaps as missing, keeps its clips. */
+  /** Adds a video to the project. If the project has it already, even as missing, its clips are kept. */
   bringIn(asset: VideoAsset): void {
     const known = this.project.assets.find(({ src }) => src === asset.src) ?? asset;
     this.pickedAsset = known.id;
@@ -112,7 +112,7 @@ export class ProjectEditor {
     });
   }
 
-  /** It can be undone, like any edit. */
+  /** Replaces the whole project. This can be undone, like any edit. */
   replace(project: Project): void {
     this.transport.seek(0);
     this.history.commit(project);

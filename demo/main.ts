@@ -33,14 +33,14 @@ function run(editor: ProjectEditor): void {
   });
   addEventListener('keydown', (event) => handleKey(editor, event));
 
-  /** What is typed is taken in first, or the press would act on the project as it was before. */
+  /** Commits a field that is being typed in, or the pointer press would act on the project without that edit. */
   function leaveField({ target }: Event): void {
     const field = document.activeElement as HTMLElement;
     if (field !== target && field.matches('input, textarea')) field.blur();
     show();
   }
   addEventListener('pointerdown', leaveField, { capture: true });
-  // After a click Space plays, and does not press the button again.
+  // Take the focus off a clicked button, so that Space plays instead of pressing the button again.
   addEventListener(
     'click',
     ({ target, detail }) => detail > 0 && target instanceof HTMLButtonElement && target.blur(),

@@ -21,16 +21,16 @@ export interface JobSettings {
   log: Log;
 }
 
-/** A video that brings its process down must not do so for ever. */
+/** A video that crashes the process is tried only this many times. */
 const MOST_ATTEMPTS = 3;
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
-/** Besides 0, what a program's own handler for one of those exits with by custom. */
+/** 0, and the conventional exit codes (128 + the signal's number) of a program that handles one of those signals. */
 const CLEAN_EXITS = [0, 129, 130, 143];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /**
- * Converts stored videos, and records how that went. One stays waiting if it is stopped or
- * interrupted, if the store is away, or if it turns out too long for its lane.
+ * Returns the queue's job: it converts a stored video and writes the outcome to its record. The video goes back to
+ * waiting if the job is stopped or interrupted, if the store is unreachable, or if it is too long for its lane.
  */
 export function converting(store: Store, settings: JobSettings): Work {
   const { limits, threads = defaultThreads(), log } = settings;
@@ -51,7 +51,7 @@ export function converting(store: Store, settings: JobSettings): Work {
       const line = `${id.slice(0, 12)} ${quoted(name)} ${outcome}${error ? `: ${quoted(error)}` : ''} (${seconds} s)`;
       log(line, { level: error ? 'error' : 'info', id, name, outcome, error, seconds });
     };
-    // It may have been deleted since, or done by a worker that took this one for dead.
+    // The video may have been deleted since, or converted by another worker because this one seemed dead.
     const change = (fields: Partial<StoredVideo>): Promise<StoredVideo | undefined> =>
       store.update(ticket, (now) => (isFor(ticket, now) ? { ...now, ...fields } : undefined));
     const timeUp = AbortSignal.timeout(
@@ -60,7 +60,7 @@ export function converting(store: Store, settings: JobSettings): Work {
     const limit = new LaneLimit(lane, threads);
     const exiting = new AbortController();
     const signal = AbortSignal.any([stop, timeUp, exiting.signal, limit.passed]);
-    // For a process that ends without `close`, as at Ctrl-C.
+    // Handles a process that exits without calling `close`, as on Ctrl-C.
     const stopWatching = onExit((code, ending) => {
       exiting.abort();
       if (ending ? INTERRUPTIONS.includes(ending) : CLEAN_EXITS.includes(code ?? 0))
@@ -91,7 +91,7 @@ export function converting(store: Store, settings: JobSettings): Work {
       report(copied ? 'copied' : 'converted');
     }
 
-    /** This try must not count as one that brought a process down, so it waits for a store that is away. */
+    /** Restores the count of attempts, so that this one is not taken for a crash. Retries until the store is back. */
     async function putBack(): Promise<void> {
       try {
         await change({ state: 'waiting', attempts });

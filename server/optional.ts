@@ -1,6 +1,6 @@
 import { FramewellError } from '../core/errors.js';
 
-/** Loads a part whose `packages` only those who use it install. */
+/** Loads a feature that needs optional `packages`. If they are missing, the error says how to install them. */
 export function optional<T>(what: string, packages: string, load: () => Promise<T>): Promise<T> {
   return load().catch((cause: NodeJS.ErrnoException) => {
     if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;

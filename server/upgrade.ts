@@ -9,7 +9,7 @@ import { FILES, type Store, type StoredVideo } from './store/store.js';
 export const lacksPreview = (video: StoredVideo): boolean =>
   video.state === 'ready' && video.previewVersion === undefined;
 
-/** Adds a preview to a stored video, whose own pictures and audio stay as they are. */
+/** Adds a preview to a stored video, whose own frames and audio stay as they are. */
 export function upgradeVideo(
   store: Store,
   video: StoredVideo,
@@ -20,7 +20,7 @@ export function upgradeVideo(
     const stored = await store.pathOf(video, 'video', folder, options.signal);
     if (stored !== path) await copyFile(stored, path, constants.COPYFILE_FICLONE);
 
-    // A run that was killed before it could change the record has left its preview.
+    // Cut off any preview that was left by a run which was killed before it could update the record.
     const packets = await placesOfPackets(path, options.signal);
     const bare = packets.reduce((end, { start, size }) => Math.max(end, start + size), 0);
     await truncate(path, bare);

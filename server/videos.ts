@@ -17,7 +17,7 @@ export interface IncomingVideo {
   owner: string;
   name: string;
   convert: boolean;
-  /** What the client says it will send, if it does. */
+  /** The size in bytes that the client has announced, if it has. */
   length?: number;
   /** Called once the stated length has passed the limits. */
   open(): AsyncIterable<Buffer>;
@@ -26,12 +26,12 @@ export interface IncomingVideo {
 const LONGEST_NAME = 255;
 const HEALTH_MS = 3000;
 
-/** What can be done with videos, apart from how HTTP asks for it. */
+/** The operations on stored videos, independent of HTTP. */
 export class Videos {
   readonly store: Store;
   readonly #queue: Queue;
   readonly #limits: Limits;
-  /** Of the uploads on their way in, by user. */
+  /** The bytes reserved for uploads in progress, by user. */
   readonly #arriving = new Map<string, number>();
   #clock = 0;
 
@@ -52,7 +52,7 @@ export class Videos {
     return { videos: await Promise.all(videos.map((video) => this.recordOf(video))), next };
   }
 
-  /** What a client is told. */
+  /** The record as it is sent to clients. */
   async recordOf(video: StoredVideo): Promise<VideoRecord> {
     const { id, name, state, error, warning, info, size } = video;
     const progress =
@@ -60,7 +60,7 @@ export class Videos {
     return { id, name, state, progress, error, warning, info, size };
   }
 
-  /** Refuses an upload that would be past a limit, beside `otherBytes` that are not stored yet. */
+  /** Throws if an upload would exceed a limit. `otherBytes` counts the user's other uploads that are not stored yet. */
   async admit(
     { owner, name, length = 0 }: Omit<IncomingVideo, 'open' | 'convert'>,
     otherBytes = 0,
@@ -78,7 +78,7 @@ export class Videos {
     const { owner, name, convert, length = 0 } = upload;
     checkName(name);
     const stored = await this.store.bytesOf(owner);
-    // A file that is here already needs no room, but only its hash will tell.
+    // A re-upload needs no room, but only its hash can tell. So let it in if a stored video has the same size.
     const maybeKnown =
       stored + length > this.#limits.userBytes && (await this.#hasOneOf(owner, length));
     let reserved = 0;
@@ -124,12 +124,12 @@ export class Videos {
 
   async remove(key: Key): Promise<void> {
     const video = await this.find(key);
-    // A job that is not stopped finds its record gone.
+    // If cancelling fails, the job will find that its record is gone.
     await this.#queue.cancel(video).catch(() => {});
     await this.store.remove(key);
   }
 
-  /** Queues all that the records say is unfinished, which a queue may have missed or forgotten. */
+  /** Queues every unfinished video, in case the queue has missed or lost its job. */
   async requeue(): Promise<void> {
     for (const video of (await this.store.unfinished()).sort((a, b) => a.queued - b.queued))
       await this.#queue.add(video);
@@ -144,7 +144,7 @@ export class Videos {
     return { store: store.status === 'fulfilled', queue: queue.status === 'fulfilled' };
   }
 
-  /** An upload is safe without the queue: `requeue` makes up for one that is away. */
+  /** Queues a video if it is waiting. An unreachable queue is ignored, because `requeue` adds the job later. */
   async #offer(video: StoredVideo): Promise<StoredVideo> {
     if (isOnItsWay(video)) await this.#queue.add(video).catch(() => {});
     return video;
@@ -159,7 +159,7 @@ export class Videos {
     return false;
   }
 
-  /** The time, but never the same twice. */
+  /** The current time in ms, but always later than the last result. */
   #now(): number {
     return (this.#clock = Math.max(this.#clock + 1, Date.now()));
   }

@@ -12,7 +12,7 @@ import { GpuAccumulator } from './movie/gpu-accumulator.js';
 /** What a scene has drawn. */
 export type DrawnSample = Sample | ImageBitmap | { texture: GPUTexture; device: GPUDevice };
 
-/** The page's end of a `Darkroom`. It waits only as far as it must, so that all stages overlap. */
+/** The page's side of a worker's `FrameAccumulator`. It waits only when it must, so that all stages overlap. */
 export class AccumulatorClient {
   readonly #worker: WriteWorker;
   readonly #plan: AccumulatorPlan;
@@ -21,12 +21,12 @@ export class AccumulatorClient {
   readonly #samples = new Backlog();
   readonly #frames = new Backlog();
   readonly #inOrder = pLimit(1);
-  /** Samples of this frame. */
+  /** How many samples the current frame has so far. */
   #count = 0;
-  /** A texture cannot leave the page, so it is added up here, on the scene's device. */
+  /** A GPUTexture cannot be sent to a worker, so textures are summed here, on the scene's device. */
   #local?: GpuAccumulator;
 
-  /** `receive` is called for each frame in turn, and holds the film up while it is busy. */
+  /** `receive` is called for each frame in order. The movie waits while its promise is pending. */
   static async open(
     worker: WriteWorker,
     plan: AccumulatorPlan,
@@ -57,7 +57,7 @@ export class AccumulatorClient {
     return this.#onGpu;
   }
 
-  /** Adds a sample to the frame, and closes it. */
+  /** Adds a sample to the current frame, and closes the sample. */
   async addSample(sample: DrawnSample): Promise<void> {
     this.#count++;
     if ('texture' in sample) return this.#addTexture(sample.texture, sample.device);
@@ -65,18 +65,18 @@ export class AccumulatorClient {
     this.#samples.add(
       this.#worker.answer(this.#worker.remote.addSample(transfer(sample, [moved]))),
     );
-    // A software canvas that is drawn on while its last picture is held has to copy itself first.
+    // A software canvas copies itself if it is drawn on while its last frame is open, so wait for that to close.
     await this.#samples.drainTo(this.#onGpu ? 2 : 0);
   }
 
-  /** Forgets the frame's samples. */
+  /** Discards the current frame's samples. */
   clear(): void {
     this.#count = 0;
     this.#local?.clear();
     void this.#worker.remote.clearSamples();
   }
 
-  /** Writes the frame, with `last` as one more sample. False if a lost device took the samples with it. */
+  /** Writes the frame, with `last` as one more sample. Returns false if the samples were lost with a GPU device. */
   async writeFrame(index: number, last?: DrawnSample): Promise<boolean> {
     const { remote } = this.#worker;
     if (last instanceof VideoFrame && this.#count === 0 && this.#plan.passLoneSamples) {
@@ -137,10 +137,10 @@ export class AccumulatorClient {
   }
 }
 
-/** Whether a device was lost before all that it has been given was done. */
+/** Whether the device is lost before it has finished the work submitted so far. */
 export async function isLost(device: GPUDevice): Promise<boolean> {
   const done = device.queue.onSubmittedWorkDone().catch(() => {});
-  // The news of a loss may come a task after the work that it ended.
+  // `device.lost` may resolve one task later than the work that the loss ended.
   const settled = done.then(() => scheduler.yield());
   return Promise.race([device.lost.then(() => true), settled.then(() => false)]);
 }

@@ -1,6 +1,6 @@
 import type { Processor } from './plan.js';
 
-/** A device to work on pixels with, or undefined for the CPU, which beats a software adapter. */
+/** A device for pixel work, or undefined to use the CPU, which is faster than a software adapter. */
 export async function deviceFor(processor?: Processor): Promise<GPUDevice | undefined> {
   const adapter = processor === 'cpu' ? undefined : await navigator.gpu?.requestAdapter();
   if (adapter?.info.isFallbackAdapter && processor !== 'gpu') return undefined;
@@ -33,7 +33,7 @@ export function compute(
 export class Readback {
   readonly buffer: GPUBuffer;
   readonly #device: GPUDevice;
-  /** There are as many as there have been reads under way at once. */
+  /** Staging buffers that are free for reuse. There is one for each read that has run at the same time. */
   readonly #idle: GPUBuffer[] = [];
 
   constructor(device: GPUDevice, size: number) {
@@ -44,7 +44,7 @@ export class Readback {
     });
   }
 
-  /** Lends `use` what the buffer holds at this call. It rejects if the device is lost. */
+  /** Calls `use` with the buffer's present contents, valid only during that call. Rejects if the device is lost. */
   async read<T>(use: (bytes: ArrayBuffer) => T): Promise<T> {
     const { size } = this.buffer;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
@@ -66,7 +66,7 @@ export class Readback {
   }
 }
 
-/** Does `work`, and rejects if the GPU refused any of it, which would otherwise leave stale pixels. */
+/** Runs `work`, and rejects on a WebGPU error, which would otherwise silently leave stale pixels. */
 export async function checked<T>(device: GPUDevice, work: () => T | Promise<T>): Promise<T> {
   const filters: GPUErrorFilter[] = ['validation', 'out-of-memory'];
   for (const filter of filters) device.pushErrorScope(filter);

@@ -1,7 +1,7 @@
 import { unlessAborted } from '../../core/abort.js';
 import { FramewellError, messageOf } from '../../core/errors.js';
 
-/** An encoder that has work and does none of it for this long has hung. */
+/** An encoder that has queued input and makes no progress for this long has hung. */
 const STALL_MS = 20_000;
 
 interface WebCodecsEncoder<Input, Options> extends EventTarget {
@@ -12,7 +12,7 @@ interface WebCodecsEncoder<Input, Options> extends EventTarget {
   close(): void;
 }
 
-/** A WebCodecs encoder that outlives being reclaimed, and fails instead of hanging. */
+/** A WebCodecs encoder that is recreated if the browser reclaims it, and fails with an error instead of hanging. */
 export class GuardedEncoder<Input, Options = never> {
   readonly #create: (error: WebCodecsErrorCallback) => WebCodecsEncoder<Input, Options>;
   readonly #onFailure: (error: FramewellError) => void;
@@ -38,7 +38,7 @@ export class GuardedEncoder<Input, Options = never> {
     }
   }
 
-  /** Waits until at most `count` inputs are queued, which `encode` itself never limits. */
+  /** Waits until at most `count` inputs are queued. `encode` has no limit: https://github.com/w3c/webcodecs/issues/810 */
   async drainTo(count: number): Promise<void> {
     while (this.#encoder && this.#encoder.encodeQueueSize > count) {
       const encoder = this.#encoder;
@@ -60,7 +60,7 @@ export class GuardedEncoder<Input, Options = never> {
   }
 
   readonly #notice = (error: DOMException): void => {
-    // Chrome takes back a codec that has stood idle, as it does in a long pause.
+    // Chrome reclaims an idle codec, as in a long pause (https://github.com/w3c/webcodecs/issues/363).
     if (error.name === 'QuotaExceededError' && /reclaim/i.test(error.message)) {
       this.#encoder = undefined;
     } else {
@@ -68,7 +68,7 @@ export class GuardedEncoder<Input, Options = never> {
     }
   };
 
-  /** Waits for `progress` or for a failure, which goes to the listener. */
+  /** Waits for `progress`, with a timeout. It never rejects: a failure is reported through `onFailure`. */
   async #watch(progress: Promise<unknown>): Promise<void> {
     const timer = setTimeout(() => this.#fail('it stopped working'), STALL_MS);
     await unlessAborted(progress, this.#failed.signal).catch(() => {});

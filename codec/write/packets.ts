@@ -4,7 +4,7 @@ export type TrackName = 'picture' | 'sound';
 
 export interface EncodedPacket {
   track: TrackName;
-  /** In seconds. Sound starts before 0, by its encoder's delay. */
+  /** In seconds. The audio track starts before 0, by its encoder's delay. */
   time: number;
   duration: number;
   key: boolean;
@@ -13,9 +13,9 @@ export interface EncodedPacket {
 
 export type TrackConfig = VideoDecoderConfig | AudioDecoderConfig;
 
-/** Where an encoder's work goes. */
+/** Receives an encoder's output. */
 export interface PacketSink {
-  /** Comes once, before the track's first packet. */
+  /** Called once, before the track's first packet. */
   describe(track: TrackName, config: TrackConfig): void;
   add(packet: EncodedPacket): void;
   fail(error: FramewellError): void;

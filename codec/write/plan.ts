@@ -4,37 +4,37 @@ export type Container = 'mp4' | 'mkv';
 
 export const MIME_TYPES: Record<Container, string> = { mp4: 'video/mp4', mkv: 'video/x-matroska' };
 
-/** What a take or a movie is to become. */
+/** The settings of a take or a movie that is to be written. */
 export interface WritePlan extends Size {
   kind: 'take' | 'movie';
   name: string;
-  /** One file is made of each, from the same encoded packets. */
+  /** One file is made for each container, from the same encoded packets. */
   containers: Container[];
   fps: number;
   bitrate: number;
-  /** Of the stereo sound. Undefined for none. */
+  /** The sample rate of the stereo audio track. Undefined if there is no audio. */
   sampleRate?: number;
   /** Whether frames that say they are BT.709 I420 are really BT.601. */
   mislabelled?: boolean;
-  /** Whether a pointer is drawn in, which may move while the picture stands. */
+  /** Whether a mouse pointer is drawn in. It may move while the picture stays the same. */
   pointer?: boolean;
-  /** Whether it expires by itself once it is made, as a movie does unless it is kept. */
+  /** Whether the stored file expires by itself once it is finished, as a movie does unless the host keeps it. */
   temporary?: boolean;
-  /** Of one file. */
+  /** The size limit for each file. */
   maxBytes?: number;
 }
 
-/** What the encoders have made of a plan. */
+/** The codecs that were chosen for a plan. */
 export interface Codecs {
   codec: 'h264' | 'vp9';
   hardware: boolean;
   sound: 'aac' | 'opus' | null;
 }
 
-/** Where pixels are worked on. By default the GPU, if it is a real one. */
+/** Where pixels are converted and averaged. By default on the GPU, unless its adapter is a software one. */
 export type Processor = 'gpu' | 'cpu';
 
-/** 10 Mbit/s at 1080p60. Frames that are further apart differ more, so half the rate needs two thirds. */
+/** 10 Mbit/s at 1080p60. Half the frame rate needs two thirds of that, because its frames differ more. */
 export function bitrateFor({ width, height }: Size, fps: number): number {
   const bitrate = 10e6 * ((width * height) / (1920 * 1080)) * (fps / 60) ** 0.6;
   return Math.round(Math.max(bitrate, 1e6));

@@ -23,7 +23,7 @@ export class Recording {
   readonly #unlock: () => void;
   readonly #failed = new AbortController();
 
-  /** Resolves once the encoders are ready. The caller finishes it. */
+  /** Resolves once the encoders are ready. The caller must call `finish`. */
   static async open(plan: WritePlan, processor?: Processor): Promise<Recording> {
     const folder = new TakeFolder();
     const worker = await WriteWorker.open();
@@ -38,7 +38,7 @@ export class Recording {
     try {
       await folder.create();
       await folder.note('header', header);
-      // Asks the browser not to clear takes when it runs short of room.
+      // Asks the browser not to evict takes when it runs short of storage.
       void navigator.storage.persist?.();
       recording.codecs = await worker.answer(
         worker.remote.open(folder.id, plan, processor, proxy(fail)),
@@ -46,7 +46,7 @@ export class Recording {
       return recording;
     } catch (error) {
       recording.#release();
-      // What cannot be removed now is empty, and goes at the next recovery.
+      // A folder that cannot be removed now is empty, and the next recovery removes it.
       await folder.remove().catch(() => {});
       throw error;
     }
@@ -62,19 +62,19 @@ export class Recording {
     });
   }
 
-  /** Aborts with a coded error when nothing more can be written. */
+  /** Aborts with a FramewellError when nothing more can be written. */
   get failed(): AbortSignal {
     return this.#failed.signal;
   }
 
-  /** Ends it after `length` frames. Undefined if it holds no picture. */
+  /** Ends the recording after `length` frames and makes its files. Returns undefined if it has no frames. */
   async finish(length: number): Promise<FinishedTake | undefined> {
     const [folder, header, { worker }] = [this.#folder, this.#header, this];
     try {
       const closing = worker.answer(worker.remote.close(length)).catch(() => {});
       const [failure] = await Promise.all([closing, claimTake(folder)]);
       if (failure) this.#failed.abort(fromErrorData(failure));
-      // On a busy page each wait costs a whole draw, so the worker that is running makes the file.
+      // Reuse the running worker: starting another takes several waits, and on a busy page each lasts a whole draw.
       const kept = worker.ended.aborted
         ? await finishStored(folder)
         : await finishedTakeOf(
@@ -98,7 +98,7 @@ export class Recording {
   }
 }
 
-/** Finishes a take that nobody is making, if that is still to do. One with no picture is removed. */
+/** Makes the files of a stored take that is no longer recording, if needed. A take with no frames is removed. */
 export function finishStored(folder: TakeFolder): Promise<FinishedTake | undefined> {
   return navigator.locks.request(folder.lock('finishing'), async () => {
     const header = await folder.noted('header');
@@ -114,7 +114,7 @@ export function finishStored(folder: TakeFolder): Promise<FinishedTake | undefin
   });
 }
 
-/** Removes a take that has no picture. */
+/** Returns the finished take, or removes its folder if it has no frames. */
 async function finishedTakeOf(
   folder: TakeFolder,
   header: Header | undefined,

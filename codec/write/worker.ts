@@ -1,4 +1,4 @@
-// One worker writes one take or one movie. A take with audio has a second, which mixes that.
+// One worker writes one take or one movie. A take with audio starts this script again, as its mixing worker.
 
 import { transfer } from 'comlink';
 import { fromErrorData, toErrorData, type ErrorData } from '../workers/errors.js';
@@ -53,15 +53,15 @@ const calls = {
   ...audioReceiver,
   audioLength: () => writer.audioLength,
 
-  // The worker that mixes.
+  // Calls for the mixing worker.
   startMixing: async (...args: Parameters<typeof startMixing>) =>
     (mixing = await startMixing(...args)).encoder.codec,
   run: (time: number, from: number) => mixing.live.aligners.forEach((each) => each.run(time, from)),
   hold: (at: number) => mixing.live.aligners.forEach((each) => each.hold(at)),
   finishMixing: () => mixing.finish(),
 
-  // A movie's frames.
-  /** Gives whether it works on the GPU. */
+  // Calls for a movie's frames.
+  /** Returns whether the samples will be averaged on the GPU. */
   async openAccumulator(plan: AccumulatorPlan): Promise<boolean> {
     const device = await deviceFor(plan.processor);
     accumulator = new FrameAccumulator(plan, writer, device);

@@ -7,11 +7,11 @@ import { AudioTrackEncoder } from './audio/audio-track-encoder.js';
 import { Journal } from './store/journal.js';
 import type { TakeFolder } from './store/take-folder.js';
 
-/** Pictures and sound in, a journal out. Takes and movies differ only in who paces it. */
+/** Encodes frames and audio into a journal. Takes and movies differ only in what sets the pace. */
 export class Writer {
   /** Why it has stopped writing. What it wrote before is kept. */
   failure?: FramewellError;
-  /** A movie's. A take's audio is encoded in another worker, which uses the `sink`. */
+  /** Set only for a movie. A take's audio is encoded in the mixing worker, which sends its packets to `sink`. */
   audio?: AudioTrackEncoder;
   /** Where the last packet of audio ends, in seconds. */
   audioLength = 0;
@@ -69,7 +69,7 @@ export class Writer {
   async close(length: number): Promise<void> {
     await this.pictures.close();
     await Promise.all([this.#picture.flush(), this.audio?.flush()]);
-    // After a failure the take ends with its last picture.
+    // After a failure the take ends with its last written frame.
     this.#write('end', () => this.#journal.end(this.failure ? 0 : length / this.#plan.fps));
     this.#picture.close();
     this.audio?.close();
@@ -87,7 +87,7 @@ export class Writer {
     },
   };
 
-  /** After a packet that was lost, no later one of its track would decode. The other track goes on. */
+  /** After a failed write, skips the rest of that track, which could not be decoded. The other track goes on. */
   #write(part: string, entry: () => void): void {
     try {
       if (!this.#broken.has(part)) entry();

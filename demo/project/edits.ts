@@ -6,7 +6,7 @@ import type { Item, MusicItem, Project, TitleItem, VideoItem } from './project.j
 const FRAME = 1 / FPS;
 const SOUND = { volume: 1, soundIn: 0, soundOut: 0 };
 
-/** Adds it, or replaces the one with its id. */
+/** Adds the entry, or replaces the entry that has the same id. */
 function put<T extends { id: string }>(list: readonly T[], entry: T): T[] {
   return list.some(({ id }) => id === entry.id)
     ? list.map((old) => (old.id === entry.id ? entry : old))
@@ -33,7 +33,7 @@ export function clipLength(asset: VideoAsset, id: ClipId | null): number {
   return clipEnd(asset, clip) - clip.start;
 }
 
-/** At the end of the first track. */
+/** A new item, placed at the end of the first track. */
 export function newVideoItem(project: Project, asset: VideoAsset, clip: ClipId | null): VideoItem {
   const length = Math.max(FRAME, Math.floor(clipLength(asset, clip) * FPS + 0.02) / FPS);
   const at = lengthOf({ items: project.items.filter(({ track }) => track === 0) });
@@ -110,19 +110,19 @@ export function trimmed(item: Item, edge: 'start' | 'end', seconds: number): Ite
   };
 }
 
-/** Long enough for any trim. Past the end of its clip an item holds the last picture. */
+/** A curve length that is enough for any trim. Past the end of its clip, an item holds the last frame. */
 const FAR = 4 * 3600;
 
 const line = (from: CurveKey, to: Omit<CurveKey, 'ease'>): Curve => setKey([from], to);
 
 const STEADY = line({ at: 0, time: 0, ease: 'linear' }, { at: FAR, time: FAR });
 
-/** The earliest of its clip that an item shows at either end, which is what a trim has left. */
+/** The clip time at which the trimmed item starts, or at which it ends if that is earlier. */
 function firstOf({ curve, length }: VideoItem, last: number): number {
   return toFrames(Math.min(last, ...[0, length - FRAME].map((at) => timeOnCurve(curve, at))));
 }
 
-/** Curves to start from, for an item and the `last` time in its clip. */
+/** Preset speed curves. `last` is the time of the clip's last frame. */
 export const SPEEDS: Record<string, (item: VideoItem, last: number) => Curve> = {
   Normal: (item, last) => STEADY.map((key) => ({ ...key, at: key.at - firstOf(item, last) })),
   Ramp: (item, last) =>

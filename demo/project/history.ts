@@ -25,7 +25,7 @@ export class History {
     return this.#future.length > 0;
   }
 
-  /** Shows a drag that is under way, or with nothing, that it is off. */
+  /** Shows a project during a drag, without an undo step. With no argument, it goes back to the committed one. */
   preview(project?: Project): void {
     this.#live = project;
     this.#changed(false);

@@ -1,4 +1,4 @@
-// How much of an item is seen and heard at a time. Items that overlap on a track cross-fade.
+// An item's opacity and volume at a given time. Items that overlap on a track cross-fade.
 
 import {
   endOf,
@@ -10,13 +10,13 @@ import {
   type VideoItem,
 } from './project.js';
 
-/** Less than a frame, and more than rounding. */
+/** A tolerance for comparing times: less than a frame, and more than any rounding error. */
 const SLACK = 0.01 / FPS;
 
 export const isOn = (item: Item, time: number): boolean =>
   time + SLACK >= item.at && time + SLACK < endOf(item);
 
-/** The later picture comes in over the earlier one, which so needs no fade of its own. */
+/** In a cross-fade the later item fades in on top of the earlier one, so the earlier one need not fade out. */
 export function opacityOf(project: Project, item: VideoItem | TitleItem, time: number): number {
   return faded(item, time, Math.max(item.fadeIn, overlapsOf(project, item).start), item.fadeOut);
 }
@@ -28,7 +28,7 @@ export function volumeOf(project: Project, item: VideoItem | MusicItem, time: nu
   );
 }
 
-/** For how long an item shares its start, and its end, with another. */
+/** How many seconds of an item's start, and of its end, overlap another item on its track. */
 export function overlapsOf({ items }: Project, item: Item): { start: number; end: number } {
   const shared = (first: Item, second: Item): number =>
     first.track === second.track && first.at < second.at && endOf(first) <= endOf(second)

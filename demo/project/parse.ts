@@ -62,7 +62,7 @@ export function parseProject(json: string): Project {
   return { ...data, assets, items } as unknown as Project;
 }
 
-/** Windows' tools save as UTF-16 too. */
+/** Reads a text file as UTF-8, or as UTF-16 if it has a byte order mark, which some Windows tools write. */
 export async function textOf(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return new TextDecoder({ 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]] ?? 'utf-8', {

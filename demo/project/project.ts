@@ -3,7 +3,7 @@ import type { ClipId, Curve, VideoAsset } from 'framewell';
 export const FPS = 30;
 export const SIZE = { width: 1280, height: 720 };
 
-/** From the bottom of the picture upwards. */
+/** In drawing order: a later track covers an earlier one. */
 export const TRACKS = [
   { name: 'Video 1', kind: 'video' },
   { name: 'Video 2', kind: 'video' },
@@ -20,7 +20,7 @@ interface Timed {
   readonly length: number;
 }
 
-/** How long the picture takes to come and to go. */
+/** How many seconds the picture takes to fade in and to fade out. */
 interface Fading {
   readonly fadeIn: number;
   readonly fadeOut: number;
@@ -36,7 +36,7 @@ export interface VideoItem extends Timed, Fading, Audible {
   readonly kind: 'video';
   readonly asset: string;
   readonly clip: ClipId | null;
-  /** From the item's own time to the clip's. */
+  /** Maps the item's own time to the clip's time. */
   readonly curve: Curve;
   readonly tint: string;
   readonly look: (typeof LOOKS)[number];
@@ -45,7 +45,7 @@ export interface VideoItem extends Timed, Fading, Audible {
 export interface TitleItem extends Timed, Fading {
   readonly kind: 'title';
   readonly text: string;
-  /** The height of a line, as a part of the picture's. */
+  /** The height of a line, as a fraction of the canvas's height. */
   readonly size: number;
 }
 

@@ -3,7 +3,7 @@ import type { Project } from './project.js';
 
 const KEY = 'framewell-demo-project';
 
-/** The project from the last visit. One that cannot be read is set aside, where no edit replaces it. */
+/** The project from the last visit. If it cannot be read, it is copied to a key that no edit overwrites. */
 export function storedProject(): Project | undefined {
   const json = localStorage.getItem(KEY);
   try {

@@ -3,7 +3,7 @@ import type { Size } from 'framewell';
 const KEPT = 12;
 const cards = new Map<string, ImageBitmap>();
 
-/** Centred white text as a picture. `lineHeight` is a part of the picture's height. */
+/** Centred white text as an image. `lineHeight` is a fraction of the image's height. */
 export function cardOf(
   text: string,
   lineHeight: number,

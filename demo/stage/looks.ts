@@ -11,7 +11,7 @@ const BODIES = {
     'let way = (uv - 0.5) * 0.02; return vec4f(source(uv - way).r, source(uv).g, source(uv + way).b, 1);',
 };
 
-/** None without WebGPU. */
+/** Compiles a shader for each look. Without WebGPU there are no shaders, and the result is empty. */
 export async function compileLooks(renderer: Renderer): Promise<Looks> {
   const looks: Looks = {};
   for (const [name, body] of renderer.kind === 'webgpu' ? Object.entries(BODIES) : []) {

@@ -28,7 +28,7 @@ export class Media {
     await Promise.all([...videos, ...music]);
   }
 
-  /** Has the next `load` look for a file again. */
+  /** Makes the next `load` look for this file again. */
   forget(src: string): void {
     this.#loads.delete(src);
   }
@@ -37,7 +37,7 @@ export class Media {
     return this.#missing.has(src);
   }
 
-  /** Its file is gone, or its clip has been removed. */
+  /** True if the item's file is gone, or its clip has been removed. */
   isMissing(project: Project, item: Item): boolean {
     if (item.kind !== 'video') return item.kind === 'music' && this.#missing.has(item.src);
     const { src, clips } = assetOf(project, item);
@@ -50,7 +50,7 @@ export class Media {
     return this.#music.get(src);
   }
 
-  /** Keeps a file, and gives its `src` and its length. */
+  /** Stores a music file in the browser, and returns its `src` and its duration. */
   async addMusic(file: File): Promise<{ src: string; duration: number }> {
     const buffer = await decode(file);
     const src = PREFIX + (await this.#musicLibrary.add(file, { convert: false })).id;

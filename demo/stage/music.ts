@@ -2,7 +2,7 @@ import { volumeOf } from '../project/levels.js';
 import { endOf, FPS, type Project } from '../project/project.js';
 import type { Media } from './media.js';
 
-/** Plays a project's music into a node, with its time `from` being now. Gives the function that stops it. */
+/** Plays a project's music into a node, starting now at the project time `from`. Returns a function that stops it. */
 export function playMusic(
   project: Project,
   media: Media,

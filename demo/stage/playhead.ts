@@ -2,13 +2,13 @@ import { FPS, lengthOf, toFrames, type Project } from '../project/project.js';
 import type { Media } from './media.js';
 import { playMusic } from './music.js';
 
-/** The playhead, and the music that goes with it. Players bring their own sound. */
+/** The playhead, and the music that follows it. Each video's audio comes from its own player. */
 export class Playhead {
   time = 0;
   playing = false;
   readonly #media: Media;
   readonly #output: AudioNode;
-  /** While time is running: when it last moved, and what the music was started for. */
+  /** Set while time is running: when it last advanced, and the project whose music is playing. */
   #run?: { movedAt: number; project: Project; stopMusic: () => void };
 
   constructor(media: Media, output: AudioNode) {
@@ -23,14 +23,14 @@ export class Playhead {
     void (this.#output.context as AudioContext).resume();
   }
 
-  /** Also stops. */
+  /** Moves the playhead, and stops playback. */
   seek(time: number): void {
     this.#hold();
     this.playing = false;
     this.time = Math.max(0, toFrames(time));
   }
 
-  /** Call it once for each draw. Time stands while it is `held` for a picture. */
+  /** Call it once for each draw. Time stands still while `held`, which means that a player is waiting for a frame. */
   advance(project: Project, held: boolean): void {
     const now = performance.now() / 1000;
     if (held || this.#run?.project !== project) this.#hold();

@@ -15,7 +15,7 @@ export class Stage {
   readonly looks: Looks;
   readonly #renderer: Renderer;
   readonly #media: Media;
-  /** By item. */
+  /** By item id. */
   readonly #players = new Map<string, DrivenPlayer>();
   #project = EMPTY;
 
@@ -59,7 +59,7 @@ export class Stage {
     for (const asset of project.assets) this.playback.setAsset({ ...asset, loop: false });
   }
 
-  /** An item that is off waits at its nearer end, so that its picture is there when it comes on. */
+  /** Sets the players' times. An inactive item waits at its nearer end, so its frame is ready when it is needed. */
   pose(time: number): void {
     for (const item of this.#project.items) {
       const player = this.#players.get(item.id);
@@ -70,7 +70,7 @@ export class Stage {
     }
   }
 
-  /** What is on show in place of an exact frame, if anything is. */
+  /** What a player is showing in place of its exact frame, if any is. */
   get standIn(): 'preview' | 'late' | undefined {
     const inexact = [...this.#players.values()].filter(
       ({ active, exact, error }) => active && !exact && !error,
@@ -121,7 +121,7 @@ export class Stage {
     return item.track === 0 ? [...this.#barsAround(box, alpha), picture] : [picture];
   }
 
-  /** Or in a cross-fade the picture before would stay at the sides of a narrower one. */
+  /** Black bars around a picture that does not fill the canvas. Without them, a cross-fade leaves the last one there. */
   #barsAround({ x, y, width, height }: Size & { x: number; y: number }, alpha: number): Layer[] {
     const source = cardOf('', 1, { width: 1, height: 1 }, '#000');
     const bars =

@@ -102,7 +102,7 @@ function exportView({ exporting }: ProjectEditor): TemplateResult | typeof nothi
   </dialog>`;
 }
 
-/** Once it is in the page. */
+/** Opens the dialog a microtask later, when Lit has put it into the page. */
 const showModal = (dialog?: Element): void =>
   queueMicrotask(() => (dialog as HTMLDialogElement | undefined)?.showModal());
 

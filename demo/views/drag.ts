@@ -1,4 +1,4 @@
-/** Follows a press until it ends, which Escape does without `done`. */
+/** Follows a pointer until it is released. Escape or a cancelled pointer ends the drag with `done` false. */
 export function drag(
   press: PointerEvent,
   move: (event: PointerEvent) => void,

@@ -47,7 +47,7 @@ function fieldsView(editor: ProjectEditor, item: Item): TemplateResult {
     /></label>`;
   };
 
-  /** Shown as it is changed, and one undo step once it is let go. */
+  /** Previews a field's value on each `input` event, and commits one undo step on `change`. */
   const sliding =
     (name: string, valueOf: (field: HTMLInputElement) => unknown) => (event: Event) => {
       const changed = withItem(project, { ...item, [name]: valueOf(fieldOf(event)) });

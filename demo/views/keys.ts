@@ -1,7 +1,7 @@
 import type { ProjectEditor } from '../editor.js';
 import { FPS } from '../project/project.js';
 
-/** The editor's own keys. Fields, dialogs and the clip tab keep theirs. */
+/** The editor's keyboard shortcuts. Fields, dialogs and the clip tab handle their own keys. */
 export function handleKey(editor: ProjectEditor, event: KeyboardEvent): void {
   const { history, transport } = editor;
   const within = (selector: string): boolean =>

@@ -7,7 +7,7 @@ import { drag } from './drag.js';
 
 const [WIDTH, HEIGHT] = [240, 70];
 
-/** An item's time curve: its own time across, and its clip's time up. */
+/** A graph of an item's time curve, with the item's time on the x axis and the clip's time on the y axis. */
 export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResult {
   const { project, history, transport } = editor;
   const duration = clipLength(assetOf(project, item), item.clip);
@@ -19,7 +19,7 @@ export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResul
   );
   const put = (curve: Curve): void => editor.put({ ...item, curve });
 
-  /** A press moves the key under it, or a new one. */
+  /** A press drags the key under the pointer, or adds a key and drags that. */
   const press = (event: PointerEvent): void => {
     const toGraph = (event.currentTarget as SVGSVGElement).getScreenCTM()!.inverse();
     const held = item.curve[Number((event.target as SVGElement).dataset.key)];
@@ -40,7 +40,7 @@ export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResul
     drag(event, follow, (done) => history[done ? 'commit' : 'preview']());
   };
 
-  /** From the playhead if that is in the item, and otherwise from its start. */
+  /** Plays the rest of the clip at 1x: from the playhead if that is inside the item, or else from the item's start. */
   const toTheEnd = (): void => {
     const into = transport.time - item.at;
     const frame = into > 0 && into < item.length ? Math.round(into * FPS) : 0;

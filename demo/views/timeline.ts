@@ -7,12 +7,12 @@ import { overlapsOf } from '../project/levels.js';
 import { endOf, FPS, labelOf, lengthOf, TRACKS, type Item } from '../project/project.js';
 import { drag } from './drag.js';
 
-/** Top to bottom: what covers the rest first, and music last. */
+/** The track in each row, from the top: the frontmost picture first, and music last. */
 const ROWS = [2, 1, 0, 3];
 const ROW_HEIGHT = 40;
 const RULER_STEPS = [1, 2, 5, 10, 30, 60, 300, 1800, 7200];
 
-/** The seconds in view. They stay as they are during a drag, so that nothing slips from under the pointer. */
+/** How many seconds the timeline shows. It is fixed during a drag, so that nothing slips from under the pointer. */
 let span = 0;
 let dragging = false;
 
@@ -85,7 +85,7 @@ function itemView(editor: ProjectEditor, item: Item): TemplateResult {
     top: `${24 + row * ROW_HEIGHT}px`,
     zIndex: Math.round(item.at * FPS),
   };
-  // The next clip lies over this one's end.
+  // The next item covers this item's end, so its trim handle is drawn again on top.
   const raisedEdge = html`<i
     class="edge raised"
     style=${styleMap({ left: percent(endOf(item)), top: place.top })}

@@ -13,21 +13,21 @@ import { appendPreview, type PreviewTrack, type PacketRange } from './preview-fi
 import { readHeaders } from './probe.js';
 
 export interface PreviewOptions {
-  /** Whether the conversion has written the draft already. */
+  /** Whether the conversion has already written the draft (see `draftOf`). */
   hasDraft?: boolean;
   threads: number;
   signal?: AbortSignal;
   onProgress?: (part: number) => void;
-  /** Names the process that does the long work. */
+  /** Called with the process id of each long ffmpeg run. */
   onStart?: (pid: number) => void;
 }
 
 const MOST_AVCC_BYTES = 64;
 
-/** The file that holds a video's preview pictures at the best quality, until they are appended. */
+/** The temporary file that holds a video's preview frames at the best quality, until they are appended. */
 export const draftOf = (video: string): string => `${video}.preview`;
 
-/** Appends a preview to a converted video that ends with its last sample. If it fails, the file is not to be used. */
+/** Appends a preview to a converted video that ends with its last sample. After a failure, discard the file. */
 export async function addPreview(
   path: string,
   info: VideoInfo,
@@ -35,10 +35,10 @@ export async function addPreview(
 ): Promise<void> {
   const files = { best: draftOf(path), lesser: `${path}.lesser` };
   try {
-    // A preview's pictures have no alpha.
+    // A preview cannot hold alpha, so a transparent video gets only the audio peaks.
     const encoding = info.hasAlpha ? undefined : fittingPictures(path, files, info, options);
     const measuring = peaksOf(path, info, options.signal);
-    // Neither program may outlive the call.
+    // Wait for both, even if one fails, so that no ffmpeg is left running.
     await Promise.allSettled([encoding, measuring]);
     await appendPreview(path, await encoding, await measuring);
   } finally {
@@ -46,7 +46,7 @@ export async function addPreview(
   }
 }
 
-/** In the order that they are stored. */
+/** The byte range of each packet, in stored order. */
 export async function placesOfPackets(path: string, signal?: AbortSignal): Promise<PacketRange[]> {
   const places: PacketRange[] = [];
   const onLine = (line: string): void => {
@@ -64,7 +64,7 @@ async function peaksOf(path: string, info: VideoInfo, signal?: AbortSignal): Pro
   return measurePeaks(path, { channels: sound!.channels!, seconds: info.duration }, signal);
 }
 
-/** The best pictures within the video's budget. A video that is too lean for any has cheap keyframes of its own. */
+/** Encodes the best preview that fits the budget. If none fits, the video's own keyframes are cheap enough to use. */
 async function fittingPictures(
   video: string,
   files: { best: string; lesser: string },

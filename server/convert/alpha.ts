@@ -2,16 +2,16 @@ import { byLine, input, run, words } from '../ffmpeg/run.js';
 import type { ProbedHeaders } from './probe.js';
 import type { ProbedStream } from './probed-stream.js';
 
-/** Compression leaves an opaque picture's alpha this far below 255. */
+/** Lossy compression can leave an opaque pixel's alpha this far below 255. */
 const NOISE = 3;
 
-/** VP8 and VP9 keep their alpha beside the picture, where only libvpx looks for it. */
+/** The decoder options for alpha. VP8 and VP9 keep it in side data, which only the libvpx decoders read. */
 export function alphaDecoding({ codec_name: codec, tags, index }: ProbedStream): string[] {
   const decoder = { vp8: 'libvpx', vp9: 'libvpx-vp9' }[codec ?? ''];
   return decoder && (tags?.alpha_mode ?? tags?.ALPHA_MODE) === '1' ? [`-c:${index}`, decoder] : [];
 }
 
-/** Whether any pixel is not opaque. Decoding stops at the first picture that has one. */
+/** Whether any pixel is not opaque. Decoding stops at the first frame that has such a pixel. */
 export async function isTransparent(
   source: string,
   { picture, alpha }: ProbedHeaders,
@@ -40,7 +40,7 @@ export async function isTransparent(
 
 const EACH_TIMES_ALPHA = [0, 1, 2].map((plane) => `c${plane}=round(x*y/255)`).join(':');
 
-/** The filters that put a picture with alpha on black. ffmpeg 9 undoes its own `premultiply` where it drops the alpha. */
+/** Filters that premultiply a frame onto black. ffmpeg 9 undoes its own `premultiply` when it drops the alpha. */
 export function onBlack(depth: 8 | 16): string {
   const bits = depth === 16 ? '16le' : '';
   return [

@@ -1,5 +1,5 @@
-// HDR and wide gamuts are converted by a table that ffmpeg's `lut3d` looks colours up in. Every build
-// has that filter, and every release gives the same result with it.
+// HDR and wide gamuts are converted with a lookup table for ffmpeg's `lut3d` filter. Every build has that filter,
+// unlike `zscale`, and every release gives the same result with it.
 
 import type { ProbedStream } from './probed-stream.js';
 
@@ -9,7 +9,7 @@ type RgbTriple = [number, number, number];
 const SIDE = 49;
 /** Chrome shows HDR's reference white, 203 nits, as white. Highlights up to 1000 nits keep their detail. */
 const [WHITE_NITS, PEAK_NITS] = [203, 1000];
-/** Tones below this share of white stay as they are. */
+/** Tone mapping leaves light below this fraction of white unchanged. */
 const KNEE = 0.3;
 
 /** From linear light in each gamut to BT.709's: ITU-R BT.2087 and SMPTE RP 177, with Bradford's adaptation of DCI's white. */
@@ -22,7 +22,7 @@ const TO_BT709: Partial<Record<string, RgbTriple[]>> = {
 // prettier-ignore
 const SAME_GAMUT: RgbTriple[] = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
-/** From a signal to light, where 1 is white: ITU-R BT.2100. */
+/** Each HDR transfer function, from a signal to linear light in which 1 is reference white (ITU-R BT.2100). */
 const HDR_CURVES: Partial<Record<string, (signal: number) => number>> = {
   smpte2084(signal) {
     const root = signal ** (32 / 2523);
@@ -43,7 +43,7 @@ const HDR_CURVES: Partial<Record<string, (signal: number) => number>> = {
 const fromSrgb = (signal: number): number =>
   signal <= 0.04045 ? signal / 12.92 : ((signal + 0.055) / 1.055) ** 2.4;
 
-/** It goes on beyond 0 and 1, so that the table is smooth where colours leave the gamut. */
+/** The curve extends beyond 0 and 1, so that the table stays smooth where colours leave the gamut. */
 const toSrgb = (light: number): number =>
   Math.abs(light) <= 0.0031308
     ? light * 12.92

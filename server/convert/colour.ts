@@ -3,7 +3,7 @@ import { filterValue, words } from '../ffmpeg/run.js';
 import { needsColourTable } from './colour-table.js';
 import type { ProbedStream } from './probed-stream.js';
 
-/** ffprobe's names for the matrices that the scaler knows, and the scaler's. */
+/** From ffprobe's name for a colour matrix to the name that the `scale` filter uses. */
 const MATRICES: Partial<Record<string, string>> = {
   bt709: 'bt709',
   bt470bg: 'bt601',
@@ -17,7 +17,7 @@ const MATRICES: Partial<Record<string, string>> = {
 export const PRECISE = 'flags=bicubic+accurate_rnd+full_chroma_int';
 const TO_BT709 = 'out_color_matrix=bt709:out_range=tv';
 
-/** The colours that the filters end in, as an encoder is to state them. */
+/** The encoder options that tag the output as limited-range BT.709, which is what the filters produce. */
 export const TAGS = words(
   '-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709',
 );
@@ -28,8 +28,8 @@ export const tagged = (range: 'tv' | 'pc'): string =>
 const isRgb = ({ pix_fmt = '' }: ProbedStream): boolean => /rgb|bgr|gbr|pal8/.test(pix_fmt);
 
 /**
- * The filters that give pictures colours that the scaler can read. Newer ffmpegs act on a picture's
- * own tags, and fail on rare ones, so those are replaced. `scalerInput` states the true ones.
+ * Filters that retag frames so that `scale` accepts them. Newer ffmpegs act on a frame's own colour tags and fail on
+ * rare ones, so the tags are replaced, and `scalerInput` passes the true values as options.
  */
 export function readableColours(stream: ProbedStream): string[] {
   const { color_space: matrix = '' } = stream;
@@ -44,7 +44,7 @@ export function readableColours(stream: ProbedStream): string[] {
   return [`${plain}:colorspace=bt709`, ...(matrix === 'ycgco' ? [fromYcgco] : [])];
 }
 
-/** Untagged video is read as Chrome reads it. The scaler alone takes all of it for BT.601. */
+/** The stream's matrix. Untagged video is read as Chrome reads it, whereas `scale` would always assume BT.601. */
 function matrixOf({
   color_space: stated = '',
   codec_name: codec = '',
@@ -54,13 +54,13 @@ function matrixOf({
   return MATRICES[stated] ?? (isHd || stated === 'ycgco' ? 'bt709' : 'bt601');
 }
 
-/** The scaler's options that say what it is given. */
+/** The options that tell `scale` the matrix and range of its input. */
 export function scalerInput(stream: ProbedStream): string {
   if (isRgb(stream)) return PRECISE;
   return `${PRECISE}:in_color_matrix=${matrixOf(stream)}:in_range=${stream.color_range ?? 'auto'}`;
 }
 
-/** The filters that bring RGB in a stream's gamut and curve into BT.709's. */
+/** Filters that convert RGB from a stream's primaries and transfer function to BT.709's. */
 export function gamutFilters(stream: ProbedStream, colourTable: string): string[] {
   if (!needsColourTable(stream)) return [];
   return [`lut3d=file=${filterValue(colourTable)}:interp=tetrahedral`];
@@ -68,13 +68,13 @@ export function gamutFilters(stream: ProbedStream, colourTable: string): string[
 
 export const FROM_RGB = [`scale=${TO_BT709}:${PRECISE}`, 'format=yuv420p'];
 
-/** The filters that scale an opaque stream's pictures to `size`, in the one format's colours. */
+/** Filters that scale an opaque stream's frames to `size`, and convert them to limited-range BT.709 4:2:0. */
 export function colourFilters(stream: ProbedStream, size: string, colourTable: string): string[] {
   const scale = `scale=${size}:${scalerInput(stream)}`;
-  // Only with 16 bits does ffmpeg look colours up with vector instructions.
+  // `lut3d` uses SIMD instructions only for 16-bit input.
   if (needsColourTable(stream))
     return [scale, 'format=gbrp16le', ...gamutFilters(stream, colourTable), ...FROM_RGB];
-  // The scaler's own route between two matrices is off by several levels.
+  // Go through RGB, because `scale`'s direct conversion between two matrices is off by several levels.
   if (!isRgb(stream) && matrixOf(stream) !== 'bt709') return [scale, 'format=gbrp', ...FROM_RGB];
   return [`${scale}:${TO_BT709}`, 'format=yuv420p'];
 }

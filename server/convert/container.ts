@@ -1,4 +1,4 @@
-// What a container states and ffprobe does not tell: edit lists, and in older releases a crop and ProRes's colours.
+// Reads from a container what ffprobe does not report: edit lists and, in older releases, crops and ProRes colours.
 
 import { open, type FileHandle } from 'node:fs/promises';
 import { viewOf } from '../../core/bytes.js';
@@ -14,7 +14,7 @@ import { bodiesOf, trackEntriesIn, unsignedOf } from '../../core/formats/ebml.js
 import { readAt } from './media-box.js';
 import type { Crop, ProbedStream } from './probed-stream.js';
 
-/** In seconds. It shows the track from `from` on, or nothing if that is undefined. */
+/** An edit list entry, in seconds. At `at` it shows the track from `from` on. An empty edit has no `from`. */
 export interface ContainerEdit {
   at: number;
   length: number;
@@ -65,7 +65,7 @@ export async function readContainer(
       soundEdits: sound && editsOf(moov, traks[sound.index]),
     };
   } catch (error) {
-    // A box that is too short. ffmpeg does without it too.
+    // A box is too short to read. ffmpeg ignores it too.
     if (error instanceof RangeError) return {};
     throw error;
   } finally {
@@ -94,7 +94,7 @@ function inSampleEntry(trak: RawBox | undefined, type: string): RawBox | undefin
 }
 
 function colourOf(colr: RawBox | undefined): ContainerFacts['colour'] {
-  // The other kind holds an ICC profile.
+  // Only the `nclc` and `nclx` types hold code points. The others hold an ICC profile.
   if (colr?.body[0] !== 'n'.charCodeAt(0)) return undefined;
   return {
     color_primaries: PRIMARIES[colr.body[5]],
@@ -103,7 +103,7 @@ function colourOf(colr: RawBox | undefined): ContainerFacts['colour'] {
   };
 }
 
-/** A size, and how far its centre lies from the picture's, all as fractions. */
+/** A `clap` box holds a width, a height and the offset of their centre from the frame's, each as a fraction. */
 function cleanAperture(
   clap: RawBox | undefined,
   { width, height }: ProbedStream,

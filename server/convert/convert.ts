@@ -16,22 +16,22 @@ import { addPreview, draftOf } from './add-preview.js';
 import { readHeaders, readPackets } from './probe.js';
 
 export interface Conversion extends Files {
-  /** Where to write a JPEG of it, if anywhere. */
+  /** Where to write a JPEG poster, if one is wanted. */
   poster?: string;
   limits: Limits;
   /** All cores but one by default. */
   threads?: number;
   signal?: AbortSignal;
-  /** Called before the long work, which it may abort. */
+  /** Called once the plan is known and before encoding starts, so that the caller can still abort. */
   onPlan?: (plan: ConversionPlan) => void;
   onProgress?: (part: number) => void;
-  /** Names the process that does the long work. */
+  /** Called with the process id of each long ffmpeg run. */
   onStart?: (pid: number) => void;
 }
 
 export interface Converted extends VideoInfo {
   copied: boolean;
-  /** What is missing from it, in a sentence. */
+  /** A sentence that says what is missing from the result, if the source was damaged. */
   warning?: string;
 }
 
@@ -51,7 +51,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const plan = planConversion({ ...probe, pictures }, limits);
   conversion.onPlan?.(plan);
 
-  // The header's size is only the first picture's.
+  // The header states only the first frame's size, so the decoder enforces the limit as well.
   const guard = [
     '-max_pixels',
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
@@ -59,7 +59,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const files = { source, target, preview: draftOf(target), colourTable: `${target}.cube` };
   const recipe: FilterInputs = { headers, plan, edits, colourTable: files.colourTable };
 
-  /** Gives ffmpeg's complaints. */
+  /** Runs the conversion, and returns ffmpeg's error output. */
   async function normalise(): Promise<string> {
     let written = 0;
     const read = onFrames((frames) => {
@@ -100,7 +100,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const damage = complaints ? await findDamage(source, probe, plan, guard, signal) : [];
     const warning = whatIsMissing(probe, plan, damage);
     if (warning && plan.conforms) {
-      // A copy would hand the damage on to the browser's decoder, which fails on it.
+      // Encode after all: copied packets would pass the damage on to the browser's decoder, which fails on it.
       plan.conforms = false;
       await normalise();
     }
@@ -119,7 +119,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   }
 }
 
-/** Puts ffmpeg's complaints into one sentence, which names none of the server's paths. */
+/** Turns ffmpeg's error output into one sentence, which names none of the server's paths. */
 function conversionFailed(complaints: string, { source, target }: Files): FramewellError {
   if (complaints.includes('No space left'))
     return new FramewellError('disk-full', 'The disk is full.');

@@ -1,5 +1,5 @@
-// Where a source that ffmpeg has complained about is damaged. A complaint alone proves nothing,
-// since many whole files cause some, so the source is decoded to see what really comes out.
+// Finds where a source is damaged, after ffmpeg has logged errors for it. Many intact files cause errors too, so the
+// source is decoded to see which frames really come out.
 
 import { byLine, input, run } from '../ffmpeg/run.js';
 import type { ConversionPlan } from './plan.js';
@@ -7,19 +7,19 @@ import { isClockJump, type PacketTimes, type Probe } from './probe.js';
 
 export interface Decoded {
   time: number;
-  /** The decoder made up a part of it. */
+  /** True if the decoder had to conceal errors in this frame. */
   concealed: boolean;
 }
 
 /** In the source's time. */
 export type Span = [start: number, end: number];
 
-/** Headers and packets disagree by less than this in whole files. In seconds. */
+/** In an intact file, the headers' and the packets' times differ by less than this many seconds. */
 export const SLACK = 0.25;
 /** ffprobe prints a frame's time to the microsecond. */
 const ROUNDING = 1e-6;
 
-/** `guard` limits the decoder. */
+/** `decoderLimit` holds the options that limit the size of a decoded frame. */
 export async function findDamage(
   source: string,
   probe: Probe,
@@ -44,7 +44,7 @@ export async function findDamage(
       if (last && /message=.*(concealing|damaged)/.test(line)) last.concealed = true;
     }),
   });
-  // A container without an index loses whole packets. The picture may also pause, but audio does not.
+  // Without an index, damage loses whole packets. Video may have gaps by design, so look for gaps in the audio.
   const hasAudio = probe.sounds.length > 0;
   const mayLosePackets =
     !probe.format.startsWith('mov') && (hasAudio || /corrupt|mismatch|EBML/.test(probe.complaints));
@@ -54,7 +54,7 @@ export async function findDamage(
   );
 }
 
-/** Closes the jumps of the file's clock in its frames, as they were closed in its packets. */
+/** Removes the file's timestamp discontinuities from its decoded frames, as `readPackets` did from its packets. */
 function shiftedLike(packets: PacketTimes[], frames: Decoded[]): Decoded[] {
   const shifts = packets.map(({ shift }) => shift).filter((shift, n, all) => shift !== all[n - 1]);
   return frames.map((frame, n) => {

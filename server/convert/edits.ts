@@ -1,27 +1,27 @@
-// ffmpeg fills an empty edit in the middle of a list with the track's start, and puts B-frames that
-// follow a cut up to a few frames late. So the filters apply such a list.
+// ffmpeg fills an empty edit in the middle of an edit list with the track's start, and shows the B-frames after a cut
+// up to a few frames late. So such a list is applied with filters instead.
 
 import { FramewellError } from '../../core/errors.js';
 import type { ContainerEdit } from './container.js';
 import type { ProbedHeaders, PacketTimes } from './probe.js';
 
-/** An edit that shows something. */
+/** An edit that is not empty. */
 export type Cut = Required<ContainerEdit>;
 
 export const RAW_TIMES = ['-ignore_editlist', '1'];
 
-/** Each makes the filters' text longer. */
+/** The limit on cuts, because each one makes the filter expressions longer. */
 const MOST_CUTS = 200;
 /** Less than any track's tick, and more than the rounding of a time in seconds. */
 const SLACK = 1e-6;
 
-/** The empty edits after the first that shows something. */
+/** The empty edits that come after the first cut. */
 export function gapsIn(edits: ContainerEdit[] = []): ContainerEdit[] {
   const first = edits.findIndex(({ from }) => from !== undefined);
   return edits.filter(({ from }, n) => from === undefined && n > first);
 }
 
-/** The picture's edits, unless they are left to ffmpeg. */
+/** The video track's cuts, or undefined if its edit list is left for ffmpeg to apply. */
 export function editsToApply({
   container: { pictureEdits = [] },
 }: ProbedHeaders): Cut[] | undefined {
@@ -41,7 +41,7 @@ export function editsToApply({
 
 const endOf = ({ from, length }: Cut): number => from + length;
 
-/** A track's packets, which have their raw times, as its edits show them. */
+/** Applies cuts to packets with raw times: each packet is moved to its edited time, or marked as hidden. */
 export function editedPackets(packets: PacketTimes[], cuts: Cut[]): PacketTimes[] {
   return packets.map((packet) => {
     const { time } = packet;
@@ -50,7 +50,7 @@ export function editedPackets(packets: PacketTimes[], cuts: Cut[]): PacketTimes[
   });
 }
 
-/** The filters that do the same to pictures, and move `origin` to time 0. */
+/** Filters that apply the cuts to decoded frames, and move `origin` to time 0. */
 export function editFilters(cuts: Cut[], origin: number): string[] {
   const edge = (seconds: number): string => (seconds - SLACK).toFixed(7);
   const shown = cuts.map((cut) => `between(t,${edge(cut.from)},${edge(endOf(cut))})`);

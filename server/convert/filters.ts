@@ -19,17 +19,17 @@ import type { ProbedStream } from './probed-stream.js';
 export interface FilterInputs {
   headers: ProbedHeaders;
   plan: ConversionPlan;
-  /** The picture's edits, if the filters are to apply them. */
+  /** The video track's cuts, if the filters are to apply them. */
   edits?: Cut[];
   /** The path of the colour table, if the source needs one. */
   colourTable: string;
-  /** Set once it has turned out that the pictures change their size or format on the way. */
+  /** Set once the frames have turned out to change their size or pixel format in mid-stream. */
   changesSize?: boolean;
 }
 
 /**
- * At such a change ffmpeg builds its filters anew, and loses the pictures inside them. This filter
- * logs a number each time that they start, so that the conversion can begin again with `changesSize`.
+ * When the frame size or format changes, ffmpeg rebuilds its filters and loses the frames inside them. This filter logs
+ * a marker number each time the filters start, so that the conversion can be restarted with `changesSize`.
  */
 const START_NUMBER = 710_842;
 export const NOTE_START = `select='if(n,1,print(${START_NUMBER}))'`;
@@ -50,7 +50,7 @@ export function pictureGraph(recipe: FilterInputs): string {
   if (alpha)
     return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, recipe).join()},${matte}`;
   if (!plan.info.hasAlpha) return `${frames},${colour}`;
-  // On black before it is scaled, so that the colours of clear pixels leave no fringe.
+  // Premultiply before scaling, so that the colours of transparent pixels leave no fringe.
   const straight = [
     `scale=${scalerInput(picture)}`,
     'format=gbrap',
@@ -63,14 +63,14 @@ export function pictureGraph(recipe: FilterInputs): string {
   ].join(';');
 }
 
-/** From decoded pictures to exactly the result's frames, still in the source's size and colours. */
+/** Filters that turn decoded frames into exactly the output's frames, still in the source's size and colours. */
 function frameFilters(
   stream: ProbedStream,
   { headers, plan, edits, changesSize }: FilterInputs,
 ): string[] {
   const { rate, frames, counted, delay } = plan;
   const stamp = counted ? `STARTPTS+N*${rate[1]}/${rate[0]}/TB` : 'PTS';
-  // A bare stream has no audio to keep in step with, and each release starts it at another time.
+  // A raw elementary stream has no audio to stay in sync with, and each ffmpeg release starts it at another time.
   const isBare = /^(h264|hevc|mpegvideo|m4v)$/.test(headers.format);
   const start = isBare ? 'STARTPTS' : `${delay.toFixed(6)}/TB`;
   const [retagging, ...converting] = readableColours(stream);
@@ -89,7 +89,7 @@ function frameFilters(
   ];
 }
 
-/** Gives every picture the size and format of the first. One of another shape is fitted, not stretched. */
+/** Gives every frame the first frame's size and format. A frame of another shape is letterboxed, not stretched. */
 function fitting(stream: ProbedStream, { info }: ConversionPlan): string[] {
   const { width, height, color_range: range = 'auto' } = stream;
   const shape = (width / height) * (fraction(stream.sample_aspect_ratio) || 1);

@@ -12,8 +12,8 @@ const [SLOWEST, FASTEST] = [0.5, 120];
 const ROUNDING = 0.0015;
 
 /**
- * The constant rate for frames that start at the ascending `times`. A steady source keeps its own,
- * and any other gets the nearest usual one. `tick` is the resolution of its clock.
+ * Chooses a constant frame rate for frames that start at the ascending `times`. A source with a steady rate keeps it,
+ * and any other gets the nearest common rate. `tick` is the resolution of the source's clock.
  */
 export function chooseRate(
   times: number[],
@@ -37,14 +37,14 @@ export function chooseRate(
     seconds,
   ]);
   const usual = nearestUsual(mean);
-  // A declared rate that is a hair from a usual one is that one, rounded by a container.
+  // A declared rate that is very close to a common rate is that rate, rounded by the container.
   const rounded = Math.abs(perSecond(declared) / perSecond(usual) - 1) < 0.0002;
   const own = [...(rounded ? [] : [declared]), usual, declared, ...measured].find(
     (rate) => sane(rate) && fits(rate),
   );
   if (own) return { rate: own, steady: true };
 
-  // By the quicker gaps, so that a screen capture which mostly stands still keeps its motion.
+  // Go by the shorter frame intervals, so that a screen capture which mostly stands still keeps its motion.
   const quick = Math.min(gaps[gaps.length >> 2], quickestSustained(times));
   const typical = gaps.filter((gap) => gap > quick / 2 && gap < quick * 1.9);
   return {
@@ -53,7 +53,7 @@ export function chooseRate(
   };
 }
 
-/** The shortest gap that a run of frames keeps to. A burst that no camera could make is a hiccup. */
+/** The shortest frame interval that holds for six frames in a row. Bursts above 250 fps are ignored as glitches. */
 function quickestSustained(times: number[]): number {
   const RUN = 6;
   let quickest = Infinity;

@@ -5,13 +5,13 @@ import type { Crop, ProbedStream } from './probed-stream.js';
 
 const [LONGEST_SIDE, SHORTEST_SIDE] = [3840, 2160];
 
-/** How a source's pictures are cropped, then scaled, and then turned. */
+/** How a source's frames are cropped, then scaled, and then rotated. */
 export interface Geometry {
   isCropped: boolean;
-  /** Undefined also where ffmpeg crops by itself, as it does from release 7.1 on. */
+  /** The crop for the filters to apply. Undefined if ffmpeg applies it by itself, as it does from release 7.1 on. */
   crop?: Crop;
   orientation: Orientation;
-  /** Of the result. */
+  /** The size of the output. */
   size: Size;
 }
 
@@ -63,7 +63,7 @@ function cropByFfmpeg({ side_data_list: list }: ProbedStream): Crop | undefined 
   return { left, top, right, bottom };
 }
 
-/** Whether it cuts something off, and leaves something. */
+/** Whether the crop removes some of the frame, but not all of it. */
 function isCropOf(crop: Crop | undefined, { width, height }: Size): boolean {
   if (!crop) return false;
   const sides = Object.values(crop);
@@ -71,7 +71,7 @@ function isCropOf(crop: Crop | undefined, { width, height }: Size): boolean {
   return leavesSome && sides.every((side) => side >= 0) && sides.some((side) => side > 0);
 }
 
-/** ffprobe prints a matrix as three numbered rows. Its `rotation` does not tell a mirror from a turn. */
+/** Parses the display matrix, printed as three numbered rows. ffprobe's `rotation` reports a mirror as a rotation. */
 function orientationIn({ side_data_list: list }: ProbedStream): Orientation {
   const rows = list?.find((data) => data.displaymatrix)?.displaymatrix ?? '';
   return orientationOf(rows.replace(/^\w+:/gm, '').trim().split(/\s+/).map(Number));

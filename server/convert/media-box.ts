@@ -8,8 +8,8 @@ export async function readAt(file: FileHandle, position: number, length: number)
 }
 
 /**
- * Makes the `mdat` box of a file that ffmpeg wrote reach to its end. A player that met another box
- * after the media would make a request for it.
+ * Extends the `mdat` box of a file that ffmpeg wrote to the end of the file, so that it covers the preview. If the
+ * preview were a box of its own after the media, players would make an extra request for it.
  */
 export async function extendMediaBox(path: string): Promise<void> {
   const file = await open(path, 'r+');
@@ -31,7 +31,7 @@ async function rewriteHeader(file: FileHandle): Promise<void> {
     header.writeUInt32BE(size - at);
     return void (await file.write(header, 0, 4, at));
   }
-  // ffmpeg puts an empty box before a short header, as room for a long one.
+  // ffmpeg writes an empty box before a 32-bit header, to leave room for a 64-bit one.
   const start = isLong ? at : at - 8;
   header.writeUInt32BE(1);
   header.writeBigUInt64BE(BigInt(size - start), 8);

@@ -3,10 +3,10 @@ import type { ConversionPlan } from './plan.js';
 import { fraction, type Probe } from './probe.js';
 
 const SPANS_NAMED = 3;
-/** A file that was written to a pipe may state any length. */
+/** A longer stated duration is ignored, because a file that was written to a pipe may state any duration. */
 const LONGEST_BELIEVED = 86_400;
 
-/** Says for the user what a converted video lacks, or gives undefined if it is whole. */
+/** Tells the user what a converted video lacks. Returns undefined if nothing is missing. */
 export function whatIsMissing(
   probe: Probe,
   plan: ConversionPlan,
@@ -14,7 +14,7 @@ export function whatIsMissing(
 ): string | undefined {
   const { duration } = plan.info;
   const merged = merge(damage.map(([from, to]) => [from - plan.origin, to - plan.origin]));
-  // Decoders drop the first packet or two of many whole files.
+  // Ignore the very start: decoders drop the first packet or two of many intact files.
   const inside = merged.filter(([from, to]) => to > SLACK && from < duration - 2 * SLACK);
   const stated = statedLength(probe);
   const isShort = stated > duration + 2 * SLACK && stated < LONGEST_BELIEVED;
@@ -36,13 +36,13 @@ export function whatIsMissing(
   return sentences.filter(Boolean).join(' ') || undefined;
 }
 
-/** The picture's length by the file's header, or NaN where that cannot be trusted. */
+/** The video track's duration according to the file's header, or NaN where that cannot be trusted. */
 function statedLength({ format, picture, pictures, duration, start, complaints }: Probe): number {
   const frames = Number(picture.nb_frames);
-  // ffmpeg scales a short AVI's duration down to its size, but leaves its count of frames.
+  // ffmpeg scales a truncated AVI's duration down to match the file's size, but leaves its frame count alone.
   if (format === 'avi') return frames * fraction(picture.time_base);
   if (format.startsWith('mov')) return frames > pictures.length ? Number(picture.duration) : NaN;
-  // Matroska's covers all tracks, and counts from time 0.
+  // Matroska's duration covers all tracks, and counts from time 0.
   const isBroken = format.startsWith('matroska') && /prematurely|EBML/.test(complaints);
   return format === 'flv' || isBroken ? duration - Math.max(0, start) : NaN;
 }
@@ -55,7 +55,7 @@ function endsEarly({
   trailingBytes,
   complaints,
 }: Probe): boolean {
-  // These have next to nothing after their packets, and ffmpeg may stop at damage without a word.
+  // These formats end soon after their last packet, so many unread bytes mean that ffmpeg silently stopped at damage.
   const isStream =
     /^(asf|gif|mpeg|mpegts|ogg)$/.test(format) ||
     (format.startsWith('mov') && !picture.nb_frames) ||

@@ -7,28 +7,28 @@ import { fraction, type PacketTimes, type Probe } from './probe.js';
 import type { ProbedStream } from './probed-stream.js';
 
 export const GROUP_FRAMES = 15;
-/** Sound that runs further than this past either end of the picture has the picture held for it. */
+/** If the audio runs more than this many seconds past either end of the video, the first or last frame is held. */
 const OVERHANG = 0.5;
-/** A browser's recording gives each frame a millisecond, for want of knowing better. */
+/** A packet duration below this counts as unknown: MediaRecorder gives every frame a duration of 1 ms. */
 const UNKNOWN_LENGTH = 0.0015;
-/** What each of these costs, where encoding a pixel costs 1. */
+/** The relative cost of each kind of work, where encoding one pixel costs 1. */
 const EFFORT = { decodedPixel: 0.1, frame: 20_000, audioSecond: 500_000 };
 
-/** What a source will become. */
+/** How a source will be converted, and what the result will be. */
 export interface ConversionPlan {
   info: VideoInfo;
   rate: Rate;
   frames: number;
   /** The source's time that becomes 0. */
   origin: number;
-  /** How much later than their packets say the decoder stamps the pictures. */
+  /** How many seconds later the decoder's timestamps are than the packets'. */
   delay: number;
-  /** Whether pictures are timed by counting them, because the file's times do not give their order. */
+  /** Whether frames are timed by counting them, because the file's timestamps do not give their display order. */
   counted: boolean;
   geometry: Geometry;
   /** The decoder's options. */
   decoding: string[];
-  /** Whether it is in the one format already. */
+  /** Whether the source is already in the output format, so that its packets can be copied. */
   conforms: boolean;
   /** Roughly how much work it is, as a number of pixels to encode. */
   effort: number;
@@ -53,12 +53,12 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   if (shown.length === 0)
     throw new FramewellError('no-picture', 'The file has no picture that can be shown.');
 
-  // Of a GIF with one picture, ffmpeg 9 states its clock's rate.
+  // For a GIF with a single frame, ffmpeg 9 reports the time base as the frame rate.
   const isLone = probe.format === 'gif' && shown.length === 1;
   const declared: Rate = isLone
     ? [10, 1]
     : (picture.r_frame_rate.split('/').map(Number) as [number, number]);
-  // AVI stamps no picture and MPEG's program streams only some, and ffmpeg's guesses repeat and skip.
+  // AVI has no presentation times and MPEG program streams only some, and ffmpeg's guesses repeat and skip.
   const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
   const isUnstamped =
     shown.some(({ stamped }) => !stamped) && Math.abs(spanned - shown.length) < 2.5;
@@ -67,7 +67,7 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   );
   const { rate, steady } = chooseRate(times, declared, fraction(picture.time_base));
   const frame = 1 / perSecond(rate);
-  // Programs that wrap a bare stream stamp its B-frames in the order that they are stored.
+  // Programs that mux a raw stream give its B-frames timestamps in decode order.
   const lacksOrder =
     Boolean(picture.has_b_frames) &&
     pictures.every(({ time, hidden }, n) => !hidden && !(time < pictures[n - 1]?.time));
@@ -105,13 +105,13 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
     size.width === picture.width &&
     size.height === picture.height &&
     isInFormat(probe, frame);
-  // A bare H.264 or HEVC stream has no times at all, and ffmpeg numbers its pictures from 0.
+  // A raw H.264 or HEVC stream has no timestamps at all, and ffmpeg numbers its frames from 0.
   const delay =
     pictures[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
       ? 0
       : (picture.has_b_frames ?? 0) * frame;
-  // Unless it is strict, the decoder guesses how far a stream reorders its pictures, and drops one
-  // where the guess is too low. Being strict changes the delay, which matters without stamps.
+  // Without `-strict`, the H.264 decoder guesses the reordering depth, and drops a frame if it guesses too low. But
+  // `-strict` changes the decoder's delay, which would shift a stream that has no timestamps.
   const mayBeStrict = picture.codec_name === 'h264' && pictures[firstKey].stamped;
   const decoding = mayBeStrict ? ['-strict:v', 'strict'] : [];
   const effort =
@@ -131,7 +131,7 @@ function spanOf(packets: PacketTimes[]): { start: number; end: number } | undefi
 
 function isInFormat({ format, picture, sound, pictures }: Probe, frame: number): boolean {
   const tags = [picture.color_space, picture.color_primaries, picture.color_transfer];
-  // In a closed group, each picture is shown no earlier than its keyframe.
+  // In a closed GOP, no frame is shown before its keyframe.
   const grouped = pictures.every(
     ({ key, time, hidden }, n) =>
       !hidden &&

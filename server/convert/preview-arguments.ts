@@ -3,7 +3,7 @@ import { input, words } from '../ffmpeg/run.js';
 import { TAGS } from './colour.js';
 import { GROUP_FRAMES } from './plan.js';
 
-/** How a preview's pictures are encoded. */
+/** How a preview's frames are encoded. */
 export interface PreviewQuality {
   longestSide: number;
   crf: number;
@@ -11,8 +11,8 @@ export interface PreviewQuality {
 }
 
 /**
- * A preview gets the first of these that fits its budget. Longer groups come early, since a video that
- * is lean for its size is mostly still. A limit on the bitrate would turn such pictures grey.
+ * A preview uses the first of these that fits its budget. The GOP grows early, because a video with a low bitrate for
+ * its size is mostly still. Capping the bitrate instead would turn such frames grey.
  */
 export const PREVIEW_QUALITIES: PreviewQuality[] = [
   { longestSide: 320, crf: 30, groupFrames: GROUP_FRAMES },
@@ -22,9 +22,9 @@ export const PREVIEW_QUALITIES: PreviewQuality[] = [
 ];
 
 const PIXELS_AT_1080P = 1920 * 1080;
-/** A preview may add this share to a 1080p video. It is the same picture in a smaller video, so there it may add more. */
+/** The fraction that a preview may add to a 1080p file. A smaller video's preview is as large, so it may add more. */
 const SHARE = { at1080p: 0.03, most: 0.15 };
-/** A small, short video may always add this much. */
+/** The preview of a small video may always add this much, however short the video is. */
 const TRIFLE_BYTES = 32 * 1024;
 
 export function previewSize({ width, height }: Size, { longestSide }: PreviewQuality): Size {
@@ -45,7 +45,7 @@ export function previewFilter(video: Size, quality = PREVIEW_QUALITIES[0]): stri
   return `scale=${width}:${height}:flags=area,setsar=1`;
 }
 
-/** The arguments of an output that holds a preview's pictures. The filter drops x264's note of its settings. */
+/** The arguments of the output that holds a preview's frames. `-bsf` drops the SEI in which x264 lists its settings. */
 export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALITIES[0]): string[] {
   const encoder = words(`
     -c:v libx264 -preset veryfast -crf ${crf} -profile:v high -threads 1
@@ -59,7 +59,7 @@ export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALI
   ];
 }
 
-/** The arguments that make a preview's pictures from the converted video, or from better ones. */
+/** The arguments that encode a preview from the converted video, or from a preview of higher quality. */
 export function previewArguments(
   video: Size,
   quality: PreviewQuality,

@@ -8,7 +8,7 @@ export interface PacketRange {
   size: number;
 }
 
-/** A preview's pictures, in an MP4 of their own whose index comes first. */
+/** A preview's frames, in a temporary MP4 whose index comes first. */
 export interface PreviewTrack {
   path: string;
   width: number;
@@ -38,7 +38,7 @@ export async function appendPreview(
   await extendMediaBox(path);
 }
 
-/** All that comes before the peaks. */
+/** Yields the parts of the preview that come before the audio peaks: its header, its tables and its frames. */
 async function* partsOf(
   { path, places, ...shape }: PreviewTrack,
   peaks: number,
@@ -57,14 +57,14 @@ async function* partsOf(
   }
 }
 
-/** The decoder's set-up comes before an index's tables. */
+/** Reads the `avcC` box. It comes before the index's sample tables, so it lies in the file's first 4 kB. */
 async function avcCOf(file: FileHandle): Promise<Uint8Array> {
   const head = await readAt(file, 0, 4096);
   const type = head.indexOf('avcC');
   return head.subarray(type + 4, type - 4 + head.readUInt32BE(type - 4));
 }
 
-/** The same bytes in fewer reads. */
+/** Merges adjacent ranges, so that the same bytes take fewer reads. */
 function joined(places: PacketRange[]): PacketRange[] {
   const runs: PacketRange[] = [];
   for (const { start, size } of places) {

@@ -8,7 +8,7 @@ export interface ProbedHeaders {
   format: string;
   /** Where ffmpeg will put time 0. */
   start: number;
-  /** As the file states it, which may be far out, or NaN. */
+  /** The duration that the file states, which may be far from the truth, or NaN. */
   duration: number;
   bytes: number;
   picture: ProbedStream;
@@ -18,23 +18,23 @@ export interface ProbedHeaders {
   container: ContainerFacts;
 }
 
-/** In seconds, and in the order that they are stored. */
+/** A packet's times, in seconds. Lists of packets are in stored order. */
 export interface PacketTimes {
   time: number;
   duration: number;
-  /** What was added to the file's own time, to close the jumps of its clock. */
+  /** What was added to the file's own timestamp, to remove its discontinuities. */
   shift: number;
-  /** False where the file states no time to show it, and `time` is when it is decoded. */
+  /** False if the packet has no presentation timestamp. `time` is then its decode time. */
   stamped: boolean;
   key: boolean;
-  /** An edit list hides it. */
+  /** True if an edit list hides the packet. */
   hidden: boolean;
 }
 
 export interface Probe extends ProbedHeaders {
   pictures: PacketTimes[];
   sounds: PacketTimes[];
-  /** What ffprobe complained of while it read them. */
+  /** ffprobe's error output from reading the packets. */
   complaints: string;
   /** How many bytes of the file lie after its last packet. */
   trailingBytes: number;
@@ -57,7 +57,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
     format: { format_name: string; start_time?: string; duration?: string; size: string };
   };
 
-  // Left to itself, ffmpeg takes the largest picture, which may be a cover or a motion photo's still.
+  // By default ffmpeg picks the largest video stream, which may be cover art or a motion photo's still.
   const rank = (stream: ProbedStream): number =>
     (stream.nb_frames === '1' ? 0 : 2) + (stream.disposition.default ?? 0);
   const ranked = streams
@@ -94,7 +94,7 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
   return { format: format.format_name, start, duration, bytes, picture, sound, alpha, container };
 }
 
-/** ProRes's own headers may hold zeros, which ffprobe names as if they were tags. */
+/** Takes colours from the container where ProRes's frame headers hold zeros, which ffprobe reports as real tags. */
 function fillInColours(picture: ProbedStream, { colour }: ContainerFacts): void {
   for (const tag of ['color_primaries', 'color_transfer', 'color_space'] as const) {
     if (/^(reserved|gbr|)$/.test(picture[tag] ?? '')) picture[tag] = colour?.[tag];
@@ -161,11 +161,11 @@ class PacketList {
     this.#clockJumps = clockJumps;
   }
 
-  /** In ticks, and NaN where the file does not say. */
+  /** The times are in the stream's time base, and NaN where the file has none. */
   add(pts: number, dts: number, ticks: number, flags: string): void {
     const duration = ticks * this.#tick || 0;
     const stated = (Number.isNaN(dts) ? pts : dts) * this.#tick;
-    // Broadcast streams that were joined restart their clock, and ffmpeg closes such gaps.
+    // Timestamps restart where broadcast streams were concatenated. ffmpeg removes such jumps, so do the same.
     const jump = stated + this.#shift - (this.#expected ?? NaN);
     if (this.#clockJumps && isClockJump(jump)) this.#shift -= jump;
     const decodedAt = Number.isNaN(stated) ? (this.#expected ?? 0) : stated + this.#shift;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { FramewellError } from '../../core/errors.js';
 
-/** Release 5.1, and the library that it came with. A build from git states only the latter. */
+/** The oldest supported release, and its libavcodec version. A build from git states only the libavcodec version. */
 const OLDEST = { release: [5, 1], libavcodec: [59, 37] };
 const FOR_CONVERTING = ['libx264', 'aac', 'mjpeg'];
 
@@ -34,7 +34,7 @@ export function tooOldRelease(text: string): string | undefined {
   return isOld ? /version (\S+)/.exec(text)?.[1] : undefined;
 }
 
-/** Undefined if the terminal's Ctrl-C has reached the program. */
+/** What a program prints for one option, or undefined if Ctrl-C ended it. */
 function outputOf(program: string, option: string): string | undefined {
   const { status, signal, stdout } = spawnSync(program, [option], { encoding: 'utf8' });
   if (signal === 'SIGINT') return undefined;

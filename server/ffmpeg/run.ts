@@ -6,17 +6,17 @@ import type { Readable, Writable } from 'node:stream';
 type Program = 'ffmpeg' | 'ffprobe';
 
 /**
- * Containers that hold their own media. Playlists and concat lists are not among them: they would
- * have ffmpeg read other files. Plain sound is, so that it can be refused for what it is.
+ * The input formats that are allowed. Playlists and concat lists are not, since they would make ffmpeg read other
+ * files. Audio formats are, so that an audio file can be refused with a message that says it has no video.
  */
 const FORMATS =
   `aac,ac3,aiff,amr,apng,asf,avi,caf,dv,flac,flv,gif,h264,hevc,ivf,m4v,matroska,mov,mp3,
   mpeg,mpegts,mpegvideo,mxf,nut,obu,ogg,rm,wav,wtv,yuv4mpegpipe`.replace(/\s/g, '');
 
-/** Arguments from text that holds nothing of a user's. */
+/** Splits text into arguments at white space. The text must hold no user input. */
 export const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** Any text as the value of a filter's option. The option and the graph around it each have their own syntax. */
+/** Escapes text for use as a filter option's value: once for the option's syntax, and once for the graph's. */
 export const filterValue = (text: string): string =>
   text.replace(/[\\':\s]/g, '\\$&').replace(/[\\'[\],;\s]/g, '\\$&');
 
@@ -25,13 +25,13 @@ export function input(path: string): string[] {
   return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS, '-i', `file:${path}`];
 }
 
-/** A run that ended badly. Its message is the end of what the program complained of. */
+/** ffmpeg or ffprobe failed. The message is the end of its error output. */
 export class ProgramError extends Error {}
 
-/** A run that was asked to end from outside, as Ctrl-C asks every process of a terminal. */
+/** ffmpeg or ffprobe was ended by a signal from outside, such as the Ctrl-C that all of a terminal's processes get. */
 export class ProgramInterrupted extends Error {}
 
-/** A line of the log: where it comes from, its level and its text. */
+/** A line of ffmpeg's log: the component that wrote it, its level and its text. */
 const LOG_LINE = /^(?:\[[^\]]* @ [^\]]*\] )*\[(\w+)\] (.*)/;
 
 /** Reads a program's output line by line. */
@@ -46,15 +46,15 @@ export const onFrames = (report: (frames: number) => void): ((output: Readable) 
 
 interface RunOptions {
   read?: (output: Readable) => void;
-  /** Gets the standard input. A run that is fed ignores the terminal's Ctrl-C, so that it can finish its file. */
+  /** Writes to standard input. The process is then detached, so that Ctrl-C does not stop it finishing its file. */
   feed?: (input: Writable) => void;
   onStart?: (pid: number) => void;
   onLog?: (text: string) => void;
 }
 
 /**
- * Runs a program to its end, even when aborted, so that the caller can then remove its files.
- * Gives the end of what it complained of.
+ * Runs ffmpeg or ffprobe, and returns the end of its error output. Even after an abort it waits for the process to
+ * exit, so that the caller can then remove its files.
  */
 export async function run(
   program: Program,
@@ -70,7 +70,7 @@ export async function run(
     ...(program === 'ffmpeg' ? ['-nostats'] : []),
   ];
   const child = spawn(program, [...logging, ...args], { detached: !!feed, windowsHide: true });
-  // A run that ends early says why in its log.
+  // Ignore a broken pipe: a process that exits early gives the reason in its log.
   child.stdin.on('error', () => {});
   if (feed) feed(child.stdin);
   else child.stdin.end();

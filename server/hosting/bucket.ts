@@ -20,14 +20,14 @@ export type Condition = { IfNoneMatch: '*' } | { IfMatch: string };
 export const statusOf = (error: unknown): number | undefined =>
   (error as S3ServiceException).$metadata?.httpStatusCode;
 
-/** The objects under a prefix of an S3 bucket. Failures are `storage-failed`, which is worth trying again. */
+/** The objects under a prefix of an S3 bucket. Failures have the code `storage-failed`, and are worth retrying. */
 export class Bucket {
   readonly name: string;
   readonly prefix: string;
   readonly config: S3ClientConfig;
-  /** For files, which may stand still for as long as their reader does. */
+  /** For files. Its timeout is long, because a download stalls for as long as its reader does. */
   readonly client: S3;
-  /** For all that is small, so that a service which has hung is soon given up on. */
+  /** For small requests. Its timeout is short, so that a service which has hung is noticed soon. */
   readonly #quick: S3;
 
   /** `url` is `s3://bucket` or `s3://bucket/prefix`. Credentials come from the usual AWS settings. */
@@ -46,7 +46,7 @@ export class Bucket {
         forcePathStyle: true,
         region: process.env.AWS_REGION ?? 'us-east-1',
       }),
-      // Not every compatible service takes the newer checksums.
+      // Some S3-compatible services reject the SDK's default checksums: https://github.com/aws/aws-sdk-js-v3/issues/6810
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
       requestHandler: connections(120_000),
@@ -111,7 +111,7 @@ export class Bucket {
     for await (const { name } of this.list(prefix)) await this.delete(prefix + name);
   }
 
-  /** In the order of their names, which are given without `prefix`. */
+  /** Lists the objects under `prefix`, sorted by name. The names leave out the prefix. */
   async *list(prefix: string, { after = '', pageSize = 1000 } = {}): AsyncGenerator<Listed> {
     const Prefix = this.prefix + prefix;
     const request = { Bucket: this.name, Prefix, StartAfter: after ? Prefix + after : undefined };

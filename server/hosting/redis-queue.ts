@@ -15,10 +15,10 @@ import {
 
 type Data = ConversionRequest & { cancelled?: boolean };
 
-/** Nothing that a client is waiting for waits longer than this for Redis. */
+/** The timeout for a Redis command, so that no HTTP request waits long for the queue. */
 const ANSWER_MS = 2000;
 const CANCEL_CHECK_MS = 1000;
-/** A killed worker's job is free again after the two together. */
+/** A killed worker's job is handed to another worker after the sum of these two times. */
 const STALLS = { lockDuration: 10_000, stalledInterval: 5000 };
 /** BullMQ's lowest priority. */
 const LAST_ROUND = 2 ** 21 - 1;
@@ -77,7 +77,7 @@ export class RedisQueue implements Queue {
   }
 
   work(work: Work): void {
-    // The record counts a video's tries, and says when to give up.
+    // BullMQ need not limit stalls: the video's record counts its attempts, and the job gives up by that count.
     const options = { connection: this.#connect(), ...STALLS, maxStalledCount: 1000 };
     this.#workers = LANES.map((lane) => {
       const run = (job: Job<Data>, token?: string): Promise<void> => {
@@ -103,15 +103,15 @@ export class RedisQueue implements Queue {
     for (const connection of this.#connections) connection.disconnect();
   }
 
-  /** A job joins its next lane before it leaves the last, so asking in their order cannot miss it. */
+  /** A job is added to its next lane before it leaves the previous one, so searching in lane order cannot miss it. */
   async #find(ticket: ConversionRequest): Promise<Job<Data> | undefined> {
     const jobs = await Promise.all(LANES.map((lane) => this.#lanes[lane].getJob(nameOf(ticket))));
     return jobs.findLast((job) => job !== undefined);
   }
 
   /**
-   * A job's priority is its round. It gets the round that is being served, or the one after its
-   * user's last job, so each user has one job in a round. An empty lane starts counting again.
+   * Makes users take turns: a job's priority is its round, and each user has one job in a round. A new job joins the
+   * round that is running, or the round after its user's last job. An empty lane starts again at round 1.
    */
   async #enqueue(name: Lane, ticket: ConversionRequest): Promise<void> {
     const [lane, [redis]] = [this.#lanes[name], this.#connections];
@@ -154,7 +154,7 @@ export class RedisQueue implements Queue {
     return connection;
   }
 
-  /** While Redis is away, commands would pile up until it is back. */
+  /** Runs a command, or rejects at once while Redis is unreachable, since commands would pile up until it is back. */
   #ask<T>(command: () => Promise<T>): Promise<T> {
     const isAway = this.#isAway && this.#connections[0].status !== 'ready';
     return isAway
@@ -166,7 +166,7 @@ export class RedisQueue implements Queue {
     return unlessAborted(work, AbortSignal.timeout(ANSWER_MS));
   }
 
-  /** Once for each time that it is away. */
+  /** Logs only the first error of each outage. */
   readonly #noteError = (error: NodeJS.ErrnoException): void => {
     if (!this.#isAway)
       this.#log(`The queue failed: ${error.code ?? error.message}`, { level: 'error' });

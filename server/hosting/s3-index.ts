@@ -2,20 +2,20 @@ import { foldName, type PageRequest } from '../../core/video-record.js';
 import type { Bucket } from './bucket.js';
 import type { Key, StoredPage, StoredVideo } from '../store/store.js';
 
-/** S3 lists upwards, so an entry's name counts down from here to put the newest first. */
+/** S3 lists names in ascending order, so an entry's name counts down from this number to put the newest first. */
 const END_OF_TIME = 10 ** 15 - 1;
 const NAMES_KEPT = 200_000;
 
 export const entryOf = ({ added, id }: StoredVideo): string => `${END_OF_TIME - added}-${id}`;
 
 /**
- * Pages through `index/OWNER/`, where each video has an empty object. An entry counts only while a
- * record of the same time stands behind it, so one that a killed server left lists nothing twice.
+ * Pages through `index/OWNER/`, where each video has an empty object. An entry counts only if the video's record has
+ * the same `added` time, so a stale entry from a killed server never lists a video twice.
  */
 export class S3Index {
   readonly #bucket: Bucket;
   readonly #get: (key: Key) => Promise<StoredVideo | undefined>;
-  /** A name never changes, so a search need not read the records that it has passed before. */
+  /** Caches video names, which never change, so that a search need not read the same records again. */
   readonly #names = new Map<string, string>();
 
   constructor(bucket: Bucket, get: (key: Key) => Promise<StoredVideo | undefined>) {

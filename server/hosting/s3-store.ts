@@ -15,11 +15,11 @@ import { Bucket, rethrow, statusOf, type Condition } from './bucket.js';
 import { entryOf, S3Index } from './s3-index.js';
 import { bytesInUse } from './s3-usage.js';
 
-/** A note of work whose record does not bear it out after this long was left by a killed server. */
+/** A `pending/` object that matches no unfinished record after this long was left by a killed server. */
 const STALE_MS = 3_600_000;
 
 const recordOf = ({ owner, id }: Key): string => `users/${owner}/${id}/${RECORD}`;
-/** Under the time it was added, so that deleting a video never takes the files of its next upload. */
+/** The prefix includes the time added, so that deleting a video never removes the files of a later re-upload. */
 const filesOf = ({ owner, id, added }: StoredVideo): string => `users/${owner}/${id}/${added}/`;
 const indexOf = (video: StoredVideo): string => `index/${video.owner}/${entryOf(video)}`;
 const pendingOf = ({ owner, id, added, queued }: StoredVideo): string =>

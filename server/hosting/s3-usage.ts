@@ -1,7 +1,7 @@
 import type { Bucket, Listed } from './bucket.js';
 import { RECORD, type Key, type StoredVideo } from '../store/store.js';
 
-/** Files that have had no record for this long are not about to get one. */
+/** Files that have had no record for this long are orphans, and not an upload in progress. */
 const ORPHANED_MS = 86_400_000;
 
 /**
@@ -28,7 +28,7 @@ export async function bytesInUse(
   for (const [id, copies] of videos) {
     const isPlain = recorded.has(id) && copies.size === 1;
     const current = isPlain ? undefined : (await get({ owner, id }))?.added;
-    // The files of a record that is damaged are all kept.
+    // If the record is damaged, the current copy is unknown, so every copy is kept.
     const keepsAll = recorded.has(id) && current === undefined;
     for (const [added, files] of copies) {
       if (keepsAll || Number(added) === current) {

@@ -19,7 +19,7 @@ const STATUSES: Partial<Record<ErrorCode, number>> = {
   'disk-full': 507,
 };
 
-/** What a client is told of an error. One that is not its business goes to the log. */
+/** The response for an error. Server-side errors are logged, and the client gets no details of an unexpected one. */
 export function refusalOf(thrown: unknown, log: Log): Refusal {
   if (isDiskFull(thrown))
     return { status: 507, code: 'disk-full', error: "The server's disk is full." };

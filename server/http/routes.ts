@@ -6,7 +6,7 @@ import type { Videos } from '../videos.js';
 
 /** Takes uploads by tus. */
 export interface ResumableUploads {
-  /** `name` is that of an upload which has been created. */
+  /** `name` identifies an existing upload. It is undefined for a request that creates one. */
   handle(
     request: IncomingMessage,
     response: ServerResponse,
@@ -50,7 +50,7 @@ const ROUTES: Partial<Record<string, Methods>> = {
   },
   '/ID/video': { GET: (exchange) => sendPart(exchange, 'video', 'video/mp4') },
   '/ID/poster': { GET: (exchange) => sendPart(exchange, 'poster', 'image/jpeg') },
-  // Never a type that a browser would run.
+  // Always sent as plain bytes, so that a browser never runs an uploaded HTML or SVG file.
   '/ID/source': { GET: (exchange) => sendPart(exchange, 'source', 'application/octet-stream') },
   '/uploads': { POST: tus, OPTIONS: tus },
   '/uploads/NAME': { HEAD: tus, PATCH: tus, DELETE: tus },
@@ -69,7 +69,7 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   response.end(JSON.stringify(value));
 }
 
-/** Without its queue a server still takes uploads and serves videos, so it stays in service. */
+/** Only a failing store gives a 503: without its queue, a server can still take uploads and serve videos. */
 export async function sendHealth(response: ServerResponse, { videos }: Services): Promise<void> {
   const health = await videos.health();
   sendJson(response, health.store ? 200 : 503, health);
@@ -111,7 +111,7 @@ async function upload(exchange: Exchange): Promise<void> {
     name: query.get('name') || 'video',
     convert: !['0', 'false'].includes(query.get('convert') ?? ''),
     length: Number(request.headers['content-length']) || undefined,
-    // A refusal in the middle must leave the connection open for its answer.
+    // If the upload is refused midway, the connection must stay open for the error response.
     open: () => request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>,
   });
   await sendRecord(exchange, isNew ? 201 : 200, video);

@@ -5,12 +5,12 @@ import { LANES, type Lane } from './queue.js';
 const EFFORT_A_SECOND = 40e6;
 /** How long a job of each lane may be expected to take. */
 const SECONDS: Record<Lane, number> = { short: 40, medium: 1200, long: Infinity };
-/** Fetching and probing a larger file would hold the short lane up by itself. */
+/** A larger file skips the short lane, because just fetching and probing it would block that lane. */
 export const MOST_SHORT_BYTES = 256 * 2 ** 20;
 
 /** Decides whether a job is too long for its lane. */
 export class LaneLimit {
-  /** The lane that the job belongs in, once that is known to be another. */
+  /** The lane that the job must move to. Set once it has turned out too long for its present lane. */
   moveTo?: Lane;
   readonly #lane: Lane;
   readonly #threads: number;
@@ -43,7 +43,7 @@ export class LaneLimit {
     clearInterval(this.#timer);
   }
 
-  /** The estimate may be wrong. A job that is overdue goes on only if it is half done. */
+  /** The estimate may be wrong. An overdue job stays only if it is on course to end within twice its lane's time. */
   #checkTime(): void {
     const [elapsed, allowed] = [(Date.now() - this.#began) / 1000, SECONDS[this.#lane]];
     if (elapsed > allowed && elapsed > 2 * allowed * this.#progress) this.#expect(elapsed);

@@ -15,7 +15,7 @@ interface Running {
   done?: Promise<void>;
 }
 
-/** By user, the one whose turn is next first, and then by the ticket's name. */
+/** Waiting requests by user, in the order of their turns, and then by the request's name. */
 type Waiting = Map<string, Map<string, ConversionRequest>>;
 
 /** A queue in this process's memory. */

@@ -1,6 +1,6 @@
 import type { StoredVideo } from '../store/store.js';
 
-/** One request to convert a video. Asking again after a failure is another. */
+/** One request to convert a video. Asking again after a failure makes a new request, with a new `queued` time. */
 export type ConversionRequest = Pick<StoredVideo, 'owner' | 'id' | 'queued'>;
 
 /** A process runs one job of each lane at a time, so a long job holds up no short one. */
@@ -8,8 +8,8 @@ export const LANES = ['short', 'medium', 'long'] as const;
 export type Lane = (typeof LANES)[number];
 
 /**
- * Does a job. Every job starts in the short lane, and may resolve with a longer one to be
- * queued in. If it rejects, it is tried again later.
+ * Runs a job. Every job starts in the short lane, and may resolve with a longer lane to be moved to. A job that rejects
+ * is retried later.
  */
 export type Work = (
   ticket: ConversionRequest,
@@ -19,20 +19,20 @@ export type Work = (
 ) => Promise<Lane | undefined>;
 
 /**
- * Hands out jobs. In each lane users take turns, and one user's jobs run oldest first. The store's
- * records say what is to be done, so a queue may forget.
+ * Hands out jobs. In each lane users take turns, and one user's jobs run oldest first. A queue may lose its jobs,
+ * because it can be filled again from the store's records.
  */
 export interface Queue {
   /** Does nothing if the job is waiting or running already. */
   add(ticket: ConversionRequest): Promise<void>;
-  /** The job will not start, and is told to stop if it has. */
+  /** Removes a waiting job, or tells a running job to stop. */
   cancel(ticket: ConversionRequest): Promise<void>;
   progressOf(ticket: ConversionRequest): Promise<number>;
-  /** Does jobs in this process. */
+  /** Starts running jobs in this process. */
   work(work: Work): void;
-  /** Rejects if it cannot be used now. */
+  /** Rejects if the queue cannot be used now. */
   check(): Promise<void>;
-  /** Takes no more jobs. Running ones have `grace` seconds, and are then stopped and left for another. */
+  /** Takes no more jobs. Running jobs get `grace` seconds, and are then stopped and left for another process. */
   close(grace?: number): Promise<void>;
 }
 

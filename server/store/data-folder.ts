@@ -5,13 +5,13 @@ import { isDiskFull } from './durable.js';
 
 export const MARKER = { name: 'framewell.json', text: JSON.stringify({ version: 1 }) };
 
-/** `path` names the marker in a message. */
+/** Throws unless a marker file's text states version 1. `path` is only for the error message. */
 export function checkMarker(text: string, path: string): void {
   let version: unknown;
   try {
     ({ version } = JSON.parse(text) as { version: unknown });
   } catch {
-    // It is refused below.
+    // `version` stays undefined, which is refused below.
   }
   if (version === 1) return;
   const isNewer = typeof version === 'number' && version > 1;
@@ -23,7 +23,7 @@ export function checkMarker(text: string, path: string): void {
   );
 }
 
-/** For work on videos that are stored already, where a mistyped path must not become a new folder. */
+/** Throws unless the folder is a data folder already, so that a mistyped path does not create a new one. */
 export function requireDataFolder(folder: string): void {
   if (!existsSync(join(folder, MARKER.name)))
     throw new FramewellError('data-folder', `${folder} is not a data folder.`);
@@ -38,7 +38,7 @@ export function openDataFolder(folder: string): void {
   try {
     writeFileSync(marker, MARKER.text, { flush: true });
   } catch (error) {
-    // The next start writes it.
+    // On a full disk, leave the marker for the next start to write.
     if (!isDiskFull(error)) throw error;
   }
 }

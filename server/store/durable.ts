@@ -4,7 +4,7 @@ import { open, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import stubborn from 'stubborn-fs';
 
-/** Windows refuses to rename or remove what a reader or a virus scanner has open. */
+/** How long to retry: Windows refuses to rename or remove a file that a reader or a virus scanner has open. */
 const REFUSED_MS = 10_000;
 
 export function rename(from: string, to: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function flush(path: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-/** Windows cannot open a folder, and journals its renames itself. */
+/** Does nothing on Windows, which cannot open a folder and journals its renames itself. */
 export async function flushFolder(path: string): Promise<void> {
   if (process.platform !== 'win32') await flush(path);
 }

@@ -4,10 +4,10 @@ import { lock } from 'proper-lockfile';
 import { FramewellError } from '../../core/errors.js';
 import { isDiskFull } from './durable.js';
 
-/** A server touches its lock each second. One that has not been touched for 5 s is a killed server's. */
+/** A server touches its lock every second. A lock that is untouched for 5 s was left by a killed server. */
 const TIMES = { update: 1000, stale: 5000, retries: { retries: 26, factor: 1, minTimeout: 250 } };
 
-/** The library locks by making a folder, which a full disk refuses. An empty file needs no block. */
+/** proper-lockfile locks by making a folder, which fails on a full disk. An empty file needs no disk block. */
 const LOCKING_BY_FILE = {
   ...fs,
   mkdir: (path: string, done: fs.NoParamCallback) => fs.writeFile(path, '', { flag: 'wx' }, done),
@@ -15,14 +15,14 @@ const LOCKING_BY_FILE = {
   rmdirSync: fs.unlinkSync,
 };
 
-/** Refusing these needs no wait for the lock. */
+/** The folders that this process has locked. Opening one again is refused at once, without waiting for the lock. */
 const heldHere = new Set<string>();
 
 /** Makes this process a data folder's one server. */
 export class FolderLock {
   readonly #folder: string;
   readonly #path: string;
-  /** The library would let this signal end the process, where Node only fails the write. */
+  /** Without a listener, proper-lockfile lets SIGXFSZ end the process, whereas Node alone only fails the write. */
   readonly #ignore = (): void => {};
   #release?: Promise<() => Promise<void>>;
   #closing?: Promise<void>;
@@ -36,7 +36,7 @@ export class FolderLock {
     process.on('SIGXFSZ', this.#ignore);
   }
 
-  /** Waits for a killed server's lock to lapse. `onLost` is called if the lock is removed or taken. */
+  /** Waits for a killed server's lock to expire. `onLost` is called if the lock is later removed or taken over. */
   async acquire(onLost: () => void): Promise<void> {
     const options = { ...TIMES, lockfilePath: this.#path, fs: LOCKING_BY_FILE };
     this.#release = lock(this.#folder, { ...options, onCompromised: onLost });

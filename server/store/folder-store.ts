@@ -16,13 +16,13 @@ import { Scratch } from './scratch.js';
 import { FILES, RECORD } from './store.js';
 import type { FileKind, FileRequest, Key, Store, StoredPage, StoredVideo } from './store.js';
 
-/** A folder has one server. Alone it also converts; otherwise workers do, in processes of their own. */
+/** A folder has one server: `alone` if it also converts, or `server` if separate `worker` processes do. */
 export type Role = 'alone' | 'server' | 'worker';
 
 /**
- * Keeps each video in `users/OWNER/ID/`. Files are written in a scratch folder and renamed into
- * place. The server holds all records in memory. Workers change only those that are unfinished, and
- * the server only the others, so they need no lock between them.
+ * Keeps each video in `users/OWNER/ID/`. Files are written in a scratch folder and renamed into place. The server holds
+ * all records in memory. Workers change only the records of unfinished videos, and the server only the other records,
+ * so they need no lock between them.
  */
 export class FolderStore implements Store {
   readonly scratch: Scratch;
@@ -55,7 +55,7 @@ export class FolderStore implements Store {
     this.#lock = lock;
     this.#log = log;
     this.#records = new RecordReader(log);
-    // Named so that nobody else's files are ever found in it.
+    // Its contents get deleted, so it has a name that no folder of the user's would have.
     this.scratch = new Scratch(join(root, 'framewell-scratch'), role !== 'alone');
   }
 
@@ -116,7 +116,7 @@ export class FolderStore implements Store {
       const before = await this.#current(key);
       const after = before && change(before);
       if (!after) return undefined;
-      // On a full disk even a failure may not fit. It shows until the next start, which tries again.
+      // On a full disk this write may fail too. The failure then shows from memory, and the next start retries.
       if (after.state === 'failed') this.#remember(after);
       await writeJson(join(this.folderOf(key), RECORD), after);
       this.#remember(after);
@@ -142,7 +142,7 @@ export class FolderStore implements Store {
     return this.#exclusively(key, async () => {
       if (!(await this.#current(key))) return;
       const [folder, gone] = [this.folderOf(key), this.scratch.newPath()];
-      // A rename takes it away in one step, but even that may find no room.
+      // A rename removes the video atomically, but even a rename can fail on a full disk.
       await moveInto(folder, gone).catch((error: NodeJS.ErrnoException) =>
         isDiskFull(error) || error.code === 'ENOENT' ? removeFolder(folder) : Promise.reject(error),
       );
@@ -172,7 +172,7 @@ export class FolderStore implements Store {
     await this.#lock?.close();
   }
 
-  /** Another server may have had the folder meanwhile, as it can while this one is suspended. */
+  /** Locks again and reloads the records: another server may have used the folder while this one was suspended. */
   async #regainLock(): Promise<void> {
     this.#hasLostLock = true;
     try {
@@ -203,7 +203,7 @@ export class FolderStore implements Store {
     const videos = [];
     for (const [count, key] of keys.entries()) {
       videos.push(this.#records.parse(textOf(join(this.folderOf(key), RECORD)), key));
-      // The lock's timer must get its turns.
+      // Yield now and then, so that the timer which renews the lock can run.
       if (count % 200 === 199) await setImmediate();
     }
     this.#shelves.clear();

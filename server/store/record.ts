@@ -6,7 +6,7 @@ const STATES = ['waiting', 'converting', 'ready', 'failed', 'kept'];
 const NUMBERS = ['progress', 'size', 'added', 'queued', 'attempts', 'convertedSize'] as const;
 const INFO_NUMBERS = ['width', 'height', 'duration', 'frameRate'] as const;
 
-/** Reads stored records. One that is damaged counts as absent, and is logged once. */
+/** Parses stored records. A damaged record counts as absent, and is logged once. */
 export class RecordReader {
   readonly #log: Log;
   readonly #logged = new Set<string>();
@@ -24,7 +24,7 @@ export class RecordReader {
   }
 }
 
-/** Undefined unless the text is a whole record of this video. */
+/** Returns undefined unless the text is a valid record of this video. */
 export function parseRecord(text: string, { owner, id }: Key): StoredVideo | undefined {
   try {
     const video = JSON.parse(text) as StoredVideo;

@@ -8,12 +8,12 @@ import { removeFolder } from './durable.js';
 const WRITER = 'ffmpeg.pid';
 const INTERRUPTED = 'interrupted-';
 /**
- * A folder in use is touched this often. Process ids cannot tell whether its owner lives, because
- * each container has its own.
+ * A folder in use is touched this often, to show that its owner is alive. A process id could not show that, because
+ * each container has its own ids.
  */
 const TOUCH_MS = 5000;
 const ABANDONED_MS = 60_000;
-/** A note whose job has not run again by then is for a video that was deleted. */
+/** An interruption note whose job has not run again after this long belongs to a video that was deleted. */
 const NOTE_MS = 30 * 86_400_000;
 
 /** Folders for work in progress, under a root that several processes may share. */
@@ -21,7 +21,7 @@ export class Scratch {
   readonly #root: string;
   readonly #secondLook: NodeJS.Timeout;
 
-  /** Clears what killed processes left half-written. Unless it is `shared`, that is everything. */
+  /** Removes what killed processes left behind: everything, or only the abandoned folders if the root is `shared`. */
   constructor(root: string, shared: boolean) {
     this.#root = root;
     try {
@@ -30,10 +30,11 @@ export class Scratch {
       // The disk is full. `use` tries again.
     }
     this.#clear(shared ? ABANDONED_MS : -Infinity);
-    // What was left just before this start is not old enough yet.
+    // Sweep once more later, because folders left just before this start are too recent to count as abandoned.
     this.#secondLook = setTimeout(() => shared && this.#clear(ABANDONED_MS), ABANDONED_MS).unref();
   }
 
+  /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
   async use<T>(work: (folder: string) => Promise<T>): Promise<T> {
     await mkdir(this.#root, { recursive: true, mode: 0o700 });
     const folder = await mkdtemp(join(this.#root, 'work-'));
@@ -42,7 +43,7 @@ export class Scratch {
     return work(folder).finally(() => (clearInterval(timer), removeFolder(folder)));
   }
 
-  /** A new name, to rename something to before it is removed. */
+  /** A new path in the scratch root, to rename a folder to before it is removed. */
   newPath(): string {
     return join(this.#root, `deleted-${crypto.randomUUID()}`);
   }
@@ -52,7 +53,7 @@ export class Scratch {
     writeFileSync(join(this.#root, INTERRUPTED + job), '');
   }
 
-  /** Whether there is such a note, which is then removed. */
+  /** Whether `noteInterrupted` was called for this job. It also removes the note. */
   wasInterrupted(job: string): Promise<boolean> {
     return rm(join(this.#root, INTERRUPTED + job)).then(
       () => true,
@@ -75,7 +76,7 @@ export class Scratch {
   }
 }
 
-/** Notes which process is writing into a scratch folder: it would outlive a killed server. */
+/** Notes the ffmpeg that writes into a scratch folder. It would outlive a killed server, so the next start ends it. */
 export function noteWriter(folder: string, pid: number): void {
   // On a full disk the conversion is about to fail as well.
   writeFile(join(folder, WRITER), String(pid)).catch(() => {});
@@ -85,11 +86,11 @@ function endWriter(folder: string): void {
   const note = join(folder, WRITER);
   const pid = existsSync(note) ? Number(readFileSync(note, 'utf8')) : 0;
   if (!(pid > 0)) return;
-  // The number may have gone to another program since.
+  // The process id may have been reused since, so check that its command line names this folder.
   const command = spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' });
   try {
     if (command.stdout?.includes(folder)) process.kill(pid, 'SIGKILL');
   } catch {
-    // It has just ended, or is another user's.
+    // The process has just ended, or belongs to another user.
   }
 }

@@ -10,16 +10,16 @@ export type FileKind = keyof typeof FILES;
 /** A video's record as it is stored, in `record.json`. */
 export interface StoredVideo extends VideoRecord {
   version: 1;
-  /** The folder of the user who has it. */
+  /** The name of the user's folder, from `ownerOf`. */
   owner: string;
-  /** Times in milliseconds, which order the list and the queue. `added` also tells a video from one that was deleted before it. */
+  /** Times in ms, which order the list and the queue. `added` also tells a re-upload from the deleted video before it. */
   added: number;
   queued: number;
   /** How often its conversion has been started since it was queued. */
   attempts: number;
   /** The size of the converted video and its poster. */
   convertedSize: number;
-  /** Of the preview in the converted video. Absent if it has none. */
+  /** The format version of the preview in the converted video. Absent if it has no preview. */
   previewVersion?: number;
 }
 
@@ -31,14 +31,14 @@ export interface StoredPage {
   next: string | null;
 }
 
-/** A request for a file. The `headers` go out only with the file itself. */
+/** A request for a file. The `headers` are sent only with the file itself, and not with an error. */
 export interface FileRequest {
   request: IncomingMessage;
   response: ServerResponse;
   headers: Record<string, string>;
 }
 
-/** Where records and files are kept. Each is there whole or not at all, whenever a process is killed. */
+/** Where records and files are kept. Every write is atomic, so killing a process leaves no partial record or file. */
 export interface Store {
   get(key: Key): Promise<StoredVideo | undefined>;
   /** The newest first. A cursor stays valid while videos come and go. */
@@ -46,15 +46,15 @@ export interface Store {
   bytesOf(owner: string): Promise<number>;
   /** Every video of every user. */
   all(): Promise<StoredVideo[]>;
-  /** Those that are waiting or converting, of all users. */
+  /** Every user's videos that are waiting or converting. */
   unfinished(): Promise<StoredVideo[]>;
 
   readonly scratch: Scratch;
   /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
   withScratch<T>(work: (folder: string) => Promise<T>): Promise<T>;
-  /** Stores the `FILES` in a folder, which it may use up. False if the video is there already. */
+  /** Stores a video with its `FILES` from a folder, which may be moved away. False if the video exists already. */
   add(video: StoredVideo, folder: string): Promise<boolean>;
-  /** Changes a record as one step. `change` may be called again, and gives undefined to leave it. */
+  /** Changes a record atomically. `change` may be called more than once, and returns undefined to change nothing. */
   update(
     key: Key,
     change: (video: StoredVideo) => StoredVideo | undefined,
@@ -68,7 +68,7 @@ export interface Store {
   /** Answers with a file, or with the range that is asked for. */
   send(video: StoredVideo, part: FileKind, sending: FileRequest): Promise<void>;
 
-  /** Rejects if it cannot be used now. */
+  /** Rejects if the store cannot be used now. */
   check(): Promise<void>;
   close(): Promise<void>;
 }

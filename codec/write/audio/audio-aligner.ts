@@ -1,17 +1,17 @@
 import { clamp } from '../../../core/numbers.js';
 import { silence, type Stereo } from './stereo.js';
 
-/** How long sound is held before it is placed, to see what follows it. */
+/** Seconds that audio is buffered before it is placed, so that later arrivals can correct its time. */
 const HOLD = 0.5;
-/** While a mixer sends nothing, the take is filled with silence up to this long ago. */
+/** While a mixer sends nothing, the take is filled with silence up to this many seconds before now. */
 const SILENCE_LAG = 1;
-/** How much is kept for a take that may yet turn out to have started. */
+/** Seconds of audio kept before the take starts, because the message that it has started may arrive late. */
 const KEPT_BEFORE_START = 3;
-/** An error up to the first is left, up to the second worked off by stretching, and else cut. */
+/** A timing error up to `LEEWAY` is ignored, up to `MAX_STRETCH` corrected by stretching, and above that by a cut. */
 const LEEWAY = 0.002;
 const MOST_STRETCHED = 0.012;
 
-/** A stretch of the take between two pauses: when it began, and its samples in the take. */
+/** A part of the take between two pauses: when it began on the page's clock, and its range of samples in the take. */
 interface Run {
   began: number;
   start: number;
@@ -26,14 +26,14 @@ export interface Gap {
 
 interface ClockReading {
   time: number;
-  /** How much sound came before it, in seconds. */
+  /** How much audio came before this buffer, in seconds. */
   after: number;
   sound: Stereo;
 }
 
 /**
- * Lays sound from a live mixer onto a take's time. The sound card's clock drifts from the page's
- * and stalls when it is suspended or overloaded, and pauses are left out. Times are the page's.
+ * Places a live mixer's audio on a take's timeline, without the pauses. The audio device's clock drifts from the
+ * page's, and stalls when it is suspended or overloaded. Times are on the page's clock.
  */
 export class AudioAligner {
   readonly #rate: number;
@@ -50,32 +50,32 @@ export class AudioAligner {
     this.#onGap = onGap;
   }
 
-  /** `time` is when the sound began, or somewhat later, but never earlier. */
+  /** `time` is when the buffer's audio began, or somewhat later, but never earlier. */
   hear(time: number, sound: Stereo): void {
     this.#held.push({ time, after: this.#heard / this.#rate, sound });
     this.#heard += sound[0].length;
   }
 
-  /** From `time` on the take runs, starting at its own time `from`. */
+  /** The take starts or resumes at the page's `time`, from its own time `from`. */
   run(time: number, from: number): void {
     this.#runs = this.#runs.filter(({ end }) => end > this.#written);
     this.#runs.push({ began: time, start: Math.round(from * this.#rate), end: Infinity });
   }
 
-  /** The take stands at its own time `at`. */
+  /** The take pauses or stops at its own time `at`. */
   hold(at: number): void {
     const run = this.#runs.at(-1);
     if (run?.end === Infinity) run.end = Math.round(at * this.#rate);
   }
 
   /**
-   * Writes what is settled by `now`, which is Infinity for the rest of a take that is held. Audio
-   * is waited for however late it is, unless the mixer is `idle`.
+   * Writes the audio whose position is final by `now`. Infinity writes all the rest of a take that has stopped. Late
+   * audio is always waited for, unless the mixer is `idle`.
    */
   advance(now: number, idle: boolean): void {
     const latest = idle ? now : (this.#held.at(-1)?.time ?? now);
     const until = latest - (this.#runs.length > 0 ? HOLD : KEPT_BEFORE_START);
-    // Lateness is noise unless all that follows is as late.
+    // A late buffer is only jitter, unless all later buffers are as late.
     const lags = this.#held.map(({ time, after }) => time - after);
     for (let i = lags.length - 2; i >= 0; i--) lags[i] = Math.min(lags[i], lags[i + 1]);
     const due = this.#held.findLastIndex(({ time }) => time <= until) + 1;
@@ -99,7 +99,7 @@ export class AudioAligner {
     const error = (position - this.#written) / this.#rate;
     if (this.#written > start && Math.abs(error) <= MOST_STRETCHED) {
       const excess = error - clamp(error, -LEEWAY, LEEWAY);
-      // At most a hundredth, which is a sixth of a semitone.
+      // The stretch is at most 1%, which changes the pitch by a sixth of a semitone.
       const change = Math.sign(excess) * Math.ceil(Math.abs(excess) * sound[0].length);
       if (change !== 0) sound = sound.map((samples) => stretch(samples, samples.length + change));
       position = this.#written;
@@ -123,7 +123,7 @@ export class AudioAligner {
   }
 }
 
-/** Keeps the first and the last sample, so that it joins its neighbours as before. */
+/** Resamples to `length`. The first and last samples are kept, so that the buffer still joins its neighbours. */
 function stretch(samples: Float32Array, length: number): Float32Array {
   const step = (samples.length - 1) / (length - 1);
   return new Float32Array(length).map((_, i) => {

@@ -6,7 +6,7 @@ import { silence, toAudioData, type Stereo } from './stereo.js';
 
 const CODECS = {
   aac: { codec: 'mp4a.40.2' },
-  // At this bitrate more effort gains little, and makes a starved encoder fall behind sooner.
+  // At this bitrate a higher complexity gains little, and makes the encoder fall behind sooner on a busy CPU.
   opus: { codec: 'opus', opus: { complexity: 5 } },
 } as const;
 const BITRATE = 160_000;
@@ -64,7 +64,7 @@ export class AudioTrackEncoder {
     data.close();
   }
 
-  /** A flush alone would leave the last of the sound inside the encoder's delay. */
+  /** Pads with silence first, or the encoder's delay would cut off the end of the audio. */
   flush(): Promise<void> {
     this.encode(silence(Math.ceil(this.#delay * this.sampleRate)));
     return this.#encoder.flush();

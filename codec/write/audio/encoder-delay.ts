@@ -1,12 +1,12 @@
-// WebCodecs does not say how much an encoder puts before the sound (w3c/webcodecs#626), and for
-// AAC that depends on the operating system: 2112 samples on macOS. So it is measured.
+// WebCodecs does not report an encoder's delay (https://github.com/w3c/webcodecs/issues/626), so it is measured. For
+// AAC it depends on the system: 2112 samples on macOS (https://github.com/Vanilagy/mediabunny/issues/444).
 
 import { silence, toAudioData, toStereo } from './stereo.js';
 
 const CLICK_AT = 0.1;
 const LENGTH = 0.3;
 
-/** In seconds, or undefined if the encoder does not work. */
+/** Encodes and decodes a click, and returns how many seconds late it is. Undefined if the encoder does not work. */
 export async function measureDelay(config: AudioEncoderConfig): Promise<number | undefined> {
   const { sampleRate } = config;
   const loudest = { level: 0.1, time: NaN };
@@ -36,7 +36,7 @@ export async function measureDelay(config: AudioEncoderConfig): Promise<number |
 
   const sound = silence(Math.round(LENGTH * sampleRate));
   const clickAt = Math.round(CLICK_AT * sampleRate);
-  // Soft enough for any encoder's bandwidth, with one highest sample.
+  // The click is smooth enough for any encoder's bandwidth, and has a single highest sample.
   for (const samples of sound) samples.set([0.1, 0.3, 0.6, 0.9, 0.6, 0.3, 0.1], clickAt - 3);
   const data = toAudioData(sound, sampleRate, 0);
   try {

@@ -14,17 +14,17 @@ const ADVANCE_MS = 100;
 /** A take's end is rounded to a frame, which may put it this much after its stop. */
 const END_MARGIN = 1 / 60;
 
-/** Sums some taps in step with the take. Each has a clock and a sample rate of its own. */
+/** Mixes audio taps on the take's timeline. Each tap has its own clock and sample rate. */
 export class LiveMixer {
   readonly #readers: TapReader[];
   readonly #output: MixOutput;
   readonly #clockOffset: number;
   readonly #timer: ReturnType<typeof setInterval>;
-  /** What some taps have placed and others not yet, and how far into it each has come. */
+  /** The part of the mix that still waits for some taps, and how many samples each tap has added to it. */
   #sum = silence(0);
   #filled: number[];
 
-  /** `clockOffset` is the page's clock less the worker's, in seconds. */
+  /** `clockOffset` is the page's clock minus the worker's, in seconds. */
   constructor(taps: AudioTap[], clockOffset: number, output: MixOutput) {
     this.#output = output;
     this.#clockOffset = clockOffset;
@@ -50,7 +50,7 @@ export class LiveMixer {
     while (taps.some((tap) => isBehind(this.#readers[tap]))) await sleep(5);
   }
 
-  /** Writes all of a take that has stopped. */
+  /** Writes the remaining audio of a take that has stopped. */
   async finish(): Promise<void> {
     await this.catchUp([...this.#readers.keys()], this.#now() + END_MARGIN);
     clearInterval(this.#timer);

@@ -1,6 +1,5 @@
-// The worker that reads, mixes and encodes a take's audio. It is not the one that writes: Chrome
-// hands over one buffer for each turn of an event loop, and a loop that is busy with pictures
-// turns too seldom.
+// A take's audio is read, mixed and encoded in a worker apart from the writer. Chrome delivers one audio buffer for
+// each turn of the event loop, and a loop that is busy with video frames turns too seldom to keep up.
 
 import { wrap } from 'comlink';
 import { toErrorData, type ErrorData } from '../../workers/errors.js';
@@ -12,14 +11,14 @@ import type { AudioTap } from './tap-reader.js';
 
 export interface MixRequest {
   taps: AudioTap[];
-  /** The numbers of the taps whose first audio is worth waiting for. */
+  /** The indexes of the taps that are running, whose first audio is waited for. */
   running: number[];
-  /** The page's clock less this worker's, in seconds. */
+  /** The page's clock minus this worker's, in seconds. */
   clockOffset: number;
   sampleRate: number;
 }
 
-/** What the worker that writes offers to the one that mixes. */
+/** The calls that the mixing worker makes on the writing worker. */
 export interface AudioReceiver {
   describeAudio(config: TrackConfig): void;
   addAudioPacket(packet: EncodedPacket): void;
@@ -29,11 +28,11 @@ export interface AudioReceiver {
 export interface Mixing {
   live: LiveMixer;
   encoder: AudioTrackEncoder;
-  /** Resolves once the writer has the last packet, and the page the last gap. */
+  /** Resolves once the writer has received the last packet, and the page has been told of the last gap. */
   finish(): Promise<void>;
 }
 
-/** Resolves once the audio is flowing. `port` leads to the worker that writes. */
+/** Resolves once audio is arriving. `port` is connected to the writing worker. */
 export async function startMixing(
   { taps, running, clockOffset, sampleRate }: MixRequest,
   port: MessagePort,

@@ -1,10 +1,10 @@
 import { silence, type Stereo } from './stereo.js';
 
-/** Of the sinc, on each side of its peak. */
+/** How many zero crossings the sinc kernel has on each side of its peak. */
 const ZERO_CROSSINGS = 24;
 /** Table entries from one zero crossing to the next. */
 const STEPS = 256;
-/** As a part of the lower rate's Nyquist frequency. It leaves room for the filter's slope. */
+/** The filter's cutoff, as a fraction of the lower rate's Nyquist frequency. The rest is its transition band. */
 const CUTOFF = 0.9;
 
 /** The right half of a sinc under a Blackman window. */
@@ -43,7 +43,7 @@ export class Resampler {
     this.#first = -this.#reach;
   }
 
-  /** Gives all the output that the input so far settles. */
+  /** Returns all the output that can be computed from the input so far. */
   push(sound: Stereo): Stereo {
     if (this.#from === this.#to) return sound;
     const input = silence(this.#input[0].length + sound[0].length);

@@ -6,7 +6,7 @@ export const silence = (length: number): Stereo => [
   new Float32Array(length),
 ];
 
-/** The caller closes it. `start` is in samples. */
+/** The caller closes the AudioData. `start` is in samples. */
 export function toAudioData([left, right]: Stereo, sampleRate: number, start: number): AudioData {
   const data = new Float32Array(left.length * 2);
   data.set(left);

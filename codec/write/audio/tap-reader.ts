@@ -6,7 +6,7 @@ import { toStereo, type Stereo } from './stereo.js';
 export interface AudioTap {
   stream: ReadableStream<AudioData>;
   sampleRate: number;
-  /** How much the context renders at a time, in seconds. */
+  /** How many seconds the AudioContext renders at a time. */
   buffer: number;
 }
 
@@ -18,12 +18,12 @@ export interface TapOutput {
 }
 
 /**
- * A tap that sends nothing during this many calls of `advance` has stopped. Calls are counted
- * instead of seconds, because audio that waits for a held-up worker is late and not lost.
+ * A tap that sends nothing during this many calls of `advance` counts as stopped. Calls are counted instead of seconds
+ * because, while this worker is blocked, audio is only delayed and not lost.
  */
 const IDLE_ROUNDS = 5;
 
-/** Reads one tap, and turns it into samples at the take's rate and on the take's time. */
+/** Reads one tap, and turns its audio into samples at the take's sample rate and on the take's timeline. */
 export class TapReader {
   readonly aligner: AudioAligner;
   /** On the page's clock: the end of the latest audio that has been read. */
@@ -49,7 +49,7 @@ export class TapReader {
     return this.#roundsSinceAudio >= IDLE_ROUNDS;
   }
 
-  /** Writes what is settled by `now`. */
+  /** Writes the audio whose position is final by `now`. */
   advance(now: number): void {
     this.#roundsSinceAudio++;
     this.aligner.advance(now, this.idle);
@@ -62,13 +62,13 @@ export class TapReader {
   }
 
   async #read({ stream, buffer }: AudioTap, now: () => number): Promise<void> {
-    // Timestamps count from no stated moment. The quickest arrival ties them to the page's clock.
+    // Timestamps have no defined origin. The buffer that arrives with the least delay ties them to the page's clock.
     let origin = Infinity;
     let lastStamp = -Infinity;
     for await (const data of stream) {
       const stamp = data.timestamp / 1e6;
-      // Chrome stamps what it read before the stream's transfer on the page's clock, and the rest
-      // on the worker's, which started later.
+      // Chrome stamps the buffers from before the stream's transfer on the page's clock, and later ones on the
+      // worker's, which started later. So the origin is found anew when timestamps jump back.
       origin = Math.min(stamp < lastStamp ? Infinity : origin, now() - stamp);
       lastStamp = stamp;
       this.#roundsSinceAudio = 0;

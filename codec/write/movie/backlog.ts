@@ -1,14 +1,14 @@
-/** Work that is under way, which a producer must not run too far ahead of. */
+/** Pending work, which a producer waits on so that it does not run too far ahead. */
 export class Backlog {
   readonly #pending: Promise<unknown>[] = [];
 
   add(work: Promise<unknown>): void {
-    // A failure comes out when it is waited for.
+    // A failure is thrown later, by `drainTo`.
     work.catch(() => {});
     this.#pending.push(work);
   }
 
-  /** Waits for the oldest until at most `count` are left. */
+  /** Waits for the oldest work until at most `count` promises are left. */
   async drainTo(count: number): Promise<void> {
     while (this.#pending.length > count) await this.#pending.shift();
   }

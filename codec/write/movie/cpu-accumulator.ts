@@ -1,6 +1,6 @@
 import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accumulator.js';
 
-/** Entries in the table from light to code. The darkest 8-bit step is five of them. */
+/** Entries in the table from linear light to sRGB. The darkest 8-bit step spans five of them. */
 const STEPS = 16_384;
 
 const toLight = (code: number): number =>
@@ -13,7 +13,7 @@ export class CpuAccumulator implements Accumulator {
   readonly #pixels: Int32Array;
   readonly #sums: Float32Array;
   readonly #lights: Float32Array;
-  /** In levels of the result, with the half that rounds them. */
+  /** From linear light to the output's levels, plus 0.5 so that truncating rounds them. */
   readonly #codes: Float32Array;
   #count = 0;
 
@@ -67,7 +67,7 @@ export class CpuAccumulator implements Accumulator {
   }
 }
 
-/** `red` is which byte of a pixel that is, 0 or 2. */
+/** `red` is the index of the red byte in a pixel: 0 for RGB, or 2 for BGR. */
 function addOpaque(
   pixels: Int32Array,
   red: number,
@@ -99,10 +99,10 @@ function addTranslucent(
   }
 }
 
-/** Within the table, with NaN as black. */
+/** Clamps an index into the table. NaN becomes 0, which is black. */
 const bounded = (step: number): number => (step > 0 ? (step < STEPS ? step : STEPS) : 0);
 
-/** The usual case, in which the nearest entry of the table is near enough. */
+/** The fast path for opaque 8-bit frames, for which the table's nearest entry is precise enough. */
 function developOpaque(
   sums: Float32Array,
   count: number,

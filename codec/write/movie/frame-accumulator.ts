@@ -14,15 +14,15 @@ export interface AccumulatorPlan extends FrameFormat {
   /** The number in the whole movie of the first frame that is written. */
   firstFrame: number;
   stills: PngSequence[];
-  /** Whether the page wants each frame's pixels, and now and then a small picture. */
+  /** Whether the page wants each frame's pixels (`raw`), and a small image now and then (`preview`). */
   raw: boolean;
   preview: boolean;
-  /** Whether a frame of one sample may stay at its 8 bits. */
+  /** Whether a frame with a single 8-bit sample may be written as it is, without averaging. */
   passLoneSamples: boolean;
   processor?: Processor;
 }
 
-/** What the page gets back of a frame. */
+/** What the page gets back when a frame has been written. */
 export interface WrittenFrame {
   pixels?: Uint8Array<ArrayBuffer>;
   preview?: ImageBitmap;
@@ -31,7 +31,7 @@ export interface WrittenFrame {
 const FRAMES_UNDER_WAY = 3;
 const PREVIEW = { width: 640, height: 360, ms: 100 };
 
-/** A movie's side of the worker: adds samples up to frames, and hands those to the outputs. */
+/** Runs in the worker: averages a movie's samples into frames, and passes those to the outputs. */
 export class FrameAccumulator {
   readonly #plan: AccumulatorPlan;
   readonly #writer?: Writer;
@@ -39,7 +39,7 @@ export class FrameAccumulator {
   readonly #backlog = new Backlog();
   #device?: GPUDevice;
   #accumulator?: Accumulator;
-  /** Calls overlap on their way here, and are carried out in their order. */
+  /** The page sends calls without waiting for earlier ones, and they must run in order. */
   readonly #inOrder = pLimit(1);
   #previewedAt = -Infinity;
 
@@ -50,7 +50,7 @@ export class FrameAccumulator {
     this.#composer = new Composer(plan, !device);
   }
 
-  /** Closes the sample, and resolves as soon as it has. */
+  /** Closes the sample, and resolves as soon as it is closed. */
   addSample(source: Sample | ImageBitmap): Promise<void> {
     return new Promise((released, failed) => {
       this.#inOrder(() => {
@@ -65,12 +65,12 @@ export class FrameAccumulator {
     });
   }
 
-  /** Forgets the samples of this frame. */
+  /** Discards the current frame's samples. */
   clear(): Promise<void> {
     return this.#inOrder(() => this.#accumulator?.clear());
   }
 
-  /** Writes the mean of the samples. Undefined if they went with a lost device, and nothing was written. */
+  /** Writes the mean of the samples. Returns undefined, and writes nothing, if they were lost with a GPU device. */
   writeAverage(index: number): Promise<WrittenFrame | undefined> {
     return this.#inOrder(async () => {
       try {
@@ -84,7 +84,7 @@ export class FrameAccumulator {
     }).then((pixels) => pixels && this.writePixels(index, pixels));
   }
 
-  /** Writes a frame that has been developed. */
+  /** Writes a frame that has already been averaged. */
   writePixels(index: number, pixels: Uint8Array<ArrayBuffer>): Promise<WrittenFrame> {
     return this.#inOrder(async () => {
       const preview = await this.#output(index, () => this.#frameOf(pixels));
@@ -92,7 +92,7 @@ export class FrameAccumulator {
     });
   }
 
-  /** Writes a frame that is one opaque sample, with nothing to add up. Closes it. */
+  /** Writes a frame that is a single opaque sample and so needs no averaging. Closes the sample. */
   writeSample(index: number, sample: VideoFrame): Promise<WrittenFrame> {
     return this.#inOrder(async () => {
       const frame = this.#composer.compose(sample);
@@ -111,7 +111,7 @@ export class FrameAccumulator {
     return this.#inOrder(() => this.#backlog.drainTo(0));
   }
 
-  /** Hands a frame to the outputs that take one, and gives a preview if one is due. */
+  /** Passes a frame to the encoder and the PNG sequences, and returns a preview image if one is due. */
   async #output(index: number, makeFrame: () => VideoFrame): Promise<ImageBitmap | undefined> {
     const { stills, firstFrame, preview: wanted } = this.#plan;
     const previewing = wanted && performance.now() > this.#previewedAt + PREVIEW.ms;

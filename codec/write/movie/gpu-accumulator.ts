@@ -1,7 +1,7 @@
 import { checked, compute, computePipeline, pictureTexture, Readback } from '../gpu.js';
 import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accumulator.js';
 
-// Without an optional limit a binding holds 128 MB, and 4K sums take 127.
+// With WebGPU's default limits a storage binding holds 128 MB. The sums of a 4K frame take 127 MB.
 const prelude = ({ width, height, alpha, data }: FrameFormat): string => /* wgsl */ `
 const SIZE = vec2u(${width}, ${height});
 const ALPHA = ${alpha};
@@ -52,7 +52,7 @@ export class GpuAccumulator implements Accumulator {
   readonly #result: Readback;
   #codes?: GPUTexture;
   #floats?: GPUTexture;
-  /** One for each sample. */
+  /** The GPU error check of each sample that has been added. */
   #checks: Promise<void>[] = [];
 
   constructor(device: GPUDevice, format: FrameFormat) {
@@ -74,7 +74,7 @@ export class GpuAccumulator implements Accumulator {
     this.#result = new Readback(device, bytesIn(format));
   }
 
-  /** A texture holds premultiplied linear light. Faults come out in `develop`. */
+  /** A texture must hold premultiplied linear light. GPU errors are thrown later, by `average`. */
   add(sample: Sample | GPUTexture, release = (): void => {}): Promise<void> {
     const pipeline = this.#pipelines[sample instanceof VideoFrame ? 'addCodes' : 'addLight'];
     const check = checked(this.device, () =>
@@ -107,7 +107,7 @@ export class GpuAccumulator implements Accumulator {
     this.#checks = [];
   }
 
-  /** For a device that lives on. */
+  /** Frees the buffers, which is needed where the device is the host's and stays in use. */
   close(): void {
     this.#sums.destroy();
     this.#result.close();

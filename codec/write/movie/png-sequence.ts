@@ -11,7 +11,7 @@ export interface PngSequence {
 export const pngName = ({ name }: PngSequence, frame: number): string =>
   `${name}_${String(frame).padStart(4, '0')}.png`;
 
-/** The file's contents appear whole or not at all. */
+/** Writes one PNG atomically: the file never holds a part of an image. */
 export async function writePng(
   sequence: PngSequence,
   frame: number,

@@ -7,7 +7,7 @@ export interface Pointer {
   /** An SVG path, with its hot spot at `hotSpot`. */
   path: string;
   hotSpot: [x: number, y: number];
-  /** Where it points and how long one unit of the path is, as parts of the source's width and height. */
+  /** The position, as fractions of the source's width and height, and one path unit as a fraction of its width. */
   x: number;
   y: number;
   unit: number;
@@ -32,14 +32,14 @@ export class Composer {
     return new VideoFrame(context.canvas, { timestamp: 0, alpha: 'discard' });
   }
 
-  /** The same on nothing. Its colours are not premultiplied. */
+  /** Like `compose`, but on a transparent background. The result's colours are not premultiplied. */
   withAlpha(frame: VideoFrame | ImageBitmap): VideoFrame {
     const { width: codedWidth, height: codedHeight } = this.#size;
     const { data } = this.#paint(frame, true).context.getImageData(0, 0, codedWidth, codedHeight);
     return new VideoFrame(data, { format: 'RGBA', codedWidth, codedHeight, timestamp: 0 });
   }
 
-  /** An odd last row or column is cut off, because scaling by one pixel would blur all others. */
+  /** Whether no scaling is needed. One extra row or column is cropped, since scaling by a pixel would blur the frame. */
   #fits(own: Size): boolean {
     const { width, height } = this.#size;
     return [own.width - width, own.height - height].every((over) => over === 0 || over === 1);
@@ -81,7 +81,7 @@ function drawPointer(context: OffscreenCanvasRenderingContext2D, pointer: Pointe
   context.translate(box.x + pointer.x * box.width, box.y + pointer.y * box.height);
   context.scale(pointer.unit * box.width, pointer.unit * box.width);
   context.translate(-pointer.hotSpot[0], -pointer.hotSpot[1]);
-  // As the SVG files paint it.
+  // The same style as the cursors' SVG files.
   Object.assign(context, { fillStyle: '#fff', strokeStyle: '#000', lineJoin: 'round' });
   context.fill(path);
   context.stroke(path);

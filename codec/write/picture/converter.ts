@@ -10,8 +10,8 @@ import { asBt601, isBt709I420 } from './i420.js';
 const STALL_MS = 3000;
 
 /**
- * Makes limited-range BT.709 of any frame. Given RGB, Chrome's encoder would choose the range
- * itself, and differently from one machine to the next.
+ * Converts any frame to limited-range BT.709 I420. Given RGB, Chrome's encoder would choose the range itself, and
+ * differently with and without a GPU.
  */
 export class Converter {
   readonly #size: Size;
@@ -27,7 +27,7 @@ export class Converter {
     this.#gpu = device && new GpuConverter(device, this.#size);
   }
 
-  /** May close the source once it has read it. The caller closes both frames after this has settled. */
+  /** May close the source early, once it is read. The caller closes the source and the result after this settles. */
   async convert(source: VideoFrame, pointer?: Pointer): Promise<VideoFrame> {
     if (!isBt709I420(source)) return this.#viaRgb(source, pointer);
     if (!this.#mislabelled) {
@@ -45,7 +45,7 @@ export class Converter {
     const converter = this.#gpu ?? (this.#cpu ??= new CpuConverter(this.#size));
     const frame = this.#composer.compose(source, pointer);
     try {
-      // A software canvas that is drawn on while its last picture is held has to copy itself first.
+      // Close early: a software canvas copies itself if it is drawn on while its last frame is open.
       if (converter instanceof CpuConverter)
         return await converter.convert(frame, () =>
           [frame, source].forEach((each) => each.close()),
@@ -53,7 +53,7 @@ export class Converter {
       return await unlessAborted(converter.convert(frame), AbortSignal.timeout(STALL_MS));
     } catch (error) {
       if (converter === this.#cpu) throw error;
-      // A device that is lost or has hung costs speed, and no frame.
+      // If the device is lost or has hung, carry on with the CPU, starting with this frame.
       if (this.#gpu) this.#composer = new Composer(this.#size, true);
       this.#gpu = undefined;
       return await this.#viaRgb(source, pointer);

@@ -11,7 +11,7 @@ const PAGE_BYTES = 65_536;
 export class CpuConverter {
   readonly #size: Size;
   readonly #stride: number;
-  /** The pixels, and after them the planes. */
+  /** Holds the RGB pixels, followed by the I420 planes. */
   readonly #memory: WebAssembly.Memory;
   readonly #kernel: Kernel;
   readonly #oneAtATime = pLimit(1);
@@ -32,7 +32,7 @@ export class CpuConverter {
     }
   }
 
-  /** The caller closes both frames, the first as soon as `onRead` is called if it likes. */
+  /** The caller closes the input and the result. It may close the input as soon as `onRead` is called. */
   convert(frame: VideoFrame, onRead?: () => void): Promise<VideoFrame> {
     // The memory serves one frame at a time.
     return this.#oneAtATime(async () => {
@@ -50,7 +50,7 @@ export class CpuConverter {
   }
 }
 
-/** As i420.wat takes them. */
+/** The weights, packed as i420.wat expects them. */
 function weightsFor(format: VideoPixelFormat): number[] {
   return Object.values(WEIGHTS).flatMap((weights) => {
     const inOrder = format.startsWith('RGB') ? weights : weights.toReversed();
@@ -59,7 +59,7 @@ function weightsFor(format: VideoPixelFormat): number[] {
   });
 }
 
-/** What i420.wat does, to the bit. */
+/** The same as i420.wat, bit for bit. */
 function convertInScript(
   buffer: ArrayBuffer,
   stride: number,
@@ -86,5 +86,5 @@ const weigh = (pixel: number, first: number, green: number, last: number): numbe
   ((pixel & 255) * first + ((pixel >> 8) & 255) * green + ((pixel >> 16) & 255) * last + 0x4000) >>
   15;
 
-/** Of each byte, rounded up. */
+/** The mean of two pixels, byte by byte, rounded up. */
 const meanOf = (a: number, b: number): number => ((a | b) - (((a ^ b) >> 1) & 0x7f7f7f7f)) | 0;

@@ -48,7 +48,7 @@ export class GpuConverter {
     this.#planes = new Readback(device, this.#stride * size.height * 1.5);
   }
 
-  /** Several may be under way at once. The caller closes both frames. */
+  /** Several conversions may run at once. The caller closes the source and the result. */
   convert(source: VideoFrame): Promise<VideoFrame> {
     const [device, size, texture] = [this.#device, this.#size, this.#texture];
     return checked(device, () => {

@@ -47,7 +47,7 @@ export function isUpright(frame: VideoFrame): boolean {
   return !rotation && !flip;
 }
 
-/** The same planes under another label. The caller closes both frames. */
+/** A copy of the frame that is tagged with the BT.601 matrix. The caller closes both frames. */
 export async function asBt601(frame: VideoFrame): Promise<VideoFrame> {
   const { width: codedWidth, height: codedHeight } = frame.visibleRect!;
   const planes = new Uint8Array(frame.allocationSize());

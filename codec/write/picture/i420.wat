@@ -58,7 +58,7 @@
         (v128.store64_lane 0 (local.get $y) (local.get $bytes))
         (v128.store64_lane 1 (i32.add (local.get $y) (local.get $stride)) (local.get $bytes))
 
-        ;; The means of four squares. Rounding lifts all channels alike, which leaves the chroma be.
+        ;; The means of four 2×2 blocks. Rounding raises all channels alike, so the chroma is unchanged.
         (local.set $a (i8x16.avgr_u (local.get $a) (local.get $c)))
         (local.set $b (i8x16.avgr_u (local.get $b) (local.get $d)))
         (local.set $a (i8x16.avgr_u

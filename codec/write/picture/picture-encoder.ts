@@ -7,7 +7,7 @@ import { descriptionWithColour, keyframeWithColour } from './h264-colour.js';
 import { BT709, i420Frame } from './i420.js';
 
 const KEYFRAME_SECONDS = 2;
-/** Waiting for each frame before sending the next would leave the encoder idle in between. */
+/** Frames left in the encoder's queue. Waiting for each before sending the next would leave the encoder idle. */
 const QUEUED = 2;
 
 /** Encodes I420 frames, which are numbered from 0 and may have gaps. */
@@ -17,11 +17,11 @@ export class PictureEncoder {
   readonly #encoder: GuardedEncoder<VideoFrame, VideoEncoderEncodeOptions>;
   #config?: VideoDecoderConfig;
   #newRecord?: Uint8Array;
-  /** Undefined during the trial. */
+  /** Undefined while the test frame is being encoded. */
   #sink?: PacketSink;
   #period = -1;
 
-  /** The best encoder that really works: hardware may claim what it then fails at. */
+  /** Opens the best encoder that works. A hardware encoder may report support and then fail, so each is tested. */
   static async open(plan: PicturePlan, sink: PacketSink): Promise<PictureEncoder> {
     for (const candidate of candidatesFor(plan)) {
       if (!(await VideoEncoder.isConfigSupported(candidate.config)).supported) continue;
@@ -46,10 +46,10 @@ export class PictureEncoder {
     );
   }
 
-  /** Resolves when there is room for the next. The caller closes the picture. */
+  /** Resolves when the encoder has room for the next frame. The caller closes the picture. */
   encode(index: number, picture: VideoFrame): Promise<void> {
     const period = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
-    // The trial has taken the first timestamp.
+    // The test frame had timestamp 0, so every other frame is stamped one frame later.
     const frame = new VideoFrame(picture, {
       timestamp: Math.round(((index + 1) / this.#fps) * 1e6),
     });
@@ -67,7 +67,7 @@ export class PictureEncoder {
     this.#encoder.close();
   }
 
-  /** One frame that is thrown away, which also gets a slow start over with. */
+  /** Encodes a test frame and discards it. This also gets the encoder's slow start out of the way. */
   async #try(plan: PicturePlan, sink: PacketSink): Promise<boolean> {
     const frame = i420Frame(new Uint8Array(plan.width * plan.height * 1.5), plan);
     this.#encoder.encode(frame, { keyFrame: true });

@@ -6,21 +6,21 @@ import { Converter } from './converter.js';
 import type { PictureEncoder } from './picture-encoder.js';
 
 /**
- * A live frame that has waited this long for the converter, or for the encoder, is left out. That
- * bounds the wait at a stop and the loss in a crash, however slow the machine is.
+ * A live frame is dropped once it has waited this long for the converter or the encoder. However slow the machine is,
+ * that bounds how long stopping takes and how much a crash loses.
  */
 const LONGEST_WAIT_MS = 500;
-/** How many conversions may overlap. A GPU answers late, but works on several at once. */
+/** How many conversions may overlap. A GPU has a long latency, but works on several at once. */
 const OVERLAP = { gpu: 8, cpu: 2 };
 
 interface QueuedPicture {
   source: VideoFrame;
   pointer?: Pointer;
-  /** Set once a frame has needed it. */
+  /** Set when the picture is first converted, and reused when it is repeated. */
   converted?: Promise<VideoFrame | undefined>;
 }
 
-/** Converts pictures, and gives them to an encoder in their order. */
+/** Converts pictures to I420, and passes them to an encoder in order. */
 export class PictureQueue {
   readonly #plan: WritePlan;
   readonly #converter: Converter;
@@ -51,7 +51,7 @@ export class PictureQueue {
     return this.#conversions.at(-1)!;
   }
 
-  /** Code is compiled and memory is mapped on first use, which would cost the first frames. */
+  /** Converts blank frames: the first use compiles code and maps memory, which would drop a take's first frames. */
   async warmUp(): Promise<void> {
     const { width: codedWidth, height: codedHeight } = this.#plan;
     const init = { format: 'BGRX', codedWidth, codedHeight, timestamp: 0 } as const;
@@ -64,8 +64,8 @@ export class PictureQueue {
   }
 
   /**
-   * Resolves with whether the encoder has the frame. Only a live frame, which has the `performance.now()`
-   * at which it was `sent`, is ever left out. The queue closes the source.
+   * Resolves with true if the frame was encoded, or false if it was dropped. Only live frames are dropped: those with
+   * `sent`, the `performance.now()` at which they were sent. The queue closes the source.
    */
   add(index: number, source: VideoFrame, pointer?: Pointer, sent?: number): Promise<boolean> {
     void this.#replaceLast({ source, pointer });
@@ -100,7 +100,7 @@ export class PictureQueue {
 
   #converted(picture: QueuedPicture): Promise<VideoFrame | undefined> {
     if (picture.converted) return picture.converted;
-    // A pointer that moves is drawn onto the source again.
+    // The source is kept, so that it can be drawn again when only the pointer has moved.
     const source = this.#plan.pointer ? picture.source.clone() : picture.source;
     return (picture.converted = this.#converter
       .convert(source, picture.pointer)

@@ -6,8 +6,8 @@ import { readJournal, trimToEnd, type JournalContents } from './read-journal.js'
 import { namedFile, writeAll, type Finished, type Header, type TakeFolder } from './take-folder.js';
 
 /**
- * Makes a take's files from its journal, whether it was stopped or cut off. The journal goes only
- * once they are whole, so this may itself be cut off. Undefined if the take holds no picture.
+ * Makes a take's files from its journal, after a stop or a crash alike. The journal is removed only once the files are
+ * complete, so it is safe to interrupt this too. Returns undefined if the take has no frames.
  */
 export async function finish(folder: TakeFolder, header: Header): Promise<Finished | undefined> {
   const [packets, index] = await Promise.all(JOURNAL_FILES.map((name) => folder.file(name)));
@@ -25,7 +25,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   } catch (error) {
     for (const container of header.containers) await folder.removeFile(`video.${container}`);
     if (!(error instanceof FramewellError && error.code === 'disk-full')) throw error;
-    // The journal stays the stored copy.
+    // The disk is full, so the files are made as Blobs, and the journal is kept as the stored copy.
     const files = [];
     for (const container of header.containers) {
       files.push(namedFile(await muxToBlob(journal, container, header.fps), header, container));

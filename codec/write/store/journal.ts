@@ -1,5 +1,5 @@
-// The journal is all that exists of a take until it is finished: the encoders' packets end to end
-// in one file, and an entry for each in another. Both only grow, so any cut leaves a valid journal.
+// Until it is finished, a take is stored as a journal: one file of encoded packets, and one with an entry for each
+// packet. Both are only appended to, so a crash at any point leaves a valid journal.
 
 import { FramewellError } from '../../../core/errors.js';
 import { viewOf, type EncodedPacket, type TrackConfig, type TrackName } from '../packets.js';
@@ -7,14 +7,14 @@ import { writeAll, type TakeFolder } from './take-folder.js';
 
 export const JOURNAL_FILES = ['packets', 'entries'] as const;
 export const ENTRY_BYTES = 20;
-/** An entry's kind. 0, which is what a power cut may leave, is none. */
+/** An entry's kind. 0 is not used, because a power cut may leave zeros in the file. */
 export const KINDS = { keyframe: 1, picture: 2, sound: 3, config: 4, end: 5 } as const;
 
-/** What a page's crash leaves is with the operating system already. This is for a power cut. */
+/** Flushing guards against a power cut. If only the page crashes, the operating system already has the data. */
 const FLUSH_MS = 1000;
-/** More than a container adds: to each packet, and to the file. */
+/** Upper bounds on the bytes that a container adds, for each packet and for the whole file. */
 const OVERHEAD = { packet: 64, file: 8192 };
-/** Sound is written up to two seconds after its picture, so pictures leave it this much room. */
+/** Audio is written up to 2 s after its video, so video stops this many bytes short of the size limit. */
 const LATE_SOUND = 48_000;
 
 export class Journal {
@@ -56,7 +56,7 @@ export class Journal {
     this.#append(KINDS[key && track === 'picture' ? 'keyframe' : track], bytes, time, duration);
   }
 
-  /** States the take's length. */
+  /** Records the take's length, in seconds. */
   end(time: number): void {
     this.#append(KINDS.end, new Uint8Array(), time, 0);
   }

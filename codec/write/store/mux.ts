@@ -18,7 +18,7 @@ export async function mux(
     write: ({ data, position }) => write(data, position),
   });
   const output = new Output({
-    // The packets are counted, so the index can stand first, where a player needs it.
+    // The number of packets is known, so room for the index can be reserved at the start, where players need it.
     format:
       container === 'mp4' ? new Mp4OutputFormat({ fastStart: 'reserve' }) : new MkvOutputFormat(),
     target: new StreamTarget(stream, { chunked: true, chunkSize: 4 * 2 ** 20 }),
@@ -32,7 +32,7 @@ export async function mux(
   if (countOf('sound') > 0) output.addAudioTrack(sound, { maximumPacketCount: countOf('sound') });
   await output.start();
 
-  // Matroska counts the sound encoder's delay into the file's length.
+  // Matroska counts the audio encoder's delay into the file's length.
   const delay =
     container === 'mkv' ? -(entries.find(({ track }) => track === 'sound')?.time ?? 0) : 0;
   for (const entry of entries) {

@@ -14,11 +14,11 @@ export interface JournalContents {
   entries: JournalEntry[];
   /** Undefined if the take was cut off. */
   end?: number;
-  /** Entries must be asked for in their order. */
+  /** Reads a packet's bytes. Ask for entries in their stored order, because the file is read in large blocks. */
   bytesOf(entry: JournalEntry): Promise<Uint8Array>;
 }
 
-/** Reads as far as both files of a journal are whole. */
+/** Reads a journal, up to the last entry that is complete in both of its files. */
 export async function readJournal(packets: Blob, index: Blob): Promise<JournalContents> {
   let block = { at: 0, bytes: new Uint8Array() };
   const contents: JournalContents = {
@@ -61,7 +61,7 @@ type StoredConfig = Omit<VideoDecoderConfig, 'description'> & {
   description?: number[];
 };
 
-/** The entries that make the file, with both tracks ending together. Undefined if none is a picture. */
+/** Trims the entries so that both tracks end together. Returns undefined if there are no video packets. */
 export function trimToEnd(
   { entries, end }: JournalContents,
   fps: number,
@@ -69,7 +69,7 @@ export function trimToEnd(
   const pictures = entries.filter(({ track }) => track === 'picture');
   if (pictures.length === 0) return undefined;
   const last = pictures.reduce((a, b) => (b.time > a.time ? b : a));
-  // A page that hung before it died has sound beyond its last picture.
+  // If the page hung before it crashed, the audio runs on past the last frame.
   const heard = entries.findLast(({ track }) => track === 'sound')?.time ?? 0;
   const duration =
     Math.max(Math.round(last.time * fps) + 1, Math.round((end ?? heard) * fps)) / fps;
@@ -78,7 +78,7 @@ export function trimToEnd(
   return {
     duration,
     entries: entries
-      // A microsecond is how far timestamps are rounded.
+      // Timestamps are rounded to microseconds.
       .filter(({ time }) => time < duration - 2e-6)
       .map((entry) => (ends(entry) ? { ...entry, duration: duration - entry.time } : entry)),
   };

@@ -3,14 +3,14 @@ import { ERRORS, type Lock, type Locker } from '@tus/server';
 import type { Bucket } from '../bucket.js';
 
 const RENEW_MS = 1500;
-/** A lock that has not been renewed for this long is a killed server's. */
+/** A lock that has not been renewed for this long was left by a killed server. */
 const LAPSE_MS = 8000;
 const LOOK_MS = 500;
 const GIVE_UP_MS = 30_000;
 
 /**
- * Locks that all servers share, as objects that their holders keep rewriting. Whoever wants one
- * says so in a second object, and the holder, whose client has most likely gone, ends its request.
+ * Locks that all servers share. A lock is an object that its holder keeps rewriting. A server that wants it writes a
+ * second object, and the holder, whose client has most likely disconnected, then ends its request.
  */
 export function s3Locker(bucket: Bucket): Locker {
   return { newLock: (id) => newLock(bucket, `${id.slice(bucket.prefix.length)}.lock`) };
@@ -39,7 +39,7 @@ function newLock(bucket: Bucket, name: string): Lock {
     }
   }
 
-  /** Gives whether it was held to the end. */
+  /** Renews the lock until it is released. Returns false if the lock was lost before that. */
   async function hold(first: string, letGo: () => unknown): Promise<boolean> {
     let etag: string | undefined = first;
     while (etag && (await sleep(RENEW_MS, true, released).catch(() => false))) {

@@ -8,10 +8,10 @@ import type { UploadStore } from './upload-store.js';
 const FOLDER = 'uploads/';
 const PART_BYTES = 8 * 2 ** 20;
 
-/** The library's store, made safe against a server that is killed in the middle of a request. */
+/** @tus/s3-store, made safe against a server that is killed in the middle of a request. */
 class SafeS3Store extends S3Store {
   readonly #bucket: Bucket;
-  /** By upload, while it is written to. */
+  /** The latest part of each upload that is being written. */
   readonly #lastParts = new Map<string, Promise<unknown>>();
 
   constructor(bucket: Bucket) {
@@ -35,14 +35,14 @@ class SafeS3Store extends S3Store {
       .finally(() => this.#lastParts.delete(id));
   }
 
-  /** The library takes a store that is away for an upload that is gone, and on some services a whole upload for an empty one. */
+  /** @tus/s3-store reports an S3 outage as a missing upload and, on some services, a complete upload as empty. */
   override async getUpload(id: string): Promise<Upload> {
     const joined = await this.#bucket.sizeOf(this.#nameOf(id));
     const upload = await super.getUpload(id).catch(asStorageFailure);
     return Object.assign(upload, { offset: joined ?? upload.offset });
   }
 
-  /** All parts may be in and not yet joined. */
+  /** A killed server may have uploaded all the parts without joining them, so join them if reading fails. */
   override async read(id: string): Promise<Readable> {
     const join = async (): Promise<Readable> => {
       await this.write(Readable.from([]), id, (await this.getUpload(id)).offset);
@@ -51,7 +51,7 @@ class SafeS3Store extends S3Store {
     return super.read(id).catch(join);
   }
 
-  /** The library leaves an upload that is whole. */
+  /** @tus/s3-store does not remove an upload that is complete, so its objects are deleted here. */
   override async remove(id: string): Promise<void> {
     await super.remove(id).catch(() => {});
     await this.#bucket.deleteUnder(this.#nameOf(id));
@@ -73,7 +73,7 @@ class SafeS3Store extends S3Store {
     return id.slice(this.#bucket.prefix.length);
   }
 
-  /** The offset is the sum of the parts, so one that overtook a lost one would spoil the file. */
+  /** Uploads parts in order. The offset is the sum of the parts, so a part after a lost one would corrupt the file. */
   #inOrder(id: string, upload: () => Promise<string>): Promise<string> {
     const uploading = Promise.resolve(this.#lastParts.get(id)).then(upload);
     this.#lastParts.set(id, uploading);
@@ -81,7 +81,7 @@ class SafeS3Store extends S3Store {
   }
 }
 
-/** So that clients try again. tus's own answers stay as they are. */
+/** Reports an S3 error as `storage-failed`, which clients retry. tus's own errors pass through unchanged. */
 function asStorageFailure(error: Error): never {
   if ('status_code' in error) throw error;
   return rethrow(error);

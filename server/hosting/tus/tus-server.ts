@@ -7,14 +7,14 @@ import type { Log } from '../../log.js';
 import type { Videos } from '../../videos.js';
 import type { UploadStore } from './upload-store.js';
 
-/** The header that names the video that a whole upload has become. */
+/** The response header that gives the id of the video that a complete upload has become. */
 const VIDEO = 'Framewell-Video';
-/** An upload's name says all that limits and expiry ask: its owner, size and time, and a secret. */
+/** An upload's name holds its owner, size and start time, which limits and expiry need, and then a secret. */
 const NAME = /^([\da-f]{32})-(\d+)-(\d+)-[\da-f]{32}$/;
-/** However small they are. */
+/** The limit on one user's unfinished uploads, however small they are. */
 const MOST_PER_USER = 1000;
 
-/** Uploads by tus. One that is whole becomes a video as any upload does, and stays until it is deleted or expires. */
+/** Takes tus uploads. A complete one is added as a video, and the upload stays until it is deleted or expires. */
 export class TusServer implements ResumableUploads {
   readonly #videos: Videos;
   readonly #uploads: UploadStore;
@@ -32,7 +32,7 @@ export class TusServer implements ResumableUploads {
       path: '/uploads',
       datastore,
       locker,
-      // The handler has let through only those that are allowed.
+      // The request handler has already refused the origins that are not allowed.
       allowedOrigins: () => true,
       exposedHeaders: [VIDEO],
       namingFunction: (request) => {
@@ -40,7 +40,7 @@ export class TusServer implements ResumableUploads {
         const owner = this.#owners.get(request.runtime!.node!.req);
         return `${prefix}${owner}-${size}-${Date.now()}-${crypto.randomUUID().replaceAll('-', '')}`;
       },
-      // Relative to the request, so it holds under any mount and behind any proxy.
+      // The URL is relative to the request, so that it works under any mount path and behind any proxy.
       generateUrl: ({ url }, { id }) =>
         (/\/(\?|$)/.test(url) ? '' : 'uploads/') + id.slice(prefix.length),
       getFileIdFromRequest: ({ url }) =>
@@ -65,7 +65,7 @@ export class TusServer implements ResumableUploads {
       throw new FramewellError('not-found', 'There is no such upload. It may have expired.');
     }
     if (request.method === 'HEAD') {
-      // The client of a server that was killed at the very end comes back only to ask.
+      // If a server was killed after the last byte, the client sends only a HEAD request, so add the video here.
       const upload = await this.#uploads.dataStore
         .getUpload(this.#uploads.prefix + name)
         .catch(() => undefined);
@@ -103,7 +103,7 @@ export class TusServer implements ResumableUploads {
     );
   }
 
-  /** Gives the video's id. Doing it again is harmless, since the same bytes keep one id. */
+  /** Adds a complete upload as a video, and returns its id. Repeating this is harmless: the id is the content's hash. */
   #adopt(upload: Upload): Promise<string> {
     const { id } = upload;
     const uploads = this.#uploads;

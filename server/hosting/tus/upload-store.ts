@@ -1,14 +1,14 @@
 import type { Readable } from 'node:stream';
 import type { DataStore, Locker } from '@tus/server';
 
-/** A store's place for uploads that are not whole yet. */
+/** Where a store keeps its resumable uploads. */
 export interface UploadStore {
   dataStore: DataStore;
-  /** Keeps the requests for one upload apart, if more than one server can get them. */
+  /** Serialises the requests for one upload. It is needed where more than one server can get them. */
   locker?: Locker;
-  /** What stands before an upload's name in its id. */
+  /** An upload's id is this prefix followed by its name. */
   prefix: string;
-  /** The names that start so. */
+  /** Lists the names of the uploads that begin with `start`. */
   list(start: string): Promise<string[]>;
   read(id: string): Promise<Readable>;
 }
