@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { FramewellError } from '../core/errors.js';
-import { S3Store } from './hosting/s3-store.js';
+import type { S3Store } from './hosting/s3-store.js';
 import type { ResumableUploads } from './http/routes.js';
 import type { Log } from './log.js';
 import { optional } from './optional.js';
