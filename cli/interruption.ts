@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
 
 /** The exit code of a program that Ctrl-C has ended. */
@@ -31,4 +32,11 @@ export async function interruptible(work: (signal: AbortSignal) => Promise<void>
     console.error(messageOf(signal.reason));
     process.exitCode = INTERRUPTED;
   }
+}
+
+/** Exits once `closing` is done, or with a failure if that takes 5 s longer than `grace` seconds. */
+export async function exitAfter(closing: Promise<void>, grace = 0): Promise<never> {
+  const closed = await Promise.race([closing.then(() => true), sleep((grace + 5) * 1000, false)]);
+  // The process would not end by itself: BullMQ and the S3 client keep retrying a service that is unreachable.
+  process.exit(closed ? 0 : 1);
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError } from 'commander';
 
 export function wholeNumber(text: string): number {
@@ -22,11 +21,4 @@ export function repeated(text: string, earlier: string[] = []): string[] {
       .map((each) => each.trim())
       .filter(Boolean),
   ];
-}
-
-/** Exits once `closing` is done, or with a failure if that takes 5 s longer than `grace` seconds. */
-export async function exitAfter(closing: Promise<void>, grace = 0): Promise<never> {
-  const closed = await Promise.race([closing.then(() => true), sleep((grace + 5) * 1000, false)]);
-  // The process would not end by itself: BullMQ and the S3 client keep retrying a service that is unreachable.
-  process.exit(closed ? 0 : 1);
 }

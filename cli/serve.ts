@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { Command } from 'commander';
 import { isLoopback } from '../server/http/access.js';
 import { createVideoServer } from '../server/index.js';
-import { interruption } from './interruption.js';
-import { exitAfter, repeated, wholeNumber } from './options.js';
+import { exitAfter, interruption } from './interruption.js';
+import { repeated, wholeNumber } from './options.js';
 import {
   conversionSettings,
   optionsFrom,

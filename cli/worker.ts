@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Command } from 'commander';
 import { createVideoWorker } from '../server/index.js';
-import { interruption } from './interruption.js';
-import { exitAfter, wholeNumber } from './options.js';
+import { exitAfter, interruption } from './interruption.js';
+import { wholeNumber } from './options.js';
 import {
   conversionSettings,
   optionsFrom,

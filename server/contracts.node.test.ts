@@ -37,18 +37,18 @@ function videoOf(n, fields = {}) {
 }
 
 const put = (store, video, bytes = '0123456789') =>
-  store.withScratch(
+  store.scratch.use(
     (folder) => (writeFileSync(`${folder}/${FILES.source}`, bytes), store.add(video, folder)),
   );
 
 const attach = (store, video) =>
-  store.withScratch((folder) => {
+  store.scratch.use((folder) => {
     for (const part of ['video', 'poster']) writeFileSync(`${folder}/${FILES[part]}`, part);
     return store.attach(video, folder, ['video', 'poster']);
   });
 
 const sourceIn = (store, video) =>
-  store.withScratch(async (folder) =>
+  store.scratch.use(async (folder) =>
     readFileSync(await store.pathOf(video, 'source', folder, new AbortController().signal), 'utf8'),
   );
 

@@ -108,7 +108,7 @@ export function converting(store: Store, settings: JobSettings): Work {
         );
       }
       if (await change({ state: 'converting', attempts: attempts + 1 }))
-        await store.withScratch(convertIn);
+        await store.scratch.use(convertIn);
     } catch (thrown) {
       const isAway =
         !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';

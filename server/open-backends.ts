@@ -5,7 +5,6 @@ import { FramewellError } from '../core/errors.js';
 import type { S3Store } from './hosting/s3-store.js';
 import type { ResumableUploads } from './http/routes.js';
 import type { Log } from './log.js';
-import { optional } from './optional.js';
 import { LocalQueue } from './queue/local-queue.js';
 import type { Queue } from './queue/queue.js';
 import { FolderStore, type Role } from './store/folder-store.js';
@@ -32,7 +31,7 @@ export function openStore(
   if (endpoint && !store)
     throw new FramewellError('bad-argument', 'An endpoint needs a store, such as s3://videos.');
   if (!store) return FolderStore.open(data!, role, log);
-  const loading = optional(
+  const loading = loadOptional(
     'A store in S3',
     '@aws-sdk/client-s3 @aws-sdk/lib-storage',
     () => import('./hosting/s3-store.js'),
@@ -42,7 +41,7 @@ export function openStore(
 
 export async function openQueue(url: string | undefined, log: Log): Promise<Queue> {
   if (!url) return new LocalQueue();
-  const { RedisQueue } = await optional(
+  const { RedisQueue } = await loadOptional(
     'A queue in Redis',
     'bullmq ioredis',
     () => import('./hosting/redis-queue.js'),
@@ -57,7 +56,7 @@ export function openTus(
   log: Log,
 ): Promise<ResumableUploads> {
   const inFolder = store instanceof FolderStore;
-  return optional(
+  return loadOptional(
     'Resumable uploads',
     `@tus/server @tus/${inFolder ? 'file' : 's3'}-store`,
     async () => {
@@ -70,4 +69,16 @@ export function openTus(
       return new TusServer(videos, uploads, keptSeconds, log);
     },
   );
+}
+
+/** Loads a feature that needs optional `packages`. If they are missing, the error says how to install them. */
+function loadOptional<T>(what: string, packages: string, load: () => Promise<T>): Promise<T> {
+  return load().catch((cause: NodeJS.ErrnoException) => {
+    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
+    throw new FramewellError(
+      'no-package',
+      `${what}: install the packages for it with "npm install ${packages}".`,
+      { cause },
+    );
+  });
 }

@@ -15,7 +15,7 @@ export function upgradeVideo(
   video: StoredVideo,
   options: PreviewOptions & { signal: AbortSignal },
 ): Promise<void> {
-  return store.withScratch(async (folder) => {
+  return store.scratch.use(async (folder) => {
     const path = join(folder, FILES.video);
     const stored = await store.pathOf(video, 'video', folder, options.signal);
     if (stored !== path) await copyFile(stored, path, constants.COPYFILE_FICLONE);

@@ -96,8 +96,8 @@ export class Videos {
     };
 
     makeRoom(length);
-    return this.store
-      .withScratch(async (scratch) => {
+    return this.store.scratch
+      .use(async (scratch) => {
         const { id, size } = await receive(upload.open(), join(scratch, FILES.source), makeRoom);
         const key = { owner, id };
         if (!(await this.store.get(key))) {

@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { transfer } from 'comlink';
 import { FramewellError } from '../../core/errors.js';
-
 import type { Stereo } from './audio/stereo.js';
 import type { WriteWorker } from './write-worker.js';
 import type { Sample } from './movie/accumulator.js';
@@ -32,12 +31,8 @@ export class AccumulatorClient {
     plan: AccumulatorPlan,
     receive: (written: WrittenFrame, index: number) => unknown,
   ): Promise<AccumulatorClient> {
-    return new AccumulatorClient(
-      worker,
-      plan,
-      await worker.answer(worker.remote.openAccumulator(plan)),
-      receive,
-    );
+    const onGpu = await worker.answer(worker.remote.openAccumulator(plan));
+    return new AccumulatorClient(worker, plan, onGpu, receive);
   }
 
   private constructor(
@@ -50,11 +45,6 @@ export class AccumulatorClient {
     this.#plan = plan;
     this.#onGpu = onGpu;
     this.#receive = receive;
-  }
-
-  /** Whether a frame may have to be drawn again. */
-  get canFault(): boolean {
-    return this.#onGpu;
   }
 
   /** Adds a sample to the current frame, and closes the sample. */

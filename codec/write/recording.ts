@@ -28,12 +28,8 @@ export class Recording {
     const folder = new TakeFolder();
     const worker = await WriteWorker.open();
     const header = { version: VERSION, started: Date.now(), ...plan };
-    const recording = new Recording(
-      folder,
-      header,
-      worker,
-      (await holdLock(folder.lock('making')))!,
-    );
+    const unlock = await holdLock(folder.lock('making'));
+    const recording = new Recording(folder, header, worker, unlock!);
     const fail = (failure: ErrorData): void => recording.#failed.abort(fromErrorData(failure));
     try {
       await folder.create();

@@ -1,7 +1,7 @@
 import { rm, stat } from 'node:fs/promises';
 import { PEAKS_PER_SECOND, PREVIEW_HEADER_BYTES } from '../../core/formats/preview.js';
 import type { VideoInfo } from '../../core/video-record.js';
-import { byLine, input, onFrames, ProgramError, run, words } from '../ffmpeg/run.js';
+import { byLine, input, onFrames, ProgramError, run, WITH_PROGRESS, words } from '../ffmpeg/run.js';
 import { measurePeaks } from './peaks.js';
 import {
   PREVIEW_QUALITIES,
@@ -80,11 +80,8 @@ async function fittingPictures(
     const [source, target] = step === 0 ? [video, files.best] : [files.best, files.lesser];
     if (step > 0 || !hasDraft) {
       const args = previewArguments(info, quality, { source, target }, threads);
-      const progress = onFrames((done) => step === 0 && onProgress?.(done / frames));
-      await run('ffmpeg', ['-nostdin', '-progress', 'pipe:1', ...args], signal, {
-        read: progress,
-        onStart,
-      });
+      const read = onFrames((done) => step === 0 && onProgress?.(done / frames));
+      await run('ffmpeg', [...WITH_PROGRESS, ...args], signal, { read, onStart });
     }
     const places = await placesOfPackets(target, signal);
     if (places.length !== frames) throw new ProgramError('its preview could not be made');

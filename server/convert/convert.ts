@@ -8,7 +8,7 @@ import { normaliseArguments, posterArguments, type Files } from './arguments.js'
 import { colourTableOf } from './colour-table.js';
 import { findDamage } from './damage.js';
 import { editedPackets, editsToApply, RAW_TIMES } from './edits.js';
-import { onFrames, ProgramError, run } from '../ffmpeg/run.js';
+import { onFrames, ProgramError, run, WITH_PROGRESS } from '../ffmpeg/run.js';
 import { isStartNote, type FilterInputs } from './filters.js';
 import { whatIsMissing } from './missing.js';
 import { checkPixels, planConversion, type ConversionPlan } from './plan.js';
@@ -72,13 +72,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
       if (isStartNote(text) && ++starts > 1 && !recipe.changesSize && !plan.geometry.isCropped)
         restart.abort();
     };
-    const args = [
-      '-nostdin',
-      '-progress',
-      'pipe:1',
-      ...guard,
-      ...normaliseArguments(recipe, files, threads),
-    ];
+    const args = [...WITH_PROGRESS, ...guard, ...normaliseArguments(recipe, files, threads)];
     const stop = AbortSignal.any([restart.signal, ...(signal ? [signal] : [])]);
     try {
       const complaints = await run('ffmpeg', args, stop, { read, onStart, onLog });

@@ -40,7 +40,9 @@ export const byLine =
   (output: Readable): void =>
     void createInterface(output).on('line', onLine);
 
-/** Reads how many frames ffmpeg has written from the output of `-progress pipe:1`. */
+export const WITH_PROGRESS = ['-nostdin', '-progress', 'pipe:1'];
+
+/** Reads how many frames ffmpeg has written, from the output of a run `WITH_PROGRESS`. */
 export const onFrames = (report: (frames: number) => void): ((output: Readable) => void) =>
   byLine((line) => line.startsWith('frame=') && report(Number(line.slice('frame='.length))));
 

@@ -89,10 +89,6 @@ export class S3Store implements Store {
     return videos;
   }
 
-  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    return this.scratch.use(work);
-  }
-
   async add(video: StoredVideo, folder: string): Promise<boolean> {
     const stored = await this.bucket.read(recordOf(video));
     if (stored && this.#records.parse(stored.text, video)) return false;

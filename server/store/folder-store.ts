@@ -87,10 +87,6 @@ export class FolderStore implements Store {
     return (await this.all()).filter(isOnItsWay);
   }
 
-  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T> {
-    return this.scratch.use(work);
-  }
-
   add(video: StoredVideo, scratch: string): Promise<boolean> {
     return this.#exclusively(video, async () => {
       if (await this.#current(video)) return false;

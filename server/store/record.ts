@@ -25,7 +25,7 @@ export class RecordReader {
 }
 
 /** Returns undefined unless the text is a valid record of this video. */
-export function parseRecord(text: string, { owner, id }: Key): StoredVideo | undefined {
+function parseRecord(text: string, { owner, id }: Key): StoredVideo | undefined {
   try {
     const video = JSON.parse(text) as StoredVideo;
     const isWhole =

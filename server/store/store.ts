@@ -50,8 +50,6 @@ export interface Store {
   unfinished(): Promise<StoredVideo[]>;
 
   readonly scratch: Scratch;
-  /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
-  withScratch<T>(work: (folder: string) => Promise<T>): Promise<T>;
   /** Stores a video with its `FILES` from a folder, which may be moved away. False if the video exists already. */
   add(video: StoredVideo, folder: string): Promise<boolean>;
   /** Changes a record atomically. `change` may be called more than once, and returns undefined to change nothing. */

@@ -41,7 +41,7 @@ export class LiveMixer {
   }
 
   get aligners(): AudioAligner[] {
-    return this.#readers.map(({ aligner: placer }) => placer);
+    return this.#readers.map(({ aligner }) => aligner);
   }
 
   /** Resolves once each of these taps has delivered its audio up to `time`, or has stopped. */

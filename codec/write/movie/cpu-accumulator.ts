@@ -48,16 +48,9 @@ export class CpuAccumulator implements Accumulator {
   average(): Promise<Uint8Array<ArrayBuffer>> {
     const { depth, alpha } = this.#format;
     const bytes = new Uint8Array(bytesIn(this.#format));
-    if (depth === 8 && !alpha)
-      developOpaque(this.#sums, this.#count, this.#codes, new Int32Array(bytes.buffer));
-    else
-      developFinely(
-        this.#sums,
-        this.#count,
-        this.#codes,
-        depth === 8 ? bytes : new Uint16Array(bytes.buffer),
-        alpha,
-      );
+    const inputs = [this.#sums, this.#count, this.#codes] as const;
+    if (depth === 8 && !alpha) developOpaque(...inputs, new Int32Array(bytes.buffer));
+    else developFinely(...inputs, depth === 8 ? bytes : new Uint16Array(bytes.buffer), alpha);
     this.clear();
     return Promise.resolve(bytes);
   }

@@ -78,15 +78,11 @@ export class TakeFolder {
     return text ? (JSON.parse(text) as Notes[Name]) : undefined;
   }
 
-  note<Name extends keyof Notes>(name: Name, value: Notes[Name]): Promise<void> {
-    return this.save(`${name}.json`, JSON.stringify(value));
-  }
-
   /** Writes one of the JSON files, atomically. */
-  save(name: string, contents: Blob | string): Promise<void> {
+  note<Name extends keyof Notes>(name: Name, value: Notes[Name]): Promise<void> {
     return stored(async () => {
-      const writable = await (await this.#entry(name, true)).createWritable();
-      await writable.write(contents);
+      const writable = await (await this.#entry(`${name}.json`, true)).createWritable();
+      await writable.write(JSON.stringify(value));
       await writable.close();
     });
   }

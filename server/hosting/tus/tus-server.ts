@@ -4,7 +4,7 @@ import { FramewellError } from '../../../core/errors.js';
 import { refusalOf } from '../../http/refusal.js';
 import type { ResumableUploads } from '../../http/routes.js';
 import type { Log } from '../../log.js';
-import type { Videos } from '../../videos.js';
+import type { IncomingVideo, Videos } from '../../videos.js';
 import type { UploadStore } from './upload-store.js';
 
 /** The response header that gives the id of the video that a complete upload has become. */
@@ -122,12 +122,7 @@ export class TusServer implements ResumableUploads {
     return this.#adoptions.get(id)!;
   }
 
-  #factsOf({ id, size, metadata }: Upload): {
-    owner: string;
-    name: string;
-    convert: boolean;
-    length?: number;
-  } {
+  #factsOf({ id, size, metadata }: Upload): Omit<IncomingVideo, 'open'> {
     return {
       owner: id.slice(this.#uploads.prefix.length).split('-')[0],
       name: metadata?.name || metadata?.filename || 'video',
