@@ -21,8 +21,8 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
   if (!store) throw new Error('Name the store with --store s3://bucket.');
   requireDataFolder(data);
   const target = await openStore({ store, endpoint }, 'alone', printLine);
-  const faults: string[] = [];
-  const folder = await FolderStore.open(data, 'server', (line) => faults.push(line));
+  const problems: string[] = [];
+  const folder = await FolderStore.open(data, 'server', (line) => problems.push(line));
   try {
     const all = await folder.all();
     let copied = 0;
@@ -30,12 +30,12 @@ async function copy({ data = 'framewell-data', store, endpoint }: StoreOptions):
       const path = folder.folderOf(video);
       const files = video.state === 'ready' ? Object.values(FILES) : [FILES.source];
       const absent = files.map((name) => join(path, name)).find((file) => !existsSync(file));
-      if (absent) faults.push(`${absent} is missing.`);
+      if (absent) problems.push(`${absent} is missing.`);
       copied += Number(await target.add(video, path));
       drawBar((done + 1) / all.length);
     }
     console.log(`${copied} videos copied, and ${all.length - copied} were there already.`);
-    if (faults.length > 0) throw new Error(['The copy is not whole.', ...faults].join('\n'));
+    if (problems.length > 0) throw new Error(['The copy is not whole.', ...problems].join('\n'));
   } finally {
     await Promise.all([folder.close(), target.close()]);
   }

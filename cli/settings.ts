@@ -73,7 +73,7 @@ export const uploadSettings = (): Option[] => [
 ];
 
 export function withSettings(command: Command, ...groups: Option[][]): Command {
-  return groups.flat().reduce((so, option) => so.addOption(option), command);
+  return groups.flat().reduce((built, option) => built.addOption(option), command);
 }
 
 export function optionsFrom(

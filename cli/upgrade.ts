@@ -29,20 +29,22 @@ async function upgrade(settings: StoreFlags, signal: AbortSignal): Promise<void>
   if (place.data) requireDataFolder(place.data);
   checkFfmpeg();
   const store = await openStore(place, 'server', printLine);
-  const faults: string[] = [];
+  const problems: string[] = [];
   try {
     const due = (await store.all()).filter(lacksPreview);
     for (const [done, video] of due.entries()) {
       const onProgress = (part: number): void => drawBar((done + 0.99 * part) / due.length);
       await upgradeVideo(store, video, { threads, signal, onProgress }).catch((error: unknown) => {
         signal.throwIfAborted();
-        faults.push(`${video.id.slice(0, 12)} ${quoted(video.name)}: ${quoted(messageOf(error))}`);
+        problems.push(
+          `${video.id.slice(0, 12)} ${quoted(video.name)}: ${quoted(messageOf(error))}`,
+        );
       });
     }
     if (due.length > 0) drawBar(1);
-    console.log(`Videos upgraded: ${due.length - faults.length}.`);
-    if (faults.length > 0)
-      throw new Error(['These are as they were, and still play.', ...faults].join('\n'));
+    console.log(`Videos upgraded: ${due.length - problems.length}.`);
+    if (problems.length > 0)
+      throw new Error(['These are as they were, and still play.', ...problems].join('\n'));
   } finally {
     await store.close();
   }

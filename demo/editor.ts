@@ -13,7 +13,7 @@ import { Playhead } from './stage/playhead.js';
 export class ProjectEditor {
   readonly master = new AudioContext().createGain();
   readonly media: Media;
-  readonly transport: Playhead;
+  readonly playhead: Playhead;
   history!: History;
   stage!: Stage;
   pickedItem?: string;
@@ -42,14 +42,14 @@ export class ProjectEditor {
     onStoredElsewhere((changed) => editor.history.commit(changed));
     editor.#load();
     // Start after the sample's fade from black.
-    if (!stored) editor.transport.seek(2);
+    if (!stored) editor.playhead.seek(2);
     return editor;
   }
 
   private constructor(library: Library) {
     this.master.connect(this.master.context.destination);
     this.media = new Media(library, () => this.#load());
-    this.transport = new Playhead(this.media, this.master);
+    this.playhead = new Playhead(this.media, this.master);
   }
 
   get project(): Project {
@@ -75,11 +75,11 @@ export class ProjectEditor {
   /** One step of the draw loop. Returns whether it drew. */
   step(): boolean {
     if (this.exporting) return false;
-    const { stage, transport } = this;
+    const { stage, playhead } = this;
     stage.playback.update();
-    transport.advance(this.project, stage.playback.waiting);
-    stage.pose(transport.time);
-    return !stage.playback.waiting && stage.draw(transport.time);
+    playhead.advance(this.project, stage.playback.waiting);
+    stage.pose(playhead.time);
+    return !stage.playback.waiting && stage.draw(playhead.time);
   }
 
   /** Adds or replaces an item, and picks it. */
@@ -93,7 +93,7 @@ export class ProjectEditor {
   }
 
   /** Adds a video to the project. If the project has it already, even as missing, its clips are kept. */
-  bringIn(asset: VideoAsset): void {
+  importAsset(asset: VideoAsset): void {
     const known = this.project.assets.find(({ src }) => src === asset.src) ?? asset;
     this.pickedAsset = known.id;
     this.media.forget(known.src);
@@ -114,7 +114,7 @@ export class ProjectEditor {
 
   /** Replaces the whole project. This can be undone, like any edit. */
   replace(project: Project): void {
-    this.transport.seek(0);
+    this.playhead.seek(0);
     this.history.commit(project);
   }
 
@@ -130,7 +130,7 @@ export class ProjectEditor {
 
   async export(): Promise<void> {
     const exporting: ProjectEditor['exporting'] = { stop: new AbortController() };
-    this.transport.seek(this.transport.time);
+    this.playhead.seek(this.playhead.time);
     await this.media.load(this.project);
     const lacking = this.project.items.some((item) => this.media.isMissing(this.project, item));
     if (lacking && !confirm('Some items are missing. Export all the same?')) return;

@@ -22,9 +22,9 @@ function run(editor: ProjectEditor): void {
   }
 
   function show(): void {
-    const playhead = `${editor.transport.time} ${editor.transport.playing} ${editor.stage.standIn}`;
-    if (editor.dirty || playhead !== shown) render(appView(editor, tick), document.body);
-    [editor.dirty, shown] = [false, playhead];
+    const state = `${editor.playhead.time} ${editor.playhead.playing} ${editor.stage.standIn}`;
+    if (editor.dirty || state !== shown) render(appView(editor, tick), document.body);
+    [editor.dirty, shown] = [false, state];
   }
 
   requestAnimationFrame(function loop() {

@@ -255,14 +255,14 @@ describe('the contracts', () => {
           t.after(() => queue.close());
           await work(queue, []);
         });
-      const ticket = (id) => ({ owner: ann, id, queued: 1 });
+      const request = (id) => ({ owner: ann, id, queued: 1 });
 
       test('runs each job once, one at a time and the oldest first, unless it is cancelled', async (queue, log) => {
-        for (const id of 'abacd') await queue.add(ticket(id));
-        await queue.cancel(ticket('c'));
+        for (const id of 'abacd') await queue.add(request(id));
+        await queue.cancel(request('c'));
         queue.work(async ({ id }) => {
           log.push(id);
-          await queue.add(ticket(id));
+          await queue.add(request(id));
           await sleep(20);
           log.push(id.toUpperCase());
         });
@@ -291,11 +291,11 @@ describe('the contracts', () => {
           onProgress(0.5);
           await once(stop, 'abort');
         });
-        for (const id of 'ABC') await queue.add(ticket(id));
-        await until(async () => (await queue.progressOf(ticket('A'))) === 0.5);
-        for (const id of 'aABb') await queue.add(ticket(id));
+        for (const id of 'ABC') await queue.add(request(id));
+        await until(async () => (await queue.progressOf(request('A'))) === 0.5);
+        for (const id of 'aABb') await queue.add(request(id));
         await until(() => log.includes('b'));
-        for (const id of 'BA') await queue.cancel(ticket(id));
+        for (const id of 'BA') await queue.cancel(request(id));
         await until(() => log.length === 4, 5000);
         assert.equal(log.join(''), 'AabC');
       });
@@ -305,16 +305,16 @@ describe('the contracts', () => {
           onProgress(0.25);
           log.push(await once(stop, 'abort'));
         });
-        await queue.add(ticket('a'));
-        await until(async () => (await queue.progressOf(ticket('a'))) === 0.25);
-        assert.equal(await queue.progressOf(ticket('b')), 0);
-        await queue.cancel(ticket('a'));
+        await queue.add(request('a'));
+        await until(async () => (await queue.progressOf(request('a'))) === 0.25);
+        assert.equal(await queue.progressOf(request('b')), 0);
+        await queue.cancel(request('a'));
         await until(() => log.length === 1, 5000);
       });
 
       test('tries a job again that has rejected', async (queue, log) => {
         queue.work(async () => assert.ok(log.push('try') > 1));
-        await queue.add(ticket('a'));
+        await queue.add(request('a'));
         await until(() => log.length === 2, 5000);
       });
 
@@ -327,7 +327,7 @@ describe('the contracts', () => {
             log.push('started');
             log.push(await sleep(300, 'done', { signal }).catch(() => 'stopped'));
           });
-          for (const id of 'ab') await queue.add(ticket(id));
+          for (const id of 'ab') await queue.add(request(id));
           await until(() => log.length > 0);
           await queue.close(grace);
           assert.deepEqual(log, ['started', outcome]);

@@ -9,7 +9,7 @@ import { convert, defaultThreads } from './convert/convert.js';
 import { ProgramInterrupted } from './ffmpeg/run.js';
 import type { Limits } from './limits.js';
 import { quoted, type Log } from './log.js';
-import { LaneLimit, MOST_SHORT_BYTES } from './queue/lane-limit.js';
+import { LaneLimit, MAX_SHORT_BYTES } from './queue/lane-limit.js';
 import { nameOf, RETRY_MS, type ConversionRequest, type Work } from './queue/queue.js';
 import { isDiskFull } from './store/durable.js';
 import { noteWriter } from './store/scratch.js';
@@ -22,29 +22,29 @@ export interface JobSettings {
 }
 
 /** A video that crashes the process is tried only this many times. */
-const MOST_ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** 0, and the conventional exit codes (128 + the signal's number) of a program that handles one of those signals. */
 const CLEAN_EXITS = [0, 129, 130, 143];
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Returns the queue's job: it converts a stored video and writes the outcome to its record. The video goes back to
  * waiting if the job is stopped or interrupted, if the store is unreachable, or if it is too long for its lane.
  */
-export function converting(store: Store, settings: JobSettings): Work {
+export function conversionJob(store: Store, settings: JobSettings): Work {
   const { limits, threads = defaultThreads(), log } = settings;
-  return async (ticket, stop, onProgress, lane) => {
+  return async (request, stop, onProgress, lane) => {
     const began = performance.now();
-    const video = await store.get(ticket);
+    const video = await store.get(request);
     if (!video) {
-      const line = `${ticket.id.slice(0, 12)} is not in this store. It was deleted, or its server has another store.`;
-      return void log(line, { level: 'error', id: ticket.id, outcome: 'missing' });
+      const line = `${request.id.slice(0, 12)} is not in this store. It was deleted, or its server has another store.`;
+      return void log(line, { level: 'error', id: request.id, outcome: 'missing' });
     }
-    if (!isFor(ticket, video)) return undefined;
-    if (lane === 'short' && video.size > MOST_SHORT_BYTES) return 'medium';
+    if (!isCurrent(request, video)) return undefined;
+    if (lane === 'short' && video.size > MAX_SHORT_BYTES) return 'medium';
     const { id, name } = video;
-    const wasInterrupted = await store.scratch.wasInterrupted(nameOf(ticket));
+    const wasInterrupted = await store.scratch.wasInterrupted(nameOf(request));
     const attempts = video.attempts - Number(wasInterrupted && video.state === 'converting');
     const report = (outcome: string, error?: string): void => {
       const seconds = Number(((performance.now() - began) / 1000).toFixed(1));
@@ -53,18 +53,18 @@ export function converting(store: Store, settings: JobSettings): Work {
     };
     // The video may have been deleted since, or converted by another worker because this one seemed dead.
     const change = (fields: Partial<StoredVideo>): Promise<StoredVideo | undefined> =>
-      store.update(ticket, (now) => (isFor(ticket, now) ? { ...now, ...fields } : undefined));
-    const timeUp = AbortSignal.timeout(
-      Math.min(LONGEST_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
+      store.update(request, (now) => (isCurrent(request, now) ? { ...now, ...fields } : undefined));
+    const timeout = AbortSignal.timeout(
+      Math.min(MAX_TIMER_MS, Math.ceil(limits.jobSeconds * 1000)),
     );
     const limit = new LaneLimit(lane, threads);
     const exiting = new AbortController();
-    const signal = AbortSignal.any([stop, timeUp, exiting.signal, limit.passed]);
+    const signal = AbortSignal.any([stop, timeout, exiting.signal, limit.passed]);
     // Handles a process that exits without calling `close`, as on Ctrl-C.
     const stopWatching = onExit((code, ending) => {
       exiting.abort();
       if (ending ? INTERRUPTIONS.includes(ending) : CLEAN_EXITS.includes(code ?? 0))
-        store.scratch.noteInterrupted(nameOf(ticket));
+        store.scratch.noteInterrupted(nameOf(request));
     });
 
     async function convertIn(folder: string): Promise<void> {
@@ -84,7 +84,7 @@ export function converting(store: Store, settings: JobSettings): Work {
       });
       limit.close();
       const convertedSize = (await stat(target)).size + (await stat(poster)).size;
-      if (!isFor(ticket, await store.get(ticket))) return report('superseded');
+      if (!isCurrent(request, await store.get(request))) return report('superseded');
       await store.attach(video!, folder, ['video', 'poster']);
       const facts = { warning, info, convertedSize, previewVersion: PREVIEW_VERSION };
       await change({ state: 'ready', progress: 1, ...facts, attempts });
@@ -92,38 +92,39 @@ export function converting(store: Store, settings: JobSettings): Work {
     }
 
     /** Restores the count of attempts, so that this one is not taken for a crash. Retries until the store is back. */
-    async function putBack(): Promise<void> {
+    async function resetToWaiting(): Promise<void> {
       try {
         await change({ state: 'waiting', attempts });
       } catch {
-        if (await sleep(RETRY_MS, true, { signal: stop }).catch(() => false)) await putBack();
+        if (await sleep(RETRY_MS, true, { signal: stop }).catch(() => false))
+          await resetToWaiting();
       }
     }
 
     try {
-      if (attempts >= MOST_ATTEMPTS) {
+      if (attempts >= MAX_ATTEMPTS) {
         throw new FramewellError(
           'conversion-failed',
-          `The server stopped ${MOST_ATTEMPTS} times while converting this video.`,
+          `The server stopped ${MAX_ATTEMPTS} times while converting this video.`,
         );
       }
       if (await change({ state: 'converting', attempts: attempts + 1 }))
         await store.scratch.use(convertIn);
     } catch (thrown) {
-      const isAway =
-        !timeUp.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
-      const isPutOff = isAway || thrown instanceof ProgramInterrupted;
-      if (stop.aborted || limit.moveTo || isPutOff) {
+      const isStoreDown =
+        !timeout.aborted && thrown instanceof FramewellError && thrown.code === 'storage-failed';
+      const isPostponed = isStoreDown || thrown instanceof ProgramInterrupted;
+      if (stop.aborted || limit.moveTo || isPostponed) {
         if (!stop.aborted && !limit.moveTo) report('put off', messageOf(thrown));
-        await putBack();
+        await resetToWaiting();
         if (stop.aborted) return void report('stopped');
         if (limit.moveTo) return limit.moveTo;
         throw thrown;
       }
-      const error = timeUp.aborted
+      const error = timeout.aborted
         ? `Converting took longer than the limit of ${limits.jobSeconds} s.`
-        : sentenceFor(thrown);
-      report('failed', timeUp.aborted ? error : messageOf(thrown));
+        : userMessageFor(thrown);
+      report('failed', timeout.aborted ? error : messageOf(thrown));
       await change({ state: 'failed', error, attempts });
     } finally {
       stopWatching();
@@ -133,11 +134,11 @@ export function converting(store: Store, settings: JobSettings): Work {
   };
 }
 
-function isFor({ queued }: ConversionRequest, video: StoredVideo | undefined): boolean {
+function isCurrent({ queued }: ConversionRequest, video: StoredVideo | undefined): boolean {
   return video?.queued === queued && isOnItsWay(video);
 }
 
-function sentenceFor(thrown: unknown): string {
+function userMessageFor(thrown: unknown): string {
   if (thrown instanceof FramewellError) return thrown.message;
   return isDiskFull(thrown)
     ? 'The disk is full.'

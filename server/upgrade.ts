@@ -1,7 +1,7 @@
 import { constants, copyFile, stat, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PREVIEW_VERSION } from '../core/formats/preview.js';
-import { addPreview, placesOfPackets, type PreviewOptions } from './convert/add-preview.js';
+import { addPreview, packetRanges, type PreviewOptions } from './convert/add-preview.js';
 import { noteWriter } from './store/scratch.js';
 import { FILES, type Store, type StoredVideo } from './store/store.js';
 
@@ -21,7 +21,7 @@ export function upgradeVideo(
     if (stored !== path) await copyFile(stored, path, constants.COPYFILE_FICLONE);
 
     // Cut off any preview that was left by a run which was killed before it could update the record.
-    const packets = await placesOfPackets(path, options.signal);
+    const packets = await packetRanges(path, options.signal);
     const bare = packets.reduce((end, { start, size }) => Math.max(end, start + size), 0);
     await truncate(path, bare);
     await addPreview(path, video.info!, { ...options, onStart: (pid) => noteWriter(folder, pid) });

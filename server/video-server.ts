@@ -4,7 +4,7 @@ import { checkFfmpeg } from './ffmpeg/check-ffmpeg.js';
 import { checkAccessOptions } from './http/access.js';
 import { createHandler, type Handler, type HandlerOptions } from './http/handler.js';
 import type { Services } from './http/routes.js';
-import { converting } from './job.js';
+import { conversionJob } from './job.js';
 import { limitsWith, type Limits } from './limits.js';
 import { printLine, type Log } from './log.js';
 import { openQueue, openStore, openTus, type StoreOptions } from './open-backends.js';
@@ -33,7 +33,7 @@ export interface VideoServer extends Handler {
 }
 
 /** How often lost jobs and expired uploads are looked for. */
-const TIDY_MS = 15_000;
+const MAINTENANCE_MS = 15_000;
 
 /** A request handler that takes uploads, converts them to the one format and serves them. */
 export function createVideoServer(options: VideoServerOptions): VideoServer {
@@ -55,9 +55,9 @@ export function createVideoServer(options: VideoServerOptions): VideoServer {
       services.resumable = await openTus(store, videos, limits.uploadSeconds, log);
     if (!options.queue) {
       await videos.requeue();
-      queue.work(converting(store, { limits, threads, log }));
+      queue.work(conversionJob(store, { limits, threads, log }));
     }
-    void keepTidy(services, options.queue !== undefined, closing.signal, log);
+    void runMaintenance(services, options.queue !== undefined, closing.signal, log);
     return services;
   }
 
@@ -74,22 +74,22 @@ export function createVideoServer(options: VideoServerOptions): VideoServer {
   });
 }
 
-async function keepTidy(
+async function runMaintenance(
   { videos, resumable }: Services,
   requeues: boolean,
   signal: AbortSignal,
   log: Log,
 ): Promise<void> {
   while (!signal.aborted) {
-    const chores = [requeues && videos.requeue(), resumable?.removeExpired()].filter(
-      (chore) => !!chore,
+    const tasks = [requeues && videos.requeue(), resumable?.removeExpired()].filter(
+      (task) => !!task,
     );
-    for (const chore of await Promise.allSettled(chores)) {
+    for (const task of await Promise.allSettled(tasks)) {
       // An unreachable queue is not logged here, because the queue logs that itself.
-      const isNews =
-        chore.status === 'rejected' && chore.reason instanceof FramewellError && !signal.aborted;
-      if (isNews) log(`Tidying failed: ${messageOf(chore.reason)}`, { level: 'error' });
+      const shouldLog =
+        task.status === 'rejected' && task.reason instanceof FramewellError && !signal.aborted;
+      if (shouldLog) log(`Tidying failed: ${messageOf(task.reason)}`, { level: 'error' });
     }
-    await sleep(TIDY_MS, undefined, { signal, ref: false }).catch(() => {});
+    await sleep(MAINTENANCE_MS, undefined, { signal, ref: false }).catch(() => {});
   }
 }

@@ -1,6 +1,6 @@
 import { FramewellError } from '../core/errors.js';
 import { checkFfmpeg } from './ffmpeg/check-ffmpeg.js';
-import { converting } from './job.js';
+import { conversionJob } from './job.js';
 import { limitsWith } from './limits.js';
 import { printLine } from './log.js';
 import { openQueue, openStore, type StoreOptions } from './open-backends.js';
@@ -28,6 +28,6 @@ export async function createVideoWorker(options: VideoWorkerOptions): Promise<Vi
   checkFfmpeg();
   const store = await openStore(options, 'worker', log);
   const queue = await openQueue(options.queue, log);
-  queue.work(converting(store, { limits, threads, log }));
+  queue.work(conversionJob(store, { limits, threads, log }));
   return { close: (grace) => queue.close(grace).finally(() => store.close()) };
 }

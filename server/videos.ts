@@ -24,7 +24,7 @@ export interface IncomingVideo {
 }
 
 const LONGEST_NAME = 255;
-const HEALTH_MS = 3000;
+const HEALTH_TIMEOUT_MS = 3000;
 
 /** The operations on stored videos, independent of HTTP. */
 export class Videos {
@@ -32,7 +32,7 @@ export class Videos {
   readonly #queue: Queue;
   readonly #limits: Limits;
   /** The bytes reserved for uploads in progress, by user. */
-  readonly #arriving = new Map<string, number>();
+  readonly #incomingBytes = new Map<string, number>();
   #clock = 0;
 
   constructor(store: Store, queue: Queue, limits: Limits) {
@@ -69,7 +69,7 @@ export class Videos {
     this.#checkRoom(length, 0);
     this.#checkRoom(
       length,
-      otherBytes + (await this.store.bytesOf(owner)) + (this.#arriving.get(owner) ?? 0),
+      otherBytes + (await this.store.bytesOf(owner)) + (this.#incomingBytes.get(owner) ?? 0),
     );
   }
 
@@ -80,13 +80,13 @@ export class Videos {
     const stored = await this.store.bytesOf(owner);
     // A re-upload needs no room, but only its hash can tell. So let it in if a stored video has the same size.
     const maybeKnown =
-      stored + length > this.#limits.userBytes && (await this.#hasOneOf(owner, length));
+      stored + length > this.#limits.userBytes && (await this.#hasVideoOfSize(owner, length));
     let reserved = 0;
-    const others = (): number => (this.#arriving.get(owner) ?? 0) - reserved;
+    const others = (): number => (this.#incomingBytes.get(owner) ?? 0) - reserved;
     const reserve = (bytes: number): void => {
       const total = others() + bytes;
-      if (total > 0) this.#arriving.set(owner, total);
-      else this.#arriving.delete(owner);
+      if (total > 0) this.#incomingBytes.set(owner, total);
+      else this.#incomingBytes.delete(owner);
       reserved = bytes;
     };
     const makeRoom = (bytes: number): void => {
@@ -105,7 +105,7 @@ export class Videos {
           this.#checkRoom(size, await this.store.bytesOf(owner));
           const video = newVideo({ ...key, name, size, added: this.#now() }, convert);
           if (await this.store.add(video, scratch))
-            return { video: await this.#offer(video), isNew: true };
+            return { video: await this.#enqueue(video), isNew: true };
         }
         return { video: await (convert ? this.convert(key) : this.find(key)), isNew: false };
       })
@@ -119,7 +119,7 @@ export class Videos {
     const waiting = await this.store.update(key, (video) =>
       video.state === 'kept' || video.state === 'failed' ? { ...video, ...fresh } : undefined,
     );
-    return this.#offer(waiting ?? (await this.find(key)));
+    return this.#enqueue(waiting ?? (await this.find(key)));
   }
 
   async remove(key: Key): Promise<void> {
@@ -137,20 +137,20 @@ export class Videos {
 
   /** Whether the store and the queue can be used. */
   async health(): Promise<{ store: boolean; queue: boolean }> {
-    const late = AbortSignal.timeout(HEALTH_MS);
+    const timeout = AbortSignal.timeout(HEALTH_TIMEOUT_MS);
     const [store, queue] = await Promise.allSettled(
-      [this.store, this.#queue].map((part) => unlessAborted(part.check(), late)),
+      [this.store, this.#queue].map((part) => unlessAborted(part.check(), timeout)),
     );
     return { store: store.status === 'fulfilled', queue: queue.status === 'fulfilled' };
   }
 
   /** Queues a video if it is waiting. An unreachable queue is ignored, because `requeue` adds the job later. */
-  async #offer(video: StoredVideo): Promise<StoredVideo> {
+  async #enqueue(video: StoredVideo): Promise<StoredVideo> {
     if (isOnItsWay(video)) await this.#queue.add(video).catch(() => {});
     return video;
   }
 
-  async #hasOneOf(owner: string, size: number): Promise<boolean> {
+  async #hasVideoOfSize(owner: string, size: number): Promise<boolean> {
     for (let cursor: string | null = ''; size > 0 && cursor !== null;) {
       const { videos, next } = await this.store.page(owner, { cursor, limit: 200 });
       if (videos.some((video) => video.size === size)) return true;

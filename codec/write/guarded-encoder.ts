@@ -32,7 +32,7 @@ export class GuardedEncoder<Input, Options = never> {
   encode(input: Input, options?: Options): void {
     if (this.#failed.signal.aborted) return;
     try {
-      (this.#encoder ??= this.#create(this.#notice)).encode(input, options);
+      (this.#encoder ??= this.#create(this.#onError)).encode(input, options);
     } catch (error) {
       this.#fail(messageOf(error));
     }
@@ -42,15 +42,15 @@ export class GuardedEncoder<Input, Options = never> {
   async drainTo(count: number): Promise<void> {
     while (this.#encoder && this.#encoder.encodeQueueSize > count) {
       const encoder = this.#encoder;
-      await this.#watch(
-        new Promise((go) => encoder.addEventListener('dequeue', go, { once: true })),
+      await this.#waitFor(
+        new Promise((resolve) => encoder.addEventListener('dequeue', resolve, { once: true })),
       );
     }
   }
 
   async flush(): Promise<void> {
     await this.drainTo(0);
-    if (this.#encoder) await this.#watch(this.#encoder.flush());
+    if (this.#encoder) await this.#waitFor(this.#encoder.flush());
   }
 
   close(): void {
@@ -59,7 +59,7 @@ export class GuardedEncoder<Input, Options = never> {
     this.#encoder = undefined;
   }
 
-  readonly #notice = (error: DOMException): void => {
+  readonly #onError = (error: DOMException): void => {
     // Chrome reclaims an idle codec, as in a long pause (https://github.com/w3c/webcodecs/issues/363).
     if (error.name === 'QuotaExceededError' && /reclaim/i.test(error.message)) {
       this.#encoder = undefined;
@@ -69,7 +69,7 @@ export class GuardedEncoder<Input, Options = never> {
   };
 
   /** Waits for `progress`, with a timeout. It never rejects: a failure is reported through `onFailure`. */
-  async #watch(progress: Promise<unknown>): Promise<void> {
+  async #waitFor(progress: Promise<unknown>): Promise<void> {
     const timer = setTimeout(() => this.#fail('it stopped working'), STALL_MS);
     await unlessAborted(progress, this.#failed.signal).catch(() => {});
     clearTimeout(timer);

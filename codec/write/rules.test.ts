@@ -123,24 +123,24 @@ describe('live sound', () => {
       length += left.length;
     };
     const gaps = [];
-    const placer = new AudioAligner(RATE, write, (gap) => gaps.push(gap));
-    const events = [[0.5, () => placer.run(0.5, 0)]];
+    const aligner = new AudioAligner(RATE, write, (gap) => gaps.push(gap));
+    const events = [[0.5, () => aligner.run(0.5, 0)]];
     let skipped = 0.5;
     for (const [from, to] of pauses) {
       const at = from - skipped;
-      events.push([from, () => placer.hold(at)], [to, () => placer.run(to, at)]);
+      events.push([from, () => aligner.hold(at)], [to, () => aligner.run(to, at)]);
       skipped += to - from;
     }
     for (let n = 0, time = 0; time < seconds; n++, time += 0.02 * (1 + drift)) {
       while (events[0]?.[0] <= time) events.shift()[1]();
       const stalled = stalls.some(([from, to]) => time >= from && time < to);
-      placer.advance(time + (time > 1 ? late : 0), stalled);
+      aligner.advance(time + (time > 1 ? late : 0), stalled);
       if (stalled) continue;
       const samples = new Float32Array(160).fill(1, Math.round((Math.ceil(time) - time) * RATE));
-      placer.hear(time + ((n * 7) % 5) * 0.004, [samples, samples]);
+      aligner.add(time + ((n * 7) % 5) * 0.004, [samples, samples]);
     }
-    placer.hold(seconds - skipped);
-    placer.advance(Infinity, true);
+    aligner.hold(seconds - skipped);
+    aligner.advance(Infinity, true);
     const lost = gaps.reduce((sum, { duration }) => sum + duration, 0);
     return { clicks, lost, seconds: length / RATE };
   }

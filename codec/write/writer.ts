@@ -20,7 +20,7 @@ export class Writer {
   readonly #journal: Journal;
   readonly #onFailure: (error: FramewellError) => void;
   readonly #broken = new Set<string>();
-  #picture!: PictureEncoder;
+  #videoEncoder!: PictureEncoder;
 
   /** Resolves once the encoders are ready. The caller closes it. */
   static async open(
@@ -31,7 +31,7 @@ export class Writer {
   ): Promise<Writer> {
     const writer = new Writer(plan, await Journal.open(folder, plan.maxBytes), device, onFailure);
     try {
-      writer.#picture = await PictureEncoder.open(plan, writer.sink);
+      writer.#videoEncoder = await PictureEncoder.open(plan, writer.sink);
       if (plan.sampleRate && plan.kind === 'movie')
         writer.audio = await AudioTrackEncoder.open(plan.sampleRate, writer.sink);
       await writer.pictures.warmUp();
@@ -54,24 +54,25 @@ export class Writer {
     this.pictures = new PictureQueue(
       plan,
       device,
-      async (index, picture) => (this.failure ? undefined : this.#picture.encode(index, picture)),
+      async (index, picture) =>
+        this.failure ? undefined : this.#videoEncoder.encode(index, picture),
       (error) => this.sink.fail(error),
     );
     this.#onFailure = onFailure;
   }
 
   get codecs(): Codecs {
-    const { codec, hardware } = this.#picture.candidate;
+    const { codec, hardware } = this.#videoEncoder.candidate;
     return { codec, hardware, sound: this.audio?.codec ?? null };
   }
 
   /** `length` is in frames. */
   async close(length: number): Promise<void> {
     await this.pictures.close();
-    await Promise.all([this.#picture.flush(), this.audio?.flush()]);
+    await Promise.all([this.#videoEncoder.flush(), this.audio?.flush()]);
     // After a failure the take ends with its last written frame.
     this.#write('end', () => this.#journal.end(this.failure ? 0 : length / this.#plan.fps));
-    this.#picture.close();
+    this.#videoEncoder.close();
     this.audio?.close();
     this.#journal.close();
   }

@@ -4,7 +4,7 @@ import { FPS, lengthOf, toFrames, TRACKS } from './project.js';
 import type { Item, MusicItem, Project, TitleItem, VideoItem } from './project.js';
 
 const FRAME = 1 / FPS;
-const SOUND = { volume: 1, soundIn: 0, soundOut: 0 };
+const AUDIO_DEFAULTS = { volume: 1, soundIn: 0, soundOut: 0 };
 
 /** Adds the entry, or replaces the entry that has the same id. */
 function put<T extends { id: string }>(list: readonly T[], entry: T): T[] {
@@ -45,7 +45,7 @@ export function newVideoItem(project: Project, asset: VideoAsset, clip: ClipId |
     clip,
     curve: STEADY,
     ...look,
-    ...SOUND,
+    ...AUDIO_DEFAULTS,
   };
 }
 
@@ -67,7 +67,7 @@ export function newMusic(name: string, src: string, length: number): MusicItem {
     name,
     src,
     offset: 0,
-    ...SOUND,
+    ...AUDIO_DEFAULTS,
     volume: 0.8,
   };
 }

@@ -10,20 +10,20 @@ const from =
   (value: unknown) =>
     typeof value === 'number' && value >= low && value <= high;
 
-const PLACED: Rules = { id: text, at: from(0), length: from(0.01) };
-const SEEN: Rules = { fadeIn: from(0), fadeOut: from(0) };
-const HEARD: Rules = { volume: from(0, 1), soundIn: from(0), soundOut: from(0) };
+const TIMED: Rules = { id: text, at: from(0), length: from(0.01) };
+const FADING: Rules = { fadeIn: from(0), fadeOut: from(0) };
+const AUDIBLE: Rules = { volume: from(0, 1), soundIn: from(0), soundOut: from(0) };
 const KINDS: Record<Item['kind'], Rules> = {
   video: {
-    ...SEEN,
-    ...HEARD,
+    ...FADING,
+    ...AUDIBLE,
     clip: (id) => id === null || text(id),
     curve: Array.isArray,
     tint: (tint) => /^#[\da-f]{6}$/i.test(tint as string),
     look: (look) => LOOKS.some((each) => each === look),
   },
-  title: { ...SEEN, text, size: from(0.01, 1) },
-  music: { ...HEARD, name: text, src: text, offset: from(0) },
+  title: { ...FADING, text, size: from(0.01, 1) },
+  music: { ...AUDIBLE, name: text, src: text, offset: from(0) },
 };
 
 /** Reads a saved project, or throws an error that names the first thing wrong with it. */
@@ -48,7 +48,7 @@ export function parseProject(json: string): Project {
     check(
       item,
       {
-        ...PLACED,
+        ...TIMED,
         ...KINDS[item.kind as Item['kind']],
         track: (track) => TRACKS[track as number]?.kind === item.kind && typeof track === 'number',
       },

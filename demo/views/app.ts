@@ -51,7 +51,7 @@ function headerView(editor: ProjectEditor, tick: () => void): TemplateResult {
       .drawAt=${stage.drawAt}
       .tick=${tick}
       @recordstart=${() => (editor.master.context as AudioContext).resume()}
-      @asset=${({ detail }: VideoRecorderEventMap['asset']) => editor.bringIn(detail.asset)}
+      @asset=${({ detail }: VideoRecorderEventMap['asset']) => editor.importAsset(detail.asset)}
     ></video-recorder>
     <button
       class="primary export"
@@ -64,7 +64,7 @@ function headerView(editor: ProjectEditor, tick: () => void): TemplateResult {
 }
 
 function previewView(editor: ProjectEditor): TemplateResult {
-  const { project, transport } = editor;
+  const { project, playhead } = editor;
   const { canvas, standIn } = editor.stage;
   const label = standIn === 'preview' ? 'Preview quality' : 'Loading the frame…';
   return html`<section class="preview" aria-label="Preview">
@@ -72,12 +72,12 @@ function previewView(editor: ProjectEditor): TemplateResult {
       ${canvas} ${standIn ? html`<p class="stand-in ${standIn}">${label}</p>` : nothing}
     </div>
     <div class="bar">
-      <button class="primary play" @click=${() => transport.toggle(project)}>
-        ${transport.playing ? 'Stop' : 'Play'}
+      <button class="primary play" @click=${() => playhead.toggle(project)}>
+        ${playhead.playing ? 'Stop' : 'Play'}
       </button>
-      <output>${timecode(transport.time)} / ${timecode(lengthOf(project))}</output>
+      <output>${timecode(playhead.time)} / ${timecode(lengthOf(project))}</output>
       <span class="gap"></span>
-      <button class="add-title" @click=${() => editor.put(newTitle(transport.time))}>
+      <button class="add-title" @click=${() => editor.put(newTitle(playhead.time))}>
         Add title
       </button>
       ${fileButton('Add music', 'music', 'audio/*', (file) => editor.addMusic(file))}

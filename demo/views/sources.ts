@@ -21,7 +21,7 @@ export function libraryView(editor: ProjectEditor): TemplateResult {
     drop-target="body"
     .library=${editor.media.library}
     .deleteWarning=${guard([], () => warning)}
-    @asset=${({ detail }: VideoPickerEventMap['asset']) => editor.bringIn(detail.asset)}
+    @asset=${({ detail }: VideoPickerEventMap['asset']) => editor.importAsset(detail.asset)}
     @videodelete=${({ detail }: VideoPickerEventMap['videodelete']) => editor.noteDeleted(srcOf(detail.video))}
   ></video-picker>`;
 }

@@ -17,7 +17,7 @@ let span = 0;
 let dragging = false;
 
 export function timelineView(editor: ProjectEditor): TemplateResult {
-  const { project, transport } = editor;
+  const { project, playhead } = editor;
   if (!dragging) span = Math.max(8, Math.ceil(lengthOf(project) * 1.15));
   const step = RULER_STEPS.find((seconds) => span / seconds <= 20) ?? span;
   const marks = Array.from({ length: Math.ceil(span / step) }, (_, i) => i * step);
@@ -25,7 +25,7 @@ export function timelineView(editor: ProjectEditor): TemplateResult {
   const scrub = (press: PointerEvent): void => {
     const { x, width } = (press.currentTarget as Element).getBoundingClientRect();
     const seek = ({ clientX }: PointerEvent): void =>
-      transport.seek(Math.min(1, (clientX - x) / width) * span);
+      playhead.seek(Math.min(1, (clientX - x) / width) * span);
     seek(press);
     drag(press, seek);
   };
@@ -41,7 +41,7 @@ export function timelineView(editor: ProjectEditor): TemplateResult {
         ({ id }) => id,
         (item) => itemView(editor, item),
       )}
-      <div class="playhead" style=${styleMap({ left: percent(transport.time) })}></div>
+      <div class="playhead" style=${styleMap({ left: percent(playhead.time) })}></div>
     </div>
   </section>`;
 }

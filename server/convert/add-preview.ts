@@ -22,7 +22,7 @@ export interface PreviewOptions {
   onStart?: (pid: number) => void;
 }
 
-const MOST_AVCC_BYTES = 64;
+const MAX_AVCC_BYTES = 64;
 
 /** The temporary file that holds a video's preview frames at the best quality, until they are appended. */
 export const draftOf = (video: string): string => `${video}.preview`;
@@ -36,7 +36,7 @@ export async function addPreview(
   const files = { best: draftOf(path), lesser: `${path}.lesser` };
   try {
     // A preview cannot hold alpha, so a transparent video gets only the audio peaks.
-    const encoding = info.hasAlpha ? undefined : fittingPictures(path, files, info, options);
+    const encoding = info.hasAlpha ? undefined : encodeWithinBudget(path, files, info, options);
     const measuring = peaksOf(path, info, options.signal);
     // Wait for both, even if one fails, so that no ffmpeg is left running.
     await Promise.allSettled([encoding, measuring]);
@@ -47,15 +47,15 @@ export async function addPreview(
 }
 
 /** The byte range of each packet, in stored order. */
-export async function placesOfPackets(path: string, signal?: AbortSignal): Promise<PacketRange[]> {
-  const places: PacketRange[] = [];
+export async function packetRanges(path: string, signal?: AbortSignal): Promise<PacketRange[]> {
+  const ranges: PacketRange[] = [];
   const onLine = (line: string): void => {
     const [, size, start] = /size=(\d+)\|pos=(\d+)/.exec(line) ?? [];
-    if (size) places.push({ start: Number(start), size: Number(size) });
+    if (size) ranges.push({ start: Number(start), size: Number(size) });
   };
   const args = words('-of compact -show_entries packet=size,pos -ignore_editlist 1');
   await run('ffprobe', [...args, ...input(path)], signal, { read: byLine(onLine) });
-  return places;
+  return ranges;
 }
 
 async function peaksOf(path: string, info: VideoInfo, signal?: AbortSignal): Promise<Uint8Array> {
@@ -65,7 +65,7 @@ async function peaksOf(path: string, info: VideoInfo, signal?: AbortSignal): Pro
 }
 
 /** Encodes the best preview that fits the budget. If none fits, the video's own keyframes are cheap enough to use. */
-async function fittingPictures(
+async function encodeWithinBudget(
   video: string,
   files: { best: string; lesser: string },
   info: VideoInfo,
@@ -73,7 +73,7 @@ async function fittingPictures(
 ): Promise<PreviewTrack | undefined> {
   const frames = Math.round(info.duration * info.frameRate);
   const peaks = info.hasAudio ? Math.ceil(PEAKS_PER_SECOND * info.duration) : 0;
-  const tables = PREVIEW_HEADER_BYTES + MOST_AVCC_BYTES + 4 * frames + peaks;
+  const tables = PREVIEW_HEADER_BYTES + MAX_AVCC_BYTES + 4 * frames + peaks;
   const budget = previewBudget(info, (await stat(video)).size) - tables;
 
   for (const [step, quality] of PREVIEW_QUALITIES.entries()) {
@@ -83,14 +83,14 @@ async function fittingPictures(
       const read = onFrames((done) => step === 0 && onProgress?.(done / frames));
       await run('ffmpeg', [...WITH_PROGRESS, ...args], signal, { read, onStart });
     }
-    const places = await placesOfPackets(target, signal);
-    if (places.length !== frames) throw new ProgramError('its preview could not be made');
-    if (places.reduce((sum, { size }) => sum + size, 0) > budget) continue;
+    const ranges = await packetRanges(target, signal);
+    if (ranges.length !== frames) throw new ProgramError('its preview could not be made');
+    if (ranges.reduce((sum, { size }) => sum + size, 0) > budget) continue;
     return {
       path: target,
       ...previewSize(info, quality),
       groupFrames: quality.groupFrames,
-      places,
+      ranges,
     };
   }
   return undefined;

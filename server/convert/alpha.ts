@@ -15,7 +15,7 @@ export function alphaDecoding({ codec_name: codec, tags, index }: ProbedStream):
 export async function isTransparent(
   source: string,
   { picture, alpha }: ProbedHeaders,
-  guard: string[],
+  decoderLimit: string[],
   signal?: AbortSignal,
   onStart?: (pid: number) => void,
 ): Promise<boolean> {
@@ -28,7 +28,7 @@ export async function isTransparent(
     format=rgba|bgra|argb|yuva420p|yuva444p alphaextract lut=c0=255-val bbox=min_val=${NOISE}
     metadata=select:key=lavfi.bbox.x1`);
   const args = [
-    ...['-nostdin', ...guard, ...decoding, '-noautorotate', ...input(source)],
+    ...['-nostdin', ...decoderLimit, ...decoding, '-noautorotate', ...input(source)],
     ...['-map', `0:${picture.index}`, '-vf', filters.join()],
     ...words('-frames:v 1 -fps_mode passthrough -f framecrc -'),
   ];

@@ -26,11 +26,11 @@ export interface ContainerFacts {
   /** The cropped picture's width over its height, as displayed. */
   croppedShape?: number;
   colour?: Pick<ProbedStream, 'color_primaries' | 'color_transfer' | 'color_space'>;
-  pictureEdits?: ContainerEdit[];
-  soundEdits?: ContainerEdit[];
+  videoEdits?: ContainerEdit[];
+  audioEdits?: ContainerEdit[];
 }
 
-const MOST_INDEX_BYTES = 256 * 1024 * 1024;
+const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 const MATROSKA_HEAD_BYTES = 256 * 1024;
 
 /** ffprobe's names for the code points of ITU-T H.273 that make a difference. */
@@ -48,21 +48,21 @@ const MATRICES: CodePointNames = {
 export async function readContainer(
   path: string,
   format: string,
-  picture: ProbedStream,
-  sound: ProbedStream | undefined,
+  video: ProbedStream,
+  audio: ProbedStream | undefined,
 ): Promise<ContainerFacts> {
   const file = await open(path);
   try {
     if (format.startsWith('matroska'))
-      return matroskaCrop(await readAt(file, 0, MATROSKA_HEAD_BYTES), picture.index);
+      return matroskaCrop(await readAt(file, 0, MATROSKA_HEAD_BYTES), video.index);
     const moov = format.startsWith('mov') && (await findMoov(file));
     if (!moov) return {};
     const traks = boxesIn(moov.body).filter(({ type }) => type === 'trak');
     return {
-      crop: cleanAperture(inSampleEntry(traks[picture.index], 'clap'), picture),
-      colour: colourOf(inSampleEntry(traks[picture.index], 'colr')),
-      pictureEdits: editsOf(moov, traks[picture.index]),
-      soundEdits: sound && editsOf(moov, traks[sound.index]),
+      crop: cleanAperture(inSampleEntry(traks[video.index], 'clap'), video),
+      colour: colourOf(inSampleEntry(traks[video.index], 'colr')),
+      videoEdits: editsOf(moov, traks[video.index]),
+      audioEdits: audio && editsOf(moov, traks[audio.index]),
     };
   } catch (error) {
     // A box is too short to read. ffmpeg ignores it too.
@@ -82,7 +82,7 @@ async function findMoov(file: FileHandle): Promise<RawBox | undefined> {
   ) {
     const { type, size, body } = header;
     if (type !== 'moov') continue;
-    const length = Math.min(size - body, end - at, MOST_INDEX_BYTES);
+    const length = Math.min(size - body, end - at, MAX_INDEX_BYTES);
     return { type, body: await readAt(file, at + body, length) };
   }
   return undefined;

@@ -45,19 +45,19 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   checkPixels(headers.picture, limits);
   const probe = await readPackets(source, headers, signal);
   const edits = editsToApply(headers);
-  const pictures = edits
-    ? editedPackets((await readPackets(source, headers, signal, RAW_TIMES)).pictures, edits)
-    : probe.pictures;
-  const plan = planConversion({ ...probe, pictures }, limits);
+  const videoPackets = edits
+    ? editedPackets((await readPackets(source, headers, signal, RAW_TIMES)).videoPackets, edits)
+    : probe.videoPackets;
+  const plan = planConversion({ ...probe, videoPackets }, limits);
   conversion.onPlan?.(plan);
 
   // The header states only the first frame's size, so the decoder enforces the limit as well.
-  const guard = [
+  const decoderLimit = [
     '-max_pixels',
     String(Math.min(2 ** 31 - 1, Math.ceil(limits.pixels * 1.2) + 65_536)),
   ];
   const files = { source, target, preview: draftOf(target), colourTable: `${target}.cube` };
-  const recipe: FilterInputs = { headers, plan, edits, colourTable: files.colourTable };
+  const inputs: FilterInputs = { headers, plan, edits, colourTable: files.colourTable };
 
   /** Runs the conversion, and returns ffmpeg's error output. */
   async function normalise(): Promise<string> {
@@ -69,29 +69,29 @@ export async function convert(conversion: Conversion): Promise<Converted> {
     const restart = new AbortController();
     let starts = 0;
     const onLog = (text: string): void => {
-      if (isStartNote(text) && ++starts > 1 && !recipe.changesSize && !plan.geometry.isCropped)
+      if (isStartNote(text) && ++starts > 1 && !inputs.changesSize && !plan.geometry.isCropped)
         restart.abort();
     };
-    const args = [...WITH_PROGRESS, ...guard, ...normaliseArguments(recipe, files, threads)];
+    const args = [...WITH_PROGRESS, ...decoderLimit, ...normaliseArguments(inputs, files, threads)];
     const stop = AbortSignal.any([restart.signal, ...(signal ? [signal] : [])]);
     try {
-      const complaints = await run('ffmpeg', args, stop, { read, onStart, onLog });
-      if (plan.conforms || written === plan.frames) return complaints;
+      const errorLog = await run('ffmpeg', args, stop, { read, onStart, onLog });
+      if (plan.conforms || written === plan.frames) return errorLog;
       throw new ProgramError('its pictures could not be decoded');
     } catch (error) {
       if (!restart.signal.aborted) throw error;
-      recipe.changesSize = true;
+      inputs.changesSize = true;
       plan.conforms = false;
       return normalise();
     }
   }
 
   try {
-    plan.info.hasAlpha = await isTransparent(source, headers, guard, signal, onStart);
+    plan.info.hasAlpha = await isTransparent(source, headers, decoderLimit, signal, onStart);
     const table = colourTableOf(headers.picture);
     if (table) await writeFile(files.colourTable, table);
-    const complaints = (await normalise()) + probe.complaints;
-    const damage = complaints ? await findDamage(source, probe, plan, guard, signal) : [];
+    const errorLog = (await normalise()) + probe.errorLog;
+    const damage = errorLog ? await findDamage(source, probe, plan, decoderLimit, signal) : [];
     const warning = whatIsMissing(probe, plan, damage);
     if (warning && plan.conforms) {
       // Encode after all: copied packets would pass the damage on to the browser's decoder, which fails on it.
@@ -114,10 +114,10 @@ export async function convert(conversion: Conversion): Promise<Converted> {
 }
 
 /** Turns ffmpeg's error output into one sentence, which names none of the server's paths. */
-function conversionFailed(complaints: string, { source, target }: Files): FramewellError {
-  if (complaints.includes('No space left'))
+function conversionFailed(errorLog: string, { source, target }: Files): FramewellError {
+  if (errorLog.includes('No space left'))
     return new FramewellError('disk-full', 'The disk is full.');
-  const lines = complaints.split('\n').filter((line) => line !== 'Conversion failed!');
+  const lines = errorLog.split('\n').filter((line) => line !== 'Conversion failed!');
   const cause = (
     lines.find((line) => /No such filter|Unknown encoder|not found/.test(line)) ??
     lines.at(-1) ??

@@ -24,17 +24,17 @@ export async function findDamage(
   source: string,
   probe: Probe,
   plan: ConversionPlan,
-  guard: string[],
+  decoderLimit: string[],
   signal?: AbortSignal,
 ): Promise<Span[]> {
   const streams = [
-    { index: probe.picture.index, packets: probe.pictures, delay: plan.delay },
-    { index: probe.sound?.index, packets: probe.sounds, delay: 0 },
+    { index: probe.picture.index, packets: probe.videoPackets, delay: plan.delay },
+    { index: probe.sound?.index, packets: probe.audioPackets, delay: 0 },
   ].map((stream) => ({ ...stream, frames: [] as Decoded[] }));
   const entries = 'frame=stream_index,best_effort_timestamp_time:log=message';
   const args = ['-of', 'compact', '-show_log', '32', '-show_entries', entries];
   let last: Decoded | undefined;
-  await run('ffprobe', [...args, ...guard, ...plan.decoding, ...input(source)], signal, {
+  await run('ffprobe', [...args, ...decoderLimit, ...plan.decoding, ...input(source)], signal, {
     read: byLine((line) => {
       const [, index, time] =
         /stream_index=(\d+)\|best_effort_timestamp_time=([^|]*)/.exec(line) ?? [];
@@ -45,10 +45,10 @@ export async function findDamage(
     }),
   });
   // Without an index, damage loses whole packets. Video may have gaps by design, so look for gaps in the audio.
-  const hasAudio = probe.sounds.length > 0;
+  const hasAudio = probe.audioPackets.length > 0;
   const mayLosePackets =
-    !probe.format.startsWith('mov') && (hasAudio || /corrupt|mismatch|EBML/.test(probe.complaints));
-  const steady = hasAudio ? probe.sounds : probe.pictures;
+    !probe.format.startsWith('mov') && (hasAudio || /corrupt|mismatch|EBML/.test(probe.errorLog));
+  const steady = hasAudio ? probe.audioPackets : probe.videoPackets;
   return streams.flatMap(({ packets, frames }) =>
     damagedSpans(packets, shiftedLike(packets, frames), mayLosePackets && packets === steady),
   );

@@ -11,7 +11,7 @@ export type Cut = Required<ContainerEdit>;
 export const RAW_TIMES = ['-ignore_editlist', '1'];
 
 /** The limit on cuts, because each one makes the filter expressions longer. */
-const MOST_CUTS = 200;
+const MAX_CUTS = 200;
 /** Less than any track's tick, and more than the rounding of a time in seconds. */
 const SLACK = 1e-6;
 
@@ -22,20 +22,16 @@ export function gapsIn(edits: ContainerEdit[] = []): ContainerEdit[] {
 }
 
 /** The video track's cuts, or undefined if its edit list is left for ffmpeg to apply. */
-export function editsToApply({
-  container: { pictureEdits = [] },
-}: ProbedHeaders): Cut[] | undefined {
-  const cuts = pictureEdits.filter(
-    (edit): edit is Cut => edit.from !== undefined && edit.length > 0,
-  );
-  const hasGaps = gapsIn(pictureEdits).length > 0;
+export function editsToApply({ container: { videoEdits = [] } }: ProbedHeaders): Cut[] | undefined {
+  const cuts = videoEdits.filter((edit): edit is Cut => edit.from !== undefined && edit.length > 0);
+  const hasGaps = gapsIn(videoEdits).length > 0;
   if (cuts.length < (hasGaps ? 1 : 2)) return undefined;
   const goesBack = cuts.some(({ from }, n) => n > 0 && from + 0.002 < endOf(cuts[n - 1]));
-  if (!goesBack && cuts.length <= MOST_CUTS) return cuts;
+  if (!goesBack && cuts.length <= MAX_CUTS) return cuts;
   if (!hasGaps) return undefined;
   throw new FramewellError(
     'conversion-failed',
-    `The file's edit list has gaps, and either goes back in time or has over ${MOST_CUTS} cuts. Export it anew from the program that made it.`,
+    `The file's edit list has gaps, and either goes back in time or has over ${MAX_CUTS} cuts. Export it anew from the program that made it.`,
   );
 }
 

@@ -36,19 +36,19 @@ export const NOTE_START = `select='if(n,1,print(${START_NUMBER}))'`;
 export const isStartNote = (text: string): boolean => text.startsWith(`${START_NUMBER}.`);
 
 /** A graph that ends in `[colour]`, and for a transparent video also in `[alpha]`. */
-export function pictureGraph(recipe: FilterInputs): string {
-  const { headers, plan, colourTable } = recipe;
+export function pictureGraph(inputs: FilterInputs): string {
+  const { headers, plan, colourTable } = inputs;
   const { picture, alpha } = headers;
   const { width, height } = turned(plan.info, plan.geometry.orientation);
   const size = `${width}:${height}`;
   const finish = (range: 'tv' | 'pc'): string =>
     [...turnFilters(plan.geometry), 'setsar=1', tagged(range), 'sidedata=delete'].join();
-  const frames = `[0:${picture.index}]${NOTE_START},${frameFilters(picture, recipe).join()}`;
+  const frames = `[0:${picture.index}]${NOTE_START},${frameFilters(picture, inputs).join()}`;
   const colour = `${colourFilters(picture, size, colourTable).join()},${finish('tv')}[colour]`;
   const matte = `scale=${size}:${PRECISE}:in_range=pc:out_range=pc,format=yuv420p,${finish('pc')}[alpha]`;
 
   if (alpha)
-    return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, recipe).join()},${matte}`;
+    return `${frames},${colour};[0:${alpha.index}]${frameFilters(alpha, inputs).join()},${matte}`;
   if (!plan.info.hasAlpha) return `${frames},${colour}`;
   // Premultiply before scaling, so that the colours of transparent pixels leave no fringe.
   const straight = [
@@ -122,7 +122,7 @@ export function soundFilters({
   plan: { info, origin },
 }: FilterInputs): string {
   const rate = sound!.sample_rate === '44100' ? 44_100 : 48_000;
-  const gaps = gapsIn(container.soundEdits).map(
+  const gaps = gapsIn(container.audioEdits).map(
     ({ at, length }) =>
       `between(t,${(at - origin).toFixed(6)},${(at + length - origin).toFixed(6)})`,
   );

@@ -4,7 +4,7 @@ import { fraction, type Probe } from './probe.js';
 
 const SPANS_NAMED = 3;
 /** A longer stated duration is ignored, because a file that was written to a pipe may state any duration. */
-const LONGEST_BELIEVED = 86_400;
+const MAX_STATED_SECONDS = 86_400;
 
 /** Tells the user what a converted video lacks. Returns undefined if nothing is missing. */
 export function whatIsMissing(
@@ -17,7 +17,7 @@ export function whatIsMissing(
   // Ignore the very start: decoders drop the first packet or two of many intact files.
   const inside = merged.filter(([from, to]) => to > SLACK && from < duration - 2 * SLACK);
   const stated = statedLength(probe);
-  const isShort = stated > duration + 2 * SLACK && stated < LONGEST_BELIEVED;
+  const isShort = stated > duration + 2 * SLACK && stated < MAX_STATED_SECONDS;
   const endsBadly =
     merged.some(([from]) => from >= Math.max(SLACK, duration - 2 * SLACK)) || endsEarly(probe);
 
@@ -37,31 +37,25 @@ export function whatIsMissing(
 }
 
 /** The video track's duration according to the file's header, or NaN where that cannot be trusted. */
-function statedLength({ format, picture, pictures, duration, start, complaints }: Probe): number {
+function statedLength({ format, picture, videoPackets, duration, start, errorLog }: Probe): number {
   const frames = Number(picture.nb_frames);
   // ffmpeg scales a truncated AVI's duration down to match the file's size, but leaves its frame count alone.
   if (format === 'avi') return frames * fraction(picture.time_base);
-  if (format.startsWith('mov')) return frames > pictures.length ? Number(picture.duration) : NaN;
+  if (format.startsWith('mov'))
+    return frames > videoPackets.length ? Number(picture.duration) : NaN;
   // Matroska's duration covers all tracks, and counts from time 0.
-  const isBroken = format.startsWith('matroska') && /prematurely|EBML/.test(complaints);
+  const isBroken = format.startsWith('matroska') && /prematurely|EBML/.test(errorLog);
   return format === 'flv' || isBroken ? duration - Math.max(0, start) : NaN;
 }
 
-function endsEarly({
-  format,
-  picture,
-  duration,
-  bytes,
-  trailingBytes,
-  complaints,
-}: Probe): boolean {
+function endsEarly({ format, picture, duration, bytes, trailingBytes, errorLog }: Probe): boolean {
   // These formats end soon after their last packet, so many unread bytes mean that ffmpeg silently stopped at damage.
   const isStream =
     /^(asf|gif|mpeg|mpegts|ogg)$/.test(format) ||
     (format.startsWith('mov') && !picture.nb_frames) ||
     (format.startsWith('matroska') && Number.isNaN(duration));
   const isPartlyRead = isStream && trailingBytes > Math.max(bytes / 10, 16_384);
-  return isPartlyRead || /partial file|ended prematurely/.test(complaints);
+  return isPartlyRead || /partial file|ended prematurely/.test(errorLog);
 }
 
 /** Joins spans that are less than a second apart. */

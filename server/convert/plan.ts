@@ -41,12 +41,12 @@ export function checkPixels({ width, height }: ProbedStream, { pixels }: Limits)
 }
 
 export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
-  const { picture, pictures, sounds } = probe;
+  const { picture, videoPackets, audioPackets } = probe;
   const firstKey = Math.max(
     0,
-    pictures.findIndex(({ key }) => key),
+    videoPackets.findIndex(({ key }) => key),
   );
-  const shown = pictures
+  const shown = videoPackets
     .slice(firstKey)
     .filter(({ hidden }) => !hidden)
     .sort((a, b) => a.time - b.time);
@@ -70,17 +70,18 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   // Programs that mux a raw stream give its B-frames timestamps in decode order.
   const lacksOrder =
     Boolean(picture.has_b_frames) &&
-    pictures.every(({ time, hidden }, n) => !hidden && !(time < pictures[n - 1]?.time));
+    videoPackets.every(({ time, hidden }, n) => !hidden && !(time < videoPackets[n - 1]?.time));
   const counted = isUnstamped || (lacksOrder && steady);
   const last = shown.at(-1)!;
-  const seen = {
+  const videoSpan = {
     start: times[0],
     end: times.at(-1)! + (last.duration > UNKNOWN_LENGTH ? last.duration : frame),
   };
-  const heard = spanOf(sounds.filter(({ hidden }) => !hidden));
+  const audioSpan = spanOf(audioPackets.filter(({ hidden }) => !hidden));
 
-  const origin = heard && heard.start < seen.start - OVERHANG ? heard.start : seen.start;
-  const end = heard && heard.end > seen.end + OVERHANG ? heard.end : seen.end;
+  const origin =
+    audioSpan && audioSpan.start < videoSpan.start - OVERHANG ? audioSpan.start : videoSpan.start;
+  const end = audioSpan && audioSpan.end > videoSpan.end + OVERHANG ? audioSpan.end : videoSpan.end;
   if (end - origin > limits.seconds) {
     const message = `The video lasts ${Math.round(end - origin)} s, above the limit of ${limits.seconds} s.`;
     throw new FramewellError('too-large', message);
@@ -93,11 +94,14 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
     ...size,
     duration: frames * frame,
     frameRate: perSecond(rate),
-    hasAudio: heard !== undefined,
+    hasAudio: audioSpan !== undefined,
     hasAlpha: false,
   };
   const untouched =
-    steady && frames === pictures.length && Math.abs(seen.start) < 0.001 && origin === seen.start;
+    steady &&
+    frames === videoPackets.length &&
+    Math.abs(videoSpan.start) < 0.001 &&
+    origin === videoSpan.start;
   const conforms =
     untouched &&
     !(lacksOrder && frames > 2) &&
@@ -107,17 +111,17 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
     isInFormat(probe, frame);
   // A raw H.264 or HEVC stream has no timestamps at all, and ffmpeg numbers its frames from 0.
   const delay =
-    pictures[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
+    videoPackets[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
       ? 0
       : (picture.has_b_frames ?? 0) * frame;
   // Without `-strict`, the H.264 decoder guesses the reordering depth, and drops a frame if it guesses too low. But
   // `-strict` changes the decoder's delay, which would shift a stream that has no timestamps.
-  const mayBeStrict = picture.codec_name === 'h264' && pictures[firstKey].stamped;
+  const mayBeStrict = picture.codec_name === 'h264' && videoPackets[firstKey].stamped;
   const decoding = mayBeStrict ? ['-strict:v', 'strict'] : [];
   const effort =
-    pictures.length * picture.width * picture.height * EFFORT.decodedPixel +
+    videoPackets.length * picture.width * picture.height * EFFORT.decodedPixel +
     (conforms ? 0 : frames * (size.width * size.height + EFFORT.frame)) +
-    (conforms || !heard ? 0 : info.duration * EFFORT.audioSecond);
+    (conforms || !audioSpan ? 0 : info.duration * EFFORT.audioSecond);
   return { info, rate, frames, origin, delay, counted, geometry, decoding, conforms, effort };
 }
 
@@ -129,14 +133,14 @@ function spanOf(packets: PacketTimes[]): { start: number; end: number } | undefi
   };
 }
 
-function isInFormat({ format, picture, sound, pictures }: Probe, frame: number): boolean {
+function isInFormat({ format, picture, sound, videoPackets }: Probe, frame: number): boolean {
   const tags = [picture.color_space, picture.color_primaries, picture.color_transfer];
   // In a closed GOP, no frame is shown before its keyframe.
-  const grouped = pictures.every(
+  const grouped = videoPackets.every(
     ({ key, time, hidden }, n) =>
       !hidden &&
       key === (n % GROUP_FRAMES === 0) &&
-      time >= pictures[n - (n % GROUP_FRAMES)].time &&
+      time >= videoPackets[n - (n % GROUP_FRAMES)].time &&
       Math.abs(time - Math.round(time / frame) * frame) < 1e-5,
   );
   return (

@@ -25,7 +25,7 @@ const PIXELS_AT_1080P = 1920 * 1080;
 /** The fraction that a preview may add to a 1080p file. A smaller video's preview is as large, so it may add more. */
 const SHARE = { at1080p: 0.03, most: 0.15 };
 /** The preview of a small video may always add this much, however short the video is. */
-const TRIFLE_BYTES = 32 * 1024;
+const MIN_BUDGET_BYTES = 32 * 1024;
 
 export function previewSize({ width, height }: Size, { longestSide }: PreviewQuality): Size {
   const scale = Math.min(1 / 2, longestSide / Math.max(width, height));
@@ -37,7 +37,7 @@ export function previewSize({ width, height }: Size, { longestSide }: PreviewQua
 export function previewBudget({ width, height }: Size, bytes: number): number {
   const smaller = Math.max(1, PIXELS_AT_1080P / (width * height));
   const share = bytes * Math.min(SHARE.most, SHARE.at1080p * smaller);
-  return smaller > 2 ? Math.max(share, TRIFLE_BYTES) : share;
+  return smaller > 2 ? Math.max(share, MIN_BUDGET_BYTES) : share;
 }
 
 export function previewFilter(video: Size, quality = PREVIEW_QUALITIES[0]): string {

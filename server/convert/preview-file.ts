@@ -14,7 +14,7 @@ export interface PreviewTrack {
   width: number;
   height: number;
   groupFrames: number;
-  places: PacketRange[];
+  ranges: PacketRange[];
 }
 
 const COPY_BYTES = 1024 * 1024;
@@ -40,16 +40,16 @@ export async function appendPreview(
 
 /** Yields the parts of the preview that come before the audio peaks: its header, its tables and its frames. */
 async function* partsOf(
-  { path, places, ...shape }: PreviewTrack,
+  { path, ranges, ...shape }: PreviewTrack,
   peaks: number,
 ): AsyncGenerator<Uint8Array> {
   const file = await open(path);
   try {
     const avcC = await avcCOf(file);
-    const header = { ...shape, frames: places.length, avcCBytes: avcC.length, peaks };
-    yield* [writePreviewHeader(header), writeNumbers(places.map(({ size }) => size)), avcC];
+    const header = { ...shape, frames: ranges.length, avcCBytes: avcC.length, peaks };
+    yield* [writePreviewHeader(header), writeNumbers(ranges.map(({ size }) => size)), avcC];
     const { coarse, rest } = storedOrder(header);
-    for (const { start, size } of joined([...coarse, ...rest].map((frame) => places[frame]))) {
+    for (const { start, size } of joined([...coarse, ...rest].map((frame) => ranges[frame]))) {
       yield await readAt(file, start, size);
     }
   } finally {
@@ -65,9 +65,9 @@ async function avcCOf(file: FileHandle): Promise<Uint8Array> {
 }
 
 /** Merges adjacent ranges, so that the same bytes take fewer reads. */
-function joined(places: PacketRange[]): PacketRange[] {
+function joined(ranges: PacketRange[]): PacketRange[] {
   const runs: PacketRange[] = [];
-  for (const { start, size } of places) {
+  for (const { start, size } of ranges) {
     const last = runs.at(-1);
     if (last && last.start + last.size === start && last.size < COPY_BYTES) last.size += size;
     else runs.push({ start, size });

@@ -32,10 +32,10 @@ export interface PacketTimes {
 }
 
 export interface Probe extends ProbedHeaders {
-  pictures: PacketTimes[];
-  sounds: PacketTimes[];
+  videoPackets: PacketTimes[];
+  audioPackets: PacketTimes[];
   /** ffprobe's error output from reading the packets. */
-  complaints: string;
+  errorLog: string;
   /** How many bytes of the file lie after its last packet. */
   trailingBytes: number;
 }
@@ -72,9 +72,11 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
       'The picture is damaged, or in a format that ffmpeg cannot decode.',
     );
   }
-  const sounds = ranked.filter((stream) => stream.codec_type === 'audio' && stream.channels !== 0);
-  const sound = sounds.find((stream) => stream.codec_name);
-  if (sounds.length > 0 && !sound) {
+  const allAudio = ranked.filter(
+    (stream) => stream.codec_type === 'audio' && stream.channels !== 0,
+  );
+  const sound = allAudio.find((stream) => stream.codec_name);
+  if (allAudio.length > 0 && !sound) {
     throw new FramewellError(
       'unsupported-codec',
       'The sound is in a format that ffmpeg cannot decode.',
@@ -110,7 +112,7 @@ export async function readPackets(
 ): Promise<Probe> {
   const { picture, sound } = headers;
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
-  const [pictures, sounds] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
+  const [video, audio] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
   const entries = [
     '-of',
     'csv=p=0',
@@ -118,20 +120,19 @@ export async function readPackets(
     'packet=stream_index,pts,dts,duration,size,pos,flags',
   ];
   let end = 0;
-  const complaints = await ffprobe([...entries, ...demuxing, ...input(path)], signal, (line) => {
+  const errorLog = await ffprobe([...entries, ...demuxing, ...input(path)], signal, (line) => {
     const [index, pts, dts, duration, size, position, flags] = line.split(',');
     end = Math.max(end, Number(position) + Number(size) || 0);
-    const list =
-      flags && { [picture.index]: pictures, [sound?.index ?? -1]: sounds }[Number(index)];
+    const list = flags && { [picture.index]: video, [sound?.index ?? -1]: audio }[Number(index)];
     if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
   });
   const trailingBytes = headers.bytes - end;
   return {
     ...headers,
     trailingBytes,
-    pictures: pictures.packets,
-    sounds: sounds.packets,
-    complaints,
+    videoPackets: video.packets,
+    audioPackets: audio.packets,
+    errorLog,
   };
 }
 
@@ -182,8 +183,8 @@ class PacketList {
   }
 }
 
-function unreadable(complaints: string): FramewellError {
-  if (complaints.includes('moov atom not found')) {
+function unreadable(errorLog: string): FramewellError {
+  if (errorLog.includes('moov atom not found')) {
     return new FramewellError(
       'cut-off',
       'The file has no index: it is cut off, or is not a video.',
@@ -191,7 +192,7 @@ function unreadable(complaints: string): FramewellError {
   }
   return new FramewellError(
     'unsupported-container',
-    complaints.includes('not on whitelist')
+    errorLog.includes('not on whitelist')
       ? 'The file is a playlist, an image or something else that is not a video.'
       : 'The file is not a video, or is too damaged to read.',
   );

@@ -13,13 +13,13 @@ const INSTALL =
 export function checkFfmpeg(encoders = FOR_CONVERTING): void {
   for (const program of ['ffmpeg', 'ffprobe']) {
     const release = tooOldRelease(outputOf(program, '-version') ?? '');
-    if (release) throw unfit(`${program} ${release} is too old. Install 5.1 or later`);
+    if (release) throw ffmpegError(`${program} ${release} is too old. Install 5.1 or later`);
   }
   const listed = outputOf('ffmpeg', '-encoders');
   const missing = [...new Set(encoders)].filter((name) => listed?.includes(` ${name} `) === false);
   if (missing.length === 0) return;
   const names = new Intl.ListFormat('en').format(missing);
-  throw unfit(`This ffmpeg was built without the encoder ${names}. Install a full build`);
+  throw ffmpegError(`This ffmpeg was built without the encoder ${names}. Install a full build`);
 }
 
 /** The release that the output of `-version` names, if it is too old. */
@@ -38,9 +38,9 @@ export function tooOldRelease(text: string): string | undefined {
 function outputOf(program: string, option: string): string | undefined {
   const { status, signal, stdout } = spawnSync(program, [option], { encoding: 'utf8' });
   if (signal === 'SIGINT') return undefined;
-  if (status !== 0) throw unfit(`${program} was not found on the PATH. Install it`);
+  if (status !== 0) throw ffmpegError(`${program} was not found on the PATH. Install it`);
   return stdout;
 }
 
-const unfit = (what: string): FramewellError =>
+const ffmpegError = (what: string): FramewellError =>
   new FramewellError('no-ffmpeg', `${what} ${INSTALL}`);

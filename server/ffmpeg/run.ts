@@ -79,14 +79,14 @@ export async function run(
   if (child.pid) onStart?.(child.pid);
   const kill = (): boolean => child.kill('SIGKILL');
   signal?.addEventListener('abort', kill);
-  let complaints = '';
+  let errorLog = '';
   let interrupted = false;
   createInterface(child.stderr).on('line', (line) => {
     const [, level, text = ''] = LOG_LINE.exec(line) ?? [];
     onLog?.(text);
     interrupted ||= text.startsWith('Exiting normally, received signal');
     if (/error|fatal|panic/.test(level) || /^(Packet corrupt|concealing \d)/.test(text))
-      complaints = `${complaints}\n${text}`.slice(-4000).trim();
+      errorLog = `${errorLog}\n${text}`.slice(-4000).trim();
   });
   read(child.stdout);
   try {
@@ -95,9 +95,9 @@ export async function run(
     if (interrupted || /^SIG(INT|TERM|HUP)$/.test(killedBy ?? ''))
       throw new ProgramInterrupted(`${program} was interrupted.`);
     // ffmpeg 5 reports success when the disk fills up while it finishes the file.
-    if (status !== 0 || /No space left|Error writing trailer/.test(complaints))
-      throw new ProgramError(killedBy ? `${program} was ended by ${killedBy}` : complaints);
-    return complaints;
+    if (status !== 0 || /No space left|Error writing trailer/.test(errorLog))
+      throw new ProgramError(killedBy ? `${program} was ended by ${killedBy}` : errorLog);
+    return errorLog;
   } finally {
     signal?.removeEventListener('abort', kill);
   }

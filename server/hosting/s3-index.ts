@@ -3,10 +3,10 @@ import type { Bucket } from './bucket.js';
 import type { Key, StoredPage, StoredVideo } from '../store/store.js';
 
 /** S3 lists names in ascending order, so an entry's name counts down from this number to put the newest first. */
-const END_OF_TIME = 10 ** 15 - 1;
-const NAMES_KEPT = 200_000;
+const MAX_TIMESTAMP = 10 ** 15 - 1;
+const MAX_CACHED_NAMES = 200_000;
 
-export const entryOf = ({ added, id }: StoredVideo): string => `${END_OF_TIME - added}-${id}`;
+export const entryOf = ({ added, id }: StoredVideo): string => `${MAX_TIMESTAMP - added}-${id}`;
 
 /**
  * Pages through `index/OWNER/`, where each video has an empty object. An entry counts only if the video's record has
@@ -55,7 +55,7 @@ export class S3Index {
   async #read(owner: string, entry: string): Promise<StoredVideo | undefined> {
     const video = await this.#get({ owner, id: entry.split('-')[1] });
     if (!video || entryOf(video) !== entry) return undefined;
-    if (this.#names.size < NAMES_KEPT) this.#names.set(owner + entry, foldName(video.name));
+    if (this.#names.size < MAX_CACHED_NAMES) this.#names.set(owner + entry, foldName(video.name));
     return video;
   }
 }

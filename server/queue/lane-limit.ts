@@ -6,7 +6,7 @@ const EFFORT_A_SECOND = 40e6;
 /** How long a job of each lane may be expected to take. */
 const SECONDS: Record<Lane, number> = { short: 40, medium: 1200, long: Infinity };
 /** A larger file skips the short lane, because just fetching and probing it would block that lane. */
-export const MOST_SHORT_BYTES = 256 * 2 ** 20;
+export const MAX_SHORT_BYTES = 256 * 2 ** 20;
 
 /** Decides whether a job is too long for its lane. */
 export class LaneLimit {

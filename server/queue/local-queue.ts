@@ -9,7 +9,7 @@ import {
 } from './queue.js';
 
 interface Running {
-  ticket: ConversionRequest;
+  request: ConversionRequest;
   progress: number;
   stop: AbortController;
   done?: Promise<void>;
@@ -29,21 +29,21 @@ export class LocalQueue implements Queue {
   #work?: Work;
 
   add({ owner, id, queued }: ConversionRequest): Promise<void> {
-    const ticket = { owner, id, queued };
-    const isWaiting = LANES.some((lane) => this.#waiting[lane].get(owner)?.has(nameOf(ticket)));
-    if (!isWaiting && !this.#runningOf(ticket)) this.#enqueue('short', ticket);
+    const request = { owner, id, queued };
+    const isWaiting = LANES.some((lane) => this.#waiting[lane].get(owner)?.has(nameOf(request)));
+    if (!isWaiting && !this.#runningOf(request)) this.#enqueue('short', request);
     return Promise.resolve();
   }
 
-  async cancel(ticket: ConversionRequest): Promise<void> {
-    const running = this.#runningOf(ticket);
+  async cancel(request: ConversionRequest): Promise<void> {
+    const running = this.#runningOf(request);
     running?.stop.abort();
-    for (const lane of LANES) this.#dequeue(lane, ticket);
+    for (const lane of LANES) this.#dequeue(lane, request);
     await running?.done;
   }
 
-  progressOf(ticket: ConversionRequest): Promise<number> {
-    return Promise.resolve(this.#runningOf(ticket)?.progress ?? 0);
+  progressOf(request: ConversionRequest): Promise<number> {
+    return Promise.resolve(this.#runningOf(request)?.progress ?? 0);
   }
 
   work(work: Work): void {
@@ -63,42 +63,42 @@ export class LocalQueue implements Queue {
     clearTimeout(timer);
   }
 
-  #runningOf(ticket: ConversionRequest): Running | undefined {
-    return [...this.#running.values()].find((job) => nameOf(job.ticket) === nameOf(ticket));
+  #runningOf(request: ConversionRequest): Running | undefined {
+    return [...this.#running.values()].find((job) => nameOf(job.request) === nameOf(request));
   }
 
-  #enqueue(lane: Lane, ticket: ConversionRequest): void {
-    const tickets = this.#waiting[lane].get(ticket.owner) ?? new Map<string, ConversionRequest>();
-    this.#waiting[lane].set(ticket.owner, tickets.set(nameOf(ticket), ticket));
+  #enqueue(lane: Lane, request: ConversionRequest): void {
+    const requests = this.#waiting[lane].get(request.owner) ?? new Map<string, ConversionRequest>();
+    this.#waiting[lane].set(request.owner, requests.set(nameOf(request), request));
     this.#next(lane);
   }
 
-  #dequeue(lane: Lane, ticket: ConversionRequest): void {
-    const tickets = this.#waiting[lane].get(ticket.owner);
-    tickets?.delete(nameOf(ticket));
-    if (tickets?.size === 0) this.#waiting[lane].delete(ticket.owner);
+  #dequeue(lane: Lane, request: ConversionRequest): void {
+    const requests = this.#waiting[lane].get(request.owner);
+    requests?.delete(nameOf(request));
+    if (requests?.size === 0) this.#waiting[lane].delete(request.owner);
   }
 
   #next(lane: Lane): void {
-    const [tickets] = this.#waiting[lane].values();
-    if (!tickets || !this.#work || this.#running.has(lane)) return;
-    const [ticket] = tickets.values();
-    const job: Running = { ticket, progress: 0, stop: new AbortController() };
-    this.#dequeue(lane, ticket);
+    const [requests] = this.#waiting[lane].values();
+    if (!requests || !this.#work || this.#running.has(lane)) return;
+    const [request] = requests.values();
+    const job: Running = { request, progress: 0, stop: new AbortController() };
+    this.#dequeue(lane, request);
     this.#running.set(lane, job);
-    job.done = this.#work(ticket, job.stop.signal, (part) => (job.progress = part), lane)
-      .catch(() => void setTimeout(() => void this.add(ticket), RETRY_MS).unref())
+    job.done = this.#work(request, job.stop.signal, (part) => (job.progress = part), lane)
+      .catch(() => void setTimeout(() => void this.add(request), RETRY_MS).unref())
       .then((moveTo) => {
         this.#running.delete(lane);
-        if (moveTo && !job.stop.signal.aborted) this.#enqueue(moveTo, ticket);
-        this.#sendToBack(lane, ticket.owner);
+        if (moveTo && !job.stop.signal.aborted) this.#enqueue(moveTo, request);
+        this.#sendToBack(lane, request.owner);
         this.#next(lane);
       });
   }
 
   #sendToBack(lane: Lane, owner: string): void {
-    const tickets = this.#waiting[lane].get(owner);
+    const requests = this.#waiting[lane].get(owner);
     this.#waiting[lane].delete(owner);
-    if (tickets) this.#waiting[lane].set(owner, tickets);
+    if (requests) this.#waiting[lane].set(owner, requests);
   }
 }

@@ -12,7 +12,7 @@ export type Lane = (typeof LANES)[number];
  * is retried later.
  */
 export type Work = (
-  ticket: ConversionRequest,
+  request: ConversionRequest,
   stop: AbortSignal,
   onProgress: (part: number) => void,
   lane: Lane,
@@ -24,10 +24,10 @@ export type Work = (
  */
 export interface Queue {
   /** Does nothing if the job is waiting or running already. */
-  add(ticket: ConversionRequest): Promise<void>;
+  add(request: ConversionRequest): Promise<void>;
   /** Removes a waiting job, or tells a running job to stop. */
-  cancel(ticket: ConversionRequest): Promise<void>;
-  progressOf(ticket: ConversionRequest): Promise<number>;
+  cancel(request: ConversionRequest): Promise<void>;
+  progressOf(request: ConversionRequest): Promise<number>;
   /** Starts running jobs in this process. */
   work(work: Work): void;
   /** Rejects if the queue cannot be used now. */

@@ -5,10 +5,10 @@ import { dirname } from 'node:path';
 import stubborn from 'stubborn-fs';
 
 /** How long to retry: Windows refuses to rename or remove a file that a reader or a virus scanner has open. */
-const REFUSED_MS = 10_000;
+const RETRY_TIMEOUT_MS = 10_000;
 
 export function rename(from: string, to: string): Promise<void> {
-  return stubborn.retry.rename({ timeout: REFUSED_MS })(from, to);
+  return stubborn.retry.rename({ timeout: RETRY_TIMEOUT_MS })(from, to);
 }
 
 export function removeFolder(path: string): Promise<void> {

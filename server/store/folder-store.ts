@@ -31,7 +31,7 @@ export class FolderStore implements Store {
   readonly #records: RecordReader;
   readonly #lock?: FolderLock;
   readonly #log: Log;
-  readonly #shelves = new Map<string, RecordIndex>();
+  readonly #indexes = new Map<string, RecordIndex>();
   readonly #queues = new Map<string, LimitFunction>();
   #hasLostLock = false;
 
@@ -60,7 +60,7 @@ export class FolderStore implements Store {
   }
 
   all(): Promise<StoredVideo[]> {
-    return this.#refreshed([...this.#shelves.values()].flatMap((shelf) => shelf.all));
+    return this.#refreshed([...this.#indexes.values()].flatMap((index) => index.all));
   }
 
   folderOf({ owner, id }: Key): string {
@@ -68,19 +68,19 @@ export class FolderStore implements Store {
   }
 
   get(key: Key): Promise<StoredVideo | undefined> {
-    const known = this.#shelves.get(key.owner)?.get(key.id);
+    const known = this.#indexes.get(key.owner)?.get(key.id);
     return this.#mayDiffer(known)
       ? this.#exclusively(key, () => this.#current(key))
       : Promise.resolve(known);
   }
 
   async page(owner: string, request: PageRequest): Promise<StoredPage> {
-    const { videos, next } = this.#shelf(owner).page(request);
+    const { videos, next } = this.#indexOf(owner).page(request);
     return { videos: await this.#refreshed(videos), next };
   }
 
   bytesOf(owner: string): Promise<number> {
-    return Promise.resolve(this.#shelf(owner).bytes);
+    return Promise.resolve(this.#indexOf(owner).bytes);
   }
 
   async unfinished(): Promise<StoredVideo[]> {
@@ -142,7 +142,7 @@ export class FolderStore implements Store {
       await moveInto(folder, gone).catch((error: NodeJS.ErrnoException) =>
         isDiskFull(error) || error.code === 'ENOENT' ? removeFolder(folder) : Promise.reject(error),
       );
-      this.#shelf(key.owner).remove(key.id);
+      this.#indexOf(key.owner).remove(key.id);
       await removeFolder(gone);
     });
   }
@@ -202,18 +202,18 @@ export class FolderStore implements Store {
       // Yield now and then, so that the timer which renews the lock can run.
       if (count % 200 === 199) await setImmediate();
     }
-    this.#shelves.clear();
+    this.#indexes.clear();
     for (const video of videos.filter((each) => !!each).sort((a, b) => a.added - b.added))
-      this.#shelf(video.owner).put(video);
+      this.#indexOf(video.owner).put(video);
   }
 
-  #shelf(owner: string): RecordIndex {
-    if (!this.#shelves.has(owner)) this.#shelves.set(owner, new RecordIndex());
-    return this.#shelves.get(owner)!;
+  #indexOf(owner: string): RecordIndex {
+    if (!this.#indexes.has(owner)) this.#indexes.set(owner, new RecordIndex());
+    return this.#indexes.get(owner)!;
   }
 
   #remember(video: StoredVideo): void {
-    if (this.#role !== 'worker') this.#shelf(video.owner).put(video);
+    if (this.#role !== 'worker') this.#indexOf(video.owner).put(video);
   }
 
   /** Whether another process may have changed the record. */
@@ -225,7 +225,7 @@ export class FolderStore implements Store {
   }
 
   async #current(key: Key): Promise<StoredVideo | undefined> {
-    const known = this.#shelves.get(key.owner)?.get(key.id);
+    const known = this.#indexes.get(key.owner)?.get(key.id);
     if (!this.#mayDiffer(known)) return known;
     const text = await readFile(join(this.folderOf(key), RECORD), 'utf8').catch(
       (error: NodeJS.ErrnoException) =>

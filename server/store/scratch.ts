@@ -19,7 +19,7 @@ const NOTE_MS = 30 * 86_400_000;
 /** Folders for work in progress, under a root that several processes may share. */
 export class Scratch {
   readonly #root: string;
-  readonly #secondLook: NodeJS.Timeout;
+  readonly #secondSweep: NodeJS.Timeout;
 
   /** Removes what killed processes left behind: everything, or only the abandoned folders if the root is `shared`. */
   constructor(root: string, shared: boolean) {
@@ -31,7 +31,7 @@ export class Scratch {
     }
     this.#clear(shared ? ABANDONED_MS : -Infinity);
     // Sweep once more later, because folders left just before this start are too recent to count as abandoned.
-    this.#secondLook = setTimeout(() => shared && this.#clear(ABANDONED_MS), ABANDONED_MS).unref();
+    this.#secondSweep = setTimeout(() => shared && this.#clear(ABANDONED_MS), ABANDONED_MS).unref();
   }
 
   /** Gives `work` an empty folder, and removes whatever is left of it afterwards. */
@@ -62,7 +62,7 @@ export class Scratch {
   }
 
   close(): void {
-    clearTimeout(this.#secondLook);
+    clearTimeout(this.#secondSweep);
   }
 
   #clear(olderThanMs: number): void {

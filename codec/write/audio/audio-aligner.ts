@@ -9,7 +9,7 @@ const SILENCE_LAG = 1;
 const KEPT_BEFORE_START = 3;
 /** A timing error up to `LEEWAY` is ignored, up to `MAX_STRETCH` corrected by stretching, and above that by a cut. */
 const LEEWAY = 0.002;
-const MOST_STRETCHED = 0.012;
+const MAX_STRETCH = 0.012;
 
 /** A part of the take between two pauses: when it began on the page's clock, and its range of samples in the take. */
 interface Run {
@@ -28,7 +28,7 @@ interface ClockReading {
   time: number;
   /** How much audio came before this buffer, in seconds. */
   after: number;
-  sound: Stereo;
+  audio: Stereo;
 }
 
 /**
@@ -37,23 +37,23 @@ interface ClockReading {
  */
 export class AudioAligner {
   readonly #rate: number;
-  readonly #write: (sound: Stereo) => void;
+  readonly #write: (audio: Stereo) => void;
   readonly #onGap: (gap: Gap) => void;
   readonly #held: ClockReading[] = [];
   #runs: Run[] = [];
-  #heard = 0;
+  #received = 0;
   #written = 0;
 
-  constructor(sampleRate: number, write: (sound: Stereo) => void, onGap: (gap: Gap) => void) {
+  constructor(sampleRate: number, write: (audio: Stereo) => void, onGap: (gap: Gap) => void) {
     this.#rate = sampleRate;
     this.#write = write;
     this.#onGap = onGap;
   }
 
   /** `time` is when the buffer's audio began, or somewhat later, but never earlier. */
-  hear(time: number, sound: Stereo): void {
-    this.#held.push({ time, after: this.#heard / this.#rate, sound });
-    this.#heard += sound[0].length;
+  add(time: number, audio: Stereo): void {
+    this.#held.push({ time, after: this.#received / this.#rate, audio });
+    this.#received += audio[0].length;
   }
 
   /** The take starts or resumes at the page's `time`, from its own time `from`. */
@@ -79,8 +79,8 @@ export class AudioAligner {
     const lags = this.#held.map(({ time, after }) => time - after);
     for (let i = lags.length - 2; i >= 0; i--) lags[i] = Math.min(lags[i], lags[i + 1]);
     const due = this.#held.findLastIndex(({ time }) => time <= until) + 1;
-    for (const [i, { after, sound }] of this.#held.splice(0, due).entries()) {
-      for (const run of this.#runs) this.#place(sound, this.#positionIn(run, after + lags[i]), run);
+    for (const [i, { after, audio }] of this.#held.splice(0, due).entries()) {
+      for (const run of this.#runs) this.#place(audio, this.#positionIn(run, after + lags[i]), run);
     }
     if (!idle) return;
     for (const run of this.#runs) {
@@ -93,20 +93,20 @@ export class AudioAligner {
     return start + Math.round((time - began) * this.#rate);
   }
 
-  #place(sound: Stereo, position: number, run: Run): void {
+  #place(audio: Stereo, position: number, run: Run): void {
     const { start, end } = run;
-    if (position + sound[0].length <= start || this.#written >= end) return;
+    if (position + audio[0].length <= start || this.#written >= end) return;
     const error = (position - this.#written) / this.#rate;
-    if (this.#written > start && Math.abs(error) <= MOST_STRETCHED) {
+    if (this.#written > start && Math.abs(error) <= MAX_STRETCH) {
       const excess = error - clamp(error, -LEEWAY, LEEWAY);
       // The stretch is at most 1%, which changes the pitch by a sixth of a semitone.
-      const change = Math.sign(excess) * Math.ceil(Math.abs(excess) * sound[0].length);
-      if (change !== 0) sound = sound.map((samples) => stretch(samples, samples.length + change));
+      const change = Math.sign(excess) * Math.ceil(Math.abs(excess) * audio[0].length);
+      if (change !== 0) audio = audio.map((samples) => stretch(samples, samples.length + change));
       position = this.#written;
     }
     this.#padTo(clamp(position, start, end), run);
     const [from, to] = [this.#written - position, end - position];
-    if (from >= 0) this.#emit(sound.map((samples) => samples.subarray(from, to)));
+    if (from >= 0) this.#emit(audio.map((samples) => samples.subarray(from, to)));
   }
 
   #padTo(position: number, { began, start }: Run): void {
@@ -117,9 +117,9 @@ export class AudioAligner {
       this.#emit(silence(Math.min(position - this.#written, this.#rate)));
   }
 
-  #emit(sound: Stereo): void {
-    this.#written += sound[0].length;
-    this.#write(sound);
+  #emit(audio: Stereo): void {
+    this.#written += audio[0].length;
+    this.#write(audio);
   }
 }
 

@@ -56,9 +56,9 @@ export class AudioTrackEncoder {
     this.#encoder = new GuardedEncoder(create, (error) => sink.fail(error));
   }
 
-  encode(sound: Stereo): void {
-    if (sound[0].length === 0) return;
-    const data = toAudioData(sound, this.sampleRate, this.#written);
+  encode(audio: Stereo): void {
+    if (audio[0].length === 0) return;
+    const data = toAudioData(audio, this.sampleRate, this.#written);
     this.#written += data.numberOfFrames;
     this.#encoder.encode(data);
     data.close();

@@ -34,11 +34,11 @@ export async function measureDelay(config: AudioEncoderConfig): Promise<number |
     },
   });
 
-  const sound = silence(Math.round(LENGTH * sampleRate));
+  const audio = silence(Math.round(LENGTH * sampleRate));
   const clickAt = Math.round(CLICK_AT * sampleRate);
   // The click is smooth enough for any encoder's bandwidth, and has a single highest sample.
-  for (const samples of sound) samples.set([0.1, 0.3, 0.6, 0.9, 0.6, 0.3, 0.1], clickAt - 3);
-  const data = toAudioData(sound, sampleRate, 0);
+  for (const samples of audio) samples.set([0.1, 0.3, 0.6, 0.9, 0.6, 0.3, 0.1], clickAt - 3);
+  const data = toAudioData(audio, sampleRate, 0);
   try {
     encoder.configure(config);
     encoder.encode(data);

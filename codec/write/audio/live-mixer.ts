@@ -5,7 +5,7 @@ import { TapReader, type AudioTap } from './tap-reader.js';
 
 export interface MixOutput {
   sampleRate: number;
-  write(sound: Stereo): void;
+  write(audio: Stereo): void;
   /** A tap, given by its number, had no audio for a part of the take. */
   gap(tap: number, gap: Gap): void;
 }
@@ -33,7 +33,7 @@ export class LiveMixer {
       (tap, index) =>
         new TapReader(tap, this.#now, {
           sampleRate: output.sampleRate,
-          write: (sound) => this.#mix(index, sound),
+          write: (audio) => this.#mix(index, audio),
           gap: (gap) => output.gap(index, gap),
         }),
     );
@@ -46,7 +46,7 @@ export class LiveMixer {
 
   /** Resolves once each of these taps has delivered its audio up to `time`, or has stopped. */
   async catchUp(taps: number[], time = this.#now()): Promise<void> {
-    const isBehind = ({ idle, heardUntil }: TapReader): boolean => !idle && heardUntil < time;
+    const isBehind = ({ idle, receivedUntil }: TapReader): boolean => !idle && receivedUntil < time;
     while (taps.some((tap) => isBehind(this.#readers[tap]))) await sleep(5);
   }
 
@@ -72,14 +72,14 @@ export class LiveMixer {
     this.#filled = this.#filled.map((count) => count - whole);
   }
 
-  #mix(tap: number, sound: Stereo): void {
+  #mix(tap: number, audio: Stereo): void {
     const at = this.#filled[tap];
-    const end = (this.#filled[tap] += sound[0].length);
+    const end = (this.#filled[tap] += audio[0].length);
     if (end > this.#sum[0].length) {
       const longer = silence(end + this.#output.sampleRate);
       longer.forEach((samples, side) => samples.set(this.#sum[side]));
       this.#sum = longer;
     }
-    this.#sum.forEach((sum, side) => sound[side].forEach((value, i) => (sum[at + i] += value)));
+    this.#sum.forEach((sum, side) => audio[side].forEach((value, i) => (sum[at + i] += value)));
   }
 }

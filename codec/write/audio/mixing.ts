@@ -47,7 +47,7 @@ export async function startMixing(
   });
   const live = new LiveMixer(taps, clockOffset, {
     sampleRate,
-    write: (sound) => encoder.encode(sound),
+    write: (audio) => encoder.encode(audio),
     gap: (tap, gap) => (latest.gap = onGap(tap, gap)),
   });
   await live.catchUp(running);

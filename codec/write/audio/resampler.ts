@@ -44,12 +44,12 @@ export class Resampler {
   }
 
   /** Returns all the output that can be computed from the input so far. */
-  push(sound: Stereo): Stereo {
-    if (this.#from === this.#to) return sound;
-    const input = silence(this.#input[0].length + sound[0].length);
+  push(audio: Stereo): Stereo {
+    if (this.#from === this.#to) return audio;
+    const input = silence(this.#input[0].length + audio[0].length);
     input.forEach((samples, side) => {
       samples.set(this.#input[side]);
-      samples.set(sound[side], this.#input[side].length);
+      samples.set(audio[side], this.#input[side].length);
     });
     const settled = this.#first + input[0].length - this.#reach;
     const output = silence(Math.max(0, Math.ceil(this.#toOutput(settled)) - this.#produced));

@@ -13,7 +13,7 @@ export interface AudioTap {
 export interface TapOutput {
   sampleRate: number;
   /** Gets the take's next samples. */
-  write(sound: Stereo): void;
+  write(audio: Stereo): void;
   gap(gap: Gap): void;
 }
 
@@ -27,7 +27,7 @@ const IDLE_ROUNDS = 5;
 export class TapReader {
   readonly aligner: AudioAligner;
   /** On the page's clock: the end of the latest audio that has been read. */
-  heardUntil = -Infinity;
+  receivedUntil = -Infinity;
   readonly #resampler: Resampler;
   readonly #output: TapOutput;
   #roundsSinceAudio = 0;
@@ -38,7 +38,7 @@ export class TapReader {
     this.#resampler = new Resampler(tap.sampleRate, output.sampleRate);
     this.aligner = new AudioAligner(
       tap.sampleRate,
-      (sound) => output.write(this.#resampler.push(sound)),
+      (audio) => output.write(this.#resampler.push(audio)),
       (gap) => output.gap(gap),
     );
     // A stream that breaks goes idle, which leaves a gap.
@@ -73,8 +73,8 @@ export class TapReader {
       lastStamp = stamp;
       this.#roundsSinceAudio = 0;
       // A buffer arrives once it is rendered, which on average is half a buffer after it was asked for.
-      this.heardUntil = origin + stamp + buffer / 2;
-      this.aligner.hear(this.heardUntil - data.duration / 1e6, toStereo(data));
+      this.receivedUntil = origin + stamp + buffer / 2;
+      this.aligner.add(this.receivedUntil - data.duration / 1e6, toStereo(data));
     }
   }
 }

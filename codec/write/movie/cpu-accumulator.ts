@@ -3,28 +3,28 @@ import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accu
 /** Entries in the table from linear light to sRGB. The darkest 8-bit step spans five of them. */
 const STEPS = 16_384;
 
-const toLight = (code: number): number =>
+const srgbToLinear = (code: number): number =>
   code <= 0.04045 ? code / 12.92 : ((code + 0.055) / 1.055) ** 2.4;
-const toCode = (light: number): number =>
+const linearToSrgb = (light: number): number =>
   light <= 0.0031308 ? light * 12.92 : 1.055 * light ** (1 / 2.4) - 0.055;
 
 export class CpuAccumulator implements Accumulator {
   readonly #format: FrameFormat;
   readonly #pixels: Int32Array;
   readonly #sums: Float32Array;
-  readonly #lights: Float32Array;
+  readonly #toLinear: Float32Array;
   /** From linear light to the output's levels, plus 0.5 so that truncating rounds them. */
-  readonly #codes: Float32Array;
+  readonly #toLevels: Float32Array;
   #count = 0;
 
   constructor(format: FrameFormat) {
     const { width, height, depth, data } = format;
-    const [decode, encode] = data ? [Number, Number] : [toLight, toCode];
+    const [decode, encode] = data ? [Number, Number] : [srgbToLinear, linearToSrgb];
     this.#format = format;
     this.#pixels = new Int32Array(width * height);
     this.#sums = new Float32Array(width * height * 4);
-    this.#lights = new Float32Array(256).map((_, code) => decode(code / 255));
-    this.#codes = new Float32Array(STEPS + 2).map(
+    this.#toLinear = new Float32Array(256).map((_, code) => decode(code / 255));
+    this.#toLevels = new Float32Array(STEPS + 2).map(
       (_, step) => encode(Math.min(1, step / STEPS)) * (2 ** depth - 1) + 0.5,
     );
   }
@@ -42,15 +42,15 @@ export class CpuAccumulator implements Accumulator {
     const red = sample.format!.startsWith('RGB') ? 0 : 2;
     await sample.copyTo(this.#pixels, { rect: { x, y, width, height } });
     release();
-    (alpha ? addTranslucent : addOpaque)(this.#pixels, red, this.#lights, sums);
+    (alpha ? addTranslucent : addOpaque)(this.#pixels, red, this.#toLinear, sums);
   }
 
   average(): Promise<Uint8Array<ArrayBuffer>> {
     const { depth, alpha } = this.#format;
     const bytes = new Uint8Array(bytesIn(this.#format));
-    const inputs = [this.#sums, this.#count, this.#codes] as const;
-    if (depth === 8 && !alpha) developOpaque(...inputs, new Int32Array(bytes.buffer));
-    else developFinely(...inputs, depth === 8 ? bytes : new Uint16Array(bytes.buffer), alpha);
+    const inputs = [this.#sums, this.#count, this.#toLevels] as const;
+    if (depth === 8 && !alpha) averageOpaque(...inputs, new Int32Array(bytes.buffer));
+    else averageInterpolated(...inputs, depth === 8 ? bytes : new Uint16Array(bytes.buffer), alpha);
     this.clear();
     return Promise.resolve(bytes);
   }
@@ -64,30 +64,30 @@ export class CpuAccumulator implements Accumulator {
 function addOpaque(
   pixels: Int32Array,
   red: number,
-  lights: Float32Array,
+  toLinear: Float32Array,
   sums: Float32Array,
 ): void {
   const blue = 2 - red;
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     const pixel = pixels[i];
-    sums[at + red] += lights[pixel & 255];
-    sums[at + 1] += lights[(pixel >> 8) & 255];
-    sums[at + blue] += lights[(pixel >> 16) & 255];
+    sums[at + red] += toLinear[pixel & 255];
+    sums[at + 1] += toLinear[(pixel >> 8) & 255];
+    sums[at + blue] += toLinear[(pixel >> 16) & 255];
   }
 }
 
 function addTranslucent(
   pixels: Int32Array,
   red: number,
-  lights: Float32Array,
+  toLinear: Float32Array,
   sums: Float32Array,
 ): void {
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     const pixel = pixels[i];
     const alpha = (pixel >>> 24) / 255;
-    sums[at + red] += lights[pixel & 255] * alpha;
-    sums[at + 1] += lights[(pixel >> 8) & 255] * alpha;
-    sums[at + 2 - red] += lights[(pixel >> 16) & 255] * alpha;
+    sums[at + red] += toLinear[pixel & 255] * alpha;
+    sums[at + 1] += toLinear[(pixel >> 8) & 255] * alpha;
+    sums[at + 2 - red] += toLinear[(pixel >> 16) & 255] * alpha;
     sums[at + 3] += alpha;
   }
 }
@@ -96,14 +96,14 @@ function addTranslucent(
 const bounded = (step: number): number => (step > 0 ? (step < STEPS ? step : STEPS) : 0);
 
 /** The fast path for opaque 8-bit frames, for which the table's nearest entry is precise enough. */
-function developOpaque(
+function averageOpaque(
   sums: Float32Array,
   count: number,
-  codes: Float32Array,
+  toLevels: Float32Array,
   pixels: Int32Array,
 ): void {
   const scale = STEPS / count;
-  const levels = Uint8Array.from(codes);
+  const levels = Uint8Array.from(toLevels);
   for (let i = 0, at = 0; i < pixels.length; i++, at += 4) {
     pixels[i] =
       levels[bounded(sums[at] * scale + 0.5) | 0] |
@@ -113,21 +113,22 @@ function developOpaque(
   }
 }
 
-function developFinely(
+function averageInterpolated(
   sums: Float32Array,
   count: number,
-  codes: Float32Array,
+  toLevels: Float32Array,
   channels: Uint8Array | Uint16Array,
   alpha: boolean,
 ): void {
-  const top = codes[STEPS] | 0;
+  const top = toLevels[STEPS] | 0;
   for (let at = 0; at < sums.length; at += 4) {
     const cover = alpha ? sums[at + 3] : count;
     const scale = cover > 0 ? STEPS / cover : 0;
     for (let channel = at; channel < at + 3; channel++) {
       const step = bounded(sums[channel] * scale);
       const below = step | 0;
-      channels[channel] = codes[below] + (codes[below + 1] - codes[below]) * (step - below);
+      channels[channel] =
+        toLevels[below] + (toLevels[below + 1] - toLevels[below]) * (step - below);
     }
     channels[at + 3] = (bounded((cover / count) * STEPS) / STEPS) * top + 0.5;
   }

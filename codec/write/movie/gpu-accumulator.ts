@@ -8,14 +8,14 @@ const ALPHA = ${alpha};
 const DATA = ${data};
 @group(0) @binding(0) var<storage, read_write> sums: array<vec4f>;`;
 
-const add = (isLight: boolean): string => /* wgsl */ `
+const add = (isLinear: boolean): string => /* wgsl */ `
 @group(0) @binding(1) var sample: texture_2d<f32>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (any(id.xy >= SIZE)) { return; }
   var value = textureLoad(sample, id.xy, 0);
-  if (!${isLight}) {
+  if (!${isLinear}) {
     let code = value.rgb;
     let light = select(pow((code + 0.055) / 1.055, vec3f(2.4)), code / 12.92, code <= vec3f(0.04045));
     value = vec4f(select(light, code, DATA), 1) * select(1, value.a, ALPHA);
@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   sums[id.y * SIZE.x + id.x] += value;
 }`;
 
-const develop = (depth: number): string => /* wgsl */ `
+const average = (depth: number): string => /* wgsl */ `
 @group(0) @binding(1) var<storage, read_write> words: array<u32>;
 @group(0) @binding(2) var<uniform> count: f32;
 
@@ -46,12 +46,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 export class GpuAccumulator implements Accumulator {
   readonly device: GPUDevice;
   readonly #format: FrameFormat;
-  readonly #pipelines: Record<'addCodes' | 'addLight' | 'develop', GPUComputePipeline>;
+  readonly #pipelines: Record<'addSrgb' | 'addLinear' | 'average', GPUComputePipeline>;
   readonly #sums: GPUBuffer;
   readonly #divisor: GPUBuffer;
   readonly #result: Readback;
-  #codes?: GPUTexture;
-  #floats?: GPUTexture;
+  #srgbTexture?: GPUTexture;
+  #floatTexture?: GPUTexture;
   /** The GPU error check of each sample that has been added. */
   #checks: Promise<void>[] = [];
 
@@ -62,9 +62,9 @@ export class GpuAccumulator implements Accumulator {
     this.device = device;
     this.#format = format;
     this.#pipelines = {
-      addCodes: pipeline(add(false)),
-      addLight: pipeline(add(true)),
-      develop: pipeline(develop(format.depth)),
+      addSrgb: pipeline(add(false)),
+      addLinear: pipeline(add(true)),
+      average: pipeline(average(format.depth)),
     };
     this.#sums = device.createBuffer({
       size: format.width * format.height * 16,
@@ -76,7 +76,7 @@ export class GpuAccumulator implements Accumulator {
 
   /** A texture must hold premultiplied linear light. GPU errors are thrown later, by `average`. */
   add(sample: Sample | GPUTexture, release = (): void => {}): Promise<void> {
-    const pipeline = this.#pipelines[sample instanceof VideoFrame ? 'addCodes' : 'addLight'];
+    const pipeline = this.#pipelines[sample instanceof VideoFrame ? 'addSrgb' : 'addLinear'];
     const check = checked(this.device, () =>
       this.#run(pipeline, this.#textureOf(sample).createView()),
     );
@@ -90,7 +90,7 @@ export class GpuAccumulator implements Accumulator {
     const reading = checked(this.device, () => {
       this.device.queue.writeBuffer(this.#divisor, 0, Float32Array.of(checks.length));
       this.#run(
-        this.#pipelines.develop,
+        this.#pipelines.average,
         { buffer: this.#result.buffer },
         { buffer: this.#divisor },
       );
@@ -123,7 +123,7 @@ export class GpuAccumulator implements Accumulator {
     const { width, height, alpha } = this.#format;
     const size = { width, height };
     if (source instanceof VideoFrame) {
-      const texture = (this.#codes ??= pictureTexture(this.device, size));
+      const texture = (this.#srgbTexture ??= pictureTexture(this.device, size));
       this.device.queue.copyExternalImageToTexture(
         { source },
         { texture, premultipliedAlpha: !alpha },
@@ -131,7 +131,7 @@ export class GpuAccumulator implements Accumulator {
       );
       return texture;
     }
-    const texture = (this.#floats ??= pictureTexture(this.device, size, 'rgba32float'));
+    const texture = (this.#floatTexture ??= pictureTexture(this.device, size, 'rgba32float'));
     this.device.queue.writeTexture({ texture }, source.buffer, { bytesPerRow: width * 16 }, size);
     return texture;
   }

@@ -19,14 +19,14 @@ export class PictureEncoder {
   #newRecord?: Uint8Array;
   /** Undefined while the test frame is being encoded. */
   #sink?: PacketSink;
-  #period = -1;
+  #gop = -1;
 
   /** Opens the best encoder that works. A hardware encoder may report support and then fail, so each is tested. */
   static async open(plan: PicturePlan, sink: PacketSink): Promise<PictureEncoder> {
     for (const candidate of candidatesFor(plan)) {
       if (!(await VideoEncoder.isConfigSupported(candidate.config)).supported) continue;
       const encoder = new PictureEncoder(candidate, plan.fps);
-      if (await encoder.#try(plan, sink)) return encoder;
+      if (await encoder.#test(plan, sink)) return encoder;
       encoder.close();
     }
     const message = `This browser cannot encode ${sizeText(plan)} as H.264 or VP9. Try a smaller size.`;
@@ -48,14 +48,14 @@ export class PictureEncoder {
 
   /** Resolves when the encoder has room for the next frame. The caller closes the picture. */
   encode(index: number, picture: VideoFrame): Promise<void> {
-    const period = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
+    const gop = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
     // The test frame had timestamp 0, so every other frame is stamped one frame later.
     const frame = new VideoFrame(picture, {
       timestamp: Math.round(((index + 1) / this.#fps) * 1e6),
     });
-    this.#encoder.encode(frame, { keyFrame: period !== this.#period });
+    this.#encoder.encode(frame, { keyFrame: gop !== this.#gop });
     frame.close();
-    this.#period = period;
+    this.#gop = gop;
     return this.#encoder.drainTo(QUEUED);
   }
 
@@ -68,7 +68,7 @@ export class PictureEncoder {
   }
 
   /** Encodes a test frame and discards it. This also gets the encoder's slow start out of the way. */
-  async #try(plan: PicturePlan, sink: PacketSink): Promise<boolean> {
+  async #test(plan: PicturePlan, sink: PacketSink): Promise<boolean> {
     const frame = i420Frame(new Uint8Array(plan.width * plan.height * 1.5), plan);
     this.#encoder.encode(frame, { keyFrame: true });
     frame.close();

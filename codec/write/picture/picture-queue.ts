@@ -9,7 +9,7 @@ import type { PictureEncoder } from './picture-encoder.js';
  * A live frame is dropped once it has waited this long for the converter or the encoder. However slow the machine is,
  * that bounds how long stopping takes and how much a crash loses.
  */
-const LONGEST_WAIT_MS = 500;
+const MAX_WAIT_MS = 500;
 /** How many conversions may overlap. A GPU has a long latency, but works on several at once. */
 const OVERLAP = { gpu: 8, cpu: 2 };
 
@@ -79,7 +79,7 @@ export class PictureQueue {
       return this.add(index, picture.source.clone(), pointer, sent);
 
     const hasWaitedSince = (time: number): boolean =>
-      sent !== undefined && index > 0 && performance.now() - time > LONGEST_WAIT_MS;
+      sent !== undefined && index > 0 && performance.now() - time > MAX_WAIT_MS;
     const converting = this.#conversions.shift()!.then(async () => ({
       frame: hasWaitedSince(sent!) ? undefined : await this.#converted(picture),
       at: performance.now(),

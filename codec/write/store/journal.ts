@@ -15,7 +15,7 @@ const FLUSH_MS = 1000;
 /** Upper bounds on the bytes that a container adds, for each packet and for the whole file. */
 const OVERHEAD = { packet: 64, file: 8192 };
 /** Audio is written up to 2 s after its video, so video stops this many bytes short of the size limit. */
-const LATE_SOUND = 48_000;
+const LATE_AUDIO_BYTES = 48_000;
 
 export class Journal {
   readonly #packets: FileSystemSyncAccessHandle;
@@ -49,7 +49,7 @@ export class Journal {
 
   add({ track, key, bytes, time, duration }: EncodedPacket): void {
     const size = this.#bytes + bytes.length + this.#count * OVERHEAD.packet + OVERHEAD.file;
-    if (size + (track === 'picture' ? LATE_SOUND : 0) > this.#maxBytes) {
+    if (size + (track === 'picture' ? LATE_AUDIO_BYTES : 0) > this.#maxBytes) {
       const limit = Number((this.#maxBytes / 2 ** 20).toPrecision(4));
       throw new FramewellError('too-large', `The take has reached its limit of ${limit} MB.`);
     }

@@ -24,12 +24,12 @@ export async function mux(
     target: new StreamTarget(stream, { chunked: true, chunkSize: 4 * 2 ** 20 }),
   });
 
-  const picture = new EncodedVideoPacketSource(
+  const video = new EncodedVideoPacketSource(
     configs.picture!.codec.startsWith('avc') ? 'avc' : 'vp9',
   );
-  const sound = new EncodedAudioPacketSource(configs.sound?.codec === 'opus' ? 'opus' : 'aac');
-  output.addVideoTrack(picture, { frameRate: fps, maximumPacketCount: countOf('picture') });
-  if (countOf('sound') > 0) output.addAudioTrack(sound, { maximumPacketCount: countOf('sound') });
+  const audio = new EncodedAudioPacketSource(configs.sound?.codec === 'opus' ? 'opus' : 'aac');
+  output.addVideoTrack(video, { frameRate: fps, maximumPacketCount: countOf('picture') });
+  if (countOf('sound') > 0) output.addAudioTrack(audio, { maximumPacketCount: countOf('sound') });
   await output.start();
 
   // Matroska counts the audio encoder's delay into the file's length.
@@ -46,8 +46,8 @@ export async function mux(
       time,
       duration,
     );
-    if (track === 'picture') await picture.add(packet, { decoderConfig: configs.picture });
-    else await sound.add(packet, { decoderConfig: configs.sound as AudioDecoderConfig });
+    if (track === 'picture') await video.add(packet, { decoderConfig: configs.picture });
+    else await audio.add(packet, { decoderConfig: configs.sound as AudioDecoderConfig });
   }
   await output.finalize();
 }

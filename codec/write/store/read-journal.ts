@@ -70,9 +70,9 @@ export function trimToEnd(
   if (pictures.length === 0) return undefined;
   const last = pictures.reduce((a, b) => (b.time > a.time ? b : a));
   // If the page hung before it crashed, the audio runs on past the last frame.
-  const heard = entries.findLast(({ track }) => track === 'sound')?.time ?? 0;
+  const audioEnd = entries.findLast(({ track }) => track === 'sound')?.time ?? 0;
   const duration =
-    Math.max(Math.round(last.time * fps) + 1, Math.round((end ?? heard) * fps)) / fps;
+    Math.max(Math.round(last.time * fps) + 1, Math.round((end ?? audioEnd) * fps)) / fps;
   const ends = (entry: JournalEntry): boolean =>
     entry === last || (entry.track === 'sound' && entry.time + entry.duration > duration);
   return {

@@ -12,7 +12,7 @@ const VIDEO = 'Framewell-Video';
 /** An upload's name holds its owner, size and start time, which limits and expiry need, and then a secret. */
 const NAME = /^([\da-f]{32})-(\d+)-(\d+)-[\da-f]{32}$/;
 /** The limit on one user's unfinished uploads, however small they are. */
-const MOST_PER_USER = 1000;
+const MAX_PER_USER = 1000;
 
 /** Takes tus uploads. A complete one is added as a video, and the upload stays until it is deleted or expires. */
 export class TusServer implements ResumableUploads {
@@ -21,7 +21,7 @@ export class TusServer implements ResumableUploads {
   readonly #keptMs: number;
   readonly #server: Server;
   readonly #owners = new WeakMap<object, string>();
-  readonly #adoptions = new Map<string, Promise<string>>();
+  readonly #adding = new Map<string, Promise<string>>();
 
   constructor(videos: Videos, uploads: UploadStore, keptSeconds: number, log: Log) {
     const { dataStore: datastore, locker, prefix } = uploads;
@@ -46,7 +46,7 @@ export class TusServer implements ResumableUploads {
       getFileIdFromRequest: ({ url }) =>
         prefix + new URL(url).pathname.split('/').findLast(Boolean),
       onUploadCreate: async (_, upload) => (await this.#admit(upload), {}),
-      onUploadFinish: async (_, upload) => ({ headers: { [VIDEO]: await this.#adopt(upload) } }),
+      onUploadFinish: async (_, upload) => ({ headers: { [VIDEO]: await this.#addVideo(upload) } }),
       onResponseError(_, error) {
         if ('status_code' in error) return undefined;
         const { status, ...refusal } = refusalOf(error, log);
@@ -70,7 +70,7 @@ export class TusServer implements ResumableUploads {
         .getUpload(this.#uploads.prefix + name)
         .catch(() => undefined);
       if (upload && upload.offset === upload.size)
-        response.setHeader(VIDEO, await this.#adopt(upload));
+        response.setHeader(VIDEO, await this.#addVideo(upload));
     }
     this.#owners.set(request, owner);
     await this.#server.handle(request, response);
@@ -91,11 +91,11 @@ export class TusServer implements ResumableUploads {
     if (upload.size === undefined)
       throw new FramewellError('bad-argument', 'An upload must state its length.');
     if (upload.size === 0) throw new FramewellError('empty-file', 'The file is empty.');
-    const facts = this.#factsOf(upload);
+    const facts = this.#describe(upload);
     const others = (await this.#uploads.list(facts.owner)).filter(
       (name) => !this.#hasExpired(name),
     );
-    if (others.length >= MOST_PER_USER)
+    if (others.length >= MAX_PER_USER)
       throw new FramewellError('too-large', 'You have too many unfinished uploads.');
     await this.#videos.admit(
       facts,
@@ -104,25 +104,25 @@ export class TusServer implements ResumableUploads {
   }
 
   /** Adds a complete upload as a video, and returns its id. Repeating this is harmless: the id is the content's hash. */
-  #adopt(upload: Upload): Promise<string> {
+  #addVideo(upload: Upload): Promise<string> {
     const { id } = upload;
     const uploads = this.#uploads;
     async function* open(): AsyncIterable<Buffer> {
       yield* (await uploads.read(id)) as AsyncIterable<Buffer>;
     }
-    if (!this.#adoptions.has(id)) {
+    if (!this.#adding.has(id)) {
       const adding = this.#videos
-        .add({ ...this.#factsOf(upload), open })
+        .add({ ...this.#describe(upload), open })
         .then(({ video }) => video.id);
-      this.#adoptions.set(
+      this.#adding.set(
         id,
-        adding.finally(() => this.#adoptions.delete(id)),
+        adding.finally(() => this.#adding.delete(id)),
       );
     }
-    return this.#adoptions.get(id)!;
+    return this.#adding.get(id)!;
   }
 
-  #factsOf({ id, size, metadata }: Upload): Omit<IncomingVideo, 'open'> {
+  #describe({ id, size, metadata }: Upload): Omit<IncomingVideo, 'open'> {
     return {
       owner: id.slice(this.#uploads.prefix.length).split('-')[0],
       name: metadata?.name || metadata?.filename || 'video',
