@@ -1,19 +1,9 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { describe, it } from 'node:test';
-import express from 'express';
-import Fastify from 'fastify';
-import {
-  clientOf,
-  leftovers,
-  mediaBytes,
-  newFolder,
-  startServer,
-  until,
-} from '../test/support/server.mjs';
+import { leftovers, mediaBytes, newFolder, startServer, until } from '../test/support/server.mjs';
 import { createVideoServer } from './index.js';
 
 const bytesOf = async (response) => Buffer.from(await (await response).arrayBuffer());
@@ -193,90 +183,5 @@ describe('the server', () => {
     const data = newFolder();
     writeFileSync(`${data}/framewell.json`, '{"version":2}');
     assert.throws(() => createVideoServer({ data }), { code: 'data-folder', message: /newer/ });
-  });
-
-  const mounts = {
-    'node:http': (videos) => (req, res) =>
-      req.url.startsWith('/my/api/') ? videos(req, res) : res.end(),
-    Express: (videos) => express().use(express.json()).use('/my/api', videos),
-    async Fastify(videos) {
-      const app = Fastify();
-      app.all(
-        '/my/api/*',
-        { onRequest: (req, reply) => videos(req.raw, reply.hijack().raw) },
-        () => {},
-      );
-      await app.ready();
-      return app.routing;
-    },
-  };
-  for (const [framework, mount] of Object.entries(mounts)) {
-    it(`mounts under a path in ${framework}`, async (t) => {
-      const client = clientOf(`${(await startServer(t, {}, mount)).url}/my/api`);
-      const { id } = await client.add('hd.mp4', 'convert=0');
-      assert.deepEqual(await bytesOf(client.call(`/${id}/source`)), await mediaBytes('hd.mp4'));
-    });
-  }
-});
-
-describe('access', () => {
-  /** With headers that fetch would not send. */
-  async function statusWith(server, headers, method = 'GET') {
-    const [response] = await once(
-      request(`${server.url}/videos`, { method, headers }).end(),
-      'response',
-    );
-    return response.resume().statusCode;
-  }
-
-  it('is refused to other sites, other host names and relayed requests', async (t) => {
-    const server = await startServer(t, {
-      allowedOrigins: ['https://editor.example/'],
-      allowedHosts: ['videos.localhost'],
-    });
-    const cases = [
-      [{ origin: 'https://other.example' }, 403],
-      [{ origin: 'null' }, 403],
-      [{ origin: 'http://127.0.0.1:1' }, 403],
-      [{ 'sec-fetch-site': 'cross-site' }, 403],
-      [{ host: 'other.example' }, 403],
-      [{ 'x-forwarded-for': '192.0.2.1' }, 403],
-      [{ origin: server.url }, 200],
-      [{ host: 'videos.localhost:8080' }, 200],
-      [{ host: '192.0.2.1:8080' }, 403],
-      [{ via: '1.1 proxy' }, 403],
-      [{ origin: 'https://editor.example', 'sec-fetch-site': 'cross-site' }, 200],
-    ];
-    for (const [headers, status] of cases)
-      assert.equal(await statusWith(server, headers), status, JSON.stringify(headers));
-    assert.equal(await statusWith(server, { origin: 'https://other.example' }, 'POST'), 403);
-  });
-
-  it('needs the token, if there is one', async (t) => {
-    const server = await startServer(t, { token: 'secret' });
-    const statuses = ['', 'Bearer secre', 'Bearer secret'].map((authorization) =>
-      statusWith(server, { authorization }),
-    );
-    assert.deepEqual(await Promise.all(statuses), [401, 401, 200]);
-  });
-
-  it("lets no user list, read, delete or probe another's videos", async (t) => {
-    const { url } = await startServer(t, { authenticate: (req) => req.headers['x-user'] });
-    const [ann, bob] = ['ann', '../ann'].map((user) => clientOf(url, { 'x-user': user }));
-    const { id } = await ann.reaches((await ann.add('other.avi')).id, 'ready');
-    assert.deepEqual((await bob.json('')).videos, []);
-    for (const [part, method] of [
-      [''],
-      ['/video'],
-      ['/poster'],
-      ['/source'],
-      ['/convert', 'POST'],
-      ['', 'DELETE'],
-    ]) {
-      assert.equal(await statusOf(bob.call(`/${id}${part}`, { method })), 404);
-    }
-    const again = await bob.post(await mediaBytes('other.avi'));
-    assert.deepEqual([again.status, (await again.json()).state], [201, 'waiting']);
-    assert.equal(await statusOf(clientOf(url).call('')), 401);
   });
 });

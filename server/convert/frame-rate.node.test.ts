@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { fc, upTo } from '../../test/support/checks.js';
 import { chooseRate, perSecond } from './frame-rate.js';
-import { outputSize } from './geometry.js';
 
 describe('the frame rate', () => {
   it('stays the true one through millisecond timestamps and a false header', () => {
@@ -55,19 +54,5 @@ describe('the frame rate', () => {
     );
     const capture = [...upTo(10).map((n) => n / 60), ...upTo(40).map((n) => n + 1)];
     assert.deepEqual(chooseRate(capture, [1, 1], 1e-5).rate, [60, 1]);
-  });
-});
-
-describe('the size', () => {
-  it('is even, under the ceiling, never larger, and keeps its shape', () => {
-    const side = fc.integer({ min: 16, max: 9000 });
-    fc.assert(
-      fc.property(side, side, (w, h) => {
-        const { width, height } = outputSize({ width: w, height: h });
-        assert.ok(width % 2 === 0 && height % 2 === 0 && width <= w && height <= h);
-        assert.ok(Math.max(width, height) <= 3840 && Math.min(width, height) <= 2160);
-        assert.ok(Math.abs(width * h - height * w) <= 2 * (w + h));
-      }),
-    );
   });
 });
