@@ -52,6 +52,10 @@ export default defineConfig(
       // A `readonly` field can still be set from JavaScript.
       '@typescript-eslint/class-literal-property-style': 'off',
       '@typescript-eslint/no-empty-function': 'off',
+      '@typescript-eslint/no-empty-object-type': [
+        'error',
+        { allowInterfaces: 'with-single-extends' },
+      ],
       '@typescript-eslint/switch-exhaustiveness-check': 'error',
     },
   },

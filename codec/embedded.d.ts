@@ -16,7 +16,3 @@ declare module 'wat:*' {
   export default code;
 }
 
-/** `bundled:x` is that package, built for a browser and shipped inside this one. */
-declare module 'bundled:tus-js-client' {
-  export * from 'tus-js-client';
-}

@@ -2,6 +2,7 @@
 
 import { exec } from 'node:child_process';
 import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { bundleWorker, embedWorkers, TARGET, WORKERS } from './workers.mjs';
@@ -12,12 +13,20 @@ const ENTRIES = [
   'runtime/engines/pixi.ts',
   'components/index.ts',
   'components/react.ts',
+  'components/vue.ts',
+  'components/svelte.ts',
   'server/index.ts',
   'cli/main.ts',
   'cli/render/page.ts',
 ];
-/** These are inside the workers or the script for a tag, where a host's licence tools do not find them. */
-const EMBEDDED = ['mp4box', 'comlink', 'mediabunny', 'lit', 'idb-keyval'];
+/** Each is built into the one module that imports it, which keeps it and its own dependencies out of users' installs. */
+const INLINED = ['tus-js-client', 'stubborn-fs', 'signal-exit', 'content-disposition'];
+/** These are inside a worker, a module or the script for a tag, where a host's licence tools do not find them. */
+// prettier-ignore
+const EMBEDDED = [
+  'mp4box', 'comlink', 'mediabunny', 'lit', 'idb-keyval', 'p-limit', 'yocto-queue',
+  ...INLINED, 'js-base64', 'url-parse', 'querystringify', 'requires-port', 'stubborn-utils',
+];
 
 const run = (command) =>
   promisify(exec)(command).catch(({ stdout, stderr }) =>
@@ -46,11 +55,13 @@ async function writeModules() {
     (path) => !path.includes(':'),
   );
   const keepImports = {
-    name: 'keep-imports',
-    setup: (bundler) =>
-      bundler.onResolve({ filter: /\.js$/ }, ({ path }) => ({ path, external: true })),
-  };
-  await build({ ...options, entryPoints: modules, plugins: [embedWorkers, keepImports] });
+name: 'keep-imports',
+setup: (bundler) => bundler.onResolve({ filter: /./, namespace: 'file' }, ({ path, importer }) => {
+const isInlined = !importer || INLINED.includes(path) || importer.includes('node_modules');
+return isInlined && !isBuiltin(path) ? undefined : { path, external: true };
+}),
+};
+await build({ ...options, packages: 'bundle', entryPoints: modules, plugins: [embedWorkers, keepImports] });
 }
 
 function writeScriptForTag() {

@@ -16,7 +16,7 @@ const USE_FFMPEG = /^server\/convert\/|^cli\/render\/render\./;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
   node: /^(server|cli)\/|package|movie\.|bytes\//,
-  browser: /^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
+  browser: /^core\/|^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
 };
 
 const soak = process.argv.includes('--soak');

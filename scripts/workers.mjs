@@ -1,10 +1,9 @@
 // `import source from 'worker:./x.ts'` gives that worker as the text of one script. The kit starts
 // it from a Blob, so that a host's bundler needs no set-up. `text:./x.svg` gives a file's text, and
-// `wat:./x.wat` a WebAssembly module's bytes. `bundled:x` is a package's browser build as one module, which
-// spares users the packages that it needs in Node.
+// `wat:./x.wat` a WebAssembly module's bytes.
 
 import { readFile } from 'node:fs/promises';
-import { basename, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 import wabt from 'wabt';
 
@@ -42,17 +41,6 @@ export const EMBEDDERS = {
   text: async (path) => ({
     contents: `export default ${JSON.stringify(await readFile(path, 'utf8'))}`,
   }),
-  async bundled(path) {
-    const stdin = { contents: `export * from '${basename(path)}';`, resolveDir: '.' };
-    const { outputFiles } = await build({
-      stdin,
-      bundle: true,
-      format: 'esm',
-      target: TARGET,
-      write: false,
-    });
-    return { contents: outputFiles[0].text };
-  },
   async wat(path) {
     const { buffer } = (await wabt()).parseWat(path, await readFile(path, 'utf8')).toBinary({});
     return { contents: `export default new Uint8Array([${buffer}])` };

@@ -2,8 +2,9 @@
 
 import { join } from 'node:path';
 import { FramewellError } from '../core/errors.js';
-import type { S3Store } from './hosting/s3-store.js';
+import { S3Store } from './hosting/s3-store.js';
 import type { ResumableUploads } from './http/routes.js';
+import { loadOptional } from './load-optional.js';
 import type { Log } from './log.js';
 import { LocalQueue } from './queue/local-queue.js';
 import type { Queue } from './queue/queue.js';
@@ -56,29 +57,16 @@ export function openTus(
   log: Log,
 ): Promise<ResumableUploads> {
   const inFolder = store instanceof FolderStore;
-  return loadOptional(
-    'Resumable uploads',
-    `@tus/server @tus/${inFolder ? 'file' : 's3'}-store`,
-    async () => {
-      const { TusServer } = await import('./hosting/tus/tus-server.js');
-      const uploads = inFolder
-        ? await (
-            await import('./hosting/tus/folder-uploads.js')
-          ).folderUploads(join(store.root, 'uploads'))
-        : (await import('./hosting/tus/s3-uploads.js')).s3Uploads((store as S3Store).bucket);
-      return new TusServer(videos, uploads, keptSeconds, log);
-    },
-  );
-}
-
-/** Loads a feature that needs optional `packages`. If they are missing, the error says how to install them. */
-function loadOptional<T>(what: string, packages: string, load: () => Promise<T>): Promise<T> {
-  return load().catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
-    throw new FramewellError(
-      'no-package',
-      `${what}: install the packages for it with "npm install ${packages}".`,
-      { cause },
-    );
+  const packages = `@tus/server @tus/${inFolder ? 'file' : 's3'}-store`;
+  return loadOptional('Resumable uploads', packages, async () => {
+    const { TusServer } = await import('./hosting/tus/tus-server.js');
+    const uploads = inFolder
+      ? import('./hosting/tus/folder-uploads.js').then(({ folderUploads }) =>
+          folderUploads(join(store.root, 'uploads')),
+        )
+      : import('./hosting/tus/s3-uploads.js').then(({ s3Uploads }) =>
+          s3Uploads((store as S3Store).bucket),
+        );
+    return new TusServer(videos, await uploads, keptSeconds, log);
   });
 }

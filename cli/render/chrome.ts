@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import puppeteer, { type Browser } from 'puppeteer-core';
-import which from 'which';
+
 import { FramewellError, messageOf } from '../../core/errors.js';
 
 const NAMES = ['google-chrome', 'chromium', 'chromium-browser'];
@@ -15,10 +17,9 @@ const FLAGS = [
 
 /** Starts the user's Chrome, with no window and a profile of its own. The caller closes it. */
 export async function launchChrome(path = process.env.CHROME_PATH): Promise<Browser> {
-  const executablePath =
-    path ??
-    NAMES.map((name) => which.sync(name, { nothrow: true })).find((found) => found !== null);
-  const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+const executablePath = path ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
   try {
     return await puppeteer.launch({
       ...(executablePath ? { executablePath } : { channel: 'chrome' }),

@@ -1,7 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { MovieProgress } from 'framewell';
 import { FramewellError, messageOf } from '../../core/errors.js';
+import { loadOptional } from '../../server/load-optional.js';
 import { INTERRUPTED, interruptible } from '../interruption.js';
+import { wholeNumber } from '../options.js';
 import { drawBar } from '../progress-bar.js';
 import { jobOf, readOptions, type OutputRequest } from './job.js';
 import type { RenderResult } from './run.js';
@@ -85,6 +87,7 @@ export const renderCommand = new Command('render')
   .option('--options <json>', 'all of these as JSON: the text, a file, or - for standard input')
   .option('--json', 'prints progress and the summary as lines of JSON')
   .option('--chrome <path>', 'the browser (default: CHROME_PATH, or the installed Chrome)')
+  .option('--port <number>', "of the scene's page on 127.0.0.1 (default: a free one)", wholeNumber)
   .configureOutput({
     // A flag that is wrong ends the parsing, perhaps before it has come to --json.
     outputError(text, write) {
@@ -113,8 +116,11 @@ async function render(
   try {
     const job = jobOf(merged(scene, flags));
     json = job.json;
-    // Only a render needs the browser driver and the bundler.
-    const { runJob } = await import('./run.js');
+    const { runJob } = await loadOptional(
+      'Rendering',
+      'puppeteer-core esbuild',
+      () => import('./run.js'),
+    );
     const result = await runJob(job, stop, (progress) =>
       json ? print('progress', progress) : showProgress(progress),
     );

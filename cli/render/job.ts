@@ -31,6 +31,7 @@ export interface Job {
   resume: boolean;
   json: boolean;
   chrome?: string;
+  port?: number;
 }
 
 const MOVIE_OPTIONS = {
@@ -58,6 +59,7 @@ const JOB_OPTIONS = {
   resume: 'boolean',
   json: 'boolean',
   chrome: 'string',
+  port: 'number',
 };
 const OUTPUT_OPTIONS = {
   path: 'string',
@@ -94,6 +96,7 @@ export function jobOf(options: Record<string, unknown>): Job {
     resume = false,
     json = false,
     chrome,
+    port,
     ...movie
   } = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
   if (!scene) throw badArgument('Name a scene: a module, an HTML file or a URL.');
@@ -115,7 +118,7 @@ export function jobOf(options: Record<string, unknown>): Job {
   if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png'))) {
     throw badArgument('--resume works only on PNG frames, and not together with --overwrite.');
   }
-  return { scene, outputs, movie, overwrite, resume, json, chrome };
+  return { scene, outputs, movie, overwrite, resume, json, chrome, port };
 }
 
 function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): Output {

@@ -51,7 +51,7 @@ export async function runJob(
   let frames: Uint8Array[] = [];
   let writing: Promise<unknown> = Promise.resolve();
 
-  const server = await startSceneServer(job.scene, script.text, async (what, body) => {
+  const server = await startSceneServer(job, script, async (what, body) => {
     const pieces = (await body.toArray()) as Buffer[];
     if (what === 'sound')
       return appendFile((sound = join(scratch, 'sound')), Buffer.concat(pieces));

@@ -1,10 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { unescape } from 'node:querystring';
 import send from 'send';
 import { messageOf } from '../../core/errors.js';
+import type { Job } from './job.js';
+import type { Script } from './script.js';
+import { PUBLIC_FOLDER } from './vite-conventions.js';
 
 export const SCRIPT_NAME = 'framewell-render.js';
 const PAGE_NAME = 'framewell-render.html';
@@ -26,11 +31,12 @@ export const isPage = (scene: string): boolean => /^https?:|\.html?$/i.test(scen
 
 /**
  * A server on loopback that gives the render's browser, and nobody else, the scene's files: those
- * under the working folder if the scene is among them, and otherwise those beside it.
+ * under the working folder if the scene is among them, and otherwise those beside it,
+ * and then those in the public folder.
  */
 export async function startSceneServer(
-  scene: string,
-  script: string,
+  { scene, port = 0 }: Job,
+  script: Script,
   receive: (what: string, body: IncomingMessage) => Promise<void>,
 ): Promise<SceneServer> {
   const secret = randomUUID();
@@ -54,17 +60,34 @@ export async function startSceneServer(
       );
     }
     if (pathname.endsWith(SCRIPT_NAME))
-      return response.setHeader('Content-Type', 'text/javascript').end(script);
+      return response.setHeader('Content-Type', 'text/javascript').end(script.text);
     if (pathname.endsWith(PAGE_NAME))
       return response
         .setHeader('Content-Type', 'text/html')
         .end('<!doctype html><meta charset="utf-8"><body>');
-    return send(request, pathname, { root }).pipe(response);
+    const asset = script.assets.get(pathname);
+    if (asset)
+      return send(request, encodeURIComponent(basename(asset)), { root: dirname(asset) }).pipe(
+        response,
+      );
+    // A page of a Vite project is at the root, so its relative URLs lead into the public folder too.
+    const besideScene = `/${path.replace(/[^/]*$/, '')}`;
+    const inPublic = pathname.startsWith(besideScene)
+      ? pathname.slice(besideScene.length)
+      : pathname;
+    const places = [
+      [root, pathname],
+      [PUBLIC_FOLDER, pathname],
+      [PUBLIC_FOLDER, inPublic],
+    ];
+    const [folder, file] =
+      places.find(([folder, file]) => existsSync(join(folder, unescape(file)))) ?? places[0];
+    return send(request, file, { root: folder }).pipe(response);
   }
 
   // ffmpeg may take any time over a frame.
   const server = createServer({ requestTimeout: 0 }, handle);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const beside = (name: string): string => new URL(name, `${origin}/${path}`).href;
   return {

@@ -3,10 +3,13 @@ import { relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, formatMessages, type BuildFailure, type Plugin } from 'esbuild';
 import { FramewellError } from '../../core/errors.js';
+import { viteConventions } from './vite-conventions.js';
 
 /** The script that a render runs in its page. */
 export interface Script {
   text: string;
+  /** The files that it imports as URLs, by their path on the server. */
+  assets: Map<string, string>;
   /** The file, line and column that a place in it comes from, unless that is the kit's own. */
   placeOf(line: number, column: number): string | undefined;
 }
@@ -28,6 +31,7 @@ export async function bundleScript(module?: string): Promise<Script> {
   const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'cli/render/page.js'))};
     export const { render, cancel, longestWait } = driver;
     export const prepare = (options) => driver.prepare(options, ${load});`;
+  const assets = new Map<string, string>();
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: '.' },
     outfile: 'script.js',
@@ -37,7 +41,7 @@ export async function bundleScript(module?: string): Promise<Script> {
     sourcemap: 'external',
     write: false,
     logLevel: 'silent',
-    plugins: [thisKit],
+    plugins: [viteConventions(assets), thisKit],
   }).catch(async ({ errors }: BuildFailure) => {
     throw new FramewellError(
       'scene-failed',
@@ -51,6 +55,7 @@ export async function bundleScript(module?: string): Promise<Script> {
   const map = new SourceMap(JSON.parse(mapText) as SourceMapPayload);
   return {
     text,
+    assets,
     placeOf(line, column) {
       const origin = map.findOrigin(line, column);
       if (!('fileName' in origin) || resolve(origin.fileName).startsWith(KIT)) return undefined;

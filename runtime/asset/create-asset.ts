@@ -31,7 +31,7 @@ export async function createAsset(
   signal?.throwIfAborted();
   const lease = leaseFile(address, library, { fresh: true });
   const file = await fileOf(lease, signal);
-  setTimeout(() => lease.release(), HANDOVER_MS);
+  lease.handOver(HANDOVER_MS);
   const { duration, frameRate } = file.timeline;
   return newAsset(address, name ?? nameOfFile(lease.name), { ...file, duration, frameRate });
 }

@@ -12,6 +12,8 @@ export interface Lease {
   /** The file's own name, once it is open. */
   readonly name?: string;
   release(): void;
+/** Releases it as soon as somebody else leases the file, and at the latest after `ms`. */
+handOver(ms: number): void;
 }
 
 interface SharedFile {
@@ -22,6 +24,8 @@ interface SharedFile {
   name?: string;
   users: number;
   stop: AbortController;
+/** Called at the next lease. */
+onLease?: () => void;
 }
 
 const entries = new Set<SharedFile>();
@@ -36,16 +40,27 @@ export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): 
   if (fresh && known?.file) entries.delete(known);
   const entry = known && entries.has(known) ? known : open(src, library);
   entry.users++;
+entry.onLease?.();
+const release = (): void => {
+if (--entry.users === 0) entry.stop.abort();
+};
   return {
     opening: entry.opening,
     file: entry.file,
     get name() {
       return entry.name;
     },
-    release() {
-      if (--entry.users === 0) entry.stop.abort();
-    },
-  };
+    release,
+handOver(ms) {
+entry.onLease?.();
+const timer = setTimeout(() => entry.onLease!(), ms);
+entry.onLease = () => {
+clearTimeout(timer);
+entry.onLease = undefined;
+release();
+};
+},
+};
 }
 
 /** Waits for a lease's file. If that fails or is aborted, the lease is released. */

@@ -1,4 +1,4 @@
-import { Upload, type DetailedError } from 'bundled:tus-js-client';
+import { Upload, type DetailedError } from 'tus-js-client';
 import { del, get, set } from 'idb-keyval';
 import { fileChanged, isReadable } from '../../codec/read/bytes/byte-source.js';
 import { unlessAborted } from '../../core/abort.js';

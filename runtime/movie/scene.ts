@@ -3,6 +3,16 @@ import type { VideoAsset } from '../asset/asset.js';
 import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';
 
+// TypeScript's DOM library has WebGPU only from 6.0 on, and there it clashes with @webgpu/types. These merge with either.
+declare global {
+  interface GPUDevice {
+    label: string;
+  }
+  interface GPUTexture {
+    readonly mipLevelCount: number;
+  }
+}
+
 type Awaitable<T> = T | Promise<T>;
 
 /** The moment that a scene is to show. */

@@ -6,15 +6,15 @@ import { FramewellError } from '../../core/errors.js';
 type User = string | null | undefined;
 
 export interface AccessOptions {
-  /** A secret that clients send as `Authorization: Bearer …`. All who have it share one library. */
+  /** A secret that clients send as `Authorization: Bearer …`. All who have it share one library. Default: none. */
   token?: string;
   /** Names the user who made a request, or refuses with null. Each user has a library of their own. */
   authenticate?: (request: IncomingMessage) => User | Promise<User>;
-  /** States that a proxy on this machine lets only your users through. They share one library. */
+  /** States that a proxy on this machine lets only your users through. They share one library. Default: `false`. */
   proxyAuthenticates?: boolean;
-  /** Other sites whose pages may use the server, such as `https://editor.example`. */
+  /** Other sites whose pages may use the server, such as `https://editor.example`. Default: `[]`. */
   allowedOrigins?: string[];
-  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. A public one needs one of the three options above. */
+  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. A public name needs `token`, `authenticate` or `proxyAuthenticates`. Default: `[]`. */
   allowedHosts?: string[];
 }
 
@@ -58,7 +58,7 @@ export function checkAccessOptions(options: AccessOptions): void {
   );
 }
 
-/** Refuses requests that another site's page made, and lets an allowed one's read the answer. */
+/** Refuses requests from other sites' pages, and sets the CORS headers for the sites that are allowed. */
 export function checkSite(
   request: IncomingMessage,
   response: ServerResponse,
@@ -80,12 +80,13 @@ export function checkSite(
     origin !== undefined &&
     allowedOrigins.some((allowed) => new URL(allowed).origin === origin)
   ) {
-    response.setHeader('Access-Control-Allow-Origin', origin);
     response.setHeader('Access-Control-Allow-Credentials', 'true');
-    response.setHeader('Access-Control-Expose-Headers', 'Content-Range, Content-Disposition, ETag');
-    return;
+    return allowOrigin(response, origin);
   }
-  // The browser's own word holds behind a proxy that rewrites Host. A tag or a link sends no Origin.
+  // `framewell render` serves its page from a random port on 127.0.0.1. Such a page gets no cookies through, and nothing without the token.
+  if (options.token !== undefined && /^http:\/\/127\.0\.0\.1:\d+$/.test(origin ?? ''))
+    return allowOrigin(response, origin!);
+  // Sec-Fetch-Site is right even behind a proxy that rewrites Host. A tag or a link sends no Origin.
   const ours = site
     ? site === 'same-origin' || site === 'none'
     : !origin || parseUrl(origin)?.host === host;
@@ -95,7 +96,12 @@ export function checkSite(
     );
 }
 
-/** Who is asking: '' where all share one library, and undefined for a stranger. */
+function allowOrigin(response: ServerResponse, origin: string): void {
+  response.setHeader('Access-Control-Allow-Origin', origin);
+  response.setHeader('Access-Control-Expose-Headers', 'Content-Range, Content-Disposition, ETag');
+}
+
+/** The user who made a request: '' where all share one library, and undefined if the request is not authenticated. */
 export async function identify(
   request: IncomingMessage,
   { token, authenticate, proxyAuthenticates }: AccessOptions,

@@ -7,8 +7,9 @@ import { refusalOf, type Refusal } from './refusal.js';
 import { routeAt, sendHealth, sendJson, type Services } from './routes.js';
 
 export interface HandlerOptions extends AccessOptions {
-  /** The path before `/videos`, as the handler sees it. By default any path will do. */
+  /** The path before `/videos`, as the handler sees it. Default: any path. */
   basePath?: string;
+  /** Gets each line of the server's log. Default: prints to standard output. */
   log: Log;
 }
 

@@ -1,0 +1,69 @@
+// What the modules of a Vite project expect of their bundler: https://vite.dev/guide/assets and /guide/env-and-mode.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import util from 'node:util';
+import type { Plugin } from 'esbuild';
+
+export const PUBLIC_FOLDER = 'public';
+
+/** Imports that give a URL or, with `?raw`, the file's text. */
+const ASSET =
+  /\?(url|raw)$|\.(mp4|mov|webm|mkv|mp3|m4a|aac|wav|flac|ogg|opus|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf)$/;
+const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
+
+/** Notes each imported file in `assets`, under the path that the page will request it by. */
+export function viteConventions(assets: Map<string, string>): Plugin {
+  return {
+    name: 'vite-conventions',
+    setup(bundler) {
+      bundler.initialOptions.define = { 'import.meta.env': JSON.stringify(environment()) };
+      bundler.initialOptions.loader = { '.css': 'empty' };
+      bundler.onResolve({ filter: ASSET }, async ({ path, resolveDir, kind, pluginData }) => {
+        // The call of `resolve` below comes here too.
+        if (pluginData) return undefined;
+        const [name, query] = path.split('?');
+        const inProject =
+          name.startsWith('/') &&
+          [PUBLIC_FOLDER, '.'].map((root) => resolve(join(root, name))).find(existsSync);
+        const found = await bundler.resolve(inProject || name, {
+          resolveDir,
+          kind,
+          pluginData: true,
+        });
+        return {
+          errors: found.errors,
+          path: found.path,
+          namespace: query === 'raw' ? 'raw' : 'url',
+        };
+      });
+      bundler.onLoad({ filter: /./, namespace: 'raw' }, ({ path }) => ({
+        contents: readFileSync(path),
+        loader: 'text',
+      }));
+      bundler.onLoad({ filter: /./, namespace: 'url' }, ({ path }) => {
+        const url = `/@assets/${assets.size}/${encodeURIComponent(basename(path))}`;
+        assets.set(url, path);
+        return { contents: url, loader: 'text' };
+      });
+    },
+  };
+}
+
+/** As in a production build. Only variables whose names start with VITE_ reach the page. */
+function environment(): object {
+  const files = ENV_FILES.filter(existsSync).map((file) =>
+    util.parseEnv(readFileSync(file, 'utf8')),
+  );
+  const variables = [...files, process.env]
+    .flatMap((each) => Object.entries(each))
+    .filter(([name]) => name.startsWith('VITE_'));
+  return {
+    ...Object.fromEntries(variables),
+    BASE_URL: '/',
+    MODE: 'production',
+    PROD: true,
+    DEV: false,
+    SSR: false,
+  };
+}
