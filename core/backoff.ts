@@ -1,9 +1,9 @@
-const FIRST_MS = 500;
-const LONGEST_MS = 4000;
+const FIRST_DELAY_MS = 500;
+const MAX_DELAY_MS = 4000;
 
 /** Tries something again for as long as an outage lasts, with pauses that grow. */
 export class Backoff {
-  #pause = FIRST_MS;
+  #delay = FIRST_DELAY_MS;
   #timer?: ReturnType<typeof setTimeout>;
 
   /** Whether a try is scheduled. */
@@ -15,14 +15,14 @@ export class Backoff {
   schedule(retry: () => void): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
-      this.#pause = Math.min(2 * this.#pause, LONGEST_MS);
+      this.#delay = Math.min(2 * this.#delay, MAX_DELAY_MS);
       retry();
-    }, this.#pause);
+    }, this.#delay);
   }
 
   /** After a success, the next outage starts with a short pause again. */
   reset(): void {
-    this.#pause = FIRST_MS;
+    this.#delay = FIRST_DELAY_MS;
   }
 
   cancel(): void {

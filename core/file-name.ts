@@ -1,5 +1,5 @@
 /** In bytes. File systems allow 255, and an extension or a counter may follow. */
-const LONGEST = 200;
+const MAX_NAME_BYTES = 200;
 
 /** Such as `Recording 2026-03-01 14.05.09`, in local time. */
 export function datedName(word: string, date = new Date()): string {
@@ -15,7 +15,7 @@ export function safeFileName(name: string): string {
     .replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ')
     .replace(/[<>:"/\\|?*]/g, '-')
     .replace(/^[ .]+/, '');
-  const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(LONGEST));
+  const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(MAX_NAME_BYTES));
   return plain
     .slice(0, read)
     .replace(/[ .]+$/, '')

@@ -83,10 +83,10 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
 
   async #read(video: number, read: number, range: ByteRange): Promise<void> {
     const stop = new AbortController();
-    const pass = (piece: Bytes): void => this.tell.receive(read, piece);
+    const forward = (chunk: Bytes): void => this.tell.receive(read, chunk);
     this.#reads.set(read, stop);
     const streaming = async (): Promise<void> =>
-      this.sources.get(video)!.stream(range, pass, stop.signal);
+      this.sources.get(video)!.stream(range, forward, stop.signal);
     const failure = await streaming().then(() => undefined, toErrorData);
     this.#reads.delete(read);
     this.tell.endRead(read, failure);

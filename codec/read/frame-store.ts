@@ -6,7 +6,7 @@ export interface FrameReader {
   /** Needs it, or expects to. */
   wants(picture: number): boolean;
   /** A picture has arrived. */
-  notice(picture: number): void;
+  pictureAdded(picture: number): void;
 }
 
 /** Every handle on one of a decoder's own buffers, which is held until all are closed. */
@@ -47,7 +47,7 @@ export class FrameStore {
     this.#entries.set(picture, entry);
     if (loan) this.#loans.set(picture, loan);
     cache.use(entry);
-    for (const reader of [...this.readers]) reader.notice(picture);
+    for (const reader of [...this.readers]) reader.pictureAdded(picture);
     cache.trim();
   }
 

@@ -11,8 +11,8 @@ import { openVideo } from './open-video.js';
 import { readIndex } from './read-index.js';
 import { packetOf } from './tracks/packet.js';
 
-const MOST_MS = 1000;
-const MOST_BYTES = 64e6;
+const MAX_MS = 1000;
+const MAX_BYTES = 64e6;
 const QUICK = ['with-sound.mp4', 'fragments-dash.mp4', 'live.webm', 'alpha-vp9.webm'];
 const MORE = `plain.mp4 fragments.mp4 two-edits.mp4 av1.mp4 hevc.mp4 start-codes.mp4 joined.mp4 no-offsets.mp4
   blips-s24be.mov blips-pcm-fragments.mov blips-flac.mp4 centre-7.1-opus.mp4 alpha-converted.mp4
@@ -100,9 +100,9 @@ async function expectWithinLimits(work) {
     return { ms: performance.now() - began, bytes: performance.memory.usedJSHeapSize - used };
   };
   const first = await measure();
-  const { ms, bytes } = first.ms < MOST_MS ? first : await measure();
-  expect(ms, 'milliseconds').to.be.below(MOST_MS);
-  expect(bytes, 'bytes').to.be.below(MOST_BYTES);
+  const { ms, bytes } = first.ms < MAX_MS ? first : await measure();
+  expect(ms, 'milliseconds').to.be.below(MAX_MS);
+  expect(bytes, 'bytes').to.be.below(MAX_BYTES);
 }
 
 describe('a file with wrong bytes', function () {

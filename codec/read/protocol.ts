@@ -53,7 +53,7 @@ export interface WorkerCalls {
 export interface WorkerNotices {
   setLimits(limits: WorkerLimits): void;
   /** The next piece of a read. */
-  receive(read: number, piece: Bytes): void;
+  receive(read: number, chunk: Bytes): void;
   endRead(read: number, failure?: ErrorData): void;
   order(video: number, session: number, order: DecodeOrder): void;
   closeSession(video: number, session: number): void;

@@ -8,19 +8,19 @@ import { readPictures, type IndexedVideo } from './tracks/read-pictures.js';
 export interface FileIndex extends IndexedVideo, Omit<Demuxed, 'video'> {}
 
 /** Audio that runs on for longer than this has the last picture held for it. Less is an encoder's padding. */
-const OVERHANG = 0.5;
+const MAX_AUDIO_PADDING = 0.5;
 
 /** Beyond this, a frame's time in microseconds is no longer exact. */
-const LONGEST_SECONDS = Number.MAX_SAFE_INTEGER / 1e6;
+const MAX_SECONDS = Number.MAX_SAFE_INTEGER / 1e6;
 
 /** The index of an MP4 or MOV, or of a file that another reader has `demuxed`. */
 export async function readIndex(file: CachedFile, demuxed?: Demuxed): Promise<FileIndex> {
   try {
     const { video, ...rest } = demuxed ?? (await demuxMp4(file));
     const pictures = await readPictures(video, file);
-    if (typeof rest.sound === 'object' && !rest.loss) holdLastFrame(pictures, endOf(rest.sound));
+    if (typeof rest.audio === 'object' && !rest.loss) holdLastFrame(pictures, endOf(rest.audio));
     const { starts, timescale } = pictures.timeline;
-    if (!(starts.at(-1)! / timescale <= LONGEST_SECONDS)) throw damagedIndex();
+    if (!(starts.at(-1)! / timescale <= MAX_SECONDS)) throw damagedIndex();
     return { ...pictures, ...rest };
   } catch (thrown) {
     // mp4box types every box as present, so one that a damaged file lacks surfaces as a TypeError.
@@ -43,5 +43,5 @@ function holdLastFrame(
   until: number,
 ): void {
   const end = Math.round((until - origin) * timescale);
-  if (end > starts.at(-1)! + OVERHANG * timescale) starts[starts.length - 1] = end;
+  if (end > starts.at(-1)! + MAX_AUDIO_PADDING * timescale) starts[starts.length - 1] = end;
 }

@@ -5,7 +5,7 @@ import { SOAK } from '../../test/support/soak.js';
 import { expectColumns, expectNoFringe } from '../../test/support/transparent.js';
 import { watching } from '../../test/support/watch.js';
 import { configure } from '../settings.js';
-import { straighten } from './decode/alpha-edges.js';
+import { straightenAlpha } from './decode/alpha-edges.js';
 import { openVideo } from './open-video.js';
 import { usage } from './usage.js';
 
@@ -80,7 +80,7 @@ describe("a frame's edges", () => {
         const alpha = bytes.subarray(luma + 2 * chroma);
         for (const [at, value] of spots) [alpha[at % luma], bytes[at % luma]] = [value, 200];
         const before = [...alpha];
-        straighten(bytes.buffer, { width, height }, false);
+        straightenAlpha(bytes.buffer, { width, height }, false);
 
         const seen = upTo(luma).filter((at) => before[at] > 0);
         const touches = (a, b) =>

@@ -10,7 +10,7 @@ export type PreviewHeader = Record<(typeof FIELDS)[number], number>;
 export const PREVIEW_HEADER_BYTES = 4 * (2 + FIELDS.length);
 export const PEAKS_PER_SECOND = 100;
 /** About one for each pixel of a timeline. */
-const MOST_COARSE_FRAMES = 1024;
+const MAX_COARSE_FRAMES = 1024;
 
 /** The header and the table of sizes are both lists of big-endian 32-bit numbers. */
 export function writeNumbers(numbers: readonly number[]): Uint8Array {
@@ -47,7 +47,7 @@ export function storedOrder({
   const coarse = [0];
   let gap = groupFrames;
   while (gap < frames) gap *= 2;
-  for (; gap > groupFrames && (2 * frames) / gap <= MOST_COARSE_FRAMES; gap /= 2) {
+  for (; gap > groupFrames && (2 * frames) / gap <= MAX_COARSE_FRAMES; gap /= 2) {
     for (let frame = gap / 2; frame < frames; frame += gap) coarse.push(frame);
   }
   return { coarse, rest: [...Array(frames).keys()].filter((frame) => frame % gap !== 0) };

@@ -3,9 +3,9 @@ import { isOutage, isUnavailable, type FramewellError } from '../../../core/erro
 import { cache, type Cached } from '../cache.js';
 import type { Pcm } from '../tracks/pcm.js';
 
-const PIECE = 0.5;
+const CHUNK_SECONDS = 0.5;
 /** Each piece runs this far into the next, so that any stretch this short lies inside one. */
-const PIECE_OVERLAP = 0.1;
+const OVERLAP_SECONDS = 0.1;
 
 export interface AudioChunk {
   /** In seconds of the video. */
@@ -26,7 +26,7 @@ type DecodeAudio = (start: number, end: number, signal: AbortSignal) => Promise<
 /** The decoded pieces of one video's sound. They count towards the memory budget. */
 export class AudioStore {
   readonly #decode: DecodeAudio;
-  readonly #pieces = new Map<number, AudioChunk & Cached>();
+  readonly #chunks = new Map<number, AudioChunk & Cached>();
   readonly #loading = new Map<number, AbortController>();
   readonly #listeners = new Map<AudioListener, Set<number>>();
   readonly #backoff = new Backoff();
@@ -42,24 +42,24 @@ export class AudioStore {
     if (indexes.size > 0) this.#listeners.set(listener, indexes);
     else this.#listeners.delete(listener);
     for (const index of indexes) {
-      if (!this.#pieces.has(index) && !this.#loading.has(index)) void this.#load(index);
+      if (!this.#chunks.has(index) && !this.#loading.has(index)) void this.#load(index);
     }
     for (const [index, stop] of this.#loading) {
-      if (this.#waitingFor(index).length > 0) continue;
+      if (this.#listenersOf(index).length > 0) continue;
       this.#loading.delete(index);
       stop.abort();
     }
     // Decoding again is cheap, so the room goes to pictures.
-    for (const chunk of this.#pieces.values()) if (!chunk.isNeeded()) chunk.drop();
+    for (const chunk of this.#chunks.values()) if (!chunk.isNeeded()) chunk.drop();
   }
 
   chunkAt(time: number): AudioChunk | undefined {
-    return this.#pieces.get(indexAt(time));
+    return this.#chunks.get(indexAt(time));
   }
 
   /** Asks again for the pieces whose bytes failed to come. After an outage that happens by itself. */
   retry(): void {
-    for (const [index, { failure }] of this.#pieces) {
+    for (const [index, { failure }] of this.#chunks) {
       if (isUnavailable(failure) && !this.#loading.has(index)) void this.#load(index);
     }
   }
@@ -67,49 +67,49 @@ export class AudioStore {
   clear(): void {
     this.#backoff.cancel();
     this.#listeners.clear();
-    for (const chunk of this.#pieces.values()) chunk.drop();
+    for (const chunk of this.#chunks.values()) chunk.drop();
   }
 
-  #waitingFor(index: number): AudioListener[] {
+  #listenersOf(index: number): AudioListener[] {
     return [...this.#listeners]
       .filter(([, indexes]) => indexes.has(index))
       .map(([listener]) => listener);
   }
 
   async #load(index: number): Promise<void> {
-    const start = index * PIECE;
+    const start = index * CHUNK_SECONDS;
     const stop = new AbortController();
     this.#loading.set(index, stop);
-    const decoding = this.#decode(start, start + PIECE + PIECE_OVERLAP, stop.signal);
+    const decoding = this.#decode(start, start + CHUNK_SECONDS + OVERLAP_SECONDS, stop.signal);
     const [result] = await Promise.allSettled([decoding]);
     if (stop.signal.aborted) return;
     this.#loading.delete(index);
 
-    const waiting = (): AudioListener[] => this.#waitingFor(index);
-    if (waiting().length === 0) return;
+    const listeners = (): AudioListener[] => this.#listenersOf(index);
+    if (listeners().length === 0) return;
     const buffer = result.status === 'fulfilled' ? toBuffer(result.value) : undefined;
     const chunk = {
       start,
       buffer,
       failure: result.status === 'rejected' ? (result.reason as FramewellError) : undefined,
       bytes: buffer ? buffer.length * buffer.numberOfChannels * 4 : 0,
-      isNeeded: () => waiting().length > 0,
+      isNeeded: () => listeners().length > 0,
       drop: () => {
-        this.#pieces.delete(index);
+        this.#chunks.delete(index);
         cache.remove(chunk);
       },
     };
     if (isOutage(chunk.failure)) this.#backoff.schedule(() => this.retry());
     else this.#backoff.reset();
-    this.#pieces.get(index)?.drop();
-    this.#pieces.set(index, chunk);
+    this.#chunks.get(index)?.drop();
+    this.#chunks.set(index, chunk);
     cache.use(chunk);
     cache.trim();
-    for (const listener of waiting()) listener.notice(chunk);
+    for (const listener of listeners()) listener.notice(chunk);
   }
 }
 
-const indexAt = (time: number): number => Math.max(0, Math.floor(time / PIECE));
+const indexAt = (time: number): number => Math.max(0, Math.floor(time / CHUNK_SECONDS));
 
 function toBuffer({ sampleRate, channels }: Pcm): AudioBuffer | undefined {
   if (channels.length === 0) return undefined;

@@ -5,7 +5,7 @@ import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { SampleReader } from '../decode/sample-reader.js';
 import type { AudioTrack } from '../tracks/demuxed.js';
-import { decodersCodec, decodersPacket, type Pcm } from '../tracks/pcm.js';
+import { codecForDecoder, packetForDecoder, type Pcm } from '../tracks/pcm.js';
 import { inKnownLayout } from './surround.js';
 
 /**
@@ -18,7 +18,7 @@ const TIE_BREAK = 1e-3;
 /** Packets that are this close to following on do so: many files round their times. */
 const JITTER = 0.02;
 /** Sound lies between the pictures. Reading this much of them takes less time than a further request. */
-const LONGEST_GAP = 256 * 1024;
+const MAX_GAP_BYTES = 256 * 1024;
 
 /** Decodes any stretch of a file's sound, on the clock of its pictures. */
 export class AudioTrackDecoder {
@@ -58,9 +58,9 @@ export class AudioTrackDecoder {
             () => new Float32Array(length),
           );
         }
-        const place = (trackTime: number): number =>
+        const indexOf = (trackTime: number): number =>
           Math.round((trackTime - shift - start) * pcm.sampleRate + TIE_BREAK);
-        copyInto(pcm.channels, data, place(time), place(from), place(to));
+        copyInto(pcm.channels, data, indexOf(time), indexOf(from), indexOf(to));
       });
     }
     return pcm;
@@ -98,7 +98,7 @@ export class AudioTrackDecoder {
     for (let n = first; n <= last; n++) {
       const range = this.#reader.rangeOf(n);
       const block = blocks.at(-1);
-      const joins = block && range.start >= block.end && range.start - block.end <= LONGEST_GAP;
+      const joins = block && range.start >= block.end && range.start - block.end <= MAX_GAP_BYTES;
       if (joins) blocks[blocks.length - 1] = { start: block.start, end: range.end };
       else blocks.push(range);
     }
@@ -110,7 +110,7 @@ export class AudioTrackDecoder {
         const timestamp = Math.round((samples.time[n] / timescale) * 1e6);
         const stored = await file.read(this.#reader.rangeOf(n), signal);
         const packet = strippedHeader ? joinBytes([strippedHeader, stored]) : stored;
-        const data = decodersPacket(config.codec, packet);
+        const data = packetForDecoder(config.codec, packet);
         chunks.push(new EncodedAudioChunk({ type: 'key', timestamp, data }));
       }
     } finally {
@@ -134,7 +134,7 @@ export class AudioTrackDecoder {
     const last = lastAtMost(samples.time, to * timescale);
     const chunks = await this.#readPackets(first, last, signal);
 
-    const decodersConfig = { ...config, codec: decodersCodec(config.codec) };
+    const decoderConfig = { ...config, codec: codecForDecoder(config.codec) };
     const outputs: AudioData[] = [];
     let failure: unknown;
     const decoder = new AudioDecoder({
@@ -142,7 +142,7 @@ export class AudioTrackDecoder {
       error: (error) => (failure = error),
     });
     try {
-      decoder.configure(decodersConfig);
+      decoder.configure(decoderConfig);
       for (const chunk of chunks) decoder.decode(chunk);
       await decoder.flush();
       // The decoder's own timestamps run on across a gap. Counted from the end, since a packet
@@ -155,8 +155,8 @@ export class AudioTrackDecoder {
         time += data.numberOfFrames / data.sampleRate;
       }
     } catch (thrown) {
-      const support = await AudioDecoder.isConfigSupported(decodersConfig).catch(() => undefined);
-      if (!support?.supported) throw unsupportedSound(config.codec);
+      const support = await AudioDecoder.isConfigSupported(decoderConfig).catch(() => undefined);
+      if (!support?.supported) throw unsupportedAudio(config.codec);
       throw new FramewellError(
         'damaged',
         `The sound is damaged here (${messageOf(failure ?? thrown)}).`,
@@ -168,7 +168,7 @@ export class AudioTrackDecoder {
   }
 }
 
-export function unsupportedSound(codec: string): FramewellError {
+export function unsupportedAudio(codec: string): FramewellError {
   const message = `The video's sound is in a format (${codec}) that this browser cannot decode. Convert the video first, which makes it AAC.`;
   return new FramewellError('unsupported-codec', message);
 }

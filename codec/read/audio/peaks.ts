@@ -22,8 +22,8 @@ export interface PeakSource {
 const CHUNK_SECONDS = 4;
 const CHUNK_PEAKS = CHUNK_SECONDS * PEAKS_PER_SECOND;
 /** The table takes 100 bytes a second, and a file may state any length. */
-const MOST_HOURS = 100;
-const MOST_PARTS = 10_000_000;
+const MAX_HOURS = 100;
+const MAX_PARTS = 10_000_000;
 
 /** The loudness of one video's audio. It keeps a table, which is the file's own or is filled by decoding. */
 export class Peaks {
@@ -45,8 +45,8 @@ export class Peaks {
       const message = `Peaks need a start before their end, in seconds, unlike ${start} and ${end}.`;
       throw new FramewellError('bad-argument', message);
     }
-    if (!Number.isInteger(count) || count < 1 || count > MOST_PARTS) {
-      const message = `A count of peaks is a whole number from 1 to ${MOST_PARTS}, not ${count}.`;
+    if (!Number.isInteger(count) || count < 1 || count > MAX_PARTS) {
+      const message = `A count of peaks is a whole number from 1 to ${MAX_PARTS}, not ${count}.`;
       throw new FramewellError('bad-argument', message);
     }
     signal?.throwIfAborted();
@@ -98,8 +98,8 @@ export class Peaks {
   }
 
   #loadTable(): Promise<{ peaks: Uint8Array; hasChunk: Uint8Array }> {
-    if (this.#duration > MOST_HOURS * 3600) {
-      const message = `The video is longer than ${MOST_HOURS} hours, which is too long for a waveform.`;
+    if (this.#duration > MAX_HOURS * 3600) {
+      const message = `The video is longer than ${MAX_HOURS} hours, which is too long for a waveform.`;
       throw new FramewellError('too-large', message);
     }
     const chunks = Math.ceil(this.#duration / CHUNK_SECONDS);

@@ -28,13 +28,13 @@ const ASPECTS = [
   1, 12 / 11, 10 / 11, 16 / 11, 40 / 33, 24 / 11, 20 / 11, 32 / 11,
   80 / 33, 18 / 11, 15 / 11, 64 / 33, 160 / 99, 4 / 3, 3 / 2, 2,
 ];
-const MOST_BUFFERED_FRAMES = 16;
+const MAX_BUFFERED_FRAMES = 16;
 /** The longest that the standard allows is about half of this. */
-const MOST_SPS_BYTES = 8192;
+const MAX_SPS_BYTES = 8192;
 
 export const isSps = (nal: Uint8Array): boolean => (nal[0] & 31) === 7;
 
-const payloadOf = (nal: Uint8Array): Uint8Array => unescapeNal(nal.subarray(1, MOST_SPS_BYTES));
+const payloadOf = (nal: Uint8Array): Uint8Array => unescapeNal(nal.subarray(1, MAX_SPS_BYTES));
 
 export function readSps(nal: Uint8Array): Sps & SpsLayout {
   const bits = new BitReader(payloadOf(nal));
@@ -84,8 +84,8 @@ export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Ar
  */
 export function spsWithReordering(nal: Uint8Array, depth: number): Uint8Array {
   const { reorderDepth = 0, references } = readSps(nal);
-  if (reorderDepth >= Math.min(depth, MOST_BUFFERED_FRAMES)) return nal;
-  const buffers = [depth, references + depth].map((n) => Math.min(n, MOST_BUFFERED_FRAMES));
+  if (reorderDepth >= Math.min(depth, MAX_BUFFERED_FRAMES)) return nal;
+  const buffers = [depth, references + depth].map((n) => Math.min(n, MAX_BUFFERED_FRAMES));
   // Present, with vectors that may leave the picture, and no limit on sizes or on their lengths.
   return editSps(nal, 'restriction', `11${[0, 0, 15, 15, ...buffers].map(golombDigits).join('')}`);
 }

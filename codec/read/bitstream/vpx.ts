@@ -5,13 +5,13 @@ import { BitReader } from './bit-reader.js';
 import type { SampleKind } from './bitstream.js';
 
 /** The decoder makes up whatever a keyframe lacks, so a wrong size would cost it seconds and gigabytes. */
-const MOST_VP8_PIXELS = 8192 * 4608;
+const MAX_VP8_PIXELS = 8192 * 4608;
 
 export function classifyVp8(sample: Uint8Array): SampleKind {
   if (sample[0] & 1) return 'reference';
   const hasStartCode = sample[3] === 0x9d && sample[4] === 0x01 && sample[5] === 0x2a;
   const [width, height] = [6, 8].map((at) => (sample[at] + 256 * sample[at + 1]) & 0x3fff);
-  return hasStartCode && width * height <= MOST_VP8_PIXELS ? 'key' : 'damaged';
+  return hasStartCode && width * height <= MAX_VP8_PIXELS ? 'key' : 'damaged';
 }
 
 export function classifyVp9(sample: Uint8Array): SampleKind {

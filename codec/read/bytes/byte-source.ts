@@ -12,7 +12,7 @@ export interface ByteRange {
 export interface ByteSource {
   readonly size: number;
   /** Passes a range inside the file to `receive` in order, as it comes. The receiver owns each piece's buffer. */
-  stream(range: ByteRange, receive: (piece: Bytes) => void, signal: AbortSignal): Promise<void>;
+  stream(range: ByteRange, receive: (chunk: Bytes) => void, signal: AbortSignal): Promise<void>;
 }
 
 /**
@@ -21,15 +21,15 @@ export interface ByteSource {
  */
 export const HEAD_BYTES = 384 * 1024;
 
-const BLOB_PIECE_BYTES = 1024 * 1024;
+const BLOB_CHUNK_BYTES = 1024 * 1024;
 
 export function blobSource(blob: Blob): ByteSource {
   return {
     size: blob.size,
     async stream({ start, end }, receive, signal) {
-      for (let at = start; at < end && !signal.aborted; at += BLOB_PIECE_BYTES) {
-        const piece = blob.slice(at, Math.min(end, at + BLOB_PIECE_BYTES)).arrayBuffer();
-        const buffer = await piece.catch((cause) => Promise.reject(fileChanged(cause)));
+      for (let at = start; at < end && !signal.aborted; at += BLOB_CHUNK_BYTES) {
+        const chunk = blob.slice(at, Math.min(end, at + BLOB_CHUNK_BYTES)).arrayBuffer();
+        const buffer = await chunk.catch((cause) => Promise.reject(fileChanged(cause)));
         receive(new Uint8Array(buffer));
       }
     },

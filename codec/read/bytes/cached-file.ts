@@ -26,8 +26,8 @@ interface Transfer {
   readonly stop: AbortController;
 }
 
-const BLOCK_BYTES = 2 * 1024 * 1024;
-const BLOCKS_AHEAD = 3;
+const READ_AHEAD_BYTES = 2 * 1024 * 1024;
+const READS_AHEAD = 3;
 
 const overlap = (a: ByteRange, b: ByteRange): boolean => a.start < b.end && b.start < a.end;
 
@@ -40,11 +40,11 @@ export class CachedFile {
   readonly #source: ByteSource;
   readonly #cache: LruCache;
   /** In the file's order. */
-  readonly #pieces: CachedBlock[] = [];
+  readonly #blocks: CachedBlock[] = [];
   readonly #transfers = new Set<Transfer>();
-  readonly #holders = new Set<ActiveHold>();
+  readonly #holds = new Set<ActiveHold>();
   readonly #closed = new AbortController();
-  #blockRead?: number;
+  #lastStride?: number;
 
   constructor(source: ByteSource, cache: LruCache) {
     this.size = source.size;
@@ -53,7 +53,7 @@ export class CachedFile {
   }
 
   has(range: ByteRange): boolean {
-    return gapsIn(range, this.#piecesIn(range)).length === 0;
+    return gapsIn(range, this.#blocksIn(range)).length === 0;
   }
 
   /** Whether all of a range is here or on its way. */
@@ -63,11 +63,11 @@ export class CachedFile {
 
   /** A range's bytes, if they are all here. They are shared: the caller must not change or transfer them. */
   peek(range: ByteRange): Bytes | undefined {
-    const pieces = this.#piecesIn(range);
-    if (gapsIn(range, pieces).length > 0) return undefined;
-    const parts = pieces.map((piece) => {
-      this.#cache.use(piece);
-      return piece.data.subarray(Math.max(0, range.start - piece.start), range.end - piece.start);
+    const blocks = this.#blocksIn(range);
+    if (gapsIn(range, blocks).length > 0) return undefined;
+    const parts = blocks.map((block) => {
+      this.#cache.use(block);
+      return block.data.subarray(Math.max(0, range.start - block.start), range.end - block.start);
     });
     if (parts.length === 1) return parts[0];
     const bytes = new Uint8Array(range.end - range.start);
@@ -77,21 +77,21 @@ export class CachedFile {
 
   /** `changed` is called whenever some of the range has come or failed. */
   hold({ start, end }: ByteRange, changed: () => void = () => {}): Hold {
-    const holder: ActiveHold = { start, end, changed, release: () => this.#release(holder) };
-    if (this.#closed.signal.aborted) return holder;
-    this.#holders.add(holder);
-    for (const gap of this.#unrequested(holder)) void this.#fetch(gap);
-    return holder;
+    const hold: ActiveHold = { start, end, changed, release: () => this.#release(hold) };
+    if (this.#closed.signal.aborted) return hold;
+    this.#holds.add(hold);
+    for (const gap of this.#unrequested(hold)) void this.#fetch(gap);
+    return hold;
   }
 
   /** Waits until a range is here. */
   load(range: ByteRange, signal?: AbortSignal): Promise<void> {
-    return this.#whenHere(range, signal, () => {});
+    return this.#whenCached(range, signal, () => {});
   }
 
   /** The bytes are shared, as those of `peek` are. */
   async read(range: ByteRange, signal?: AbortSignal): Promise<Bytes> {
-    return this.peek(range) ?? this.#whenHere(range, signal, () => this.peek(range)!);
+    return this.peek(range) ?? this.#whenCached(range, signal, () => this.peek(range)!);
   }
 
   /** Fetches a range that is about to be read. Whoever reads it will meet a failure again. */
@@ -102,20 +102,24 @@ export class CachedFile {
 
   /** For one who reads the whole file in order: has what follows `offset` fetched, in a few large requests. */
   readAhead(offset: number): void {
-    const block = Math.floor(offset / BLOCK_BYTES);
-    if (block === this.#blockRead) return;
-    this.#blockRead = block;
-    for (let n = block; n < block + BLOCKS_AHEAD; n++)
-      this.prefetch({ start: n * BLOCK_BYTES, end: (n + 1) * BLOCK_BYTES });
+    const stride = Math.floor(offset / READ_AHEAD_BYTES);
+    if (stride === this.#lastStride) return;
+    this.#lastStride = stride;
+    for (let n = stride; n < stride + READS_AHEAD; n++)
+      this.prefetch({ start: n * READ_AHEAD_BYTES, end: (n + 1) * READ_AHEAD_BYTES });
   }
 
   close(): void {
     this.#closed.abort();
-    for (const holder of this.#holders) holder.release();
-    for (const piece of this.#pieces.splice(0)) this.#cache.remove(piece);
+    for (const hold of this.#holds) hold.release();
+    for (const block of this.#blocks.splice(0)) this.#cache.remove(block);
   }
 
-  async #whenHere<T>(range: ByteRange, signal: AbortSignal | undefined, use: () => T): Promise<T> {
+  async #whenCached<T>(
+    range: ByteRange,
+    signal: AbortSignal | undefined,
+    use: () => T,
+  ): Promise<T> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const check = (): void => {
       if (this.has(range)) resolve();
@@ -137,66 +141,66 @@ export class CachedFile {
     this.#transfers.add(transfer);
     const receive = (bytes: Bytes): void => {
       if (signal.aborted) return;
-      const piece = this.#store(transfer.start, bytes);
-      transfer.start = piece.end;
+      const block = this.#store(transfer.start, bytes);
+      transfer.start = block.end;
       if (transfer.start === transfer.end) this.#transfers.delete(transfer);
-      for (const holder of this.#holdersOf(piece)) holder.changed();
+      for (const hold of this.#holdsOn(block)) hold.changed();
       this.#cache.trim();
     };
     try {
       await this.#source.stream(range, receive, signal);
     } catch (error) {
       if (!this.#transfers.delete(transfer)) return;
-      const holders = this.#holdersOf(transfer);
-      for (const holder of holders) holder.failure = { error };
-      for (const holder of holders) holder.changed();
+      const holds = this.#holdsOn(transfer);
+      for (const hold of holds) hold.failure = { error };
+      for (const hold of holds) hold.changed();
     }
   }
 
   #store(start: number, data: Bytes): CachedBlock {
-    const piece: CachedBlock = {
+    const block: CachedBlock = {
       start,
       end: start + data.length,
       bytes: data.length,
       data,
-      isNeeded: () => this.#holdersOf(piece).length > 0,
+      isNeeded: () => this.#holdsOn(block).length > 0,
       drop: () => {
-        this.#pieces.splice(this.#firstPast(start), 1);
-        this.#cache.remove(piece);
+        this.#blocks.splice(this.#firstPast(start), 1);
+        this.#cache.remove(block);
       },
     };
-    this.#pieces.splice(this.#firstPast(start), 0, piece);
-    this.#cache.use(piece);
-    return piece;
+    this.#blocks.splice(this.#firstPast(start), 0, block);
+    this.#cache.use(block);
+    return block;
   }
 
-  #release(holder: ActiveHold): void {
-    this.#holders.delete(holder);
+  #release(hold: ActiveHold): void {
+    this.#holds.delete(hold);
     for (const transfer of this.#transfers) {
-      if (this.#holdersOf(transfer).length > 0) continue;
+      if (this.#holdsOn(transfer).length > 0) continue;
       this.#transfers.delete(transfer);
       transfer.stop.abort();
     }
     this.#cache.trim();
   }
 
-  #holdersOf(range: ByteRange): ActiveHold[] {
-    return [...this.#holders].filter((holder) => overlap(holder, range));
+  #holdsOn(range: ByteRange): ActiveHold[] {
+    return [...this.#holds].filter((hold) => overlap(hold, range));
   }
 
   #unrequested(range: ByteRange): ByteRange[] {
-    const coming = [...this.#transfers].filter((transfer) => overlap(transfer, range));
-    const known = [...this.#piecesIn(range), ...coming].sort((a, b) => a.start - b.start);
+    const inFlight = [...this.#transfers].filter((transfer) => overlap(transfer, range));
+    const known = [...this.#blocksIn(range), ...inFlight].sort((a, b) => a.start - b.start);
     return gapsIn(range, known);
   }
 
-  #piecesIn({ start, end }: ByteRange): CachedBlock[] {
-    const beyond = partitionPoint(this.#pieces, (piece) => piece.start < end);
-    return this.#pieces.slice(this.#firstPast(start), beyond);
+  #blocksIn({ start, end }: ByteRange): CachedBlock[] {
+    const beyond = partitionPoint(this.#blocks, (block) => block.start < end);
+    return this.#blocks.slice(this.#firstPast(start), beyond);
   }
 
   #firstPast(offset: number): number {
-    return partitionPoint(this.#pieces, (piece) => piece.end <= offset);
+    return partitionPoint(this.#blocks, (block) => block.end <= offset);
   }
 }
 

@@ -14,7 +14,7 @@ export class DownloadSource implements ByteSource {
   size = 0;
   readonly #file: HttpFile;
   readonly #batches: Blob[] = [];
-  #pieces: Bytes[] = [];
+  #chunks: Bytes[] = [];
   #stored = 0;
   #received = 0;
   #arrival = Promise.withResolvers<void>();
@@ -24,34 +24,37 @@ export class DownloadSource implements ByteSource {
   /** `reply` is the file from its start. Without a `size`, this waits for all of it. */
   static async open(file: HttpFile, reply: Reply, size?: number): Promise<DownloadSource> {
     const source = new DownloadSource(file, reply);
-    source.size = size ?? (await source.#whole().then(() => source.#received));
+    source.size = size ?? (await source.#downloadAll().then(() => source.#received));
     return source;
   }
 
   private constructor(file: HttpFile, reply: Reply) {
     this.#file = file;
     // Readers report a failure. With none waiting it is not an unhandled one.
-    this.#whole(reply).catch(() => {});
+    this.#downloadAll(reply).catch(() => {});
   }
 
   async stream(
     range: ByteRange,
-    receive: (piece: Bytes) => void,
+    receive: (chunk: Bytes) => void,
     signal: AbortSignal,
   ): Promise<void> {
     for (let { start } = range; start < range.end && !signal.aborted;) {
       while (this.#received <= start) {
-        const isWhole = await Promise.race([this.#arrival.promise, this.#whole().then(() => true)]);
+        const isWhole = await Promise.race([
+          this.#arrival.promise,
+          this.#downloadAll().then(() => true),
+        ]);
         if (isWhole && this.#received <= start) throw fileChanged();
       }
       const end = Math.min(range.end, this.#received);
-      const soFar = new Blob([...this.#batches, ...this.#pieces]);
+      const soFar = new Blob([...this.#batches, ...this.#chunks]);
       await blobSource(soFar).stream({ start, end }, receive, signal);
       start = end;
     }
   }
 
-  #whole(first?: Reply): Promise<void> {
+  #downloadAll(first?: Reply): Promise<void> {
     return (this.#download ??= this.#receiveAll(first).catch((error: unknown) => {
       this.#download = undefined;
       throw error;
@@ -61,7 +64,7 @@ export class DownloadSource implements ByteSource {
   /** An attempt that has brought new bytes does not count as a failure. */
   async #receiveAll(first?: Reply): Promise<void> {
     const attempt = async (): Promise<boolean> => {
-      const [reply, before] = [first ?? (await this.#file.ask()), this.#received];
+      const [reply, before] = [first ?? (await this.#file.request()), this.#received];
       first = undefined;
       return this.#receive(reply).then(
         () => true,
@@ -73,10 +76,10 @@ export class DownloadSource implements ByteSource {
 
   async #receive(reply: Reply): Promise<void> {
     // A second attempt starts from the top, with bytes that are already here.
-    for (let position = 0, piece; (piece = await reply.next()); position += piece.length) {
-      const fresh = piece.subarray(this.#received - position);
+    for (let position = 0, chunk; (chunk = await reply.next()); position += chunk.length) {
+      const fresh = chunk.subarray(this.#received - position);
       if (fresh.length === 0) continue;
-      this.#pieces.push(fresh);
+      this.#chunks.push(fresh);
       this.#received += fresh.length;
       if (this.#received - this.#stored >= BATCH_BYTES) this.#store();
       this.#arrival.resolve();
@@ -85,8 +88,8 @@ export class DownloadSource implements ByteSource {
   }
 
   #store(): void {
-    if (this.#pieces.length > 0) this.#batches.push(new Blob(this.#pieces));
-    this.#pieces = [];
+    if (this.#chunks.length > 0) this.#batches.push(new Blob(this.#chunks));
+    this.#chunks = [];
     this.#stored = this.#received;
   }
 }

@@ -14,11 +14,11 @@ interface FirstReply {
   headers: Headers;
 }
 
-const SECOND_LOOKS = 6;
+const VERSION_RECHECKS = 6;
 // Short enough that an unreachable server is reported within a second.
 const RETRY_DELAYS_MS = [50, 150, 400];
 /** After a read has failed the next waits this long, or a moving player would ask again at every draw. */
-const REST_MS = 250;
+const COOLDOWN_MS = 250;
 /** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
 const EXPIRED = ['refused', 'not-found', 'network'];
 
@@ -41,12 +41,12 @@ export class HttpFile {
   }
 
   /** Sends one request: for a `range` such as `0-99`, or for the whole file. */
-  async ask(range?: string, signal = this.#closed): Promise<Reply> {
+  async request(range?: string, signal = this.#closed): Promise<Reply> {
     const reply = await this.#send(range, AbortSignal.any([this.#closed, signal]));
     const first = (this.#first ??= { range, headers: reply.headers });
     if (!this.#statesVersions || isSameVersion(first.headers, reply.headers)) return reply;
     try {
-      if (!(await this.#stillHas(first))) throw fileChanged();
+      if (!(await this.#stillServes(first))) throw fileChanged();
       this.#statesVersions = false;
       return reply;
     } catch (error) {
@@ -57,8 +57,8 @@ export class HttpFile {
 
   /** Runs one read, however many attempts that takes. */
   async retry<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    const rest = this.#failedAt + REST_MS - performance.now();
-    if (rest > 0) await unlessAborted(sleep(rest), signal);
+    const cooldown = this.#failedAt + COOLDOWN_MS - performance.now();
+    if (cooldown > 0) await unlessAborted(sleep(cooldown), signal);
     return this.#tryAll(attempt, signal).catch((error: unknown) => {
       if (error instanceof FramewellError) this.#failedAt = performance.now();
       throw error;
@@ -107,8 +107,8 @@ export class HttpFile {
    * Whether the first request can still get its first answer. Express makes an ETag of each reply's
    * own bytes, and each server behind a load balancer may have its own for the same file.
    */
-  async #stillHas({ range, headers }: FirstReply): Promise<boolean> {
-    for (let tries = 0; tries < SECOND_LOOKS; tries++) {
+  async #stillServes({ range, headers }: FirstReply): Promise<boolean> {
+    for (let tries = 0; tries < VERSION_RECHECKS; tries++) {
       const again = await request(this.#location, {
         range,
         cache: 'no-store',

@@ -20,7 +20,7 @@ export interface Reply {
   readonly ended: Promise<void>;
 }
 
-const SILENCE_MS = 10_000;
+const IDLE_TIMEOUT_MS = 10_000;
 
 /** Sends one request. A connection that stays silent counts as dropped. */
 export async function request(
@@ -29,8 +29,8 @@ export async function request(
 ): Promise<Reply> {
   const own = new AbortController();
   const signal = AbortSignal.any([closed, own.signal]);
-  const unlessSilent = async <T>(work: Promise<T>): Promise<T> => {
-    const timer = setTimeout(() => own.abort(new Error('the server went silent')), SILENCE_MS);
+  const withTimeout = async <T>(work: Promise<T>): Promise<T> => {
+    const timer = setTimeout(() => own.abort(new Error('the server went silent')), IDLE_TIMEOUT_MS);
     return unlessAborted(work, signal).finally(() => clearTimeout(timer));
   };
 
@@ -39,12 +39,12 @@ export async function request(
   const send = options.fetch ?? fetch;
   // A plain object, so that a host's fetch can spread it into headers of its own.
   const init = { headers: Object.fromEntries(headers), signal, ...(cache && { cache }) };
-  const response = await unlessSilent(send(url, init));
+  const response = await withTimeout(send(url, init));
   const body = response.body?.getReader();
   const reply: Reply = {
     status: response.status,
     headers: response.headers,
-    next: async () => body && (await unlessSilent(body.read())).value,
+    next: async () => body && (await withTimeout(body.read())).value,
     cancel: () => own.abort(),
     ended: unlessAborted(body?.closed ?? Promise.resolve(), signal).catch(() => {}),
   };
@@ -55,27 +55,27 @@ export async function request(
 
 function statusError(url: string, status: number): Error {
   if (status === 404 || status === 410) {
-    const message = `There is no video at ${shown(url)} (${status}). Check the address.`;
+    const message = `There is no video at ${withoutQuery(url)} (${status}). Check the address.`;
     return new FramewellError('not-found', message);
   }
   if (status >= 500 || status === 408 || status === 429) return new Error(`status ${status}`);
   return new FramewellError(
     'refused',
-    `The server refused ${shown(url)} (${status}). Sign in, or send the headers that it needs.`,
+    `The server refused ${withoutQuery(url)} (${status}). Sign in, or send the headers that it needs.`,
   );
 }
 
 export function unreachable(url: string, cause: unknown): FramewellError {
   return new FramewellError(
     'network',
-    `${shown(url)} could not be read (${messageOf(cause)}). Check the connection and, ` +
+    `${withoutQuery(url)} could not be read (${messageOf(cause)}). Check the connection and, ` +
       'if the video is on another site, that its server allows this one (CORS).',
     { cause },
   );
 }
 
 /** Messages reach screens and logs, so they leave out the query, where tokens are carried. */
-function shown(url: string): string {
+function withoutQuery(url: string): string {
   const { protocol, host, pathname } = new URL(url);
   return host ? `${protocol}//${host}${pathname}` : `a ${protocol} address`;
 }

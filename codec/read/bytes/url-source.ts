@@ -12,14 +12,14 @@ export async function urlSource(file: HttpFile): Promise<ByteSource> {
     if (!((error as Error).cause instanceof TypeError)) throw error;
     // Chrome fails a compressed reply to a Range request as it does a lost connection. A request
     // without Range tells the two apart, unless the connection has only just come back.
-    const reply = await file.ask().catch(() => Promise.reject(error as Error));
+    const reply = await file.request().catch(() => Promise.reject(error as Error));
     reply.cancel();
     return openWithRange(file).catch(() => file.retry(() => download(file)));
   }
 }
 
 async function openWithRange(file: HttpFile): Promise<ByteSource> {
-  const reply = await file.ask(`0-${HEAD_BYTES - 1}`);
+  const reply = await file.request(`0-${HEAD_BYTES - 1}`);
   if (reply.status === 200) {
     const isCompressed = reply.headers.has('Content-Encoding');
     return DownloadSource.open(file, reply, isCompressed ? undefined : lengthOf(reply));
@@ -37,7 +37,7 @@ async function openWithRange(file: HttpFile): Promise<ByteSource> {
 
 /** The reply may be compressed, which another origin hides, so its stated length is not used. */
 async function download(file: HttpFile): Promise<ByteSource> {
-  const reply = await file.ask();
+  const reply = await file.request();
   if (reply.status !== 206) return DownloadSource.open(file, reply);
   reply.cancel();
   throw new FramewellError(
@@ -49,10 +49,10 @@ async function download(file: HttpFile): Promise<ByteSource> {
 
 /** `head` is the unread reply to the first request, which the first read of the file's start takes over. */
 function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
-  async function ask(start: number, end: number, signal: AbortSignal): Promise<Reply> {
+  async function requestRange(start: number, end: number, signal: AbortSignal): Promise<Reply> {
     const first = head;
     if (first && start === 0) return ((head = undefined), first);
-    const reply = await file.ask(`${start}-${end - 1}`, signal);
+    const reply = await file.request(`${start}-${end - 1}`, signal);
     if (reply.status !== 416 && (statedSize(reply) ?? size) === size) return reply;
     reply.cancel();
     throw fileChanged();
@@ -63,9 +63,9 @@ function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
     async stream({ start, end }, receive, signal) {
       for (let at = start; at < end;) {
         at += await file.retry(async () => {
-          const reply = await ask(at, end, signal);
+          const reply = await requestRange(at, end, signal);
           // A cache in between may answer any request with the whole file.
-          return pass(reply, reply.status === 206 ? 0 : at, end - at, receive);
+          return streamBody(reply, reply.status === 206 ? 0 : at, end - at, receive);
         }, signal);
       }
     },
@@ -76,17 +76,17 @@ function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
  * Passes on at most `length` bytes of a reply's body, after its first `skip`, and gives their number.
  * What came before a connection was dropped counts, so only a reply that brought nothing fails.
  */
-async function pass(
+async function streamBody(
   reply: Reply,
   skip: number,
   length: number,
-  receive: (piece: Bytes) => void,
+  receive: (chunk: Bytes) => void,
 ): Promise<number> {
   let position = -skip;
   try {
-    for (let piece; position <= length && (piece = await reply.next());) {
-      const wanted = piece.subarray(Math.max(0, -position), length - position);
-      position += piece.length;
+    for (let chunk; position <= length && (chunk = await reply.next());) {
+      const wanted = chunk.subarray(Math.max(0, -position), length - position);
+      position += chunk.length;
       // A host's own `fetch` may go on using the buffers that it answers with.
       if (wanted.length > 0) receive(wanted.slice());
     }
@@ -113,7 +113,7 @@ function lengthOf({ headers }: Reply): number | undefined {
  */
 async function measure(file: HttpFile): Promise<number | undefined> {
   async function lengthFor(range?: string): Promise<number | undefined> {
-    const reply = await file.ask(range);
+    const reply = await file.request(range);
     reply.cancel();
     return reply.status === 416 ? undefined : lengthOf(reply);
   }

@@ -7,9 +7,9 @@ import type { Size } from '../../../core/size.js';
 const TILE = 16;
 const [CLEAR, MIXED, OPAQUE] = [0, 1, 2];
 /** Up to this alpha, a pixel's colour cannot be seen. */
-const FAINTEST = 3;
+const MAX_CLEAR_ALPHA = 3;
 /** Beside a fainter pixel than this, a fringe would be too faint to see. */
-const HARD_EDGE = 16;
+const HARD_EDGE_ALPHA = 16;
 const [BLACK, WHITE, NEUTRAL] = [16, 235, 128];
 const GAINS = Float32Array.from({ length: 256 }, (_, alpha) => (alpha > 0 ? 255 / alpha : 0));
 
@@ -26,7 +26,7 @@ type EdgeTile = Record<'left' | 'top' | 'right' | 'bottom', number>;
  * Divides the colours of an I420A picture by its alpha if they are `premultiplied`, and gives the
  * clear pixels along its edges the colour of their neighbours.
  */
-export function straighten(buffer: ArrayBuffer, size: Size, premultiplied: boolean): void {
+export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: boolean): void {
   const { width, height } = size;
   const [luma, chroma] = [width * height, Math.ceil(width / 2) * Math.ceil(height / 2)];
   const planes = {
@@ -45,10 +45,12 @@ export function straighten(buffer: ArrayBuffer, size: Size, premultiplied: boole
   const words = new DataView(buffer, planes.a.byteOffset, luma);
   const kinds = new Uint8Array(columns * rows).map((_, n) => kindOf(words, width, tileAt(n)));
 
-  if (premultiplied) kinds.forEach((kind, n) => kind === MIXED && divide(planes, tileAt(n)));
+  if (premultiplied) kinds.forEach((kind, n) => kind === MIXED && unpremultiply(planes, tileAt(n)));
   const bordersOnColour = (n: number): boolean =>
     [n - columns, n, n + columns].some((at) => kinds[at - 1] || kinds[at] || kinds[at + 1]);
-  kinds.forEach((kind, n) => kind !== OPAQUE && bordersOnColour(n) && spread(planes, tileAt(n)));
+  kinds.forEach(
+    (kind, n) => kind !== OPAQUE && bordersOnColour(n) && bleedEdges(planes, tileAt(n)),
+  );
 }
 
 function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: EdgeTile): number {
@@ -61,11 +63,14 @@ function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Ed
       all &= four;
     }
   }
-  return all === -1 ? OPAQUE : (some & ~(FAINTEST * 0x01010101)) === 0 ? CLEAR : MIXED;
+  return all === -1 ? OPAQUE : (some & ~(MAX_CLEAR_ALPHA * 0x01010101)) === 0 ? CLEAR : MIXED;
 }
 
 /** A converted video is in limited range, and has even sides. */
-function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: EdgeTile): void {
+function unpremultiply(
+  { y, u, v, a, width }: Planes,
+  { left, top, right, bottom }: EdgeTile,
+): void {
   for (let row = top; row < bottom; row++) {
     for (let at = row * width + left, end = at + right - left; at < end; at++) {
       y[at] = Math.min(WHITE, BLACK + (y[at] - BLACK) * GAINS[a[at]]);
@@ -81,21 +86,22 @@ function divide({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Edg
   }
 }
 
-function spread(planes: Planes, { left, top, right, bottom }: EdgeTile): void {
+function bleedEdges(planes: Planes, { left, top, right, bottom }: EdgeTile): void {
   const { a, width, height } = planes;
   for (let row = top; row < bottom; row++) {
     const above = row > 0 ? -width : 0;
     const below = row < height - 1 ? width : 0;
     const columnAt = (at: number): number => a[at + above] | a[at] | a[at + below];
     for (let x = left, at = row * width + left; x < right; x++, at++) {
-      if (a[at] > FAINTEST) continue;
-      if ((columnAt(at - 1) | columnAt(at) | columnAt(at + 1)) > FAINTEST) fill(planes, x, row);
+      if (a[at] > MAX_CLEAR_ALPHA) continue;
+      if ((columnAt(at - 1) | columnAt(at) | columnAt(at + 1)) > MAX_CLEAR_ALPHA)
+        bleedInto(planes, x, row);
     }
   }
 }
 
 /** Gives a clear pixel the colour of its most opaque neighbour. */
-function fill({ y, u, v, a, width, height }: Planes, x: number, row: number): void {
+function bleedInto({ y, u, v, a, width, height }: Planes, x: number, row: number): void {
   let [fromX, fromRow] = [x, row];
   for (let r = Math.max(0, row - 1); r <= Math.min(height - 1, row + 1); r++) {
     for (let c = Math.max(0, x - 1); c <= Math.min(width - 1, x + 1); c++) {
@@ -103,14 +109,15 @@ function fill({ y, u, v, a, width, height }: Planes, x: number, row: number): vo
     }
   }
   const alpha = a[fromRow * width + fromX];
-  if (alpha <= FAINTEST) return;
+  if (alpha <= MAX_CLEAR_ALPHA) return;
   y[row * width + x] = y[fromRow * width + fromX];
   // Chrome premultiplies every frame that it uploads, which would wipe the colour out again at 0.
-  if (alpha >= HARD_EDGE) a[row * width + x] = FAINTEST;
+  if (alpha >= HARD_EDGE_ALPHA) a[row * width + x] = MAX_CLEAR_ALPHA;
 
   // Four pixels share their chroma, which stays if any of them can be seen.
   const corner = (row & ~1) * width + (x & ~1);
-  if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > FAINTEST) return;
+  if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > MAX_CLEAR_ALPHA)
+    return;
   const blocks = (width + 1) >> 1;
   const to = (row >> 1) * blocks + (x >> 1);
   const from = (fromRow >> 1) * blocks + (fromX >> 1);

@@ -11,7 +11,7 @@ import {
 import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, PoolClient } from './decoder-pool.js';
 import { deliver, type SessionOutput } from './deliver.js';
-import { nextStep, type Ending } from './next-step.js';
+import { nextStep, type DrainPolicy } from './next-step.js';
 import type { DecodeOrder } from './order.js';
 import type { DecodedPicture } from './packet-decoder.js';
 import type { SampleReader } from './sample-reader.js';
@@ -19,11 +19,11 @@ import { SampleWindow } from './sample-window.js';
 import { TrackDecoder } from './track-decoder.js';
 
 /** Enough to keep a decoder busy, and little to drop when the order changes. */
-const MAX_BACKLOG = 3;
+const MAX_QUEUE_SIZE = 3;
 /** How long a decoder may do nothing before it counts as stalled: at first, and on the retry. */
 const STALL_TIMEOUTS_MS = [2000, 10_000];
 /** A decoder that objects to an open group's keyframe does so within this many samples. */
-const OBJECTION_SAMPLES = 24;
+const OPEN_GOP_ERROR_SAMPLES = 24;
 /** A flush is quicker than waiting longer than this for samples that only push a picture out. */
 const PUSH_WAIT_MS = 15;
 /** How long a lane counts as playing after its last order, and how long its turn lasts. */
@@ -142,7 +142,7 @@ export class DecodeSession implements PoolClient {
       this.#watchdog = setTimeout(action, ms);
     };
     const { waited } = this.#window;
-    if (this.#wanted.size === 0) return after(IDLE_MS, () => this.#window.rest());
+    if (this.#wanted.size === 0) return after(IDLE_MS, () => this.#window.releaseWhenLoaded());
     if (!hasTurn) return;
     if (waited !== undefined && waited < PUSH_WAIT_MS)
       return after(PUSH_WAIT_MS, () => this.#work());
@@ -158,18 +158,18 @@ export class DecodeSession implements PoolClient {
     const alone = this.#suspect !== undefined;
     const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
     const { position, costs } = this.#decoder ?? {};
-    const ending: Ending = alone ? 'flush' : this.#carriesOn ? 'carry-on' : 'either';
-    const step = nextStep(this.#track, position, wanted, ending, costs?.isHardware);
+    const drain: DrainPolicy = alone ? 'flush' : this.#feedsAhead ? 'push' : 'either';
+    const step = nextStep(this.#track, position, wanted, drain, costs?.isHardware);
     switch (step.do) {
       case 'start':
-      case 'leap':
-        return this.#start(step.sample, step.do === 'leap');
+      case 'seek':
+        return this.#start(step.sample, step.do === 'seek');
       case 'feed':
-        return this.#decoder!.backlog < MAX_BACKLOG && this.#feed(wanted);
+        return this.#decoder!.queueSize < MAX_QUEUE_SIZE && this.#feed(wanted);
       case 'push':
         // One at a time, since each may be the last that is needed.
         if (!this.#onward && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
-        else if (this.#decoder!.backlog === 0) this.#feed(wanted);
+        else if (this.#decoder!.queueSize === 0) this.#feed(wanted);
         return false;
       case 'flush':
         this.#flush();
@@ -188,26 +188,26 @@ export class DecodeSession implements PoolClient {
   }
 
   #packetOf(sample: number): DecoderPacket | undefined {
-    const bytes = this.#window.bytesOf(sample, this.#carriesOn);
+    const bytes = this.#window.bytesOf(sample, this.#feedsAhead);
     return bytes && packetOf(this.#track, sample, bytes);
   }
 
-  #start(sample: number, leap: boolean): boolean {
+  #start(sample: number, seek: boolean): boolean {
     const packet = this.#packetOf(sample);
     if (!packet) return false;
     const search = isKey(packet.kind) && this.#track.parameterSets?.search(sample, packet);
     if (search) return (this.#window.waitFor(sample, search), false);
     if (!isKey(packet.kind)) this.#track.sync[sample] = 0;
     else if (this.#decoder && this.#isWrongKind(this.#decoder)) this.#dropDecoder();
-    else if (!leap) (this.#decoder ??= this.#createDecoder()).start(sample, packet);
-    else if (packet.kind === 'key') this.#decoder!.leap(sample, packet);
+    else if (!seek) (this.#decoder ??= this.#createDecoder()).start(sample, packet);
+    else if (packet.kind === 'key') this.#decoder!.seek(sample, packet);
     else this.#decoder!.flush();
     return true;
   }
 
   #feed(wanted: number[]): boolean {
     const decoder = this.#decoder!;
-    const { next, floor } = decoder.position!;
+    const { next, firstPicture } = decoder.position!;
     const packet = this.#packetOf(next);
     if (!packet) return false;
     const { kind } = packet;
@@ -217,7 +217,7 @@ export class DecodeSession implements PoolClient {
 
     const picture = this.#track.pictureOf[next];
     const passed = !wanted.includes(picture) && wanted.some((other) => other > picture);
-    if (picture < floor || (passed && kind === 'disposable')) {
+    if (picture < firstPicture || (passed && kind === 'disposable')) {
       decoder.skip();
       // No event follows a sample that is left out.
       queueMicrotask(() => this.#work());
@@ -235,7 +235,7 @@ export class DecodeSession implements PoolClient {
   }
 
   /** Whether the decoder is to be given the samples after those that are wanted. */
-  get #carriesOn(): boolean {
+  get #feedsAhead(): boolean {
     const { isInOrder, formats } = this.#track;
     // Only the next sample shows whether a picture is the one that its time says.
     if (isInOrder && formats[0].bitstream.statesReordering) return true;
@@ -284,7 +284,7 @@ export class DecodeSession implements PoolClient {
   #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
     const { position, startedOpen, kind } = this.#decoder ?? {};
     this.#dropDecoder();
-    const isEarly = position && position.next - position.start <= OBJECTION_SAMPLES;
+    const isEarly = position && position.next - position.start <= OPEN_GOP_ERROR_SAMPLES;
     if (error instanceof UnorderedError) {
       this.#fail([...this.#wanted.keys()], error);
     } else if (isRejection(error) && startedOpen && isEarly) {

@@ -62,8 +62,10 @@ export class DecoderPool {
     while (this.size > size) {
       // One that is not playing will soon be done, which is worth waiting for.
       const holders = [...this.#holders];
-      const resting = holders.filter((client) => !client.playing);
-      const evicted = (resting.length > 0 ? resting : holders).find((client) => client.canYield);
+      const notPlaying = holders.filter((client) => !client.playing);
+      const evicted = (notPlaying.length > 0 ? notPlaying : holders).find(
+        (client) => client.canYield,
+      );
       if (!evicted) return false;
       evicted.evict();
     }

@@ -1,6 +1,6 @@
 import { sameSize } from '../../../core/size.js';
 import { sizeOf } from '../../frame-size.js';
-import { straighten } from './alpha-edges.js';
+import { straightenAlpha } from './alpha-edges.js';
 import { appearanceOf, withBuffer } from './copy-frame.js';
 import { damaged } from './decode-faults.js';
 
@@ -19,7 +19,7 @@ export async function mergeAlpha(
   return withBuffer(alphaAt + alpha.allocationSize(), async (buffer) => {
     // The alpha's own chroma planes land behind the four that are used.
     await Promise.all([colour.copyTo(buffer), alpha.copyTo(new Uint8Array(buffer, alphaAt))]);
-    if (colour.format === 'I420') straighten(buffer, { width, height }, premultiplied);
+    if (colour.format === 'I420') straightenAlpha(buffer, { width, height }, premultiplied);
     return new VideoFrame(buffer, {
       format: colour.format!.replace(/^..../, '$&A') as VideoPixelFormat,
       codedWidth: width,

@@ -6,19 +6,19 @@ type SampleOrder = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sample
 export interface DecoderPosition {
   readonly start: number;
   /** Pictures before this one need samples from before `start`. */
-  readonly floor: number;
+  readonly firstPicture: number;
   /** The sample to feed next. */
   readonly next: number;
   /** Pictures that went in and have not come out. */
-  readonly inside: ReadonlySet<number>;
+  readonly pending: ReadonlySet<number>;
   /** A flushed decoder gives up all it holds, and then takes only a keyframe. */
   readonly flushed: boolean;
 }
 
 /** What a decoder should do about the pictures inside it once nothing else has to go in. */
-export type Ending =
+export type DrainPolicy =
   /** Later pictures will be asked for: push these out with more samples, and stay warm. */
-  | 'carry-on'
+  | 'push'
   /** Nothing is known: flush, which is quickest, unless getting back here would cost much. */
   | 'either'
   /** Later samples may be damaged: touch none. */
@@ -28,7 +28,7 @@ export type DecodeStep =
   /** Drop what the decoder holds, and start on a keyframe. */
   | { do: 'start'; sample: number }
   /** Go on at a keyframe elsewhere, which also brings out the wanted pictures inside. */
-  | { do: 'leap'; sample: number }
+  | { do: 'seek'; sample: number }
   /** Feed the next sample, which a wanted picture needs. */
   | { do: 'feed' }
   /** Feed the next sample only to make the decoder give up a picture that it holds back. */
@@ -39,7 +39,7 @@ export type DecodeStep =
 
 /** Decoding this many needless samples costs about as much as emptying and restarting a decoder. */
 const RESTART_COST = 4;
-const CHEAP_RUN = 30;
+const MAX_SAMPLES_TO_REDO = 30;
 
 /** Where to start decoding for a picture, or -1. */
 function startFor({ sync, sampleOf, pictureOf }: SampleOrder, picture: number): number {
@@ -55,29 +55,30 @@ export function nextStep(
   track: SampleOrder,
   position: DecoderPosition | undefined,
   wanted: readonly number[],
-  ending: Ending,
+  drain: DrainPolicy,
   restartsSlowly = false,
 ): DecodeStep {
-  const target = wanted.find((picture) => !position?.inside.has(picture));
+  const target = wanted.find((picture) => !position?.pending.has(picture));
   const start = target === undefined ? -1 : startFor(track, target);
   if (target !== undefined && start < 0) return { do: 'give-up', picture: target };
 
   if (position) {
-    if (target !== undefined && leadsTo(track, position, target, start)) return { do: 'feed' };
-    const canLeap =
+    if (target !== undefined && isReachedByFeeding(track, position, target, start))
+      return { do: 'feed' };
+    const canSeek =
       !position.flushed && track.description[start] === track.description[position.start];
-    if (wanted.some((picture) => position.inside.has(picture))) {
+    if (wanted.some((picture) => position.pending.has(picture))) {
       if (position.flushed) return { do: 'wait' };
       if (target === undefined)
-        return { do: staysWarm(track, position, ending) ? 'push' : 'flush' };
-      return canLeap ? { do: 'leap', sample: start } : { do: 'flush' };
+        return { do: shouldPush(track, position, drain) ? 'push' : 'flush' };
+      return canSeek ? { do: 'seek', sample: start } : { do: 'flush' };
     }
-    if (target !== undefined && restartsSlowly && canLeap) return { do: 'leap', sample: start };
+    if (target !== undefined && restartsSlowly && canSeek) return { do: 'seek', sample: start };
   }
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
 }
 
-function leadsTo(
+function isReachedByFeeding(
   track: SampleOrder,
   position: DecoderPosition,
   picture: number,
@@ -87,13 +88,17 @@ function leadsTo(
   return (
     !position.flushed &&
     sample >= position.next &&
-    picture >= position.floor &&
+    picture >= position.firstPicture &&
     start - position.next <= RESTART_COST &&
     track.description[sample] === track.description[position.start]
   );
 }
 
-function staysWarm(track: SampleOrder, { start, next }: DecoderPosition, ending: Ending): boolean {
+function shouldPush(
+  track: SampleOrder,
+  { start, next }: DecoderPosition,
+  drain: DrainPolicy,
+): boolean {
   if (next === track.count || track.description[next] !== track.description[start]) return false;
-  return ending === 'carry-on' || (ending === 'either' && next - start > CHEAP_RUN);
+  return drain === 'push' || (drain === 'either' && next - start > MAX_SAMPLES_TO_REDO);
 }

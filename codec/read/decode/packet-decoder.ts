@@ -48,7 +48,7 @@ export class PacketDecoder {
   }
 
   /** How many packets wait to be taken in. */
-  get backlog(): number {
+  get queueSize(): number {
     return Math.max(...this.#decoders.map((decoder) => decoder.decodeQueueSize));
   }
 

@@ -10,7 +10,7 @@ const MIN_BLOCK_BYTES = 32 * 1024;
 const MAX_BLOCK_BYTES = 2 * 1024 * 1024;
 /** Reading ahead takes the next block, and more until it is this many samples ahead. */
 const SAMPLES_AHEAD = 45;
-const MOST_BYTES_AHEAD = 5 * 1024 * 1024;
+const MAX_BYTES_AHEAD = 5 * 1024 * 1024;
 
 /** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
 function splitIntoBlocks({ count, offset, size, sync }: SampleLayout): Uint32Array {
@@ -52,7 +52,7 @@ export class SampleReader {
     let range = this.rangeOf(sample, firsts[block + 1] - 1);
     for (let next = block + 1; readAhead && next < firsts.length - 1; next++) {
       const more = this.rangeOf(firsts[next], firsts[next + 1] - 1);
-      if (more.start < range.end || more.end - start > MOST_BYTES_AHEAD) break;
+      if (more.start < range.end || more.end - start > MAX_BYTES_AHEAD) break;
       range = { start: range.start, end: more.end };
       readAhead = firsts[next + 1] - firsts[block + 1] < SAMPLES_AHEAD;
     }

@@ -13,8 +13,8 @@ export class SampleWindow {
   readonly #reader: SampleReader;
   readonly #events: WindowEvents;
   #hold?: Hold;
-  #resting = false;
-  #awaited?: { sample: number; since: number; isHere?: boolean };
+  #isIdle = false;
+  #awaited?: { sample: number; since: number; hasOwnBytes?: boolean };
 
   constructor(reader: SampleReader, events: WindowEvents) {
     this.#reader = reader;
@@ -29,7 +29,7 @@ export class SampleWindow {
   /** A sample's bytes if they are at hand. If not, an event follows. */
   bytesOf(sample: number, readAhead: boolean): Bytes | undefined {
     const reader = this.#reader;
-    this.#resting = false;
+    this.#isIdle = false;
     const bytes = reader.file.peek(reader.rangeOf(sample));
     if (bytes) this.#awaited = undefined;
     else if (this.#awaited?.sample !== sample) this.#awaited = { sample, since: performance.now() };
@@ -47,7 +47,7 @@ export class SampleWindow {
 
   /** Counts as waiting for a sample until other `reads` that it needs are done. */
   waitFor(sample: number, reads: Promise<void>): void {
-    const awaited = (this.#awaited = { sample, since: performance.now(), isHere: true });
+    const awaited = (this.#awaited = { sample, since: performance.now(), hasOwnBytes: true });
     const end = (event: () => void): void => {
       if (this.#awaited !== awaited) return;
       this.#awaited = undefined;
@@ -60,8 +60,8 @@ export class SampleWindow {
   }
 
   /** Lets what is being read come in, and then leaves it to the cache. */
-  rest(): void {
-    this.#resting = true;
+  releaseWhenLoaded(): void {
+    this.#isIdle = true;
     if (this.#hold && this.#reader.file.has(this.#hold)) this.clear();
   }
 
@@ -75,8 +75,8 @@ export class SampleWindow {
   }
 
   #check(): void {
-    if (this.#resting) this.rest();
-    if (!this.#awaited || this.#awaited.isHere) return;
+    if (this.#isIdle) this.releaseWhenLoaded();
+    if (!this.#awaited || this.#awaited.hasOwnBytes) return;
     const failure = this.#hold?.failure;
     if (this.#reader.file.has(this.#reader.rangeOf(this.#awaited.sample))) {
       this.#awaited = undefined;

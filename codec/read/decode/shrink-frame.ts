@@ -2,7 +2,7 @@ import type { Size } from '../../../core/size.js';
 import { appearanceOf, drawScaled, hasAlpha, isInMemory, withPlanes } from './copy-frame.js';
 
 /** A preview's longer side has at most this many pixels. */
-const LONGEST_SIDE = 480;
+const MAX_SIDE = 480;
 
 /**
  * A small copy of a frame, with the same colours, that is displayed at `size`.
@@ -10,7 +10,7 @@ const LONGEST_SIDE = 480;
  */
 export async function shrinkFrame(frame: VideoFrame, size: Size): Promise<VideoFrame> {
   const { width, height } = frame.visibleRect!;
-  const factor = Math.ceil(Math.max(width, height) / LONGEST_SIDE);
+  const factor = Math.ceil(Math.max(width, height) / MAX_SIDE);
   const reduced = (length: number): number => Math.max(2, Math.floor(length / factor) & ~1);
   // A canvas weighs colours by their alpha.
   if (!isInMemory(frame) || hasAlpha(frame) || Math.min(width, height) < 2 * factor) {

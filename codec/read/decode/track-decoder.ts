@@ -31,7 +31,7 @@ export class TrackDecoder {
   readonly #track: PictureTrack;
   readonly #events: DecoderEvents;
   readonly #decoder: PacketDecoder;
-  #run?: { -readonly [K in keyof DecoderPosition]: DecoderPosition[K] } & { inside: Set<number> };
+  #run?: { -readonly [K in keyof DecoderPosition]: DecoderPosition[K] } & { pending: Set<number> };
   /** How many samples were queued when it last took one in, or have been since. */
   #queued = 0;
   #lastOrder?: PictureOrder;
@@ -46,14 +46,18 @@ export class TrackDecoder {
       output: (picture) => {
         const number = Math.round(picture.frame.timestamp / MICROSECONDS_PER_PICTURE);
         const run = this.#run;
-        if (!run?.inside.delete(number)) return picture.close();
-        const heldBack = run.flushed ? undefined : run.inside.size - this.backlog;
+        if (!run?.pending.delete(number)) return picture.close();
+        const heldBack = run.flushed ? undefined : run.pending.size - this.queueSize;
         this.costs.noteOutput(!isInMemory(picture.frame), heldBack);
-        events.output(number, this.#inOwnShape(number, picture));
+        events.output(number, this.#withOwnAspect(number, picture));
       },
       dequeue: () => {
-        this.costs.noteTaken(performance.now(), this.#queued - this.backlog, this.backlog === 0);
-        this.#queued = this.backlog;
+        this.costs.noteTaken(
+          performance.now(),
+          this.#queued - this.queueSize,
+          this.queueSize === 0,
+        );
+        this.#queued = this.queueSize;
         events.ready();
       },
       error: (error) => this.#run && events.error(error),
@@ -65,15 +69,15 @@ export class TrackDecoder {
   }
 
   /** How many samples wait to be taken in. */
-  get backlog(): number {
-    return this.#decoder.backlog;
+  get queueSize(): number {
+    return this.#decoder.queueSize;
   }
 
   /** Drops what the decoder holds, and starts on a keyframe. */
   start(sample: number, packet: DecoderPacket): void {
     const { formats, description, pictureOf, parts } = this.#track;
     const last = this.#run;
-    const empty = last?.flushed && last.inside.size === 0;
+    const empty = last?.flushed && last.pending.size === 0;
     if (last && !empty) this.#decoder.reset();
     if (!empty || description[last.start] !== description[sample]) {
       const kind = DECODER_KINDS[this.kind];
@@ -81,8 +85,8 @@ export class TrackDecoder {
       this.#decoder.configure({ ...config, ...kind }, parts && { ...parts.format.config, ...kind });
     }
     this.startedOpen = packet.kind === 'open-key';
-    const floor = this.startedOpen ? pictureOf[sample] : 0;
-    this.#run = { start: sample, floor, next: sample, inside: new Set(), flushed: false };
+    const firstPicture = this.startedOpen ? pictureOf[sample] : 0;
+    this.#run = { start: sample, firstPicture, next: sample, pending: new Set(), flushed: false };
     this.#queued = 0;
     this.costs.noteQueued(performance.now(), true);
     this.#lastOrder = undefined;
@@ -90,9 +94,9 @@ export class TrackDecoder {
   }
 
   /** Goes on at a closed group's keyframe without draining the decoder's threads. */
-  leap(sample: number, packet: DecoderPacket): void {
+  seek(sample: number, packet: DecoderPacket): void {
     this.startedOpen = false;
-    Object.assign(this.#run!, { start: sample, floor: 0, next: sample });
+    Object.assign(this.#run!, { start: sample, firstPicture: 0, next: sample });
     this.feed(packet);
   }
 
@@ -106,7 +110,7 @@ export class TrackDecoder {
     const sample = run.next++;
     const complete = parameterSets?.complete(sample, packet) ?? packet;
     this.#checkOrder(packet);
-    run.inside.add(pictureOf[sample]);
+    run.pending.add(pictureOf[sample]);
     this.#queued++;
     this.costs.noteQueued(performance.now(), false);
     this.#decoder.decode(complete, type, pictureOf[sample] * MICROSECONDS_PER_PICTURE);
@@ -123,8 +127,8 @@ export class TrackDecoder {
     this.#decoder.flush().then(
       () => {
         if (this.#run !== run) return;
-        const lost = [...run.inside];
-        run.inside.clear();
+        const lost = [...run.pending];
+        run.pending.clear();
         this.#events.lost(lost);
       },
       // A reset needs no report, and a failure arrives through `error`.
@@ -147,7 +151,7 @@ export class TrackDecoder {
   }
 
   /** Where a stream changes its size, the decoder stretches it to the shape that it was set up with. */
-  #inOwnShape(number: number, picture: DecodedPicture): DecodedPicture {
+  #withOwnAspect(number: number, picture: DecodedPicture): DecodedPicture {
     const { formats, description, sampleOf } = this.#track;
     const { config, pixelAspect } = formats[description[sampleOf[number]]];
     const stored = picture.frame.visibleRect!;

@@ -19,10 +19,10 @@ const MAX_LOANS = 3;
  * A copy on the GPU takes 4 bytes a pixel and a software decoder's frame 1.5. With room for fewer than
  * this many of the former, going backwards would decode each group so often that software is quicker.
  */
-const FEWEST_GPU_COPIES = 12;
+const MIN_GPU_COPIES = 12;
 const gpuBytes = ({ width, height }: Size): number => 4 * width * height;
-const cramsGpuCopies = (size: Size): boolean =>
-  memoryFor('frames') / gpuBytes(size) < FEWEST_GPU_COPIES;
+const fitsFewGpuCopies = (size: Size): boolean =>
+  memoryFor('frames') / gpuBytes(size) < MIN_GPU_COPIES;
 
 const cursors = new Set<Cursor>();
 
@@ -71,7 +71,7 @@ export class Cursor implements FrameReader, SessionReceiver {
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
   follow(plan: PrefetchPlan): void {
     const { need, ahead, keep, onward, playing, inOrder } = (this.#plan = plan);
-    const { store, timeline, worker: link, id } = this.#file;
+    const { store, timeline, worker, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
     this.#wanted = new Set([...this.#needed, ...ahead.map(pictureOf)]);
@@ -94,25 +94,26 @@ export class Cursor implements FrameReader, SessionReceiver {
       ...this.#loans.map(({ picture }) => picture),
       ...kept.keys().filter((p) => !kept.get(p)),
     ];
-    const counts = (picture: number): boolean => !(inOrder && onward && this.#wanted.has(picture));
-    let loans = lent.filter(counts).length;
+    const countsAsLoan = (picture: number): boolean =>
+      !(inOrder && onward && this.#wanted.has(picture));
+    let loans = lent.filter(countsAsLoan).length;
     const added: DecodeOrder['added'] = [];
     for (const picture of pictures.filter((p) => !kept.has(p))) {
       added.push([picture, keep || loans >= MAX_LOANS]);
-      if (counts(picture)) loans++;
+      if (countsAsLoan(picture)) loans++;
     }
 
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
-    const decoder = keep && cramsGpuCopies(this.#file) ? 'software' : undefined;
-    link.tell.order(id, this.#sessionId, { pictures, added, urgent, onward, playing, decoder });
+    const decoder = keep && fitsFewGpuCopies(this.#file) ? 'software' : undefined;
+    worker.tell.order(id, this.#sessionId, { pictures, added, urgent, onward, playing, decoder });
   }
 
   /** Drops the plan, and the bytes that were being read ahead for it. */
   pause(): void {
-    const { worker: link, id } = this.#file;
+    const { worker, id } = this.#file;
     this.follow(NO_PLAN);
-    link.tell.order(id, this.#sessionId, {
+    worker.tell.order(id, this.#sessionId, {
       pictures: [],
       added: [],
       urgent: false,
@@ -148,13 +149,13 @@ export class Cursor implements FrameReader, SessionReceiver {
   }
 
   close(): void {
-    const { store, worker: link, id } = this.#file;
+    const { store, worker, id } = this.#file;
     this.#backoff?.cancel();
     cursors.delete(this);
     store.readers.delete(this);
     store.retain([]);
-    link.sessions.delete(this.#sessionId);
-    link.tell.closeSession(id, this.#sessionId);
+    worker.sessions.delete(this.#sessionId);
+    worker.tell.closeSession(id, this.#sessionId);
   }
 
   needs(picture: number): boolean {
@@ -165,7 +166,7 @@ export class Cursor implements FrameReader, SessionReceiver {
     return this.#wanted.has(picture);
   }
 
-  notice(picture: number): void {
+  pictureAdded(picture: number): void {
     this.#forget(picture);
     if (this.needs(picture)) this.#changed();
   }

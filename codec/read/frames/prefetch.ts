@@ -8,7 +8,7 @@ export interface AccessPattern {
   /** Moves since the last one backwards. */
   readonly sinceBackward: number;
   /** Where the last few jumps started from. */
-  readonly left: readonly number[];
+  readonly jumpOrigins: readonly number[];
 }
 
 /** The frames to have ready. */
@@ -39,34 +39,36 @@ export const AT_REST: AccessPattern = {
   frame: -Infinity,
   direction: 0,
   sinceBackward: Infinity,
-  left: [],
+  jumpOrigins: [],
 };
 
 /** A longer move is a jump, which says nothing about the next. */
-const LONGEST_STEP = 12;
+const MAX_STEP = 12;
 /** For this many moves after going backwards, a reader is taken to be scrubbing. */
 const SCRUB_MOVES = 60;
 const JUMPS_REMEMBERED = 16;
 const FRAMES_AHEAD = 2;
 const FRAMES_BEHIND = 10;
-const LONGEST_RUN = 120;
+const MAX_RUN_FRAMES = 120;
 
 export function patternAfter(pattern: AccessPattern, frame: number): AccessPattern {
   const move = frame - pattern.frame;
   if (move === 0) return pattern;
-  const direction = Math.abs(move) > LONGEST_STEP ? 0 : move > 0 ? 1 : -1;
+  const direction = Math.abs(move) > MAX_STEP ? 0 : move > 0 ? 1 : -1;
   return {
     frame,
     direction,
     sinceBackward: direction < 0 ? 0 : pattern.sinceBackward + 1,
-    left:
-      direction === 0 ? [pattern.frame, ...pattern.left].slice(0, JUMPS_REMEMBERED) : pattern.left,
+    jumpOrigins:
+      direction === 0
+        ? [pattern.frame, ...pattern.jumpOrigins].slice(0, JUMPS_REMEMBERED)
+        : pattern.jumpOrigins,
   };
 }
 
 /** Plans for a reader that may keep `room` frames of a video. */
 export function planFor(
-  { frame, direction, sinceBackward, left }: AccessPattern,
+  { frame, direction, sinceBackward, jumpOrigins }: AccessPattern,
   { frameCount, keyFrames }: { frameCount: number; keyFrames: Uint32Array },
   room: number,
 ): PrefetchPlan {
@@ -75,7 +77,7 @@ export function planFor(
   if (direction < 0) last = reachBack(keyFrames, frame, room);
   const [, ...ahead] = span(frame, last);
   // A copy costs a third of a decoded frame, so only a reader that comes back gets one.
-  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || left.includes(frame));
+  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || jumpOrigins.includes(frame));
   return { need: [frame], ahead, keep, onward: direction > 0, playing: direction !== 0 };
 }
 
@@ -87,7 +89,7 @@ export function planFor(
  * one stretch is shown while the one before it is decoded.
  */
 export function reachBack(keyFrames: Uint32Array, frame: number, room: number): number {
-  const length = Math.min(LONGEST_RUN, Math.max(1, Math.floor(room / 2)));
+  const length = Math.min(MAX_RUN_FRAMES, Math.max(1, Math.floor(room / 2)));
   const sinceKeyframe = (n: number): number => n - (keyFrames[lastAtMost(keyFrames, n)] ?? 0);
   const runStart = (inside: number): number => inside - (sinceKeyframe(inside) % length);
   let reach = runStart(frame);

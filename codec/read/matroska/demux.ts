@@ -48,12 +48,12 @@ async function demux(input: Input, file: MatroskaFile): Promise<Demuxed> {
 
   const video = pictures.finish();
   if (video.samples.count === 0) throw noPicture();
-  const heard = typeof audio === 'object' ? audio.finish() : undefined;
+  const audioTrack = typeof audio === 'object' ? audio.finish() : undefined;
   const lastEnd = rangeOfSample(video.samples, video.samples.count - 1).end;
-  const isDamaged = await markLosses(video, heard?.samples, file);
+  const isDamaged = await markLosses(video, audioTrack?.samples, file);
   const loss = (await isCutOff(file, lastEnd)) ? 'cut-off' : isDamaged ? 'damaged' : undefined;
   if (loss === 'cut-off') await dropZeroedEnd(video, file);
-  return { video, sound: typeof audio === 'string' ? audio : heard, loss };
+  return { video, audio: typeof audio === 'string' ? audio : audioTrack, loss };
 }
 
 /** The default track, or else the first that the browser can decode. */

@@ -54,10 +54,10 @@ export async function isCutOff(file: MatroskaFile, lastEnd = file.size): Promise
 
 /** Whether whole elements lead from the end of one sample to the block of a later one. */
 export async function isIntact(file: MatroskaFile, { start, end }: ByteRange): Promise<boolean> {
-  const MOST_BLOCK_HEADER_BYTES = 32;
+  const MAX_BLOCK_HEADER_BYTES = 32;
   let at = start;
   for await (const { id, next } of elementsFrom(file, start)) {
-    if (next > end) return BLOCKS.includes(id) && end - at <= MOST_BLOCK_HEADER_BYTES;
+    if (next > end) return BLOCKS.includes(id) && end - at <= MAX_BLOCK_HEADER_BYTES;
     at = next;
   }
   return false;

@@ -3,7 +3,7 @@ import { firstSamples, rangeOfSample, type Samples, type VideoTrack } from '../t
 import { isIntact, type MatroskaFile } from './elements.js';
 
 /** The headers between two samples take fewer bytes than this, and a lost block with them takes more. */
-const LONGEST_HEADERS = 48;
+const MAX_HEADER_BYTES = 48;
 
 /**
  * Mediabunny passes over a cluster's damaged part. What follows would be decoded from the wrong
@@ -25,7 +25,7 @@ export async function markLosses(
     const gap = { start: offset[n - 1] + size[n - 1], end: offset[n] };
     const [first, last] = [gap.start, gap.end].map((at) => lastAtMost(audio?.offset ?? [], at) + 1);
     const known = [...(audio?.size.subarray(first, last) ?? []), video.alpha?.size[n - 1] ?? 0];
-    const explained = known.reduce((sum, bytes) => sum + bytes + 8, LONGEST_HEADERS);
+    const explained = known.reduce((sum, bytes) => sum + bytes + 8, MAX_HEADER_BYTES);
     if (gap.end - gap.start > explained && !(await isIntact(file, gap))) lost.push(n);
   }
   for (const first of lost) for (let n = first; n < count && !sync[n]; n++) size[n] = 0;

@@ -22,10 +22,10 @@ export async function readTogether(readers: TrackReader[]): Promise<void> {
       return { reader, sink, packet: await sink.getFirstPacket() };
     }),
   );
-  const placeOf = ({ packet }: (typeof cursors)[number]): number =>
+  const nextOffsetOf = ({ packet }: (typeof cursors)[number]): number =>
     packet ? offsetOf(packet) : Infinity;
   for (;;) {
-    const cursor = cursors.reduce((a, b) => (placeOf(a) <= placeOf(b) ? a : b));
+    const cursor = cursors.reduce((a, b) => (nextOffsetOf(a) <= nextOffsetOf(b) ? a : b));
     if (!cursor.packet) return;
     cursor.reader.add(cursor.packet);
     cursor.packet = await cursor.sink.getNextPacket(cursor.packet);
@@ -37,13 +37,13 @@ export async function strippedHeaderOf(
   track: InputTrack,
   file: MatroskaFile,
 ): Promise<Uint8Array | undefined> {
-  const LONGEST = 64;
+  const MAX_HEADER_BYTES = 64;
   const packet = await new EncodedPacketSink(track).getFirstPacket();
   if (!packet) return undefined;
   const { data } = packet;
   const start = offsetOf(packet);
   const stored = await file.read({ start, end: Math.min(file.size, start + data.length) });
-  for (let length = 0; length < LONGEST; length++) {
+  for (let length = 0; length < MAX_HEADER_BYTES; length++) {
     if (sameBytes(data.subarray(length), stored.subarray(0, data.length - length)))
       return length > 0 ? data.slice(0, length) : undefined;
   }

@@ -13,7 +13,7 @@ const FIELD_BYTES = 28;
 const QUICKTIME_BYTES = [0, 16, 36];
 
 /** Undefined if WebCodecs has no such codec. */
-export function readSoundFormat(
+export function readAudioFormat(
   { type, body }: RawBox,
   timescale: number,
 ): AudioFormat | undefined {

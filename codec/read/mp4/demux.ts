@@ -7,7 +7,7 @@ import { cutOff, noPicture } from '../tracks/faults.js';
 import { readBoxes, type Boxes, type Trak } from './boxes.js';
 import { readEdits } from './edit-list.js';
 import { countSamples, readPcmSamples, readSamples } from './samples.js';
-import { readSoundFormat } from './audio-format.js';
+import { readAudioFormat } from './audio-format.js';
 import { readVideoFormats } from './video-format.js';
 
 const ENABLED = 1;
@@ -16,20 +16,20 @@ const ENABLED = 1;
 export async function demuxMp4(file: CachedFile): Promise<Demuxed> {
   const boxes = await readBoxes(file);
   const { moov } = boxes;
-  const trak = chooseFilm(boxes);
+  const trak = chooseVideoTrack(boxes);
   const formats = readVideoFormats(moov, trak);
   const listed = readSamples(boxes, trak);
   const alpha = readAlpha(boxes, listed);
-  const sound = readSound(boxes);
-  const heard = typeof sound === 'object' ? sound : undefined;
+  const audio = readAudio(boxes);
+  const audioTrack = typeof audio === 'object' ? audio : undefined;
 
   const countWhole = (samples: Samples): number => {
     const cut = samples.offset.findIndex((start, n) => start + samples.size[n] > file.size);
     return cut < 0 ? samples.count : cut;
   };
-  const tracks = [listed, alpha ?? listed, heard?.samples ?? listed];
-  const [colours, alphas, sounds] = tracks.map(countWhole);
-  const samples = firstSamples(listed, Math.min(colours, alphas));
+  const tracks = [listed, alpha ?? listed, audioTrack?.samples ?? listed];
+  const [colourCount, alphaCount, audioCount] = tracks.map(countWhole);
+  const samples = firstSamples(listed, Math.min(colourCount, alphaCount));
   if (samples.count === 0) throw cutOff();
   const isCutOff = boxes.endsInIndex || tracks.some((track) => countWhole(track) < track.count);
   const mayBeConverted = boxes.indexFirst && !moov.mvex && moov.traks.length <= (alpha ? 3 : 2);
@@ -38,7 +38,9 @@ export async function demuxMp4(file: CachedFile): Promise<Demuxed> {
   const { timescale } = trak.mdia.mdhd;
   return {
     video: { samples, timescale, formats, edits: readEdits(moov, trak), alpha },
-    sound: heard ? { ...heard, samples: firstSamples(heard.samples, sounds) } : sound,
+    audio: audioTrack
+      ? { ...audioTrack, samples: firstSamples(audioTrack.samples, audioCount) }
+      : audio,
     loss: isCutOff ? 'cut-off' : undefined,
     previewStart: mayBeConverted ? Math.max(...ends) : undefined,
   };
@@ -50,7 +52,7 @@ const tracksOf = ({ moov }: Boxes, handler: string): Trak[] =>
 const isAlpha = (trak: Trak): boolean => trak.mdia.hdlr.name === ALPHA_TRACK_NAME;
 
 /** The film among covers, stills, chapter thumbnails and tracks that are switched off. */
-function chooseFilm(boxes: Boxes): Trak {
+function chooseVideoTrack(boxes: Boxes): Trak {
   const traks = tracksOf(boxes, 'vide');
   const candidates = traks
     .map((trak) => ({ trak, count: countSamples(boxes, trak) }))
@@ -62,18 +64,18 @@ function chooseFilm(boxes: Boxes): Trak {
 }
 
 /** A converted video's. It no longer fits once another program has encoded the film anew. */
-function readAlpha(boxes: Boxes, film: Samples): (AlphaStream & Samples) | undefined {
+function readAlpha(boxes: Boxes, colour: Samples): (AlphaStream & Samples) | undefined {
   const trak = tracksOf(boxes, 'vide').slice(1).find(isAlpha);
   if (!trak) return undefined;
   const samples = readSamples(boxes, trak);
-  const fits = film.time.every(
-    (time, n) => time - film.time[0] === samples.time[n] - samples.time[0],
+  const fits = colour.time.every(
+    (time, n) => time - colour.time[0] === samples.time[n] - samples.time[0],
   );
   if (!fits) return undefined;
   return { ...samples, format: readVideoFormats(boxes.moov, trak)[0], premultiplied: true };
 }
 
-function readSound(boxes: Boxes): Demuxed['sound'] {
+function readAudio(boxes: Boxes): Demuxed['audio'] {
   const traks = tracksOf(boxes, 'soun').sort(
     (a, b) => (b.tkhd?.flags & ENABLED) - (a.tkhd?.flags & ENABLED),
   );
@@ -81,7 +83,7 @@ function readSound(boxes: Boxes): Demuxed['sound'] {
   for (const trak of traks) {
     try {
       if (countSamples(boxes, trak) === 0) continue;
-      const track = readSoundTrack(boxes, trak);
+      const track = readAudioTrack(boxes, trak);
       if (track) return track;
     } catch {
       // Damaged sound is reported when it is played, and leaves the picture alone.
@@ -91,9 +93,9 @@ function readSound(boxes: Boxes): Demuxed['sound'] {
   return unreadable;
 }
 
-function readSoundTrack(boxes: Boxes, trak: Trak): AudioTrack | undefined {
+function readAudioTrack(boxes: Boxes, trak: Trak): AudioTrack | undefined {
   const { timescale } = trak.mdia.mdhd;
-  const format = readSoundFormat(trak.sampleEntries[0], timescale);
+  const format = readAudioFormat(trak.sampleEntries[0], timescale);
   if (!format || timescale === 0) return undefined;
   const { config, delay = 0 } = format;
   // Opus states its delay itself, for files that have no edit list to do so.

@@ -6,7 +6,7 @@ import type { Bytes } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 
 const MFRO_BYTES = 16;
-const MOST_MFRA_BYTES = 16 * 1024 * 1024;
+const MAX_MFRA_BYTES = 16 * 1024 * 1024;
 
 const typeAt = (bytes: Bytes, at: number): string =>
   String.fromCharCode(...bytes.subarray(at + 4, at + 8));
@@ -31,7 +31,7 @@ export async function offsetsInMfra(file: CachedFile): Promise<number[]> {
   const end = file.size;
   const mfro = await file.read({ start: end - MFRO_BYTES, end });
   const size = viewOf(mfro).getUint32(12);
-  if (typeAt(mfro, 0) !== 'mfro' || size < 48 || size > Math.min(end, MOST_MFRA_BYTES)) return [];
+  if (typeAt(mfro, 0) !== 'mfro' || size < 48 || size > Math.min(end, MAX_MFRA_BYTES)) return [];
   const tfra = (await file.read({ start: end - size, end })).subarray(8);
   if (typeAt(tfra, 0) !== 'tfra') return [];
 

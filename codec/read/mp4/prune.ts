@@ -46,20 +46,20 @@ export function childrenOf({ type, body }: RawBox): RawBox[] {
 
 /** A copy of a box with only what the kit uses. */
 export function pruned(box: RawBox): Uint8Array<ArrayBuffer> {
-  return joinBytes(piecesOf(box));
+  return joinBytes(partsOf(box));
 }
 
-function piecesOf(box: RawBox): Uint8Array[] {
+function partsOf(box: RawBox): Uint8Array[] {
   const used = USED_CHILDREN[box.type];
-  const pieces = used
+  const parts = used
     ? childrenOf(box)
         .filter((child) => used.includes(child.type))
-        .flatMap(piecesOf)
+        .flatMap(partsOf)
     : checkedBody(box);
   const header = new TextEncoder().encode(`size${box.type}`);
-  const size = pieces.reduce((sum, { length }) => sum + length, header.length);
+  const size = parts.reduce((sum, { length }) => sum + length, header.length);
   viewOf(header).setUint32(0, size);
-  return [header, ...pieces];
+  return [header, ...parts];
 }
 
 function checkedBody({ type, body }: RawBox): Uint8Array[] {
@@ -72,7 +72,7 @@ function checkedBody({ type, body }: RawBox): Uint8Array[] {
   if (end <= body.length) return [body.subarray(0, end)];
   // An edit list is rewritten in place by programs that trim, and some leave its count too high.
   if (type !== 'elst') throw damagedIndex();
-  const mended = body.slice();
-  viewOf(mended).setUint32(at, Math.floor((body.length - at - 4) / row));
-  return [mended];
+  const repaired = body.slice();
+  viewOf(repaired).setUint32(at, Math.floor((body.length - at - 4) / row));
+  return [repaired];
 }

@@ -29,8 +29,8 @@ export function framesOnPath(
 ): number[] {
   const { frame, velocity, first, last } = drag;
   // From a group a draw on, the nearest keyframe is as good as the frame itself, and far cheaper.
-  const groupFrames = stills.keyFrames.at(1) ?? Infinity;
-  const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < groupFrames;
+  const gopFrames = stills.keyFrames.at(1) ?? Infinity;
+  const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < gopFrames;
   const frames = Array.from({ length: draws }, (_, draw) => {
     const expected = clamp(Math.round(frame + velocity * (lead + draw * DRAW_MS)), first, last);
     return isSlow ? expected : keyFramesNear(drag, stills.keyFrames, expected).next().value;

@@ -19,7 +19,7 @@ export interface EmbeddedPreview {
 /** The first request also brings the decoder's set-up and the coarsest pictures. */
 const FIRST_PICTURES_BYTES = 64 * 1024;
 /** Pictures in longer groups than this are compressed so hard that they leave small changes out. */
-const LONGEST_TRUE_GROUP = 30;
+const MAX_THUMBNAIL_GOP_FRAMES = 30;
 const BT709 = { matrix: 'bt709', primaries: 'bt709', transfer: 'bt709', fullRange: false } as const;
 
 /** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
@@ -73,6 +73,6 @@ export async function readEmbeddedPreview(
     ],
     software: 'possible' as const,
   };
-  const thumbnailHeight = header.groupFrames <= LONGEST_TRUE_GROUP ? height : 0;
+  const thumbnailHeight = header.groupFrames <= MAX_THUMBNAIL_GOP_FRAMES ? height : 0;
   return { pictures: { ...embeddedSource(file, track, coarse), thumbnailHeight }, peaks };
 }

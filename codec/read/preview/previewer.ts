@@ -18,12 +18,12 @@ export interface PreviewOutput {
 }
 
 /** Over HTTP/1.1, Chrome makes six requests at once. */
-const MOST_FETCHES = 5;
+const MAX_FETCHES = 5;
 const FETCHED_DRAWS = 8;
-const MOST_HOLDS = 2 * FETCHED_DRAWS;
-const MOST_KEYFRAME_DECODERS = 4;
+const MAX_HOLDS = 2 * FETCHED_DRAWS;
+const MAX_KEYFRAME_DECODERS = 4;
 /** How many keyframes are looked at for one whose bytes are here. */
-const SEARCH = 64;
+const KEYFRAMES_SEARCHED = 64;
 
 /**
  * Makes previews ahead of one player's drag. Fetching and decoding each aim at where the time will
@@ -45,7 +45,7 @@ export class Previewer {
   constructor(source: StillSource, pool: DecoderPool, output: PreviewOutput) {
     this.#source = source;
     this.#output = output;
-    const forKeyframes = Math.min(MOST_KEYFRAME_DECODERS, navigator.hardwareConcurrency);
+    const forKeyframes = Math.min(MAX_KEYFRAME_DECODERS, navigator.hardwareConcurrency);
     const length = source.coarse ? 1 : forKeyframes;
     this.#decoders = Array.from({ length }, () => new StillDecoder(source, pool));
     this.#idle = [...this.#decoders];
@@ -76,7 +76,7 @@ export class Previewer {
     const lead = performance.now() - drag.at + this.#decodeMs + DRAW_MS / 2;
 
     for (const frame of framesOnPath(drag, stills, lead + this.#fetchMs, FETCHED_DRAWS)) {
-      if (this.#fetches.size >= MOST_FETCHES) break;
+      if (this.#fetches.size >= MAX_FETCHES) break;
       const isDue =
         !made.has(frame) &&
         !this.#source.rangesOf(frame).every((range) => reader.file.expects(range));
@@ -85,7 +85,10 @@ export class Previewer {
     const draws = coarse ? 1 : 2 * this.#decoders.length;
     for (const expected of framesOnPath(drag, stills, lead, draws)) {
       if (this.#idle.length === 0) break;
-      const frame = [expected, ...keyFramesNear(drag, keyFrames, expected).take(SEARCH)].find(
+      const frame = [
+        expected,
+        ...keyFramesNear(drag, keyFrames, expected).take(KEYFRAMES_SEARCHED),
+      ].find(
         (near) =>
           made.has(near) || this.#source.rangesOf(near).every((range) => reader.file.has(range)),
       );
@@ -106,7 +109,7 @@ export class Previewer {
     this.#fetches.delete(stop);
     const isUseful = hasCome && !stop.signal.aborted;
     if (isUseful) this.#fetched.unshift(...holds);
-    for (const hold of isUseful ? this.#fetched.splice(MOST_HOLDS) : holds) hold.release();
+    for (const hold of isUseful ? this.#fetched.splice(MAX_HOLDS) : holds) hold.release();
     if (!isUseful) return;
     this.#fetchMs = smoothed(this.#fetchMs, performance.now() - began);
     this.#work();

@@ -58,12 +58,12 @@ export function embeddedSource(
 /** Decodes one picture of a source at a time. */
 export class StillDecoder {
   readonly #source: StillSource;
-  readonly #lane: DecodeSession;
+  readonly #session: DecodeSession;
   #waiting?: PromiseWithResolvers<VideoFrame>;
 
   constructor(source: StillSource, pool: DecoderPool) {
     this.#source = source;
-    this.#lane = new DecodeSession(source.track, source.reader, pool, {
+    this.#session = new DecodeSession(source.track, source.reader, pool, {
       frame: (_, frame) => (this.#waiting ? this.#waiting.resolve(frame) : frame.close()),
       failure: (_, error) => this.#waiting?.reject(error),
     });
@@ -73,7 +73,7 @@ export class StillDecoder {
   decode(frame: number): Promise<VideoFrame> {
     const picture = this.#source.pictureOf(frame);
     this.#waiting = Promise.withResolvers();
-    this.#lane.order({
+    this.#session.order({
       pictures: [picture],
       added: [[picture, false]],
       urgent: true,
@@ -86,7 +86,7 @@ export class StillDecoder {
 
   /** A call that still waits is rejected. */
   close(): void {
-    this.#lane.close();
+    this.#session.close();
     this.#waiting?.reject(new DOMException('The decoder is closed.', 'AbortError'));
     this.#waiting = undefined;
   }

@@ -11,8 +11,8 @@ export interface ThumbnailOptions {
 type MakeThumbnail = (frame: number, size: Size, signal?: AbortSignal) => Promise<ImageBitmap>;
 
 /** Enough to hide a request's round trip, and few enough to leave decoders and connections to players. */
-const AT_ONCE = 4;
-const LONGEST_SIDE = 16_384;
+const MAX_RUNNING = 4;
+const MAX_SIDE = 16_384;
 
 /** Has one video's thumbnails made, a few at a time and in the order that they were asked for. */
 export class ThumbnailRequests {
@@ -29,16 +29,16 @@ export class ThumbnailRequests {
   /** The caller closes the bitmap. */
   async of(frame: number, { height = 90, signal }: ThumbnailOptions = {}): Promise<ImageBitmap> {
     const width = Math.max(1, Math.round((height * this.#video.width) / this.#video.height));
-    if (!Number.isInteger(height) || height < 1 || Math.max(width, height) > LONGEST_SIDE) {
-      const message = `A thumbnail's height is a whole number of pixels, such as 90, not ${height}. Neither side may pass ${LONGEST_SIDE}.`;
+    if (!Number.isInteger(height) || height < 1 || Math.max(width, height) > MAX_SIDE) {
+      const message = `A thumbnail's height is a whole number of pixels, such as 90, not ${height}. Neither side may pass ${MAX_SIDE}.`;
       throw new FramewellError('bad-argument', message);
     }
-    const making = this.#inTurn(() => this.#make(frame, { width, height }, signal));
+    const making = this.#enqueue(() => this.#make(frame, { width, height }, signal));
     return unlessAborted(making, signal);
   }
 
-  async #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.#running < AT_ONCE) this.#running++;
+  async #enqueue<T>(work: () => Promise<T>): Promise<T> {
+    if (this.#running < MAX_RUNNING) this.#running++;
     else await new Promise<void>((resolve) => this.#queue.push(resolve));
     try {
       return await work();

@@ -67,7 +67,7 @@ export interface AudioTrack extends MediaTrack {
 export interface Demuxed {
   video: VideoTrack;
   /** Only its format's name, if WebCodecs has no such codec. */
-  sound?: AudioTrack | string;
+  audio?: AudioTrack | string;
   /** Why the tracks are not whole. */
   loss?: 'cut-off' | 'damaged';
   /** Where a preview would be, if the file may be a converted video. */

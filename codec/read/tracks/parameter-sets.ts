@@ -23,7 +23,7 @@ export class ParameterSets {
   /** By keyframe. Undefined once it is done. */
   readonly #searches = new Map<number, Promise<void> | undefined>();
   #vary = false;
-  #changesOnTheWay = false;
+  #changesMidStream = false;
 
   constructor(track: SampleTable, file: CachedFile) {
     this.#track = track;
@@ -44,7 +44,7 @@ export class ParameterSets {
     if (this.#searches.has(sample)) return this.#searches.get(sample);
     const first = this.#track.sync.indexOf(1);
     const mayBeJoined = !this.#carried.has(first) || this.#carried.get(first);
-    const isSuspect = this.#changesOnTheWay || (kind === 'open-key' && mayBeJoined);
+    const isSuspect = this.#changesMidStream || (kind === 'open-key' && mayBeJoined);
     if (!isSuspect) return undefined;
     const search = this.#readBack(sample, first);
     this.#searches.set(sample, search);
@@ -64,7 +64,7 @@ export class ParameterSets {
   }
 
   async #readBack(sample: number, first: number): Promise<void> {
-    const isWorthIt = this.#changesOnTheWay || (await this.#read(first));
+    const isWorthIt = this.#changesMidStream || (await this.#read(first));
     const keys = isWorthIt ? [...this.#keyframesBefore(sample)] : [];
     while (keys.length > 0) {
       const reads = keys.splice(0, READS_AT_ONCE).map((key) => this.#read(key));
@@ -87,7 +87,7 @@ export class ParameterSets {
     const sets = bitstream.parameterSetsIn!(bytes.subarray(0, HEAD_BYTES));
     const differs = sets && !sameBytes(sets, own);
     if (differs) this.#vary = true;
-    if (differs && sample > this.#track.sync.indexOf(1)) this.#changesOnTheWay = true;
+    if (differs && sample > this.#track.sync.indexOf(1)) this.#changesMidStream = true;
     this.#carried.set(sample, sets && (differs ? sets : own));
     return sets;
   }

@@ -32,10 +32,10 @@ export function pcmSampleBytes(codec: string): number | undefined {
   return readerOf(codec) && parseInt(codec.slice('pcm-s'.length)) / 8;
 }
 
-export const decodersCodec = (codec: string): string => (readerOf(codec) ? 'pcm-f32' : codec);
+export const codecForDecoder = (codec: string): string => (readerOf(codec) ? 'pcm-f32' : codec);
 
 /** A packet as `decodersCodec` takes it. */
-export function decodersPacket(codec: string, packet: Uint8Array): Uint8Array | Float32Array {
+export function packetForDecoder(codec: string, packet: Uint8Array): Uint8Array | Float32Array {
   const read = readerOf(codec);
   if (!read) return packet;
   const [view, size, isLittleEndian] = [

@@ -1,4 +1,4 @@
-import { AudioTrackDecoder, unsupportedSound } from '../audio/audio-track-decoder.js';
+import { AudioTrackDecoder, unsupportedAudio } from '../audio/audio-track-decoder.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { DecodeSession } from '../decode/decode-session.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
@@ -21,7 +21,7 @@ export class OpenFile {
   readonly #pool: DecoderPool;
   readonly #reader: SampleReader;
   readonly #sessions = new Map<number, DecodeSession>();
-  #sound?: AudioTrackDecoder;
+  #audio?: AudioTrackDecoder;
 
   /** Unless it is an MP4, it has been `demuxed`. The caller closes the file after this. */
   static async open(
@@ -41,10 +41,10 @@ export class OpenFile {
     pool: DecoderPool,
     deliver: PreviewOutput['deliver'],
   ) {
-    const { track, timeline, sound, loss } = index;
+    const { track, timeline, audio, loss } = index;
     const { width, height } =
       track.formats[track.description[track.sampleOf[timeline.pictures[0]]]];
-    const [hasAudio, hasAlpha] = [sound !== undefined, track.parts !== undefined];
+    const [hasAudio, hasAlpha] = [audio !== undefined, track.parts !== undefined];
     this.description = { width, height, hasAudio, hasAlpha, loss, timeline };
     this.#index = index;
     this.#pool = pool;
@@ -53,9 +53,9 @@ export class OpenFile {
   }
 
   get audio(): AudioTrackDecoder {
-    const { sound = 'none', origin } = this.#index;
-    if (typeof sound === 'string') throw unsupportedSound(sound);
-    return (this.#sound ??= new AudioTrackDecoder(this.#reader.file, sound, origin));
+    const { audio = 'none', origin } = this.#index;
+    if (typeof audio === 'string') throw unsupportedAudio(audio);
+    return (this.#audio ??= new AudioTrackDecoder(this.#reader.file, audio, origin));
   }
 
   /** Passes an order to a lane, which is opened with `output` if it is new. */

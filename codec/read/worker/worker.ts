@@ -17,7 +17,7 @@ const budgets = { pool: new DecoderPool(), bytes: new LruCache(() => byteLimit) 
 const sources = new Map<number, CachedFile>();
 const files = new Map<number, OpenFile>();
 /** The reads that the page is making. */
-const reads = new Map<number, { receive(piece: Bytes): void; end(failure?: ErrorData): void }>();
+const reads = new Map<number, { receive(chunk: Bytes): void; end(failure?: ErrorData): void }>();
 let lastRead = 0;
 /** The page's calls that it may cancel. */
 const calls = new Map<number, AbortController>();
@@ -66,7 +66,7 @@ receiveNotices<WorkerNotices>(self, {
     budgets.pool.limit = decoders;
     budgets.pool.rebalance();
   },
-  receive: (read, piece) => reads.get(read)?.receive(piece),
+  receive: (read, chunk) => reads.get(read)?.receive(chunk),
   endRead: (read, failure) => reads.get(read)?.end(failure),
   order: (video, session, order) =>
     files.get(video)?.order(session, order, {
