@@ -1,6 +1,6 @@
 import { FramewellError } from '../core/errors.js';
 
-/** The first whose VideoFrame has `rotation` and `flip`. */
+/** The first Chrome whose VideoFrame has `rotation` and `flip`. */
 const OLDEST_CHROME = 138;
 
 const NEEDS = {
@@ -19,7 +19,7 @@ export function browserProblem(need: keyof typeof NEEDS): FramewellError | undef
     const message = `This browser cannot ${need} video frame by frame: it has no ${missing}. Use a current Chrome.`;
     return new FramewellError('unsupported-browser', message);
   }
-  // Without it, a frame cannot be shown upright, and a copy of one has its sides swapped.
+  // Without `rotation`, a frame cannot be shown upright, and a copy has its width and height swapped.
   if ('rotation' in VideoFrame.prototype) return undefined;
   const message = `This browser is too old for frame-exact video. Use Chrome ${OLDEST_CHROME} or later.`;
   return new FramewellError('unsupported-browser', message);

@@ -1,5 +1,5 @@
 /**
- * Whether colours are BT.709's with an ordinary curve, which every way of drawing a frame shows alike.
+ * Whether a colour space has BT.709 primaries and an SDR transfer curve, and so looks the same however it is drawn.
  * Wider gamuts and HDR are converted by a 2D canvas, and differently or not at all by WebGL and WebGPU.
  */
 export function isPlainColour({ primaries, transfer }: VideoColorSpaceInit = {}): boolean {

@@ -10,9 +10,9 @@ export interface Settings {
    * workers from a Blob. Read when the first video opens.
    */
   workerUrl?: string | URL;
-  /** The same for `framewell/write-worker.js`. Read when a take or a movie starts. */
+  /** Like `workerUrl`, for `framewell/write-worker.js`. Read when a take or a movie starts. */
   writerUrl?: string | URL;
-  /** The same for `framewell/matroska-worker.js`. Read when a WebM or Matroska file opens. */
+  /** Like `workerUrl`, for `framewell/matroska-worker.js`. Read when a WebM or Matroska file opens. */
   matroskaUrl?: string | URL;
 }
 
@@ -35,8 +35,8 @@ export function configure(changes: Partial<Settings>): void {
 }
 
 /**
- * The memory budget's parts: compressed bytes in the worker, and frames on the page. The eighth
- * that is left covers frames on their way, and freed ones that Chrome keeps for reuse.
+ * The bytes of the memory budget that go to compressed data in the worker, or to frames on the page. The remaining
+ * eighth covers frames in transit, and closed frames that Chrome keeps for reuse.
  */
 export function memoryFor(part: 'compressed' | 'frames'): number {
   return settings.memory * (part === 'compressed' ? 1 / 16 : 13 / 16);

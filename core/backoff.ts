@@ -1,17 +1,17 @@
 const FIRST_DELAY_MS = 500;
 const MAX_DELAY_MS = 4000;
 
-/** Tries something again for as long as an outage lasts, with pauses that grow. */
+/** Schedules retries during an outage, doubling the delay each time. */
 export class Backoff {
   #delay = FIRST_DELAY_MS;
   #timer?: ReturnType<typeof setTimeout>;
 
-  /** Whether a try is scheduled. */
+  /** True while a retry is scheduled. */
   get waiting(): boolean {
     return this.#timer !== undefined;
   }
 
-  /** Does nothing if a try is scheduled already. */
+  /** Does nothing if a retry is already scheduled. */
   schedule(retry: () => void): void {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
@@ -20,7 +20,7 @@ export class Backoff {
     }, this.#delay);
   }
 
-  /** After a success, the next outage starts with a short pause again. */
+  /** Call after a success, so that the next outage starts with the shortest delay. */
   reset(): void {
     this.#delay = FIRST_DELAY_MS;
   }

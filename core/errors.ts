@@ -38,7 +38,7 @@ export type ErrorCode =
   | 'worker-failed'
   | 'wrong-size';
 
-/** Programs branch on `code`. People read `message`, which names the cause and the way out. */
+/** Programs branch on `code`. People read `message`, which names the cause and what to do about it. */
 export class FramewellError extends Error {
   override readonly name = 'FramewellError';
   readonly code: ErrorCode;
@@ -49,18 +49,18 @@ export class FramewellError extends Error {
   }
 }
 
-/** Whether it is a failure of the network or of a server's store, which may pass by itself. */
+/** Whether the network or a server's storage failed, so that a later retry may succeed. */
 export function isOutage(error: unknown): boolean {
   const { code } = (error ?? {}) as Partial<FramewellError>;
   return code === 'network' || code === 'storage-failed';
 }
 
-/** Whether the bytes could not be had, which says nothing against the file. */
+/** Whether the file could not be fetched, as opposed to being invalid. */
 export function isUnavailable(error: FramewellError | undefined): boolean {
   return isOutage(error) || error?.code === 'refused' || error?.code === 'not-found';
 }
 
-/** What a caught value has to say, whatever was thrown. */
+/** The message of a caught value, which need not be an Error. */
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,4 +1,4 @@
-/** In bytes. File systems allow 255, and an extension or a counter may follow. */
+/** File systems allow 255 bytes, and an extension or a counter may still be appended. */
 const MAX_NAME_BYTES = 200;
 
 /** Such as `Recording 2026-03-01 14.05.09`, in local time. */
@@ -7,7 +7,7 @@ export function datedName(word: string, date = new Date()): string {
   return `${word} ${local.toISOString().slice(0, 19).replace('T', ' ').replaceAll(':', '.')}`;
 }
 
-/** A name without its video extension that any file system takes, or '' if nothing is left of it. */
+/** Strips the video extension and makes the name valid on any file system. Returns '' if nothing is left. */
 export function safeFileName(name: string): string {
   const plain = name
     .toWellFormed()

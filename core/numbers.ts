@@ -2,7 +2,7 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.max(low, Math.min(high, value));
 }
 
-/** How many entries pass `test`, in a list where those that do come first. */
+/** Binary search: how many entries pass `test`. All entries that pass must come before all that fail. */
 export function partitionPoint<T>(list: ArrayLike<T>, test: (entry: T) => boolean): number {
   let low = 0;
   let high = list.length;

@@ -1,4 +1,4 @@
-/** A hidden page slows this down to a second or more. A worker does not. */
+/** In a hidden page this takes a second or more, because timers are throttled. In a worker they are not. */
 export function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

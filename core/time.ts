@@ -1,8 +1,8 @@
 import { FramewellError } from './errors.js';
 
 /**
- * A time this long before a frame's start counts as that frame: clip edges are stored to the
- * millisecond, and frame 1 at 29.97 fps starts at 33.37 ms. The nanosecond absorbs float rounding.
+ * A time up to this many seconds before a frame's start counts as that frame: clip edges are stored to the millisecond,
+ * and frame 1 at 29.97 fps starts at 33.37 ms. The nanosecond absorbs float rounding.
  */
 export const TOLERANCE = 0.0005 + 1e-9;
 

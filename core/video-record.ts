@@ -1,4 +1,4 @@
-// What a library says of its videos, and the rules that the server's and the browser's share.
+// A library's record of a video, and the rules that the server's library and the browser's have in common.
 
 import type { Size } from './size.js';
 
@@ -10,25 +10,25 @@ export interface VideoInfo {
   duration: number;
   frameRate: number;
   hasAudio: boolean;
-  /** Whether it is transparent. It is not where this is absent. */
+  /** Whether the video is transparent. Absent means false. */
   hasAlpha?: boolean;
 }
 
 /** A video in a library. */
 export interface VideoRecord {
   id: string;
-  /** The uploaded file's. */
+  /** The uploaded file's name. */
   name: string;
   state: VideoState;
-  /** Of the conversion, from 0 to 1. */
+  /** The conversion's progress, from 0 to 1. */
   progress: number;
-  /** Why it failed, in a sentence. */
+  /** Why the video failed, in a sentence. */
   error: string | null;
   /** What is missing from a video that is ready, in a sentence. Absent if it is whole. */
   warning?: string;
-  /** Set once it is ready. */
+  /** Null until the video is ready. */
   info: VideoInfo | null;
-  /** The uploaded file's, in bytes. */
+  /** The uploaded file's size in bytes. */
   size: number;
 }
 
@@ -40,7 +40,7 @@ export interface VideoPage {
 }
 
 export interface PageRequest {
-  /** Only videos with this in their name, in any case. */
+  /** Lists only videos whose name contains this text, ignoring case. */
   search?: string;
   cursor?: string;
   /** 50 by default, and 200 at most. */
@@ -58,7 +58,7 @@ export const CHEQUERBOARD = {
 export const isOnItsWay = ({ state }: Pick<VideoRecord, 'state'>): boolean =>
   state === 'waiting' || state === 'converting';
 
-/** A name as a search compares it. macOS spells accents in file names differently from how they are typed. */
+/** Normalises a name for searching. macOS encodes accents in file names differently from typed text. */
 export const foldName = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 export function posterSize({ width, height }: Size): Size {

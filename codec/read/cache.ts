@@ -1,7 +1,7 @@
 import { memoryFor, settingsListeners } from '../settings.js';
 import { LruCache, type CacheEntry } from './lru-cache.js';
 
-/** Something decoded: a picture, a preview, a thumbnail or a piece of sound. */
+/** Something decoded: a picture, a preview, a thumbnail or a chunk of audio. */
 export interface Cached extends CacheEntry {
   readonly frame?: VideoFrame;
 }
@@ -10,7 +10,7 @@ export interface Cached extends CacheEntry {
 export const frameBytes = (frame: VideoFrame): number =>
   frame.format ? frame.allocationSize() : frame.codedWidth * frame.codedHeight * 4;
 
-/** How long a reader keeps its share of the room after it last asked for one. */
+/** How long a reader keeps its share of the budget after it last called `shareFor`. */
 const CLAIM_MS = 1000;
 
 /** Keeps what has been decoded from all open videos under one budget. */
@@ -21,7 +21,7 @@ class Cache extends LruCache<Cached> {
     return [...this.entries].filter((cached) => cached.frame).length;
   }
 
-  /** The bytes that a reader may fill ahead of itself: an equal part among those on the move. */
+  /** The bytes that a reader may prefetch. Readers that have asked recently share the budget equally. */
   shareFor(reader: number, bytesNeededByOthers: number): number {
     const now = performance.now();
     this.#claims.set(reader, now);

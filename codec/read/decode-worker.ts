@@ -24,7 +24,7 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
   static current?: DecodeWorker;
 
   readonly tell: WorkerNotices;
-  /** Files that the page reads on the worker's behalf, by video. */
+  /** The files that the page reads on the worker's behalf, by video id. */
   readonly sources = new Map<number, ByteSource>();
   readonly sessions = new Map<number, SessionReceiver>();
   readonly previews = new Map<number, PreviewStore>();
@@ -32,7 +32,7 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
 
   #users = 0;
 
-  /** The caller releases it. */
+  /** Starts the worker if need be. The caller must call `release`. */
   static acquire(): DecodeWorker {
     const worker = (DecodeWorker.current ??= new DecodeWorker());
     worker.#users++;
@@ -47,7 +47,7 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
     settingsListeners.add(this.#sendLimits);
   }
 
-  /** Makes a call that is given up, in the worker too, when one of the `signals` aborts. */
+  /** Makes a call that is cancelled, in the worker too, when one of the `signals` aborts. */
   async call<T>(
     send: (remote: Remote<WorkerCalls>, call: number) => Promise<T>,
     ...signals: (AbortSignal | undefined)[]
@@ -64,7 +64,7 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
   release(video: number): void {
     this.sources.delete(video);
     this.previews.delete(video);
-    // Waiting lets the worker close its decoders, and frames on their way arrive to be closed.
+    // Waiting for the reply lets the worker close its decoders, and lets frames in transit arrive and be closed.
     void this.remote.close(video).then(() => {
       if (--this.#users === 0) this.close();
     });

@@ -40,7 +40,7 @@ describe('the numbers drawn into frames', () => {
     expect(video.duration).to.equal(1);
   });
 
-  it('come from the film, not from a larger still in the first track', async () => {
+  it('come from the main track, not from a larger still in the first track', async () => {
     const video = keep(await openVideo(media('still-first.mp4')));
     expect([video.width, video.frameCount]).to.eql([320, 90]);
     expect(await numberOf(video.frameAt(1))).to.equal(30);

@@ -1,15 +1,15 @@
 import { cache, frameBytes, type Cached } from './cache.js';
 
-/** What the store asks of those who read from it. */
+/** A user of the store, which tells it what to keep. */
 export interface FrameReader {
   needs(picture: number): boolean;
-  /** Needs it, or expects to. */
+  /** Whether the reader needs the picture now or expects to need it soon. */
   wants(picture: number): boolean;
   /** A picture has arrived. */
   pictureAdded(picture: number): void;
 }
 
-/** Every handle on one of a decoder's own buffers, which is held until all are closed. */
+/** All VideoFrames that share one of a decoder's own buffers. The decoder gets it back once all are closed. */
 export type Loan = VideoFrame[];
 
 export const isOutstanding = (loan: Loan): boolean => loan.some((frame) => frame.codedWidth > 0);
@@ -17,7 +17,7 @@ export const isOutstanding = (loan: Loan): boolean => loan.some((frame) => frame
 /** The decoded pictures of one video, shared by all its readers. */
 export class FrameStore {
   readonly readers = new Set<FrameReader>();
-  /** What a cached frame costs. A guess, until one has been seen. */
+  /** The size of one cached frame. It is an estimate until a frame has been decoded. */
   frameBytes: number;
   readonly #entries = new Map<number, Required<Cached>>();
   readonly #loans = new Map<number, Loan>();
@@ -30,7 +30,7 @@ export class FrameStore {
     return this.#entries.has(picture);
   }
 
-  /** Takes a frame over. One that is on `loan` from a decoder stays only while it is wanted. */
+  /** Takes ownership of the frame. A frame on `loan` from a decoder is kept only while a reader wants it. */
   add(picture: number, frame: VideoFrame, loan?: Loan): void {
     if (this.has(picture) || (loan && !this.#isWanted(picture))) return frame.close();
     const entry: Required<Cached> = {
@@ -51,7 +51,7 @@ export class FrameStore {
     cache.trim();
   }
 
-  /** A new handle on a stored picture. The caller closes it. */
+  /** A new VideoFrame for a stored picture. The caller closes it. */
   take(picture: number, stamp: VideoFrameInit): VideoFrame | undefined {
     const entry = this.#entries.get(picture);
     if (!entry) return undefined;
@@ -61,7 +61,7 @@ export class FrameStore {
     return frame;
   }
 
-  /** Marks pictures as just used, the first of them most recently, and lets go of what is over. */
+  /** Marks `pictures` as just used, the first most recently, and drops borrowed frames that no reader wants. */
   retain(pictures: number[]): void {
     for (const picture of pictures.toReversed()) {
       const entry = this.#entries.get(picture);

@@ -1,8 +1,8 @@
 export interface CacheEntry {
   readonly bytes: number;
-  /** Whether someone is waiting for it or using it. */
+  /** Whether someone is waiting for the entry or using it. Such an entry is never dropped. */
   isNeeded(): boolean;
-  /** Takes it out of its owner's hands and out of the cache. */
+  /** Removes the entry from its owner and from the cache. */
   drop(): void;
 }
 
@@ -13,7 +13,7 @@ export class LruCache<Entry extends CacheEntry = CacheEntry> {
   readonly #limit: () => number;
   #bytes = 0;
 
-  /** `limit` gives the bytes that may be kept. Call `trim` when it has fallen. */
+  /** `limit` gives the bytes that may be kept. Call `trim` after lowering it. */
   constructor(limit: () => number) {
     this.#limit = limit;
   }

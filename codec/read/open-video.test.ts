@@ -125,7 +125,7 @@ describe('opening', () => {
 });
 
 describe('damage fails only the frames that depend on it', () => {
-  // Frame 38 is the second P-frame of the group 30 to 44. The B-frames from 35 on refer to it.
+  // Frame 38 is the second P-frame of the GOP 30 to 44. The B-frames from 35 on refer to it.
   const cases = {
     'zeroed-frame.mp4': [35, 44],
     'garbled-frame.mp4': [35, 44],

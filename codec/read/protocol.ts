@@ -1,5 +1,5 @@
-// What the page and the decoding worker say to each other. Videos and lanes go by numbers that
-// the page chooses, so that every message takes the one port and keeps its order.
+// The messages between the page and the decoding worker. Videos and decode sessions are identified by numbers that the
+// page chooses, so that all messages go through one port and stay in order.
 
 import type { ErrorData } from '../workers/errors.js';
 import type { DecodeOrder, FrameOrigin } from './decode/order.js';
@@ -24,18 +24,18 @@ export interface WorkerLimits {
   compressedBytes: number;
 }
 
-/** What the page asks of the worker and gets an answer to. Each `call` is a number by which it can be cancelled. */
+/** The page's calls that get a reply. `call` is an id that the page can pass to `cancel`. */
 export interface WorkerCalls {
   /**
-   * Opens a Blob, or a file of the given size that the page reads. Of a Matroska file the page has to
-   * get the `bytes` demuxed. The page closes the video whatever the outcome.
+   * Opens a Blob, or a file of the given size that the page reads. If it returns 'matroska', the page has the file
+   * demuxed (through `bytes`) and calls `openDemuxed`. The page closes the video whatever the outcome.
    */
   open(video: number, file: Blob | number): Promise<VideoDescription | 'matroska'>;
   bytes(video: number, range: ByteRange): Promise<Bytes>;
   openDemuxed(video: number, demuxed: Demuxed): Promise<VideoDescription>;
   close(video: number): void;
   audio(call: number, video: number, start: number, end: number): Promise<Pcm>;
-  /** The sound's loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
+  /** The audio's loudest sample, from 0 to 1, in each of `count` equal parts of the time from `start` to `end`. */
   peaks(
     call: number,
     video: number,
@@ -52,12 +52,12 @@ export interface WorkerCalls {
 
 export interface WorkerNotices {
   setLimits(limits: WorkerLimits): void;
-  /** The next piece of a read. */
+  /** The next chunk of the bytes that `PageNotices.read` asked for. */
   receive(read: number, chunk: Bytes): void;
   endRead(read: number, failure?: ErrorData): void;
   order(video: number, session: number, order: DecodeOrder): void;
   closeSession(video: number, session: number): void;
-  /** Has previews made for a player, until its `endDrag`. */
+  /** Starts or updates the making of previews for a dragged player, until `endDrag`. */
   drag(video: number, player: number, drag: DragPosition): void;
   endDrag(video: number, player: number): void;
   /** The page has dropped a preview, which may be made again. */
@@ -66,7 +66,7 @@ export interface WorkerNotices {
 }
 
 export interface PageNotices {
-  /** The bytes go to `receive` as they come. */
+  /** Asks the page for bytes, which it sends to `WorkerNotices.receive` as they arrive. */
   read(video: number, read: number, range: ByteRange): void;
   cancelRead(read: number): void;
   /** The page closes the preview. */

@@ -7,13 +7,13 @@ import { readPictures, type IndexedVideo } from './tracks/read-pictures.js';
 
 export interface FileIndex extends IndexedVideo, Omit<Demuxed, 'video'> {}
 
-/** Audio that runs on for longer than this has the last picture held for it. Less is an encoder's padding. */
+/** If the audio outlasts the last frame by more seconds than this, that frame is held. Less is encoder padding. */
 const MAX_AUDIO_PADDING = 0.5;
 
 /** Beyond this, a frame's time in microseconds is no longer exact. */
 const MAX_SECONDS = Number.MAX_SAFE_INTEGER / 1e6;
 
-/** The index of an MP4 or MOV, or of a file that another reader has `demuxed`. */
+/** Reads the index of an MP4 or MOV, or builds it from the `demuxed` tables of another container. */
 export async function readIndex(file: CachedFile, demuxed?: Demuxed): Promise<FileIndex> {
   try {
     const { video, ...rest } = demuxed ?? (await demuxMp4(file));
@@ -23,12 +23,12 @@ export async function readIndex(file: CachedFile, demuxed?: Demuxed): Promise<Fi
     if (!(starts.at(-1)! / timescale <= MAX_SECONDS)) throw damagedIndex();
     return { ...pictures, ...rest };
   } catch (thrown) {
-    // mp4box types every box as present, so one that a damaged file lacks surfaces as a TypeError.
+    // mp4box's types declare every box as present, so a box missing from a damaged file causes a TypeError.
     throw thrown instanceof FramewellError ? thrown : damagedIndex(thrown);
   }
 }
 
-/** In seconds on the file's clock. */
+/** When the audio ends, in seconds on the file's clock. */
 function endOf({ samples: { count, time, duration }, edits, timescale }: AudioTrack): number {
   const end = time[count - 1] + duration[count - 1];
   const ends = edits
@@ -37,7 +37,7 @@ function endOf({ samples: { count, time, duration }, edits, timescale }: AudioTr
   return (ends.at(-1) ?? 0) / timescale;
 }
 
-/** A screen recorder writes no pictures while nothing moves. */
+/** Extends the last frame to `until`. A screen recorder writes no frames while nothing moves. */
 function holdLastFrame(
   { timeline: { starts, timescale }, origin }: IndexedVideo,
   until: number,

@@ -8,7 +8,7 @@ export interface TimelineData {
   starts: Float64Array;
   /** The picture that each frame shows. */
   pictures: Uint32Array;
-  /** The frames that begin a group of pictures, as far as the file tells. */
+  /** The frames that begin a GOP, according to the file's tables. */
   keyFrames: Uint32Array;
 }
 
@@ -40,7 +40,7 @@ export class Timeline {
     return clamp(frame, 0, this.frameCount - 1);
   }
 
-  /** When a frame starts. The one after the last starts at the video's end. */
+  /** When a frame starts. `startOf(frameCount)` is the video's end. */
   startOf(frame: number): number {
     return this.#starts[clamp(frame, 0, this.frameCount)] / this.#timescale;
   }
@@ -61,7 +61,7 @@ export class Timeline {
 
 /** The mean rate of the frames near the median length, which evens out rounded timestamps. */
 function usualRate(starts: Float64Array, timescale: number): number {
-  // An edit list may cut the last frame short. The first ten thousand are evidence enough.
+  // The last frame is left out, because an edit list may cut it short. Ten thousand frames are enough.
   const count = clamp(starts.length - 2, 1, 10_000);
   const lengths = starts.subarray(0, count).map((start, frame) => starts[frame + 1] - start);
   const median = lengths.toSorted()[(count - 1) >> 1];
@@ -69,7 +69,7 @@ function usualRate(starts: Float64Array, timescale: number): number {
   const ticks = usual.reduce((sum, length) => sum + length);
   const rate = (timescale * usual.length) / ticks;
   if (usual.every((length) => length === median)) return rate;
-  // Times in milliseconds give 30.003 for 30, and a host that counts frames by that would drift.
+  // Timestamps rounded to milliseconds give 30.003 for 30 fps, and a host counting frames at that rate would drift.
   const errorOf = (other: number): number => Math.abs((timescale * usual.length) / other - ticks);
   const [whole, ntsc] = [Math.round(rate), (Math.round(rate * 1.001) * 1000) / 1001];
   return [whole, ntsc].find((other) => errorOf(other) < 1) ?? rate;

@@ -39,7 +39,7 @@ describe('the tuned path', () => {
     expect((await watcher.settled()).decoded).to.be.below(150);
   });
 
-  it('decodes each group once going backwards, ahead of the calls', async () => {
+  it('decodes each GOP once going backwards, ahead of the calls', async () => {
     const watcher = watch();
     const video = await open('plain.mp4');
     await expectFrames(video, [89, 88]);
@@ -55,7 +55,7 @@ describe('the tuned path', () => {
     const sweep = (frames) => [...upTo(frames), ...upTo(frames).reverse()].map((n) => n + 20);
     await expectFrames(video, [...sweep(44), ...sweep(44)]);
     const { decoded } = await watcher.settled();
-    // It turns earlier, so that it has also been through the frames that are decoded ahead.
+    // This sweep turns earlier, so the frames that it prefetches have been visited too.
     await expectFrames(video, sweep(40));
     expect(await watcher.settled()).to.include({ decoded });
   });
@@ -176,7 +176,7 @@ describe('the worker', () => {
       video.close();
       await unanswered;
     }
-    // While one video keeps the worker alive, its end hides nothing.
+    // While one video keeps the worker alive, the end of the worker cannot hide a leak.
     const anchor = await openVideo(blob);
     for (const n of upTo(SOAK ? 150 : 30)) await round(n);
     expect(await watcher.settled()).to.include({ decoders: 0, frames: 0 });

@@ -4,7 +4,7 @@ import { DecodeWorker } from './decode-worker.js';
 /** What all open videos hold at the moment. */
 export interface Usage {
   frames: number;
-  /** The size of those frames, and of decoded sound and thumbnails. */
+  /** The size of those frames, and of decoded audio and thumbnails. */
   bytes: number;
   decoders: number;
 }

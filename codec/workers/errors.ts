@@ -1,4 +1,4 @@
-// An error loses its class and its code on the way between threads, so it travels as data.
+// postMessage drops an error's class and code, so errors are sent between threads as plain data.
 
 import { FramewellError, messageOf, type ErrorCode } from '../../core/errors.js';
 

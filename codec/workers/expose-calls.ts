@@ -4,12 +4,12 @@ import { fromErrorData, toErrorData, type ErrorData } from './errors.js';
 
 const commonCalls = { sleep, now: () => performance.now() };
 
-/** What every worker answers, beside its own calls. */
+/** The calls that every worker has, in addition to its own. */
 export type CommonCalls = typeof commonCalls;
 
-/** In a worker: answers a `WorkerHandle`. Whatever a call throws reaches the caller with a code. */
+/** In a worker: exposes `calls` to a `WorkerHandle`. Whatever a call throws reaches the caller with a code. */
 export function exposeCalls(calls: object): void {
-  // A worker has its own copy of comlink. The page may share one with the host, and keeps the default.
+  // Only the worker's copy of comlink is changed. The page may share its copy with the host.
   transferHandlers.set('throw', {
     ...transferHandlers.get('throw')!,
     serialize: (thrown) => [{ value: toErrorData((thrown as { value: unknown }).value) }, []],

@@ -1,5 +1,5 @@
-// Messages that need no answer. A call through comlink always gets one, which doubles the cost of
-// the messages that are sent for every frame. Both kinds share a port, and so keep their order.
+// Notices are one-way messages. A comlink call always gets a reply, which would double the cost of the messages that
+// are sent for every frame. Notices and calls share a port, and so stay in order.
 
 type Handlers<T> = Record<keyof T, (...args: never[]) => void>;
 
@@ -8,7 +8,7 @@ interface Port {
   addEventListener(type: 'message', listener: (event: MessageEvent) => void): void;
 }
 
-/** An object whose methods call the other side's. Frames and bytes among the arguments are handed over. */
+/** A proxy whose methods call the other thread's handlers. VideoFrame and Uint8Array arguments are transferred. */
 export function noticesTo<T extends Handlers<T>>(port: Port): T {
   const send = (notice: string, args: unknown[]): void => {
     const transfer = args.flatMap((arg): Transferable[] =>

@@ -10,7 +10,7 @@ const URL_SETTINGS = { decode: 'workerUrl', write: 'writerUrl', matroska: 'matro
 
 type WorkerName = keyof typeof URL_SETTINGS;
 
-/** A timer in each running worker, the oldest first. */
+/** A sleep function for each running worker, the oldest worker first. */
 const timers = new Set<(ms: number) => Promise<void>>();
 
 /** The page's end of a worker. The caller closes it. */
@@ -26,7 +26,7 @@ export class WorkerHandle<Calls> {
     timers.add(this.#timer);
   }
 
-  /** Aborts when the worker is gone: with a coded error if it could not start or has crashed. */
+  /** Aborts when the worker has ended. If it failed to start or crashed, the reason is a FramewellError. */
   get ended(): AbortSignal {
     return this.#ended.signal;
   }
@@ -46,7 +46,7 @@ export class WorkerHandle<Calls> {
   }
 }
 
-/** A pause that is timed by a running worker, since Chrome slows a hidden page's timers to one a second. */
+/** Sleeps on a running worker's timer, since Chrome throttles a hidden page's timers to one a second. */
 export function backgroundSleep(ms: number): Promise<void> {
   const due = performance.now() + ms;
   const timer = [...timers].at(-1) ?? sleep;

@@ -1,2 +1,2 @@
-/** The handler's name on the track that holds a converted video's alpha, with its version: see docs/formats.md. */
+/** The handler name that marks a converted video's alpha track. It ends in a version: see docs/formats.md. */
 export const ALPHA_TRACK_NAME = 'framewell alpha 1';

@@ -7,10 +7,10 @@ export interface RawBox {
   body: Uint8Array;
 }
 
-/** The fields of a visual sample entry, which its boxes follow. */
+/** The size of a visual sample entry's fixed fields. Its child boxes come after them. */
 export const VISUAL_FIELD_BYTES = 78;
 
-/** The header at the start of `bytes`, if it is one. `rest` is the size of a box that reaches to the end. */
+/** Parses the box header that `bytes` start with, if valid. A size of 0 (to the end) is replaced by `rest`. */
 export function headerOf(
   bytes: Uint8Array,
   rest: number,
@@ -24,7 +24,7 @@ export function headerOf(
   return size >= body && /^[ -~©]{4}$/.test(type) ? { type, size, body } : undefined;
 }
 
-/** The boxes that follow one another in `bytes`. As in ffmpeg, one that claims more than is left gets the rest. */
+/** The consecutive boxes in `bytes`. As in ffmpeg, a box that claims more bytes than remain is cut to fit. */
 export function boxesIn(bytes: Uint8Array): RawBox[] {
   const boxes = [];
   for (let header; (header = headerOf(bytes, bytes.length)); bytes = bytes.subarray(header.size)) {
@@ -33,7 +33,7 @@ export function boxesIn(bytes: Uint8Array): RawBox[] {
   return boxes;
 }
 
-/** The first box at the end of a path of types. */
+/** Follows a path of box types down from `box`, taking the first match at each level. */
 export function descendantOf(box: RawBox | undefined, ...path: string[]): RawBox | undefined {
   return path.reduce(
     (parent, type) => parent && boxesIn(parent.body).find((child) => child.type === type),

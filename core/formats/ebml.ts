@@ -2,7 +2,7 @@
 export interface EbmlElement {
   id: number;
   headerSize: number;
-  /** Of its body. Undefined where the file leaves that open. */
+  /** The size of the body. Undefined if the file marks it as unknown. */
   size?: number;
 }
 
@@ -13,7 +13,7 @@ const widthOf = (firstByte = 0): number => Math.clz32(firstByte) - 23;
 export const unsignedOf = (bytes: Iterable<number>): number =>
   [...bytes].reduce((sum, byte) => sum * 256 + byte, 0);
 
-/** The header at the start of `bytes`, if it is one. */
+/** Parses the element header that `bytes` start with, if valid. */
 export function readElement(bytes: Uint8Array): EbmlElement | undefined {
   const idWidth = widthOf(bytes[0]);
   const sizeWidth = widthOf(bytes[idWidth]);
@@ -26,7 +26,7 @@ export function readElement(bytes: Uint8Array): EbmlElement | undefined {
   return { id: unsignedOf(bytes.subarray(0, idWidth)), headerSize, size };
 }
 
-/** The bodies of the elements with an id among those that follow one another in `bytes`. */
+/** The bodies of the top-level elements in `bytes` that have this `id`. */
 export function bodiesOf(bytes: Uint8Array = new Uint8Array(), id: number): Uint8Array[] {
   const bodies = [];
   for (let element; (element = readElement(bytes));) {
@@ -37,7 +37,7 @@ export function bodiesOf(bytes: Uint8Array = new Uint8Array(), id: number): Uint
   return bodies;
 }
 
-/** The descriptions of the tracks, from a file's first bytes. */
+/** The bodies of the TrackEntry elements, from a file's first bytes. */
 export function trackEntriesIn(head: Uint8Array): Uint8Array[] {
   const [TRACKS, TRACK_ENTRY] = [0x1654ae6b, 0xae];
   return bodiesOf(bodiesOf(bodiesOf(head, SEGMENT)[0], TRACKS)[0], TRACK_ENTRY);

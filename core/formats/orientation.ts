@@ -1,12 +1,12 @@
 import type { Size } from '../size.js';
 
-/** As in WebCodecs: turn clockwise, then mirror left to right. */
+/** As in WebCodecs: rotate clockwise, then mirror left to right. */
 export interface Orientation {
   rotation: number;
   flip: boolean;
 }
 
-/** What the track's display matrix and then the file's do, to the nearest quarter turn. */
+/** The combined effect of the track's display matrix and then the file's, to the nearest 90 degrees. */
 export function orientationOf(
   track: ArrayLike<number>,
   file: ArrayLike<number> = [1, 0, 0, 0, 1],
@@ -21,7 +21,7 @@ export function orientationOf(
   return { rotation: ((quarters + 4) % 4) * 90, flip };
 }
 
-/** A size after a turn, or before it. */
+/** Swaps width and height for a rotation of 90 or 270 degrees. It is its own inverse. */
 export function turned({ width, height }: Size, { rotation }: Orientation): Size {
   return rotation % 180 === 0 ? { width, height } : { width: height, height: width };
 }

@@ -9,7 +9,7 @@ export type PreviewHeader = Record<(typeof FIELDS)[number], number>;
 
 export const PREVIEW_HEADER_BYTES = 4 * (2 + FIELDS.length);
 export const PEAKS_PER_SECOND = 100;
-/** About one for each pixel of a timeline. */
+/** About one frame for each pixel of a timeline. */
 const MAX_COARSE_FRAMES = 1024;
 
 /** The header and the table of sizes are both lists of big-endian 32-bit numbers. */
@@ -28,7 +28,7 @@ export function writePreviewHeader(header: PreviewHeader): Uint8Array {
   return writeNumbers([MAGIC, PREVIEW_VERSION, ...FIELDS.map((field) => header[field])]);
 }
 
-/** Undefined for anything but a header of this version. */
+/** Undefined unless `bytes` start with a header of this version. */
 export function readPreviewHeader(bytes: Uint8Array): PreviewHeader | undefined {
   const [magic, version, ...values] = readNumbers(bytes.subarray(0, PREVIEW_HEADER_BYTES));
   if (magic !== MAGIC || version !== PREVIEW_VERSION || values.length < FIELDS.length)
@@ -37,8 +37,8 @@ export function readPreviewHeader(bytes: Uint8Array): PreviewHeader | undefined 
 }
 
 /**
- * The order in which the frames are stored. The `coarse` ones are keyframes, each round of which halves
- * the gaps that the rounds before have left, so any start of the list spans the whole video.
+ * The order in which the frames are stored. `coarse` lists keyframes in rounds, and each round halves the gaps between
+ * the keyframes so far. Any prefix of the list is therefore spread over the whole video.
  */
 export function storedOrder({
   frames,

@@ -4,26 +4,26 @@ import { cache, type Cached } from '../cache.js';
 import type { Pcm } from '../tracks/pcm.js';
 
 const CHUNK_SECONDS = 0.5;
-/** Each piece runs this far into the next, so that any stretch this short lies inside one. */
+/** Each chunk overlaps the next by this much, so that any interval this short lies wholly inside one chunk. */
 const OVERLAP_SECONDS = 0.1;
 
 export interface AudioChunk {
-  /** In seconds of the video. */
+  /** In seconds from the video's start. */
   readonly start: number;
   /** Undefined where there is silence, or a failure. */
   readonly buffer?: AudioBuffer;
   readonly failure?: FramewellError;
 }
 
-/** Someone who keeps pieces in the store. */
+/** A user of the store's chunks. */
 export interface AudioListener {
-  /** A piece that was asked for has come. */
+  /** Called when a chunk that the listener asked for has been decoded or has failed. */
   notice(chunk: AudioChunk): void;
 }
 
 type DecodeAudio = (start: number, end: number, signal: AbortSignal) => Promise<Pcm>;
 
-/** The decoded pieces of one video's sound. They count towards the memory budget. */
+/** The decoded chunks of one video's audio. They count towards the memory budget. */
 export class AudioStore {
   readonly #decode: DecodeAudio;
   readonly #chunks = new Map<number, AudioChunk & Cached>();
@@ -35,7 +35,7 @@ export class AudioStore {
     this.#decode = decode;
   }
 
-  /** Has the pieces at these times ready, in place of those that `listener` named before. */
+  /** Decodes and keeps the chunks at these times. This replaces the times that `listener` gave before. */
   keep(listener: AudioListener, times: number[]): void {
     const indexes = new Set(times.map(indexAt));
     if ([...indexes].join() === [...(this.#listeners.get(listener) ?? [])].join()) return;
@@ -49,7 +49,7 @@ export class AudioStore {
       this.#loading.delete(index);
       stop.abort();
     }
-    // Decoding again is cheap, so the room goes to pictures.
+    // Audio is cheap to decode again, so unneeded chunks are dropped at once to leave the budget to frames.
     for (const chunk of this.#chunks.values()) if (!chunk.isNeeded()) chunk.drop();
   }
 
@@ -57,7 +57,7 @@ export class AudioStore {
     return this.#chunks.get(indexAt(time));
   }
 
-  /** Asks again for the pieces whose bytes failed to come. After an outage that happens by itself. */
+  /** Retries the chunks whose bytes could not be fetched. After an outage this is called automatically. */
   retry(): void {
     for (const [index, { failure }] of this.#chunks) {
       if (isUnavailable(failure) && !this.#loading.has(index)) void this.#load(index);

@@ -9,18 +9,18 @@ import { codecForDecoder, packetForDecoder, type Pcm } from '../tracks/pcm.js';
 import { inKnownLayout } from './surround.js';
 
 /**
- * Packets overlap, so the first few after a seek decode wrongly. Opus needs 80 ms, and an MP3 packet's
- * data may begin seven packets before it.
+ * How many seconds to decode before a seek point. Packets depend on earlier ones, so the first few decode wrongly. Opus
+ * needs 80 ms, and an MP3 packet's data may begin seven packets before it.
  */
 const preRollOf = (codec: string): number => (codec === 'mp3' ? 0.3 : 0.1);
-/** Where the picture starts halfway between two samples, every piece must round the same way. */
+/** If the video starts halfway between two audio samples, this makes every chunk round the same way. */
 const TIE_BREAK = 1e-3;
-/** Packets that are this close to following on do so: many files round their times. */
+/** A gap or overlap between packets of up to this many seconds is ignored, because many files round their times. */
 const JITTER = 0.02;
-/** Sound lies between the pictures. Reading this much of them takes less time than a further request. */
+/** Audio is interleaved with video. Reading across this many bytes of video is quicker than another request. */
 const MAX_GAP_BYTES = 256 * 1024;
 
-/** Decodes any stretch of a file's sound, on the clock of its pictures. */
+/** Decodes any time range of a file's audio. Times are in seconds from the video's first frame. */
 export class AudioTrackDecoder {
   readonly #track: AudioTrack;
   readonly #reader: SampleReader;
@@ -33,7 +33,7 @@ export class AudioTrackDecoder {
     this.#reader = new SampleReader(file, track.samples);
   }
 
-  /** The sound from `start` up to `end`, in seconds. It has no channels if all of that is silence. */
+  /** The audio from `start` up to `end`. It has no channels if the track has no packets there. */
   async read(start: number, end: number, signal: AbortSignal): Promise<Pcm> {
     const { sampleRate, channels } = await this.#readChannels(start, end, signal);
     return { sampleRate, channels: inKnownLayout(channels, this.#track.config.codec) };
@@ -43,7 +43,7 @@ export class AudioTrackDecoder {
     const { timescale, edits, config } = this.#track;
     const pcm: Pcm = { sampleRate: config.sampleRate, channels: [] };
     for (const edit of edits) {
-      /** Track time less video time. */
+      /** Track time minus video time. */
       const shift = (edit.from - edit.at) / timescale + this.#origin;
       const from = Math.max(start + shift, edit.from / timescale);
       const to = Math.min(end + shift, edit.to / timescale);
@@ -66,7 +66,7 @@ export class AudioTrackDecoder {
     return pcm;
   }
 
-  /** The loudest sample, from 0 to 1, in each of `count` equal parts of a stretch. */
+  /** The loudest sample, from 0 to 1, in each of `count` equal parts of the time from `start` to `end`. */
   async peaks(
     start: number,
     end: number,
@@ -119,7 +119,7 @@ export class AudioTrackDecoder {
     return chunks;
   }
 
-  /** Decodes the packets that cover a stretch of the track. `use` gets each one's own time. */
+  /** Decodes the packets from `from` to `to`, in track time. `use` gets each output with its start time. */
   async #decode(
     from: number,
     to: number,
@@ -145,8 +145,8 @@ export class AudioTrackDecoder {
       decoder.configure(decoderConfig);
       for (const chunk of chunks) decoder.decode(chunk);
       await decoder.flush();
-      // The decoder's own timestamps run on across a gap. Counted from the end, since a packet
-      // whose data began before the first may give nothing.
+      // The decoder's timestamps ignore gaps, so the file's are used. Outputs are matched to packets from the end,
+      // since the first packets may give no output if their data began in earlier ones.
       let time = -Infinity;
       for (const [i, data] of outputs.entries()) {
         const stated = samples.time[last + 1 - outputs.length + i] / timescale;
@@ -173,7 +173,7 @@ export function unsupportedAudio(codec: string): FramewellError {
   return new FramewellError('unsupported-codec', message);
 }
 
-/** Copies the part of `data`, which begins at `at`, that falls from `from` up to `to`. */
+/** Copies the samples of `data` that fall from index `from` up to `to`. Its first sample belongs at index `at`. */
 function copyInto(
   channels: Float32Array[],
   data: AudioData,

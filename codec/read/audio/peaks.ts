@@ -6,26 +6,26 @@ export interface PeaksOptions {
   /** In seconds. The whole video by default. */
   start?: number;
   end?: number;
-  /** How many equal parts that is divided into. */
+  /** How many equal parts the time from `start` to `end` is divided into. */
   count: number;
   signal?: AbortSignal;
 }
 
-/** How peaks are got from the worker. */
+/** The worker's calls that give peaks. */
 export interface PeakSource {
-  /** Those that a converted video carries. */
+  /** The peaks that a converted video carries. */
   stored(): Promise<Uint8Array | undefined>;
   decode(start: number, end: number, count: number, signal?: AbortSignal): Promise<Float32Array>;
 }
 
-/** Short enough that the worker is soon free for a picture. */
+/** Audio is decoded in chunks this long, so that the worker is soon free to decode frames. */
 const CHUNK_SECONDS = 4;
 const CHUNK_PEAKS = CHUNK_SECONDS * PEAKS_PER_SECOND;
 /** The table takes 100 bytes a second, and a file may state any length. */
 const MAX_HOURS = 100;
 const MAX_PARTS = 10_000_000;
 
-/** The loudness of one video's audio. It keeps a table, which is the file's own or is filled by decoding. */
+/** The peaks of one video's audio. They come from a table that is read from the file, or filled by decoding. */
 export class Peaks {
   readonly #source: PeakSource;
   readonly #duration: number;

@@ -4,14 +4,14 @@
 const [LEFT, RIGHT, CENTRE, BASS, REAR_LEFT, REAR_RIGHT] = [[0], [1], [2], [3], [4], [5]];
 const REAR = [...REAR_LEFT, ...REAR_RIGHT];
 
-/** Where in 5.1 each of a decoder's channels goes, by their number. */
+/** By channel count: the 5.1 channels that each of the decoder's channels is mixed into. */
 const LAYOUTS: Partial<Record<number, number[][]>> = {
   3: [LEFT, RIGHT, CENTRE],
   5: [LEFT, RIGHT, CENTRE, REAR_LEFT, REAR_RIGHT],
   7: [LEFT, RIGHT, CENTRE, BASS, REAR, REAR_LEFT, REAR_RIGHT],
   8: [LEFT, RIGHT, CENTRE, BASS, REAR_LEFT, REAR_RIGHT, REAR_LEFT, REAR_RIGHT],
 };
-/** In other codecs, four channels are Web Audio's own four corners. */
+/** AAC's four-channel layout. In other codecs, four channels are quad, which Web Audio knows. */
 const AAC_4_0 = [LEFT, RIGHT, CENTRE, REAR];
 
 type Channels = Float32Array<ArrayBuffer>[];

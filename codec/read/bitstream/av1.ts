@@ -11,7 +11,7 @@ export function classifyAv1(sample: Uint8Array): SampleKind {
     if (type !== FRAME_HEADER && type !== FRAME) continue;
     if (!sequenceHeader) return 'reference';
     const stillPicture = sequenceHeader[0] & 0x08;
-    // Not an existing frame (0), a key frame (00), shown (1).
+    // The bits are show_existing_frame = 0, frame_type = 00 (keyframe) and show_frame = 1.
     return stillPicture || body[0] >> 4 === 0b0001 ? 'key' : 'reference';
   }
   return 'damaged';

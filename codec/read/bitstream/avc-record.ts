@@ -7,11 +7,11 @@ export interface AvcRecord {
   lengthSize: number;
   sps: Uint8Array[];
   pps: Uint8Array[];
-  /** What the High profiles add. */
+  /** The extra bytes that the High profiles append. */
   extension: Uint8Array;
 }
 
-/** What is missing from a record counts as empty. */
+/** Parts that are missing from a truncated record are read as empty. */
 export function readAvcRecord(bytes: Uint8Array): AvcRecord {
   let at = 5;
   const readSets = (count: number): Uint8Array[] =>

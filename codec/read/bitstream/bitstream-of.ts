@@ -4,7 +4,7 @@ import { h264Stream } from './h264.js';
 import { hevcStream } from './hevc.js';
 import { classifyVp8, classifyVp9 } from './vpx.js';
 
-/** `reorderDepth` is by how many pictures the track's times reorder them. */
+/** `reorderDepth` is how many pictures a decoder must hold back, according to the track's timestamps. */
 export function bitstreamOf(codec: string, description?: Uint8Array, reorderDepth = 0): Bitstream {
   const record = description ?? new Uint8Array();
   if (codec.startsWith('avc')) return h264Stream(record, reorderDepth);

@@ -1,10 +1,10 @@
 import type { PictureOrder } from './h264-order.js';
 
-/** What a sample is to a decoder, from its own bytes: a file's tables can be absent or wrong. */
+/** A sample's role in decoding. It is read from the sample's bytes, because a file's tables can be absent or wrong. */
 export type SampleKind =
   /** Decoding can start here. */
   | 'key'
-  /** Decoding can start here, less the pictures that are stored after it but shown before it. */
+  /** An open GOP's keyframe: decoding can start here, except for pictures stored after it but shown before it. */
   | 'open-key'
   /** Later samples may refer to it. */
   | 'reference'
@@ -12,17 +12,17 @@ export type SampleKind =
   | 'disposable'
   | 'damaged';
 
-/** Reads one codec's samples. Parameter sets come in the form that they have in a sample's `data`. */
+/** Reads one codec's samples. Parameter sets are given as length-prefixed NAL units, as in a sample's `data`. */
 export interface Bitstream {
   /** A sample's kind, and its data as a decoder takes it. */
   read(sample: Uint8Array): { data: Uint8Array; kind: SampleKind };
-  /** Those of the decoder's description. */
+  /** The parameter sets in the decoder's description. */
   parameterSets?: Uint8Array;
-  /** Those that a sample carries. Its first few kilobytes will do. */
+  /** The parameter sets that a sample carries. `head` need only be its first few kilobytes. */
   parameterSetsIn?(head: Uint8Array): Uint8Array | undefined;
-  /** Set if the stream may show its pictures in another order than it stores them. */
+  /** Reads a sample's picture order count. Absent if the stream cannot reorder pictures. */
   orderOf?(sample: Uint8Array): PictureOrder | undefined;
-  /** Whether it says itself that it does. */
+  /** Whether the stream's SPS declares that it reorders pictures. */
   statesReordering?: boolean;
 }
 

@@ -4,7 +4,7 @@ import { unescapeNal } from './nal.js';
 
 /** What a slice's header says of when its picture is shown. */
 export interface PictureOrder {
-  /** It starts again at each IDR picture, and wraps around at `modulus`. */
+  /** The picture order count. It restarts at each IDR picture, and wraps around at `modulus`. */
   count: number;
   modulus: number;
   isIdr: boolean;
@@ -13,7 +13,7 @@ export interface PictureOrder {
 
 const HEADER_BYTES = 32;
 
-/** Undefined where the stream does not count its pictures in its slices. */
+/** Undefined if the stream's slice headers have no picture order count. */
 export function pictureOrderOf(slice: Uint8Array, sps: Sps): PictureOrder | undefined {
   if (!sps.orderBits) return undefined;
   const isIdr = (slice[0] & 31) === 5;
@@ -27,12 +27,12 @@ export function pictureOrderOf(slice: Uint8Array, sps: Sps): PictureOrder | unde
   return { count: bits.bits(sps.orderBits), modulus: 2 ** sps.orderBits, isIdr, isBFrame };
 }
 
-/** How much later than `before` a picture is shown. */
+/** The difference in picture order count from `before`, allowing for wrap-around. */
 export function orderStep(before: PictureOrder, { count, modulus }: PictureOrder): number {
   const step = (count - before.count + modulus) % modulus;
   return step > modulus / 2 ? step - modulus : step;
 }
 
-/** Whether a picture is shown before the one that is stored before it. */
+/** Whether `picture` is a B-frame that is shown earlier than `before`, the picture stored just ahead of it. */
 export const isReordered = (before?: PictureOrder, picture?: PictureOrder): boolean =>
   before !== undefined && picture?.isBFrame === true && orderStep(before, picture) < 0;

@@ -12,12 +12,12 @@ export interface Sps {
   references: number;
   /** A pixel's width over its height. WebCodecs ignores it. */
   pixelAspect?: number;
-  /** How many pictures may be stored before one that is shown before them. */
+  /** max_num_reorder_frames: how many pictures may precede a picture in decoding order and follow it on screen. */
   reorderDepth?: number;
 }
 
 type SpsPart = 'signalType' | 'restriction';
-/** The bits of each part that can be replaced. Without usability information, only its flag is there. */
+/** The bit positions of the VUI (usability information) flag, and of the VUI's replaceable parts if there is one. */
 type SpsLayout = { usabilityAt: number } & Partial<Record<SpsPart, [start: number, end: number]>>;
 
 const PROFILES_WITH_CHROMA_FORMAT = [44, 83, 86, 100, 110, 118, 122, 128, 134, 135, 138, 139, 244];
@@ -29,7 +29,7 @@ const ASPECTS = [
   80 / 33, 18 / 11, 15 / 11, 64 / 33, 160 / 99, 4 / 3, 3 / 2, 2,
 ];
 const MAX_BUFFERED_FRAMES = 16;
-/** The longest that the standard allows is about half of this. */
+/** The longest SPS that the standard allows is about half of this. */
 const MAX_SPS_BYTES = 8192;
 
 export const isSps = (nal: Uint8Array): boolean => (nal[0] & 31) === 7;
@@ -62,7 +62,7 @@ export function readSps(nal: Uint8Array): Sps & SpsLayout {
   return { ...facts, usabilityAt, ...(bits.flag() && readUsability(bits)) };
 }
 
-/** The same set with one part of its usability information replaced. `digits` are binary. */
+/** A copy of an SPS with one part of its VUI replaced by `digits`, a string of 0s and 1s. */
 export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Array {
   const { usabilityAt, [part]: place } = readSps(nal);
   const old = Array.from(payloadOf(nal), (byte) => byte.toString(2).padStart(8, '0')).join('');
@@ -70,7 +70,7 @@ export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Ar
     escapeNal([nal[0], ...text.match(/.{1,8}/g)!.map((byte) => parseInt(byte.padEnd(8, '0'), 2))]);
   const STOP = '1';
   if (!place) {
-    // Nine flags, for parts that are all absent but this one.
+    // The SPS has no VUI, so one is added. Of its nine presence flags, only this part's is set.
     const flags = part === 'signalType' ? `00${digits}000000` : `00000000${digits}`;
     return write(`${old.slice(0, usabilityAt)}1${flags}${STOP}`);
   }
@@ -79,14 +79,14 @@ export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Ar
 }
 
 /**
- * A set that admits to reordering `depth` pictures. Chrome's software decoder otherwise finds the
- * depth out by dropping the pictures that come too late, anew after every start.
+ * An SPS that declares a reorder depth of at least `depth`. If the SPS understates it, Chrome's software decoder drops
+ * pictures until it has learnt the depth, after every start: https://github.com/Vanilagy/mediabunny/issues/488
  */
 export function spsWithReordering(nal: Uint8Array, depth: number): Uint8Array {
   const { reorderDepth = 0, references } = readSps(nal);
   if (reorderDepth >= Math.min(depth, MAX_BUFFERED_FRAMES)) return nal;
   const buffers = [depth, references + depth].map((n) => Math.min(n, MAX_BUFFERED_FRAMES));
-  // Present, with vectors that may leave the picture, and no limit on sizes or on their lengths.
+  // A bitstream restriction that lets motion vectors leave the picture, and limits neither sizes nor vector lengths.
   return editSps(nal, 'restriction', `11${[0, 0, 15, 15, ...buffers].map(golombDigits).join('')}`);
 }
 
@@ -144,7 +144,7 @@ function readUsability(bits: BitReader): Partial<Sps & SpsLayout> {
   };
 }
 
-/** Returns whether there were parameters of a hypothetical reference decoder to skip. */
+/** Skips the parameters of a hypothetical reference decoder (HRD). Returns whether there were any. */
 function skipBuffering(bits: BitReader): boolean {
   if (!bits.flag()) return false;
   const schedules = Math.min(32, bits.golomb() + 1);

@@ -34,7 +34,7 @@ export function h264Stream(avcC: Uint8Array, reorderDepth: number): Bitstream {
   return { ...stream, orderOf, statesReordering: facts.reorderDepth !== undefined };
 }
 
-/** A record with the parameter sets of a keyframe, for a track whose own has none. */
+/** Builds an `avcC` record from a keyframe's parameter sets, for a track whose own record has none. */
 export function avcRecordFrom(keyframe: Uint8Array, avcC: Uint8Array): Uint8Array | undefined {
   const { lengthSize } = readAvcRecord(avcC);
   const nals = nalsOf(keyframe, lengthSize);
@@ -51,12 +51,12 @@ function classify(units: Uint8Array[]): SampleKind {
   const slices = ofType(SLICE);
   if (slices.length === 0) return 'damaged';
   if (ofType(SEI).some(recoversAtOnce)) return 'open-key';
-  // Parameter sets outlive the picture that they travel with.
+  // A sample that carries parameter sets cannot be skipped, because later pictures use them.
   const needed = slices.some((nal) => nal[0] & 0x60) || ofType(SPS).length + ofType(PPS).length > 0;
   return needed ? 'reference' : 'disposable';
 }
 
-/** Whether an SEI marks its own picture as whole. With intra refresh, only a later one is. */
+/** Whether an SEI has a recovery point at its own picture. With intra refresh, only a later picture is complete. */
 function recoversAtOnce(nal: Uint8Array): boolean {
   const bytes = unescapeNal(nal);
   let at = 1;

@@ -21,7 +21,7 @@ export function hevcStream(hvcC: Uint8Array): Bitstream {
 
 const isParameterSet = (nal: Uint8Array): boolean => PARAMETER_SETS.includes(typeOf(nal));
 
-/** A record ends in lists of units, each with its type and count. */
+/** The NAL units in an `hvcC` record, which ends in arrays of them, each with a type and a count. */
 function unitsIn(hvcC: Uint8Array): Uint8Array[] {
   const units = [];
   let at = 23;
@@ -42,7 +42,7 @@ function classify(nals: Uint8Array[], hvcC: Uint8Array): SampleKind {
   const type = typeOf(slice);
   if (type >= FIRST_RANDOM_ACCESS) return IDR.includes(type) ? 'key' : 'open-key';
 
-  // "Non-reference" holds within a temporal layer only, so it is safe in the top one alone.
+  // "Non-reference" applies only within a temporal layer, so only pictures in the top layer can be skipped.
   const inTopLayer = (slice[1] & 7) === ((hvcC[21] >> 3) & 7);
   const unreferenced = type <= LAST_SUB_LAYER_NON_REFERENCE && type % 2 === 0 && inTopLayer;
   return unreferenced && !nals.some(isParameterSet) ? 'disposable' : 'reference';

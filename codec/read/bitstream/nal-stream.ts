@@ -5,7 +5,7 @@ import { withoutPadding } from './nal.js';
 /** What differs between H.264 and HEVC. */
 export interface NalSyntax {
   lengthSize: number;
-  /** Those of the decoder's description. */
+  /** The parameter sets in the decoder's description. */
   parameterSets: Uint8Array[];
   classify(nals: Uint8Array[]): SampleKind;
   isParameterSet(nal: Uint8Array): boolean;
@@ -13,7 +13,7 @@ export interface NalSyntax {
   repair?: (nal: Uint8Array) => Uint8Array;
 }
 
-/** A sample's units, in whichever form they are stored. It has none if it is garbled. */
+/** A sample's NAL units, whether they have length prefixes or start codes. Empty if the sample is garbled. */
 export function nalsOf(sample: Uint8Array, lengthSize: number): Uint8Array[] {
   return splitNals(sample, lengthSize) ?? (hasStartCode(sample) ? splitAtStartCodes(sample) : []);
 }
@@ -35,7 +35,7 @@ export function nalStream(syntax: NalSyntax): Bitstream {
       const isAnnexB = hasStartCode(head) && !(nals[0]?.length > 1);
       const units = isAnnexB ? splitAtStartCodes(head) : nals;
       const sets = units.filter((nal) => syntax.isParameterSet(nal));
-      // A picture parameter set alone may change from one picture to the next.
+      // A lone PPS is ignored, because it may change from one picture to the next.
       return sets.length > 1 ? joinSets(sets.map(repair)) : undefined;
     },
   };

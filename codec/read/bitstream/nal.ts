@@ -7,7 +7,7 @@ export function splitNals(sample: Uint8Array, lengthSize: number): Uint8Array[] 
   return rest.length > lengthSize && rest.some(Boolean) ? undefined : nals;
 }
 
-/** The whole NAL units that some bytes start with. */
+/** The complete length-prefixed NAL units at the start of `bytes`, and the bytes after them. */
 export function leadingNals(
   bytes: Uint8Array,
   lengthSize: number,
@@ -30,7 +30,7 @@ export function joinNals(nals: Uint8Array[], lengthSize: number): Uint8Array {
   return joinBytes(nals.flatMap((nal) => [lengthOf(nal), nal]));
 }
 
-/** Whether it may be in the form of Annex B, where start codes stand in place of lengths. */
+/** Whether the bytes may be in Annex B format, which has start codes in place of length prefixes. */
 export const hasStartCode = ([a, b, c, d]: Uint8Array): boolean =>
   a === 0 && b === 0 && (c === 1 || (c === 0 && d === 1));
 
@@ -48,7 +48,7 @@ export function splitAtStartCodes(bytes: Uint8Array): Uint8Array[] {
 export const withoutPadding = (nal: Uint8Array): Uint8Array =>
   nal.subarray(0, nal.findLastIndex(Boolean) + 1);
 
-/** Removes the 3 that follows each pair of zeros to keep start codes out of a NAL unit. */
+/** Removes the emulation prevention bytes: the 3 after each pair of zeros that keeps start codes out of a NAL unit. */
 export function unescapeNal(nal: Uint8Array): Uint8Array {
   return nal.filter((byte, i) => !(byte === 3 && nal[i - 1] === 0 && nal[i - 2] === 0));
 }

@@ -4,7 +4,7 @@
 import { BitReader } from './bit-reader.js';
 import type { SampleKind } from './bitstream.js';
 
-/** The decoder makes up whatever a keyframe lacks, so a wrong size would cost it seconds and gigabytes. */
+/** The decoder fills in whatever a keyframe lacks, so a damaged size field could cost it seconds and gigabytes. */
 const MAX_VP8_PIXELS = 8192 * 4608;
 
 export function classifyVp8(sample: Uint8Array): SampleKind {
@@ -30,6 +30,6 @@ export function showsPicture(codec: string, sample: Uint8Array): boolean {
   if (!codec.startsWith('vp09') || isSuperframe) return true;
   const header = new BitReader(sample);
   if (header.bits(4) === 0b1011) header.flag();
-  // An existing frame, or after its type a new one that is shown.
+  // show_existing_frame, or else the show_frame bit that follows frame_type.
   return header.flag() || (header.bits(2) & 1) === 1;
 }

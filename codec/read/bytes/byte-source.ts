@@ -8,16 +8,16 @@ export interface ByteRange {
   readonly end: number;
 }
 
-/** A file that can be read at any place. */
+/** A file that can be read at any offset. */
 export interface ByteSource {
   readonly size: number;
-  /** Passes a range inside the file to `receive` in order, as it comes. The receiver owns each piece's buffer. */
+  /** Streams a range of the file to `receive`, in order. The receiver owns each chunk's buffer. */
   stream(range: ByteRange, receive: (chunk: Bytes) => void, signal: AbortSignal): Promise<void>;
 }
 
 /**
- * What is read first of any file. It takes about one round trip to arrive over an ordinary connection,
- * which is when the next request can be answered, and it holds a short video's index and first frame.
+ * The size of the first read of any file. On an ordinary connection it takes about one round trip to arrive, so it does
+ * not delay the second request, and it holds a short video's index and first frame.
  */
 export const HEAD_BYTES = 384 * 1024;
 

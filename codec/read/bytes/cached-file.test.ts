@@ -8,19 +8,19 @@ const range = fc
   .tuple(fc.nat(BYTES.length), fc.nat(BYTES.length))
   .map(([a, b]) => ({ start: Math.min(a, b), end: Math.max(a, b) }));
 
-/** A file whose source answers in pieces. At the byte `stopsAt` it waits, or fails if it has an `error`. */
-function fileWith({ limit = Infinity, piece = 16, ...faults }) {
+/** A file whose source answers in chunks. At the byte `stopsAt` it waits, or fails if it has an `error`. */
+function fileWith({ limit = Infinity, chunk = 16, ...faults }) {
   const source = {
     ...faults,
     size: BYTES.length,
     requests: [],
     async stream({ start, end }, receive, signal) {
       source.requests.push({ start, end, signal });
-      for (let at = start; at < end && !signal.aborted; at += piece) {
+      for (let at = start; at < end && !signal.aborted; at += chunk) {
         await null;
         if (at >= source.stopsAt)
           await (source.error ? Promise.reject(source.error) : new Promise(() => {}));
-        receive(BYTES.slice(at, Math.min(end, at + piece)));
+        receive(BYTES.slice(at, Math.min(end, at + chunk)));
       }
     },
   };
@@ -31,7 +31,7 @@ function fileWith({ limit = Infinity, piece = 16, ...faults }) {
 describe("a file's cached bytes", () => {
   it('are right for any overlapping reads, and end within any limit', async () => {
     const rounds = fc.array(fc.array(range, { maxLength: 5 }), { maxLength: 5 });
-    const sizes = fc.record({ limit: fc.nat(600), piece: fc.integer({ min: 1, max: 200 }) });
+    const sizes = fc.record({ limit: fc.nat(600), chunk: fc.integer({ min: 1, max: 200 }) });
     await fc.assert(
       fc.asyncProperty(rounds, sizes, async (reads, options) => {
         const { file, cache } = fileWith(options);
@@ -60,7 +60,7 @@ describe("a file's cached bytes", () => {
     );
   });
 
-  it('can be used before their request ends, which is cancelled with its last holder', async () => {
+  it('can be used before their request ends, which is cancelled with its last hold', async () => {
     const { file, source } = fileWith({ stopsAt: 96 });
     const holds = [file.hold({ start: 0, end: 400 }), file.hold({ start: 300, end: 310 })];
     expect(await file.read({ start: 10, end: 90 })).to.eql(BYTES.slice(10, 90));

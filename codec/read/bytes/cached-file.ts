@@ -3,9 +3,9 @@ import { partitionPoint } from '../../../core/numbers.js';
 import type { CacheEntry, LruCache } from '../lru-cache.js';
 import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
 
-/** A reader's claim on a range, which is fetched and kept until it is released. */
+/** A reader's claim on a range. The bytes are fetched, and stay cached until the hold is released. */
 export interface Hold extends ByteRange {
-  /** Set once some of the range has failed to come. A new hold tries again. */
+  /** Set once a request for part of the range has failed. A new hold tries again. */
   readonly failure?: { error: unknown };
   release(): void;
 }
@@ -19,7 +19,7 @@ interface CachedBlock extends ByteRange, CacheEntry {
   readonly data: Bytes;
 }
 
-/** A request that is under way. Its start moves up as the bytes come. */
+/** A request in flight. Its `start` advances as the bytes arrive. */
 interface Transfer {
   start: number;
   readonly end: number;
@@ -32,14 +32,14 @@ const READS_AHEAD = 3;
 const overlap = (a: ByteRange, b: ByteRange): boolean => a.start < b.end && b.start < a.end;
 
 /**
- * The bytes of one file, for all its readers. No byte is requested while it is here or on its way,
- * each can be used as soon as it has come, and a request that nobody needs any more is cancelled.
+ * A block cache for one file, shared by all its readers. No byte is requested while it is cached or in flight, bytes
+ * can be used as soon as they arrive, and a request is cancelled when its last hold is released.
  */
 export class CachedFile {
   readonly size: number;
   readonly #source: ByteSource;
   readonly #cache: LruCache;
-  /** In the file's order. */
+  /** Sorted by offset. */
   readonly #blocks: CachedBlock[] = [];
   readonly #transfers = new Set<Transfer>();
   readonly #holds = new Set<ActiveHold>();
@@ -56,12 +56,12 @@ export class CachedFile {
     return gapsIn(range, this.#blocksIn(range)).length === 0;
   }
 
-  /** Whether all of a range is here or on its way. */
+  /** Whether all of a range is cached or in flight. */
   expects(range: ByteRange): boolean {
     return this.#unrequested(range).length === 0;
   }
 
-  /** A range's bytes, if they are all here. They are shared: the caller must not change or transfer them. */
+  /** A range's bytes, if they are all cached. They are shared: the caller must not change or transfer them. */
   peek(range: ByteRange): Bytes | undefined {
     const blocks = this.#blocksIn(range);
     if (gapsIn(range, blocks).length > 0) return undefined;
@@ -75,7 +75,7 @@ export class CachedFile {
     return bytes;
   }
 
-  /** `changed` is called whenever some of the range has come or failed. */
+  /** `changed` is called whenever part of the range arrives or fails. */
   hold({ start, end }: ByteRange, changed: () => void = () => {}): Hold {
     const hold: ActiveHold = { start, end, changed, release: () => this.#release(hold) };
     if (this.#closed.signal.aborted) return hold;
@@ -84,7 +84,7 @@ export class CachedFile {
     return hold;
   }
 
-  /** Waits until a range is here. */
+  /** Fetches a range, and resolves once it is cached. */
   load(range: ByteRange, signal?: AbortSignal): Promise<void> {
     return this.#whenCached(range, signal, () => {});
   }
@@ -94,13 +94,13 @@ export class CachedFile {
     return this.peek(range) ?? this.#whenCached(range, signal, () => this.peek(range)!);
   }
 
-  /** Fetches a range that is about to be read. Whoever reads it will meet a failure again. */
+  /** Fetches a range that is about to be read. A failure is ignored, since the read will try again and report it. */
   prefetch({ start, end }: ByteRange): void {
     const range = { start, end: Math.min(end, this.size) };
     if (start < range.end) this.load(range).catch(() => {});
   }
 
-  /** For one who reads the whole file in order: has what follows `offset` fetched, in a few large requests. */
+  /** For a reader that goes through the whole file: prefetches what follows `offset`, in a few large requests. */
   readAhead(offset: number): void {
     const stride = Math.floor(offset / READ_AHEAD_BYTES);
     if (stride === this.#lastStride) return;
@@ -204,7 +204,7 @@ export class CachedFile {
   }
 }
 
-/** What is left of a range beside `parts`, which are in order and each reach into it. */
+/** The parts of `range` that `parts` do not cover. `parts` must be sorted, and each must overlap the range. */
 function gapsIn(range: ByteRange, parts: ByteRange[]): ByteRange[] {
   const gaps = [];
   let at = range.start;

@@ -3,12 +3,12 @@ import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
 import type { HttpFile } from './http-file.js';
 import type { Reply } from './request.js';
 
-/** Pieces move into a Blob in batches of this size, so that the browser can keep them on disk. */
+/** Chunks are moved into Blobs in batches of this size, so that the browser can keep them on disk. */
 const BATCH_BYTES = 4 * 1024 * 1024;
 
 /**
- * For a server whose ranges cannot be used: downloads the file once, and answers each read as soon
- * as its bytes are in. A read after an outage starts the download again.
+ * For a server whose Range requests cannot be used: downloads the file once, and answers each read as soon as its bytes
+ * have arrived. A read after an outage starts the download again.
  */
 export class DownloadSource implements ByteSource {
   size = 0;
@@ -21,7 +21,7 @@ export class DownloadSource implements ByteSource {
   /** Resolves once the file is whole. Undefined after a failure. */
   #download?: Promise<void>;
 
-  /** `reply` is the file from its start. Without a `size`, this waits for all of it. */
+  /** `reply` carries the whole file. If `size` is unknown, this waits for the download to finish. */
   static async open(file: HttpFile, reply: Reply, size?: number): Promise<DownloadSource> {
     const source = new DownloadSource(file, reply);
     source.size = size ?? (await source.#downloadAll().then(() => source.#received));
@@ -30,7 +30,7 @@ export class DownloadSource implements ByteSource {
 
   private constructor(file: HttpFile, reply: Reply) {
     this.#file = file;
-    // Readers report a failure. With none waiting it is not an unhandled one.
+    // A failure is reported by `stream`. It must not be an unhandled rejection when nobody is reading.
     this.#downloadAll(reply).catch(() => {});
   }
 
@@ -75,7 +75,7 @@ export class DownloadSource implements ByteSource {
   }
 
   async #receive(reply: Reply): Promise<void> {
-    // A second attempt starts from the top, with bytes that are already here.
+    // A retry starts at byte 0, so bytes that have already been received are skipped.
     for (let position = 0, chunk; (chunk = await reply.next()); position += chunk.length) {
       const fresh = chunk.subarray(this.#received - position);
       if (fresh.length === 0) continue;

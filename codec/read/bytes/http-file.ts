@@ -8,7 +8,7 @@ export interface UrlLocation extends RequestOptions {
   url: string;
 }
 
-/** The first request, and the headers of its reply, which state the version. */
+/** The first request's range, and its reply's headers, which identify the file's version. */
 interface FirstReply {
   range?: string;
   headers: Headers;
@@ -17,9 +17,9 @@ interface FirstReply {
 const VERSION_RECHECKS = 6;
 // Short enough that an unreachable server is reported within a second.
 const RETRY_DELAYS_MS = [50, 150, 400];
-/** After a read has failed the next waits this long, or a moving player would ask again at every draw. */
+/** After a failed read, the next waits this long. Otherwise a playing player would send a request at every draw. */
 const COOLDOWN_MS = 250;
-/** How an expired address may fail. A refusal without CORS headers looks like a lost connection. */
+/** The error codes that an expired URL may cause. A refusal without CORS headers looks like a lost connection. */
 const EXPIRED = ['refused', 'not-found', 'network'];
 
 /** One version of a file on a server, whose address may expire. */
@@ -55,7 +55,7 @@ export class HttpFile {
     }
   }
 
-  /** Runs one read, however many attempts that takes. */
+  /** Runs `attempt`, with retries. */
   async retry<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const cooldown = this.#failedAt + COOLDOWN_MS - performance.now();
     if (cooldown > 0) await unlessAborted(sleep(cooldown), signal);
@@ -65,7 +65,7 @@ export class HttpFile {
     });
   }
 
-  /** Tries again after anything but a coded error, and at last once more with a new address. */
+  /** Retries after any error but a FramewellError. If that fails too, renews the URL and tries once more. */
   async #tryAll<T>(attempt: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const delays = [...RETRY_DELAYS_MS];
     for (let mayRenew = this.#renew !== undefined; ;) {
@@ -89,8 +89,9 @@ export class HttpFile {
   }
 
   /**
-   * Chrome's HTTP cache makes requests for one URL wait for each other, so only one at a time goes
-   * through it. The first has the cached copy checked, or it could differ from what the others bring.
+   * Chrome's HTTP cache makes requests for one URL wait for each other, so only one request at a time uses it
+   * (https://github.com/developmentseed/deck.gl-raster/issues/342). The first request revalidates the cached copy,
+   * which could otherwise differ from what the uncached requests get.
    */
   async #send(range: string | undefined, signal: AbortSignal): Promise<Reply> {
     if (this.#cacheInUse) return request(this.#location, { range, signal, cache: 'no-store' });
@@ -104,8 +105,8 @@ export class HttpFile {
   }
 
   /**
-   * Whether the first request can still get its first answer. Express makes an ETag of each reply's
-   * own bytes, and each server behind a load balancer may have its own for the same file.
+   * Whether repeating the first request still gives the first version. Differing headers alone prove no change: Express
+   * computes an ETag from each reply's bytes, and servers behind a load balancer may each have their own.
    */
   async #stillServes({ range, headers }: FirstReply): Promise<boolean> {
     for (let tries = 0; tries < VERSION_RECHECKS; tries++) {
@@ -128,7 +129,7 @@ export class HttpFile {
   }
 }
 
-/** Another origin hides the ETag unless its server exposes it, but never Last-Modified. */
+/** Across origins, the ETag is hidden unless the server exposes it. Last-Modified is always visible. */
 function isSameVersion(a: Headers, b: Headers): boolean {
   const name = ['ETag', 'Last-Modified'].find((each) => a.has(each) && b.has(each));
   return !name || a.get(name) === b.get(name);

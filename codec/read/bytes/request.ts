@@ -9,11 +9,11 @@ export interface RequestOptions {
   headers?: HeadersInit;
 }
 
-/** An answer whose body is yet to be read. Whoever stops before the end cancels it. */
+/** A response whose body has not been read yet. A caller that stops reading early must cancel it. */
 export interface Reply {
   readonly status: number;
   readonly headers: Headers;
-  /** The next piece of the body, or undefined at its end. */
+  /** The next chunk of the body, or undefined at its end. */
   next(): Promise<Bytes | undefined>;
   cancel(): void;
   /** Resolves once the body has been read, has failed or is cancelled. */
@@ -22,7 +22,7 @@ export interface Reply {
 
 const IDLE_TIMEOUT_MS = 10_000;
 
-/** Sends one request. A connection that stays silent counts as dropped. */
+/** Sends one request. It fails if the server sends nothing for `IDLE_TIMEOUT_MS`. */
 export async function request(
   { url, ...options }: RequestOptions & { url: string },
   { range, cache, signal: closed }: { range?: string; cache?: RequestCache; signal: AbortSignal },
@@ -74,7 +74,7 @@ export function unreachable(url: string, cause: unknown): FramewellError {
   );
 }
 
-/** Messages reach screens and logs, so they leave out the query, where tokens are carried. */
+/** Error messages reach screens and logs, so they leave out the URL's query, which may hold a token. */
 function withoutQuery(url: string): string {
   const { protocol, host, pathname } = new URL(url);
   return host ? `${protocol}//${host}${pathname}` : `a ${protocol} address`;

@@ -76,7 +76,7 @@ describe('a video on another origin', () => {
       });
       await page.evaluate(reportReading);
     }
-    /** Each gives the error's code where it fails. */
+    /** Each of these returns the error's code if it fails. */
     site.open = () =>
       page.evaluate('kit.openVideo(url).then((open) => void (video = open), ({ code }) => code)');
     site.numberAt = (time) =>

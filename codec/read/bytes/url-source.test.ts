@@ -11,7 +11,7 @@ const keep = closing();
 const otherOrigin = `http://127.0.0.1:${location.port}`;
 
 describe('a video at a URL', () => {
-  it('costs its head, its index and at most one group of pictures for the first frame of 2 GB', async () => {
+  it('costs its head, its index and at most one GOP for the first frame of 2 GB', async () => {
     const lengths = [];
     const counting = async (url, init) => {
       const response = await fetch(url, init);

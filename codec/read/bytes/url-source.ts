@@ -35,7 +35,7 @@ async function openWithRange(file: HttpFile): Promise<ByteSource> {
   }
 }
 
-/** The reply may be compressed, which another origin hides, so its stated length is not used. */
+/** The reply's Content-Length is not used: the body may be compressed, which cannot be seen across origins. */
 async function download(file: HttpFile): Promise<ByteSource> {
   const reply = await file.request();
   if (reply.status !== 206) return DownloadSource.open(file, reply);
@@ -47,7 +47,7 @@ async function download(file: HttpFile): Promise<ByteSource> {
   );
 }
 
-/** `head` is the unread reply to the first request, which the first read of the file's start takes over. */
+/** `head` is the unread reply to the first request. The first read from offset 0 uses it instead of a new request. */
 function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
   async function requestRange(start: number, end: number, signal: AbortSignal): Promise<Reply> {
     const first = head;
@@ -64,7 +64,7 @@ function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
       for (let at = start; at < end;) {
         at += await file.retry(async () => {
           const reply = await requestRange(at, end, signal);
-          // A cache in between may answer any request with the whole file.
+          // A proxy may answer any Range request with the whole file.
           return streamBody(reply, reply.status === 206 ? 0 : at, end - at, receive);
         }, signal);
       }
@@ -73,8 +73,8 @@ function rangeSource(file: HttpFile, size: number, head?: Reply): ByteSource {
 }
 
 /**
- * Passes on at most `length` bytes of a reply's body, after its first `skip`, and gives their number.
- * What came before a connection was dropped counts, so only a reply that brought nothing fails.
+ * Skips `skip` bytes of a reply's body, passes on at most `length` bytes, and returns how many it passed on. If the
+ * connection drops, the bytes so far count. It throws only if there were none.
  */
 async function streamBody(
   reply: Reply,
@@ -108,8 +108,8 @@ function lengthOf({ headers }: Reply): number | undefined {
 }
 
 /**
- * Another origin hides Content-Range unless its server exposes it, but never Content-Length. That
- * is the file's size unless the server caps its replies, which shows in a byte beyond it.
+ * Finds the file's size where Content-Range is hidden, as it is across origins unless the server exposes it.
+ * Content-Length gives the size unless the server caps its replies, so a request checks that no byte follows.
  */
 async function measure(file: HttpFile): Promise<number | undefined> {
   async function lengthFor(range?: string): Promise<number | undefined> {

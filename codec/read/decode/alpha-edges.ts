@@ -1,14 +1,14 @@
-// A VideoFrame's alpha is straight: its colours are not multiplied by it. Whatever scales such a frame
-// mixes the colours of clear pixels into the edges, which gives a dark fringe if those are black.
+// A VideoFrame's alpha is straight, not premultiplied. Scaling such a frame mixes the colours of clear pixels into the
+// edges, which gives a dark fringe if the clear pixels are black.
 
 import type { Size } from '../../../core/size.js';
 
-/** Most of a picture is wholly clear or wholly opaque, and is passed over in squares of this size. */
+/** Most of a picture is wholly clear or wholly opaque, and is skipped in square tiles of this size. */
 const TILE = 16;
 const [CLEAR, MIXED, OPAQUE] = [0, 1, 2];
 /** Up to this alpha, a pixel's colour cannot be seen. */
 const MAX_CLEAR_ALPHA = 3;
-/** Beside a fainter pixel than this, a fringe would be too faint to see. */
+/** Next to a pixel with less alpha than this, a fringe would be too faint to see. */
 const HARD_EDGE_ALPHA = 16;
 const [BLACK, WHITE, NEUTRAL] = [16, 235, 128];
 const GAINS = Float32Array.from({ length: 256 }, (_, alpha) => (alpha > 0 ? 255 / alpha : 0));
@@ -66,7 +66,7 @@ function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Ed
   return all === -1 ? OPAQUE : (some & ~(MAX_CLEAR_ALPHA * 0x01010101)) === 0 ? CLEAR : MIXED;
 }
 
-/** A converted video is in limited range, and has even sides. */
+/** Assumes limited range and an even width and height, which a converted video always has. */
 function unpremultiply(
   { y, u, v, a, width }: Planes,
   { left, top, right, bottom }: EdgeTile,
@@ -111,10 +111,10 @@ function bleedInto({ y, u, v, a, width, height }: Planes, x: number, row: number
   const alpha = a[fromRow * width + fromX];
   if (alpha <= MAX_CLEAR_ALPHA) return;
   y[row * width + x] = y[fromRow * width + fromX];
-  // Chrome premultiplies every frame that it uploads, which would wipe the colour out again at 0.
+  // Chrome premultiplies every frame that it uploads, which would erase the colour again at an alpha of 0.
   if (alpha >= HARD_EDGE_ALPHA) a[row * width + x] = MAX_CLEAR_ALPHA;
 
-  // Four pixels share their chroma, which stays if any of them can be seen.
+  // Four pixels share one chroma sample, which is left alone if any of them is visible.
   const corner = (row & ~1) * width + (x & ~1);
   if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > MAX_CLEAR_ALPHA)
     return;

@@ -2,16 +2,14 @@ import type { Orientation } from '../../../core/formats/orientation.js';
 import type { Size } from '../../../core/size.js';
 import { sizeOf } from '../../frame-size.js';
 
-/** Software decoders give planar frames. The rest live on the GPU. */
+/** Software decoders give planar frames in main memory. All other frames are on the GPU. */
 export const isInMemory = (frame: VideoFrame): boolean => frame.format?.startsWith('I4') ?? false;
 
-/**
- * A frame with the same picture that holds none of its decoder's buffers.
- * The caller closes both frames.
- */
+/** A copy that holds none of the decoder's buffers. The caller closes both frames. */
 export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
   const size = sizeOf(frame);
-  // Reading back from the GPU is slow, and impossible when a frame has no format.
+  // Reading back from the GPU is slow (https://github.com/w3c/webcodecs/issues/523), and throws when a frame has no
+  // format (https://github.com/Vanilagy/mediabunny/issues/256).
   if (!isInMemory(frame)) return drawScaled(frame, size, size);
   const { width: codedWidth, height: codedHeight } = frame.visibleRect!;
   const init = { format: frame.format!, codedWidth, codedHeight, ...appearanceOf(frame, size) };
@@ -36,7 +34,7 @@ export async function withBuffer<T>(
   return result;
 }
 
-/** Lends `use` the pixels of a frame that is in memory. */
+/** Lends `use` the pixels of a frame that is in main memory. */
 export function withPlanes<T>(
   frame: VideoFrame,
   use: (buffer: ArrayBuffer, layout: PlaneLayout[]) => T,
@@ -48,7 +46,7 @@ export function withPlanes<T>(
 
 type Appearance = Omit<VideoFrameBufferInit, 'format' | 'codedWidth' | 'codedHeight'> & Orientation;
 
-/** What makes a new frame look like this one, displayed at `size`. */
+/** The options that make a new VideoFrame look like `frame`, displayed at the given size. */
 export function appearanceOf(frame: VideoFrame, { width, height }: Size): Appearance {
   const { rotation, flip, timestamp } = frame as VideoFrame & Orientation;
   const [displayWidth, displayHeight] = rotation % 180 === 0 ? [width, height] : [height, width];
@@ -58,10 +56,10 @@ export function appearanceOf(frame: VideoFrame, { width, height }: Size): Appear
 
 export const hasAlpha = (frame: VideoFrame): boolean => /^I4..A/.test(frame.format ?? '');
 
-/** One for opaque frames, and one for transparent ones. */
+/** One scratch canvas for opaque frames, and one for transparent frames. */
 const scratches: OffscreenCanvasRenderingContext2D[] = [];
 
-/** A frame as an upright bitmap of any size, in which it fills `box`. The caller closes both. */
+/** Draws a frame upright into `box` of a new bitmap. The caller closes the frame and the bitmap. */
 export function bitmapOf(
   frame: VideoFrame,
   size: Size,
@@ -80,7 +78,7 @@ export function bitmapOf(
   return canvas.transferToImageBitmap();
 }
 
-/** A copy through a canvas, which has the `stored` size and is displayed at another. */
+/** Copies a frame through a canvas. The copy has `stored` pixels, and `displayed` as its display size. */
 export function drawScaled(frame: VideoFrame, stored: Size, displayed: Size): VideoFrame {
   const bitmap = bitmapOf(frame, stored);
   const copy = new VideoFrame(bitmap, {

@@ -1,7 +1,7 @@
 import { FramewellError, messageOf } from '../../../core/errors.js';
 import { CONVERT } from '../tracks/faults.js';
 
-/** Whether a decoder has objected to the data, rather than failed by itself. */
+/** Whether a decoder rejected the data, as opposed to failing for a reason of its own. */
 export const isRejection = (error: unknown): boolean =>
   error instanceof DOMException && /^(Encoding|Data)Error$/.test(error.name);
 
@@ -12,7 +12,7 @@ export function damaged(detail: string): FramewellError {
   );
 }
 
-/** No other way of decoding the same pictures can help. */
+/** The file's timestamps do not give the order of its B-frames. Retrying cannot help. */
 export class UnorderedError extends FramewellError {
   constructor() {
     super(
@@ -29,7 +29,7 @@ export function decoderFailed(cause: unknown): FramewellError {
   );
 }
 
-/** What a reader is told of anything that has gone wrong in decoding. */
+/** Turns any decoding error into the FramewellError that a reader gets. */
 export function codedFault(error: unknown): FramewellError {
   if (error instanceof FramewellError) return error;
   return isRejection(error) ? damaged(messageOf(error)) : decoderFailed(error);

@@ -18,22 +18,22 @@ import type { SampleReader } from './sample-reader.js';
 import { SampleWindow } from './sample-window.js';
 import { TrackDecoder } from './track-decoder.js';
 
-/** Enough to keep a decoder busy, and little to drop when the order changes. */
+/** Enough queued samples to keep a decoder busy, and few to waste when a new order arrives. */
 const MAX_QUEUE_SIZE = 3;
-/** How long a decoder may do nothing before it counts as stalled: at first, and on the retry. */
+/** How long a decoder may do nothing before it counts as stalled: on the first try, and on the retry. */
 const STALL_TIMEOUTS_MS = [2000, 10_000];
-/** A decoder that objects to an open group's keyframe does so within this many samples. */
+/** A decoder that cannot start on an open GOP's keyframe fails within this many samples. */
 const OPEN_GOP_ERROR_SAMPLES = 24;
-/** A flush is quicker than waiting longer than this for samples that only push a picture out. */
+/** How long to wait for the bytes of a sample that would only push a picture out. After that, flushing is quicker. */
 const PUSH_WAIT_MS = 15;
-/** How long a lane counts as playing after its last order, and how long its turn lasts. */
+/** How long a session counts as playing after its last order, and how long a busy one may keep others waiting. */
 const TURN_MS = 500;
-/** After this long with no order, a lane's bytes count towards the budget like any others. */
+/** After this long with nothing to decode, a session releases its bytes, so that the cache may drop them. */
 const IDLE_MS = 1000;
 
 /**
- * Fills one reader's orders for pictures, with one decoder. Every event ends in `#work`, which
- * decides afresh from the present state, so an order can change at any moment.
+ * Decodes the pictures that one reader orders, with one decoder. Every event ends in `#work`, which decides what to do
+ * from the current state alone, so the order can be replaced at any moment.
  */
 export class DecodeSession implements PoolClient {
   readonly #track: PictureTrack;
@@ -46,12 +46,12 @@ export class DecodeSession implements PoolClient {
   #urgent = false;
   #onward = false;
   #playing = false;
-  /** Pictures that came out just before they are likely to be ordered. */
+  /** Pictures that came out while nothing was wanted. They are likely to be ordered next. */
   readonly #early = new Map<number, DecodedPicture>();
   #decoder?: TrackDecoder;
-  /** After a fault, this picture is tried alone to learn whether it is the one at fault. */
+  /** After an error, this picture is decoded alone to learn whether it caused the error. */
   #suspect?: number;
-  /** Whether the suspect has failed alone too, and is being tried in software. */
+  /** Whether the suspect has failed alone too, and is being retried on a software decoder. */
   #triesSoftware = false;
   #preferred?: DecoderKind;
   #watchdog?: ReturnType<typeof setTimeout>;
@@ -82,7 +82,7 @@ export class DecodeSession implements PoolClient {
   }
 
   order({ pictures, added, urgent, onward, playing, decoder }: DecodeOrder): void {
-    // A picture that is neither new nor still wanted here is already on its way to the reader.
+    // A picture that is in neither map has already been delivered, and is on its way to the reader.
     const copies = new Map([...this.#wanted, ...added]);
     this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
     this.#urgent = urgent;
@@ -108,7 +108,7 @@ export class DecodeSession implements PoolClient {
     this.#pool.leave(this);
     clearTimeout(this.#watchdog);
     if (this.#wanted.size === 0) this.#window.clear();
-    // One that waits for bytes queues again when they have come.
+    // A session that is waiting for bytes rejoins the pool's queue when they arrive.
     else if (this.#window.waited === undefined) this.#work();
   }
 
@@ -123,7 +123,7 @@ export class DecodeSession implements PoolClient {
     if (this.#suspect === undefined) this.#triesSoftware = false;
     const hasTurn = this.#wanted.size > 0 && this.#pool.admit(this);
     if (hasTurn) {
-      // The decoder has work to do, and may need their buffers for it.
+      // The decoder may need the buffers of the early pictures for its new work.
       this.#dropEarly();
       try {
         while (this.#step());
@@ -135,7 +135,7 @@ export class DecodeSession implements PoolClient {
     this.#pool.rebalance();
   }
 
-  /** Decides what is to happen if no event comes. */
+  /** Sets a timeout for the case that no further event comes. */
   #setWatchdog(hasTurn: boolean): void {
     const after = (ms: number, action: () => void): void => {
       clearTimeout(this.#watchdog);
@@ -146,14 +146,14 @@ export class DecodeSession implements PoolClient {
     if (!hasTurn) return;
     if (waited !== undefined && waited < PUSH_WAIT_MS)
       return after(PUSH_WAIT_MS, () => this.#work());
-    // Ahead of its reader, a hardware decoder may rest until the frames before are closed.
+    // A prefetching hardware decoder may pause until its earlier frames are closed, which is not a stall.
     if (waited !== undefined || !this.#urgent)
       return after(TURN_MS + 1, () => this.#pool.rebalance());
     const timeout = STALL_TIMEOUTS_MS[this.#suspect === undefined ? 0 : 1];
     after(timeout, () => this.#recover(decoderFailed('it stopped answering')));
   }
 
-  /** Makes one move. Returns false when there is none to make before the next event. */
+  /** Takes one step. Returns false when nothing more can be done before the next event. */
   #step(): boolean {
     const alone = this.#suspect !== undefined;
     const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
@@ -167,7 +167,7 @@ export class DecodeSession implements PoolClient {
       case 'feed':
         return this.#decoder!.queueSize < MAX_QUEUE_SIZE && this.#feed(wanted);
       case 'push':
-        // One at a time, since each may be the last that is needed.
+        // Samples are pushed one at a time, since each may be the last that is needed.
         if (!this.#onward && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
         else if (this.#decoder!.queueSize === 0) this.#feed(wanted);
         return false;
@@ -197,6 +197,7 @@ export class DecodeSession implements PoolClient {
     if (!packet) return false;
     const search = isKey(packet.kind) && this.#track.parameterSets?.search(sample, packet);
     if (search) return (this.#window.waitFor(sample, search), false);
+    // A sample that the file marks as sync may be no keyframe: https://github.com/WebAV-Tech/WebAV/issues/206
     if (!isKey(packet.kind)) this.#track.sync[sample] = 0;
     else if (this.#decoder && this.#isWrongKind(this.#decoder)) this.#dropDecoder();
     else if (!seek) (this.#decoder ??= this.#createDecoder()).start(sample, packet);
@@ -212,14 +213,14 @@ export class DecodeSession implements PoolClient {
     if (!packet) return false;
     const { kind } = packet;
     if (kind === 'damaged') throw damaged('its data is garbled');
-    // Another kind of decoder takes over at a keyframe.
+    // A switch to another kind of decoder can only happen at a keyframe.
     if (kind === 'key' && this.#isWrongKind(decoder)) return (decoder.flush(), true);
 
     const picture = this.#track.pictureOf[next];
     const passed = !wanted.includes(picture) && wanted.some((other) => other > picture);
     if (picture < firstPicture || (passed && kind === 'disposable')) {
       decoder.skip();
-      // No event follows a sample that is left out.
+      // The decoder fires no event for a skipped sample.
       queueMicrotask(() => this.#work());
     } else {
       decoder.feed(packet);
@@ -229,15 +230,15 @@ export class DecodeSession implements PoolClient {
 
   #readFailed(error: unknown): void {
     if (this.#suspect === undefined) return this.#recover(error);
-    // A reader that cannot get at one part of the file would wait in vain for the others.
+    // The retry could not get its bytes. The reader would wait in vain for the other pictures, so they fail too.
     this.#fail([...this.#wanted.keys()], error);
     this.#work();
   }
 
-  /** Whether the decoder is to be given the samples after those that are wanted. */
+  /** Whether to keep feeding the decoder samples after the wanted ones, instead of flushing it. */
   get #feedsAhead(): boolean {
     const { isInOrder, formats } = this.#track;
-    // Only the next sample shows whether a picture is the one that its time says.
+    // If the stream declares B-frames but the timestamps show none, only the next sample reveals a wrong order.
     if (isInOrder && formats[0].bitstream.statesReordering) return true;
     return this.#onward || (this.#decoder?.costs.prefersPushing ?? false);
   }
@@ -246,7 +247,7 @@ export class DecodeSession implements PoolClient {
     return this.#triesSoftware ? 'software' : decoderKindFor(this.#track, this.#preferred);
   }
 
-  /** The browser's own choice may be software already. */
+  /** A decoder of kind 'any' need not be replaced if the browser chose software for it. */
   #isWrongKind({ kind, costs }: TrackDecoder): boolean {
     return kind !== this.#kind && (kind !== 'any' || costs.isHardware);
   }
@@ -278,8 +279,8 @@ export class DecodeSession implements PoolClient {
   }
 
   /**
-   * A decoder reports a fault late and without its place, so a picture fails only when it fails
-   * alone, on a new decoder that was given no more than that picture needs.
+   * A decoder reports an error late, and does not say which sample caused it. So a picture is reported as failed only
+   * after it has failed again on a new decoder that was given only the samples that it needs.
    */
   #recover(error: unknown, [suspect]: Iterable<number> = this.#wanted.keys()): void {
     const { position, startedOpen, kind } = this.#decoder ?? {};
@@ -288,13 +289,13 @@ export class DecodeSession implements PoolClient {
     if (error instanceof UnorderedError) {
       this.#fail([...this.#wanted.keys()], error);
     } else if (isRejection(error) && startedOpen && isEarly) {
-      // Chrome fails when samples after an open group's keyframe release references from before
-      // it (https://github.com/Vanilagy/mediabunny/issues/477). The keyframe before may do.
+      // Chrome fails when samples after an open GOP's keyframe release references from before that keyframe
+      // (https://github.com/Vanilagy/mediabunny/issues/477). The retry starts on the previous keyframe.
       this.#track.sync[position.start] = 0;
     } else if (this.#suspect === undefined) {
       this.#suspect = suspect;
     } else if (kind === 'any' && this.#track.software && error instanceof DOMException) {
-      // Chrome has no fallback for a stream that its hardware rejects, such as an interlaced one.
+      // Chrome does not fall back to software when its hardware decoder rejects a stream, such as an interlaced one.
       this.#triesSoftware = true;
     } else {
       this.#fail([this.#suspect], codedFault(error));

@@ -1,20 +1,20 @@
-/** A hardware decoder is made anew after each flush, which takes about this long. */
+/** Chrome recreates a hardware decoder after each flush, which takes about this long. */
 const RESTART_MS = 30;
 
-/** Learns from a decoder's behaviour which way of getting a picture out of it is the quicker. */
+/** Measures a decoder, to tell whether flushing it or feeding it more samples gets a picture out sooner. */
 export class DecoderCosts {
   #isHardware = false;
-  /** How many pictures it keeps back until it is given more. */
+  /** How many pictures it holds until it is fed more. It can be 12: https://github.com/voxel51/fiftyone/issues/8495 */
   #heldBack = 0;
   #msPerSample = 0;
   #busySince?: number;
 
-  /** Known once it has given a frame. */
+  /** False until the decoder has output a frame. */
   get isHardware(): boolean {
     return this.#isHardware;
   }
 
-  /** Whether to feed it needless samples rather than flush it. */
+  /** Whether pushing a picture out with further samples is quicker than a flush. */
   get prefersPushing(): boolean {
     return this.#isHardware && this.#heldBack * this.#msPerSample < RESTART_MS;
   }
@@ -25,7 +25,7 @@ export class DecoderCosts {
     this.#heldBack = heldBack;
   }
 
-  /** A sample has been queued. The first after a start waits for the decoder, and says nothing of its speed. */
+  /** A sample has been queued. The first after a start is not timed, because it waits for the decoder's set-up. */
   noteQueued(now: number, isFirst: boolean): void {
     this.#busySince = isFirst ? NaN : (this.#busySince ?? now);
   }

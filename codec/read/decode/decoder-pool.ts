@@ -1,14 +1,14 @@
 /** Something that needs a decoder from time to time. */
 export interface PoolClient {
-  /** How many it uses at once. */
+  /** How many decoders it uses at once. */
   readonly decoders: number;
-  /** Whether it could give its decoder up now without starving. */
+  /** Whether it may be evicted now: it is idle, or has had its turn. */
   readonly canYield: boolean;
-  /** Whether it expects to carry on where it is, which losing the decoder would make costly. */
+  /** Whether it expects to continue from its position, so that losing its decoder would be costly. */
   readonly playing: boolean;
   /** Closes its decoder and leaves the pool. */
   evict(): void;
-  /** Its turn has come. */
+  /** Called when the client, having waited, may use its decoders. */
   resume(): void;
 }
 
@@ -23,7 +23,7 @@ export class DecoderPool {
     return this.#holders.values().reduce((sum, client) => sum + client.decoders, 0);
   }
 
-  /** Whether `tenant` may use a decoder now. If not, it is resumed when it may. */
+  /** Whether `client` may use its decoders now. If not, it is queued, and resumed when it may. */
   admit(client: PoolClient): boolean {
     if (this.#holders.delete(client)) {
       this.#holders.add(client);
@@ -40,12 +40,12 @@ export class DecoderPool {
     this.rebalance();
   }
 
-  /** Hands decoders that can be spared to those who wait. Call it when a tenant may have one. */
+  /** Evicts clients that can yield, and admits waiting ones. Call it whenever a client's `canYield` may have changed. */
   rebalance(): void {
     if (this.#waiting.size === 0 && this.size <= this.limit) return;
-    // Tenants call in from the middle of their own work.
+    // Deferred, because clients call this in the middle of their own work.
     queueMicrotask(() => {
-      // One that needs more than the limit by itself still gets its turn.
+      // A lone client may exceed the limit, or a client that needs more than the limit could never run.
       if (this.#holders.size > 1) this.#shrinkTo(this.limit);
       while (this.#waiting.size > 0) {
         const waiting = [...this.#waiting];
@@ -60,7 +60,7 @@ export class DecoderPool {
 
   #shrinkTo(size: number): boolean {
     while (this.size > size) {
-      // One that is not playing will soon be done, which is worth waiting for.
+      // A client that is not playing will finish soon, so waiting for it is better than evicting a playing one.
       const holders = [...this.#holders];
       const notPlaying = holders.filter((client) => !client.playing);
       const evicted = (notPlaying.length > 0 ? notPlaying : holders).find(

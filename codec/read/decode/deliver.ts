@@ -12,7 +12,7 @@ export interface SessionOutput {
   failure(picture: number, error: unknown): void;
 }
 
-/** Takes a decoded picture over, and gives `output` its frame: the decoder's own if that will do. */
+/** Takes ownership of a decoded picture, and gives `output` either the decoder's own frame or a copy. */
 export function deliver(
   { parts }: PictureTrack,
   { number, picture, copy }: { number: number; picture: DecodedPicture; copy: boolean },
@@ -20,7 +20,7 @@ export function deliver(
 ): void {
   const { frame, alpha } = picture;
   const onGpu = !isInMemory(frame);
-  // A copy on the GPU is converted to sRGB, and no frame may look different for being cached.
+  // A GPU copy is converted to sRGB, so other colour spaces are always copied: cached and fresh frames must match.
   const mustCopy = alpha !== undefined || (onGpu && !isPlainColour(frame.colorSpace));
   if (!copy && !mustCopy) return output.frame(number, frame, { copied: false, onGpu });
   (alpha ? mergeAlpha(frame, alpha, parts!.alpha.premultiplied) : copyFrame(frame))

@@ -4,7 +4,7 @@ import { straightenAlpha } from './alpha-edges.js';
 import { appearanceOf, withBuffer } from './copy-frame.js';
 import { damaged } from './decode-faults.js';
 
-/** One frame, whose alpha plane is the luma of `alpha`. The caller closes all three. */
+/** A new frame with the planes of `colour`, and the luma of `alpha` as its alpha. The caller closes all three. */
 export async function mergeAlpha(
   colour: VideoFrame,
   alpha: VideoFrame,
@@ -17,7 +17,7 @@ export async function mergeAlpha(
 
   const alphaAt = colour.allocationSize();
   return withBuffer(alphaAt + alpha.allocationSize(), async (buffer) => {
-    // The alpha's own chroma planes land behind the four that are used.
+    // The alpha frame's chroma planes land after the four planes that are used, and are ignored.
     await Promise.all([colour.copyTo(buffer), alpha.copyTo(new Uint8Array(buffer, alphaAt))]);
     if (colour.format === 'I420') straightenAlpha(buffer, { width, height }, premultiplied);
     return new VideoFrame(buffer, {

@@ -5,33 +5,38 @@ type SampleOrder = Pick<PictureTrack, 'count' | 'sync' | 'description' | 'sample
 /** A decoder's progress since it last started on a keyframe. */
 export interface DecoderPosition {
   readonly start: number;
-  /** Pictures before this one need samples from before `start`. */
+  /** The first picture that can be decoded. Earlier ones need samples from before `start`. */
   readonly firstPicture: number;
   /** The sample to feed next. */
   readonly next: number;
-  /** Pictures that went in and have not come out. */
+  /** Pictures that have been fed to the decoder and not yet output. */
   readonly pending: ReadonlySet<number>;
-  /** A flushed decoder gives up all it holds, and then takes only a keyframe. */
+  /**
+   * Once flushed, a decoder outputs all it holds and takes only a keyframe: https://github.com/w3c/webcodecs/issues/220
+   */
   readonly flushed: boolean;
 }
 
-/** What a decoder should do about the pictures inside it once nothing else has to go in. */
+/**
+ * How to get the pending pictures out of a decoder once no other samples are needed. Left alone, it may hold them back
+ * until it is fed more: https://github.com/w3c/webcodecs/issues/528
+ */
 export type DrainPolicy =
-  /** Later pictures will be asked for: push these out with more samples, and stay warm. */
+  /** Later pictures will be wanted: feed further samples, so that the decoder keeps its position. */
   | 'push'
-  /** Nothing is known: flush, which is quickest, unless getting back here would cost much. */
+  /** The next order is unknown: flush, which is quickest, unless decoding back to this position would be costly. */
   | 'either'
-  /** Later samples may be damaged: touch none. */
+  /** Later samples may be damaged: flush, and feed none of them. */
   | 'flush';
 
 export type DecodeStep =
   /** Drop what the decoder holds, and start on a keyframe. */
   | { do: 'start'; sample: number }
-  /** Go on at a keyframe elsewhere, which also brings out the wanted pictures inside. */
+  /** Feed a keyframe from elsewhere without a reset, which also pushes out the pending pictures. */
   | { do: 'seek'; sample: number }
   /** Feed the next sample, which a wanted picture needs. */
   | { do: 'feed' }
-  /** Feed the next sample only to make the decoder give up a picture that it holds back. */
+  /** Feed the next sample only to make the decoder output a picture that it is holding back. */
   | { do: 'push' }
   | { do: 'flush' }
   | { do: 'wait' }
@@ -41,16 +46,16 @@ export type DecodeStep =
 const RESTART_COST = 4;
 const MAX_SAMPLES_TO_REDO = 30;
 
-/** Where to start decoding for a picture, or -1. */
+/** The keyframe's sample at which decoding must start for a picture, or -1 if there is none. */
 function startFor({ sync, sampleOf, pictureOf }: SampleOrder, picture: number): number {
   const key = sync.lastIndexOf(1, sampleOf[picture]);
   if (key <= 0 || pictureOf[key] <= picture) return key;
-  // In an open group, pictures shown before their keyframe also refer to the group before.
+  // In an open GOP, pictures shown before the keyframe also refer to the previous GOP.
   const previous = sync.lastIndexOf(1, key - 1);
   return previous < 0 ? key : previous;
 }
 
-/** Decides a decoder's next move towards the `wanted` pictures, the most urgent first. */
+/** Decides a decoder's next step towards the `wanted` pictures, which are listed the most urgent first. */
 export function nextStep(
   track: SampleOrder,
   position: DecoderPosition | undefined,

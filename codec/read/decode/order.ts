@@ -1,16 +1,16 @@
-/** All that one reader is waiting for. It replaces the order before. */
+/** All the pictures that one reader is waiting for. Each order replaces the previous one. */
 export interface DecodeOrder {
   /** The most urgent first. */
   pictures: number[];
-  /** Those that the last order did not have, and whether each is to be copied. */
+  /** The pictures that the previous order did not have, and whether each is to be copied. */
   added: [picture: number, copy: boolean][];
-  /** Whether someone is waiting for the first, which is otherwise only decoded ahead. */
+  /** Whether someone is waiting for the first picture. If not, it is only being prefetched. */
   urgent: boolean;
   /** Whether later pictures are likely to be ordered next. */
   onward: boolean;
-  /** Whether the reader is on the move, and so has first claim to a decoder. */
+  /** Whether the reader is moving through the video, which gives it priority for a decoder. */
   playing: boolean;
-  /** Asks for a software decoder, where there is one: for its smaller frames, or for single pictures. */
+  /** Prefers a software decoder: 'software' for its smaller frames, 'stills' for low latency on single pictures. */
   decoder?: 'software' | 'stills';
 }
 

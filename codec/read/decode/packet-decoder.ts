@@ -3,7 +3,7 @@ import type { DecoderPacket } from '../bitstream/bitstream.js';
 /** What a packet decodes to. */
 export class DecodedPicture {
   readonly frame: VideoFrame;
-  /** Its luma is the frame's alpha. */
+  /** For a transparent video: a second frame, whose luma is the alpha of `frame`. */
   readonly alpha?: VideoFrame;
 
   constructor(frame: VideoFrame, alpha?: VideoFrame) {
@@ -26,9 +26,9 @@ export interface PacketDecoderEvents {
 
 /** A VideoDecoder, and for a transparent video a second one that decodes the alpha in step with it. */
 export class PacketDecoder {
-  /** The colours', and then the alpha's. */
+  /** The colour decoder, and then the alpha decoder if there is one. */
   readonly #decoders: VideoDecoder[];
-  /** By timestamp, what has come so far of each packet that has alpha. */
+  /** By timestamp: the colour and alpha frames of a packet, kept until both have been output. */
   readonly #halves = new Map<number, VideoFrame[]>();
   #isAlphaStarted = false;
 
@@ -47,7 +47,7 @@ export class PacketDecoder {
     });
   }
 
-  /** How many packets wait to be taken in. */
+  /** How many packets are queued in the decoder. */
   get queueSize(): number {
     return Math.max(...this.#decoders.map((decoder) => decoder.decodeQueueSize));
   }
@@ -61,7 +61,7 @@ export class PacketDecoder {
     this.#decoders[0].decode(new EncodedVideoChunk({ type, timestamp, data }));
     if (!alpha) return;
     if (!this.#halves.has(timestamp)) this.#halves.set(timestamp, []);
-    // The alpha may start later than the colours.
+    // The alpha stream may start later than the colour stream, and its first chunk must be marked as a keyframe.
     const chunk = { type: this.#isAlphaStarted ? type : 'key', timestamp, data: alpha };
     this.#decoders[1].decode(new EncodedVideoChunk(chunk));
     this.#isAlphaStarted = true;

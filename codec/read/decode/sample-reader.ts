@@ -5,14 +5,14 @@ import type { Samples } from '../tracks/demuxed.js';
 
 type SampleLayout = Pick<Samples, 'count' | 'offset' | 'size' | 'sync'>;
 
-/** A block ends at the next keyframe once it is worth a request, and in any case at the maximum. */
+/** A block ends at the first keyframe after the minimum size, or at the maximum size. */
 const MIN_BLOCK_BYTES = 32 * 1024;
 const MAX_BLOCK_BYTES = 2 * 1024 * 1024;
-/** Reading ahead takes the next block, and more until it is this many samples ahead. */
+/** Reading ahead covers the next block, and further blocks until they hold this many samples. */
 const SAMPLES_AHEAD = 45;
 const MAX_BYTES_AHEAD = 5 * 1024 * 1024;
 
-/** Splits samples into blocks that are each one read. Returns their first samples, then the end. */
+/** Splits samples into blocks that are each one request. Returns each block's first sample, then `count`. */
 function splitIntoBlocks({ count, offset, size, sync }: SampleLayout): Uint32Array {
   const firsts = [0];
   for (let sample = 1; sample < count; sample++) {
@@ -38,13 +38,13 @@ export class SampleReader {
     this.#layout = layout;
   }
 
-  /** From one sample to the end of another that lies after it. */
+  /** The bytes from the start of sample `first` to the end of sample `last`. */
   rangeOf(first: number, last = first): ByteRange {
     const { offset, size } = this.#layout;
     return { start: offset[first], end: offset[last] + size[last] };
   }
 
-  /** From a sample to the end of its block, or with `readAhead` of a later one. */
+  /** The bytes from a sample to the end of its block or, with `readAhead`, of a later block. */
   rangeFrom(sample: number, readAhead: boolean): ByteRange {
     const firsts = (this.#blocks ??= splitIntoBlocks(this.#layout));
     const block = lastAtMost(firsts, sample);

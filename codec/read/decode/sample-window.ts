@@ -3,12 +3,12 @@ import type { Hold } from '../bytes/cached-file.js';
 import type { SampleReader } from './sample-reader.js';
 
 export interface WindowEvents {
-  /** It is worth asking again. */
+  /** The awaited sample has arrived, so `bytesOf` can be called again. */
   loaded(): void;
   failed(error: unknown): void;
 }
 
-/** The part of a file that a lane is working in. Moving it cancels the requests for the last. */
+/** Holds the byte range that a decode session is reading. Moving it cancels the requests for the previous range. */
 export class SampleWindow {
   readonly #reader: SampleReader;
   readonly #events: WindowEvents;
@@ -21,12 +21,12 @@ export class SampleWindow {
     this.#events = events;
   }
 
-  /** How long the last sample that was asked for has been awaited, in milliseconds, if it is. */
+  /** For how many milliseconds the window has been waiting for a sample. Undefined if it is not waiting. */
   get waited(): number | undefined {
     return this.#awaited && performance.now() - this.#awaited.since;
   }
 
-  /** A sample's bytes if they are at hand. If not, an event follows. */
+  /** A sample's bytes, if they are cached. If not, they are requested, and `loaded` or `failed` is called later. */
   bytesOf(sample: number, readAhead: boolean): Bytes | undefined {
     const reader = this.#reader;
     this.#isIdle = false;
@@ -45,7 +45,7 @@ export class SampleWindow {
     return bytes;
   }
 
-  /** Counts as waiting for a sample until other `reads` that it needs are done. */
+  /** Treats a cached sample as awaited until the other `reads` that it depends on are done. */
   waitFor(sample: number, reads: Promise<void>): void {
     const awaited = (this.#awaited = { sample, since: performance.now(), hasOwnBytes: true });
     const end = (event: () => void): void => {
@@ -59,7 +59,7 @@ export class SampleWindow {
     );
   }
 
-  /** Lets what is being read come in, and then leaves it to the cache. */
+  /** Lets the current requests finish, and then releases the bytes so that the cache may drop them. */
   releaseWhenLoaded(): void {
     this.#isIdle = true;
     if (this.#hold && this.#reader.file.has(this.#hold)) this.clear();

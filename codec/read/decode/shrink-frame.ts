@@ -12,13 +12,13 @@ export async function shrinkFrame(frame: VideoFrame, size: Size): Promise<VideoF
   const { width, height } = frame.visibleRect!;
   const factor = Math.ceil(Math.max(width, height) / MAX_SIDE);
   const reduced = (length: number): number => Math.max(2, Math.floor(length / factor) & ~1);
-  // A canvas weighs colours by their alpha.
+  // Transparent frames go through a canvas too, because it weights colours by their alpha when it scales.
   if (!isInMemory(frame) || hasAlpha(frame) || Math.min(width, height) < 2 * factor) {
     const small = { width: reduced(size.width), height: reduced(size.height) };
     return drawScaled(frame, small, size);
   }
 
-  // A canvas in memory would convert every pixel to RGB first, which takes as long as decoding them.
+  // The planes are scaled here: a canvas would first convert every pixel to RGB, which takes as long as decoding.
   const format = frame.format!;
   const small = { width: reduced(width), height: reduced(height) };
   const Samples = /P1\d$/.test(format) ? Uint16Array : Uint8Array;

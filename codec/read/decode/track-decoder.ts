@@ -13,18 +13,18 @@ import { DecodedPicture, PacketDecoder } from './packet-decoder.js';
 export interface DecoderEvents {
   /** The receiver closes the picture. */
   output(number: number, picture: DecodedPicture): void;
-  /** The decoder can take more. */
+  /** The decoder has room for more samples. */
   ready(): void;
-  /** Pictures that went in and will never come out. */
+  /** Reports the pictures that were fed but had not been output when a flush finished. */
   lost(pictures: number[]): void;
-  /** The decoder is closed. */
+  /** The decoder has failed, and is closed. */
   error(error: unknown): void;
 }
 
-/** Chunks are stamped with their picture's number, spaced as a plausible frame rate. */
+/** A chunk's timestamp is its picture's number times this, which looks like a plausible frame rate. */
 const MICROSECONDS_PER_PICTURE = 40_000;
 
-/** A decoder that knows where in its track it stands. */
+/** A decoder that keeps track of its position in a video track. */
 export class TrackDecoder {
   readonly kind: DecoderKind;
   readonly costs = new DecoderCosts();
@@ -32,10 +32,10 @@ export class TrackDecoder {
   readonly #events: DecoderEvents;
   readonly #decoder: PacketDecoder;
   #run?: { -readonly [K in keyof DecoderPosition]: DecoderPosition[K] } & { pending: Set<number> };
-  /** How many samples were queued when it last took one in, or have been since. */
+  /** The queue's size at the last `dequeue` event, plus the samples fed since. */
   #queued = 0;
   #lastOrder?: PictureOrder;
-  /** Whether it started on a keyframe of an open group. */
+  /** Whether the decoder started on the keyframe of an open GOP. */
   startedOpen = false;
 
   constructor(track: PictureTrack, kind: DecoderKind, events: DecoderEvents) {
@@ -68,7 +68,7 @@ export class TrackDecoder {
     return this.#run;
   }
 
-  /** How many samples wait to be taken in. */
+  /** How many samples are queued in the decoder. */
   get queueSize(): number {
     return this.#decoder.queueSize;
   }
@@ -93,7 +93,7 @@ export class TrackDecoder {
     this.feed(packet, 'key');
   }
 
-  /** Goes on at a closed group's keyframe without draining the decoder's threads. */
+  /** Continues at a closed GOP's keyframe without a flush or reset, which would drain the decoder's threads. */
   seek(sample: number, packet: DecoderPacket): void {
     this.startedOpen = false;
     Object.assign(this.#run!, { start: sample, firstPicture: 0, next: sample });
@@ -116,7 +116,7 @@ export class TrackDecoder {
     this.#decoder.decode(complete, type, pictureOf[sample] * MICROSECONDS_PER_PICTURE);
   }
 
-  /** Leaves the next sample out. */
+  /** Skips the next sample. */
   skip(): void {
     this.#run!.next++;
   }
@@ -131,7 +131,7 @@ export class TrackDecoder {
         run.pending.clear();
         this.#events.lost(lost);
       },
-      // A reset needs no report, and a failure arrives through `error`.
+      // The flush rejects after a reset, which needs no report, or after a failure, which `error` reports.
       () => {},
     );
   }
@@ -141,7 +141,7 @@ export class TrackDecoder {
     this.#decoder.close();
   }
 
-  /** Opening looks for missing times at a file's start only. */
+  /** Throws on B-frames whose timestamps do not give their order. Opening a file checks only its start for them. */
   #checkOrder({ data }: DecoderPacket): void {
     const { isInOrder, formats, parameterSets } = this.#track;
     if (!isInOrder || parameterSets?.vary) return;
@@ -150,7 +150,7 @@ export class TrackDecoder {
     if (isReordered(before, this.#lastOrder)) throw new UnorderedError();
   }
 
-  /** Where a stream changes its size, the decoder stretches it to the shape that it was set up with. */
+  /** If a stream changes size, the decoder stretches frames to the configured aspect ratio. This undoes that. */
   #withOwnAspect(number: number, picture: DecodedPicture): DecodedPicture {
     const { formats, description, sampleOf } = this.#track;
     const { config, pixelAspect } = formats[description[sampleOf[number]]];

@@ -10,14 +10,14 @@ import type { VideoFile } from '../video-file.js';
 import { NO_PLAN, type PrefetchPlan } from './prefetch.js';
 
 /**
- * A hardware decoder stalls once a few of its frames are held, so any beyond these are copies. Frames
- * that a player is about to show do not count: the decoder goes on as they are shown.
+ * A hardware decoder stalls once a few of its frames are held (https://github.com/w3c/webcodecs/issues/612), so frames
+ * beyond this many are copied. Frames that a player is about to show do not count, as it soon closes them.
  */
 const MAX_LOANS = 3;
 
 /**
- * A copy on the GPU takes 4 bytes a pixel and a software decoder's frame 1.5. With room for fewer than
- * this many of the former, going backwards would decode each group so often that software is quicker.
+ * A copy on the GPU takes 4 bytes a pixel, and a software decoder's frame 1.5. If fewer GPU copies than this fit the
+ * budget, going backwards would decode each GOP so often that a software decoder is quicker.
  */
 const MIN_GPU_COPIES = 12;
 const gpuBytes = ({ width, height }: Size): number => 4 * width * height;
@@ -26,27 +26,27 @@ const fitsFewGpuCopies = (size: Size): boolean =>
 
 const cursors = new Set<Cursor>();
 
-/** One reader's place in a video: it states a plan, and the frames of that plan arrive. */
+/** One reader's position in a video. Given a prefetch plan, it orders the uncached frames from the worker. */
 export class Cursor implements FrameReader, SessionReceiver {
   readonly #sessionId = newId();
   readonly #file: VideoFile;
   readonly #changed: () => void;
   #needed = new Set<number>();
   #wanted = new Set<number>();
-  /** Pictures that the worker owes, and whether each will be a copy. */
+  /** Pictures that have been ordered and have not arrived, and whether each will be a copy. */
   #ordered = new Map<number, boolean>();
   #urgent = false;
   #loans: { picture: number; handles: Loan }[] = [];
   /** A failed picture is not ordered again for as long as it stays in the plan. */
   readonly #failures = new Map<number, FramewellError>();
-  /** Those of them that are ordered all the same. Their failure stands until they have come. */
+  /** Failed pictures that are being retried after an outage. Each still counts as failed until it arrives. */
   readonly #retrying = new Set<number>();
   readonly #backoff?: Backoff;
   #plan?: PrefetchPlan;
 
   /**
-   * `changed` is called when a needed frame has arrived or failed. With a `backoff`, frames that
-   * an outage has failed are ordered again until they come.
+   * `changed` is called when a needed frame has arrived or failed. With a `backoff`, frames that failed because of an
+   * outage are ordered again until they arrive.
    */
   constructor(file: VideoFile, changed: () => void, backoff?: Backoff) {
     this.#file = file;
@@ -109,7 +109,7 @@ export class Cursor implements FrameReader, SessionReceiver {
     worker.tell.order(id, this.#sessionId, { pictures, added, urgent, onward, playing, decoder });
   }
 
-  /** Drops the plan, and the bytes that were being read ahead for it. */
+  /** Drops the plan, and cancels the worker's read-ahead for it. */
   pause(): void {
     const { worker, id } = this.#file;
     this.follow(NO_PLAN);
@@ -122,7 +122,7 @@ export class Cursor implements FrameReader, SessionReceiver {
     });
   }
 
-  /** Of the plan's needed frames only these still are, so the others may leave the cache. */
+  /** Reduces the needed frames to `frames`, so that the cache may drop the others. */
   narrowTo(frames: number[]): void {
     this.#needed = new Set(frames.map((frame) => this.#file.timeline.pictures[frame]));
   }
@@ -131,13 +131,13 @@ export class Cursor implements FrameReader, SessionReceiver {
     return this.#file.store.has(this.#file.timeline.pictures[frame]);
   }
 
-  /** A frame, if it is there. The caller closes it. */
+  /** A frame, if it is cached. The caller closes it. */
   take(frame: number): VideoFrame | undefined {
     const { store, timeline } = this.#file;
     return store.take(timeline.pictures[frame], timeline.stampOf(frame));
   }
 
-  /** Why a frame of the plan will not come. */
+  /** The error, if a frame of the plan has failed. */
   failureOf(frame: number): FramewellError | undefined {
     return this.#failures.get(this.#file.timeline.pictures[frame]);
   }

@@ -7,15 +7,15 @@ interface FrameRequest {
   reject(reason: unknown): void;
 }
 
-/** How many frames of overlapping calls are ordered at a time. */
+/** When many calls are waiting, at most this many frames are ordered at a time. */
 const BATCH = 256;
 
-/** Answers calls for single frames, which may overlap, and decodes ahead of where they lead. */
+/** Answers `frameAt` calls, which may overlap, and prefetches the frames that are likely to be asked for next. */
 export class FrameRequests {
   readonly #file: VideoFile;
   readonly #closed: AbortSignal;
   readonly #cursor: Cursor;
-  /** Who waits for each frame, the oldest call first. */
+  /** The calls waiting for each frame, the oldest call first. */
   readonly #waiting = new Map<number, Set<FrameRequest>>();
   #batch: number[] = [];
   #pattern = AT_REST;
@@ -70,7 +70,7 @@ export class FrameRequests {
   }
 
   #plan(): void {
-    // One sweep from the oldest call on decodes each group once, and lets no call starve.
+    // Sweeping forwards from the oldest call's frame decodes each GOP once, and lets no call starve.
     const [oldest] = this.#waiting.keys();
     const { frameCount } = this.#file.timeline;
     const distance = (frame: number): number => (frame - oldest + frameCount) % frameCount;
@@ -93,7 +93,7 @@ export class FrameRequests {
     if (before > 0 && this.#batch.length === 0 && this.#waiting.size > 0) this.#planSoon();
   }
 
-  /** Returns whether nobody waits for the frame any more. */
+  /** Settles the calls for a frame that has arrived or failed. Returns true if none is left waiting. */
   #settle(frame: number): boolean {
     const failure = this.#cursor.failureOf(frame);
     if (failure) this.#reject(frame, failure);

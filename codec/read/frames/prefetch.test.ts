@@ -5,7 +5,7 @@ import { AT_REST, planFor, reachBack, patternAfter } from './prefetch.js';
 const video = { frameCount: 300, keyFrames: Uint32Array.from(upTo(20), (n) => n * 15) };
 const planAfter = (frames, room = 80) => planFor(frames.reduce(patternAfter, AT_REST), video, room);
 
-describe('looking ahead', () => {
+describe('prefetching', () => {
   it('prepares nothing after a jump', () => {
     expect(planAfter([10, 200])).to.eql({
       need: [200],
@@ -27,7 +27,7 @@ describe('looking ahead', () => {
     expect(planAfter([297, 298]).ahead).to.eql([299]);
   });
 
-  it('prepares the rest of the group and the one before going backwards', () => {
+  it('prepares the rest of the GOP and the one before going backwards', () => {
     expect(planAfter([48, 47]).ahead).to.eql(upTo(17).map((n) => 46 - n));
   });
 

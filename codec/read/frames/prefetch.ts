@@ -5,7 +5,7 @@ export interface AccessPattern {
   readonly frame: number;
   /** 0 after a jump. */
   readonly direction: -1 | 0 | 1;
-  /** Moves since the last one backwards. */
+  /** How many moves the reader has made since it last stepped backwards. */
   readonly sinceBackward: number;
   /** Where the last few jumps started from. */
   readonly jumpOrigins: readonly number[];
@@ -13,17 +13,17 @@ export interface AccessPattern {
 
 /** The frames to have ready. */
 export interface PrefetchPlan {
-  /** Someone is waiting for these or showing them. They are kept whatever the budget. */
+  /** Frames that someone is waiting for or showing. They stay cached even if that exceeds the budget. */
   need: number[];
   /** Likely to be needed next, the soonest first. */
   ahead: number[];
-  /** Whether frames are worth a copy, to stay cached after they have been shown. */
+  /** Whether to copy the frames, so that they can stay cached after they have been shown. */
   keep: boolean;
   /** Whether the reader is heading forwards. */
   onward: boolean;
-  /** Whether it is on the move, and so has first claim to a decoder. */
+  /** Whether the reader is moving through the video, which gives it priority for a decoder. */
   playing: boolean;
-  /** Whether it uses its frames in order and lets go of each, as a player does. */
+  /** Whether the reader uses its frames in order and closes each one, as a player does. */
   inOrder?: boolean;
 }
 
@@ -42,7 +42,7 @@ export const AT_REST: AccessPattern = {
   jumpOrigins: [],
 };
 
-/** A longer move is a jump, which says nothing about the next. */
+/** A move of more frames than this is a jump, which does not predict the next move. */
 const MAX_STEP = 12;
 /** For this many moves after going backwards, a reader is taken to be scrubbing. */
 const SCRUB_MOVES = 60;
@@ -76,17 +76,15 @@ export function planFor(
   if (direction > 0) last = Math.min(frame + FRAMES_AHEAD, frameCount - 1);
   if (direction < 0) last = reachBack(keyFrames, frame, room);
   const [, ...ahead] = span(frame, last);
-  // A copy costs a third of a decoded frame, so only a reader that comes back gets one.
+  // A copy costs a third as much as decoding a frame, so frames are copied only for a reader that revisits them.
   const keep = room > 1 && (sinceBackward < SCRUB_MOVES || jumpOrigins.includes(frame));
   return { need: [frame], ahead, keep, onward: direction > 0, playing: direction !== 0 };
 }
 
 /**
- * The earliest frame to have ready when going backwards from `frame`.
- *
- * Each pass of the decoder starts at a keyframe, so the reach must grow by whole stretches and
- * not frame by frame. A stretch is a group of pictures, or as much of one as fills half the room:
- * one stretch is shown while the one before it is decoded.
+ * The earliest frame to prefetch when going backwards from `frame`. Each pass of the decoder starts at a keyframe, so
+ * the result moves by whole runs and not frame by frame. A run is a GOP, or as much of one as fills half of `room`: one
+ * run is shown while the run before it is decoded.
  */
 export function reachBack(keyFrames: Uint32Array, frame: number, room: number): number {
   const length = Math.min(MAX_RUN_FRAMES, Math.max(1, Math.floor(room / 2)));

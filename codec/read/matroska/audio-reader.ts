@@ -8,12 +8,12 @@ import { SampleList } from './sample-list.js';
 
 type AudioSetup = Pick<AudioTrack, 'config' | 'strippedHeader'>;
 
-/** A packet that is stated to start further than this from the end of the last follows a gap. In seconds. */
+/** A packet whose timestamp is within this many seconds of the previous packet's end follows it without a gap. */
 const JITTER = 0.02;
 
 const HEAD_BYTES = 256 * 1024;
 const [TRACK_NUMBER, CODEC_PRIVATE] = [0xd7, 0x63a2];
-/** By their numbers in a WAV file's header. */
+/** Codec names by their format tag in a WAV header. */
 const COMPANDED: Partial<Record<number, string>> = { 6: 'alaw', 7: 'ulaw' };
 
 /** Mediabunny does not know A-law and µ-law, which Matroska describes with a WAV file's header. */
@@ -36,7 +36,7 @@ export async function configOf(
   };
 }
 
-/** Lists an audio track's packets, on a clock that counts its samples. */
+/** Lists an audio track's packets. Times are counted in audio samples. */
 export class AudioReader implements TrackReader {
   readonly track: InputAudioTrack;
   readonly #setup: AudioSetup;
@@ -50,7 +50,7 @@ export class AudioReader implements TrackReader {
     file: MatroskaFile,
   ): Promise<AudioReader> {
     const description = (config.description as Uint8Array | undefined)?.slice();
-    // Mediabunny has taken the delay off the times. The decoder would trim it from every piece's start.
+    // Clears the pre-skip. Mediabunny has subtracted it from the times, and the decoder would trim it from every chunk.
     if (config.codec === 'opus') description?.fill(0, 10, 12);
     const strippedHeader = await strippedHeaderOf(track, file);
     return new AudioReader(track, { config: { ...config, description }, strippedHeader });

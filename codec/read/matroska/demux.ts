@@ -9,15 +9,15 @@ import { dropZeroedEnd, markLosses } from './losses.js';
 import { readTogether } from './packets.js';
 import { VideoReader } from './video-reader.js';
 
-/** Each read is a message to another thread. */
+/** Reads are large, because each one is a message to another thread. */
 const READ_BYTES = 512 * 1024;
 
 const DECODABLE = /^(mp4a|opus|vorbis|mp3|flac|pcm-|[ua]law)/;
 
-// Faults are reported as errors, not on the host's console.
+// Problems are reported as errors, and not logged to the host's console.
 Logging.level = LogLevel.Silent;
 
-/** Lists the samples of a WebM or Matroska file. Its cues name only some keyframes, so all of it is read. */
+/** Lists the samples of a WebM or Matroska file. The whole file is read, since its cues list only some keyframes. */
 export async function demuxMatroska(file: MatroskaFile | Blob): Promise<Demuxed> {
   const buffered = withBuffer(file instanceof Blob ? fileOf(file) : file);
   const read = (start: number, end: number): Promise<Uint8Array> => buffered.read({ start, end });

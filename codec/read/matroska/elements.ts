@@ -1,4 +1,4 @@
-// Mediabunny reads what it can and says nothing of the rest. These check whether there was a rest.
+// Mediabunny silently skips what it cannot read. These functions detect whether it has skipped anything.
 
 import { readElement, SEGMENT } from '../../../core/formats/ebml.js';
 import type { ByteRange } from '../bytes/byte-source.js';
@@ -13,7 +13,7 @@ const BLOCKS = [0xa1, 0xa3];
 const WINDOW_BYTES = 64 * 1024;
 const HEADER_BYTES = 12;
 
-/** The elements from a place on, going into those that hold blocks. It ends at the first that is none. */
+/** The elements from offset `at` on, descending into the containers of blocks. It stops at an invalid header. */
 async function* elementsFrom(
   file: MatroskaFile,
   at: number,
@@ -48,11 +48,11 @@ export async function isCutOff(file: MatroskaFile, lastEnd = file.size): Promise
     lastEnd = next;
     if (lastEnd >= segmentEnd) break;
   }
-  // What follows is no element, such as the zeros that a loss of power leaves.
+  // The remaining bytes are not an element. They may be the zeros that a power failure leaves.
   return lastEnd + HEADER_BYTES < segmentEnd;
 }
 
-/** Whether whole elements lead from the end of one sample to the block of a later one. */
+/** Whether the bytes between two samples are valid elements, ending in the header of the second sample's block. */
 export async function isIntact(file: MatroskaFile, { start, end }: ByteRange): Promise<boolean> {
   const MAX_BLOCK_HEADER_BYTES = 32;
   let at = start;

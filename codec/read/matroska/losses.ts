@@ -2,12 +2,12 @@ import { lastAtMost } from '../../../core/numbers.js';
 import { firstSamples, rangeOfSample, type Samples, type VideoTrack } from '../tracks/demuxed.js';
 import { isIntact, type MatroskaFile } from './elements.js';
 
-/** The headers between two samples take fewer bytes than this, and a lost block with them takes more. */
+/** The headers between two adjacent samples take fewer bytes than this. A larger gap may hide a lost block. */
 const MAX_HEADER_BYTES = 48;
 
 /**
- * Mediabunny passes over a cluster's damaged part. What follows would be decoded from the wrong
- * pictures, so it is emptied up to the next keyframe. Returns whether there was such a part.
+ * Mediabunny skips the damaged part of a cluster. The samples after it would be decoded from the wrong references, so
+ * their sizes are set to 0 up to the next keyframe. Returns whether any damage was found.
  */
 export async function markLosses(
   video: VideoTrack,
@@ -32,7 +32,7 @@ export async function markLosses(
   return lost.length > 0;
 }
 
-/** Where a file's end was never written, the last block that has a header may have only zeros for its end. */
+/** Drops the last sample if it ends in zeros, as it may when the end of the file was never written. */
 export async function dropZeroedEnd(video: VideoTrack, file: MatroskaFile): Promise<void> {
   const { samples } = video;
   const { end } = rangeOfSample(samples, samples.count - 1);

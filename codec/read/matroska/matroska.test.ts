@@ -67,7 +67,7 @@ describe('a WebM or Matroska file', () => {
 
   // The tone is 0.5 × sin(2π × 440 × t). Half a millisecond out would be an error of 0.6.
   for (const name of ['tone-aac.mkv', 'tone-mp3.mkv', 'tone-vorbis.mkv']) {
-    it(`has audio whose pieces meet to the sample: ${name}`, async () => {
+    it(`has audio whose chunks meet to the sample: ${name}`, async () => {
       const file = keep(await openFile(media(name), {}));
       const from = async (start) => await file.worker.remote.audio(0, file.id, start, start + 0.6);
       for (const start of [0, 0.5, 1, 1.5]) {

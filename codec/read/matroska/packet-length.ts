@@ -1,5 +1,5 @@
-// Matroska rounds its times to milliseconds, and recorders take them from a wall clock. Audio that
-// was placed by them would jump by up to a millisecond wherever two decoded pieces meet.
+// Matroska rounds its timestamps to milliseconds, and recorders take them from a wall clock. Audio placed by those
+// timestamps would jump by up to a millisecond between decoded chunks, so packet lengths are used instead.
 
 import { viewOf } from '../../../core/bytes.js';
 import { pcmSampleBytes } from '../tracks/pcm.js';
@@ -32,7 +32,7 @@ function constantLengths(codec: string, description: Uint8Array): number[] {
   return codec === 'mp3' ? [576, 1152] : [1024, 2048];
 }
 
-/** A packet gives a quarter of its own window and of the one before, and each is short or long. */
+/** A Vorbis packet lasts a quarter of its own window plus a quarter of the previous one. Each is short or long. */
 function vorbisLengths(headers: Uint8Array): number[] {
   const BLOCK_SIZES = 27;
   const exponents = headers[headers.indexOf('v'.charCodeAt(0), 3) + BLOCK_SIZES];

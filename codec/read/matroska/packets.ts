@@ -3,12 +3,12 @@ import { sameBytes } from '../../../core/bytes.js';
 import type { MatroskaFile } from './elements.js';
 
 /**
- * Where a packet's data starts in the file. Mediabunny promises only that these numbers rise, which
- * is why package.json names one version of it.
+ * Where a packet's data starts in the file. Mediabunny's sequence numbers happen to be offsets, but it promises only
+ * that they rise, which is why package.json pins its version.
  */
 export const offsetOf = (packet: EncodedPacket): number => packet.sequenceNumber;
 
-/** Is given one track's packets in the order that they are stored. */
+/** Receives one track's packets in the order that they are stored. */
 export interface TrackReader {
   readonly track: InputTrack;
   add(packet: EncodedPacket): void;
@@ -32,7 +32,7 @@ export async function readTogether(readers: TrackReader[]): Promise<void> {
   }
 }
 
-/** What Mediabunny has put before each of a track's packets, because the file states it only once. */
+/** With Matroska's header stripping: the bytes that the file stores once and Mediabunny prepends to each packet. */
 export async function strippedHeaderOf(
   track: InputTrack,
   file: MatroskaFile,

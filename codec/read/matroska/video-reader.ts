@@ -18,7 +18,7 @@ export class VideoReader implements TrackReader {
   readonly #setup: VideoSetup;
   readonly #bitstream: Bitstream;
   readonly #colour = new SampleList();
-  /** Only those that have alpha. Each one's `time` is the number of its sample. */
+  /** Only the samples that have alpha. Here `time` holds the number of the colour sample. */
   readonly #alpha = new SampleList();
   readonly #invisible = new Set<number>();
 
@@ -63,7 +63,7 @@ export class VideoReader implements TrackReader {
     if (!showsPicture(format.codec, data)) this.#invisible.add(sample);
     if (!sideData.alpha?.length || sideData.alpha.buffer !== data.buffer) return;
     this.#alpha.add({
-      // Both are views of their cluster's bytes.
+      // `data` and `sideData.alpha` are both views of their cluster's bytes.
       offset: offset + sideData.alpha.byteOffset - data.byteOffset,
       size: sideData.alpha.length,
       time: sample,
@@ -85,7 +85,7 @@ export class VideoReader implements TrackReader {
     };
   }
 
-  /** The two streams choose their keyframes apart, and decoding can start only where both can. */
+  /** Colour and alpha have independent keyframes. This clears `sync` wherever only the colour has one. */
   #alphaOf({ count, sync }: Samples): AlphaStream {
     const listed = this.#alpha.samples;
     const [offset, size] = [new Float64Array(count), new Uint32Array(count)];

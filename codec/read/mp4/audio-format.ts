@@ -8,7 +8,7 @@ export interface AudioFormat {
   delay?: number;
 }
 
-/** The fields of an audio sample entry, and what QuickTime's versions 1 and 2 add to them. */
+/** The size of an audio sample entry's fixed fields, and the bytes that QuickTime's versions 1 and 2 add. */
 const FIELD_BYTES = 28;
 const QUICKTIME_BYTES = [0, 16, 36];
 
@@ -18,7 +18,7 @@ export function readAudioFormat(
   timescale: number,
 ): AudioFormat | undefined {
   const fields = viewOf(body);
-  // ISO's version 1 adds nothing, and a file's brand does not tell reliably whose it is.
+  // Unlike QuickTime's, ISO's version 1 adds no fields. The brand is unreliable, so this looks for a child box.
   const version = headerOf(body.subarray(FIELD_BYTES), 0) ? 0 : fields.getUint16(8);
   const children = boxesIn(body.subarray(FIELD_BYTES + (QUICKTIME_BYTES[version] ?? 0)))
     // QuickTime wraps the codec's own box in another.
@@ -26,10 +26,10 @@ export function readAudioFormat(
   const child = (name: string): Uint8Array | undefined =>
     children.find((box) => box.type === name)?.body;
 
-  // Only a hint for compressed audio, which states the true figures in its own headers.
+  // For compressed audio these are only hints: the true values are in the codec's own headers.
   const rate = version === 2 ? fields.getFloat64(32) : fields.getUint16(24);
   const shape = {
-    // The field has no room for 96 kHz.
+    // The 16-bit field overflows at 96 kHz, and then the timescale gives the rate.
     sampleRate: rate > 1 && rate !== timescale % 65_536 ? Math.round(rate) : timescale,
     numberOfChannels: version === 2 ? fields.getUint32(40) : fields.getUint16(16),
   };
@@ -41,7 +41,7 @@ export function readAudioFormat(
   }
   if (type === 'fLaC') {
     const description = Uint8Array.of(...ascii('fLaC'), ...child('dfLa')!.subarray(4, 42));
-    // The blocks after the first are left out.
+    // Marks STREAMINFO as the last metadata block, since the others are left out.
     description[4] |= 0x80;
     return { config: { codec: 'flac', ...shape, description } };
   }
@@ -80,7 +80,7 @@ function readElementaryStream(
   return isAac ? { codec: 'mp4a.40.2', description: length ? description : undefined } : undefined;
 }
 
-/** Ogg's header for MP4's. It states no delay, or the decoder would trim every piece's start. */
+/** Converts MP4's `dOps` to Ogg's OpusHead. The pre-skip is 0, or the decoder would trim every chunk's start. */
 function opusFormat(dOps: Uint8Array): AudioFormat {
   const littleEndian = (start: number, end: number): Uint8Array => dOps.slice(start, end).reverse();
   // prettier-ignore

@@ -9,7 +9,7 @@ import { cutOff, noPicture } from '../tracks/faults.js';
 import { offsetsInMfra, offsetsInSidx } from './fragment-offsets.js';
 import { childrenOf, pruned } from './prune.js';
 
-/** mp4box does not see a track's sample entries. */
+/** `sampleEntries` is added here, because the `stsd` box is not given to mp4box. */
 export type Trak = ISOFile['moov']['traks'][number] & { sampleEntries: RawBox[] };
 export type Moov = Omit<ISOFile['moov'], 'traks'> & { traks: Trak[] };
 export type Moof = ISOFile['moofs'][number];
@@ -27,16 +27,16 @@ export interface Boxes {
 
 /** One read covers a box's header and, in a fragmented file, usually the fragment's index too. */
 const WINDOW_BYTES = 8 * 1024;
-/** The first frame follows an index that comes first, and is requested along with it. */
+/** If the index comes before the media, this much more is requested with it, to get the first frame. */
 const FIRST_FRAME_BYTES = 192 * 1024;
 const FRAGMENTS_AT_ONCE = 16;
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 
-// Faults are reported as errors, not on the host's console.
+// Problems are reported as errors, and not logged to the host's console.
 Log.error = () => {};
 
-// mp4box spells a constant size out once per sample. Uncompressed sound has 48,000 a second.
-// This depends on its internals, which is why package.json names one version of it.
+// mp4box expands a constant sample size into one entry per sample, and uncompressed audio has 48,000 a second. This
+// patch depends on mp4box's internals, which is why package.json pins its version.
 BoxParser.box.stsz.prototype.parse = function (stream: MultiBufferStream): void {
   this.parseFullHeader(stream);
   this.sample_size = stream.readUint32();

@@ -1,4 +1,4 @@
-// WebCodecs' name for a codec, from the box that sets its decoder up. H.264's comes from its stream.
+// Builds WebCodecs' codec string from a codec's configuration box. H.264's is built from its SPS instead.
 
 import { viewOf } from '../../../core/bytes.js';
 

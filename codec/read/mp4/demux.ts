@@ -51,7 +51,7 @@ const tracksOf = ({ moov }: Boxes, handler: string): Trak[] =>
 
 const isAlpha = (trak: Trak): boolean => trak.mdia.hdlr.name === ALPHA_TRACK_NAME;
 
-/** The film among covers, stills, chapter thumbnails and tracks that are switched off. */
+/** Picks the main video track over cover art, stills, chapter thumbnails and disabled tracks. */
 function chooseVideoTrack(boxes: Boxes): Trak {
   const traks = tracksOf(boxes, 'vide');
   const candidates = traks
@@ -63,7 +63,7 @@ function chooseVideoTrack(boxes: Boxes): Trak {
   throw traks.length > 0 && boxes.moov.mvex ? cutOff() : noPicture();
 }
 
-/** A converted video's. It no longer fits once another program has encoded the film anew. */
+/** A converted video's alpha track. It is ignored if its times differ from the colour's, as after re-encoding. */
 function readAlpha(boxes: Boxes, colour: Samples): (AlphaStream & Samples) | undefined {
   const trak = tracksOf(boxes, 'vide').slice(1).find(isAlpha);
   if (!trak) return undefined;
@@ -86,7 +86,7 @@ function readAudio(boxes: Boxes): Demuxed['audio'] {
       const track = readAudioTrack(boxes, trak);
       if (track) return track;
     } catch {
-      // Damaged sound is reported when it is played, and leaves the picture alone.
+      // Damaged audio must not stop the video from opening. It is reported when it is played.
     }
     unreadable ??= trak.sampleEntries[0]?.type ?? 'unknown';
   }
@@ -98,7 +98,7 @@ function readAudioTrack(boxes: Boxes, trak: Trak): AudioTrack | undefined {
   const format = readAudioFormat(trak.sampleEntries[0], timescale);
   if (!format || timescale === 0) return undefined;
   const { config, delay = 0 } = format;
-  // Opus states its delay itself, for files that have no edit list to do so.
+  // Opus's header states the encoder's delay, which is applied here if the edit list does not.
   const edits = readEdits(boxes.moov, trak).edits.map((edit) =>
     edit.from === 0 ? { ...edit, from: delay * timescale } : edit,
   );

@@ -13,7 +13,7 @@ const typeAt = (bytes: Bytes, at: number): string =>
 const numberAt = (view: DataView, at: number, width: number): number =>
   width === 8 ? Number(view.getBigUint64(at)) : view.getUint32(at);
 
-/** From a segment index, which ends at `end` in its file. */
+/** The fragment offsets in a segment index (`sidx`), which ends at offset `end` in the file. */
 export function offsetsInSidx(sidx: Bytes, end: number): number[] {
   const view = viewOf(sidx);
   const width = sidx[8] === 1 ? 8 : 4;
@@ -26,7 +26,7 @@ export function offsetsInSidx(sidx: Bytes, end: number): number[] {
   return offsets;
 }
 
-/** From the first track's table in the random access box at a file's end. */
+/** The fragment offsets in the first track's table of the random access box (`mfra`) at the file's end. */
 export async function offsetsInMfra(file: CachedFile): Promise<number[]> {
   const end = file.size;
   const mfro = await file.read({ start: end - MFRO_BYTES, end });

@@ -1,5 +1,5 @@
-// Copies out the boxes of an index that the kit uses. mp4box believes every size
-// and count that it reads, so it is given only these, with sizes and counts that fit.
+// Copies only the index boxes that the kit uses. mp4box trusts every size and count that it reads, so it is given only
+// these boxes, after their sizes and counts have been checked.
 
 import { boxesIn, type RawBox } from '../../../core/formats/boxes.js';
 import { joinBytes, viewOf } from '../../../core/bytes.js';
@@ -17,7 +17,7 @@ const USED_CHILDREN: Partial<Record<string, string[]>> = {
   traf: ['tfhd', 'tfdt', 'trun'],
 };
 
-/** For each table: where its count is, and how many bytes lie between that and the rows, and in a row. */
+/** For each table: the offset of its row count, the bytes between the count and the rows, and the size of a row. */
 const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: number, row: number]>> =
   {
     stts: () => [4, 0, 8],
@@ -34,7 +34,7 @@ const TABLES: Partial<Record<string, (body: DataView) => [at: number, gap: numbe
 
 const bitsIn = (flags: number): number => flags.toString(2).replaceAll('0', '').length;
 
-/** A container's children, with any that one of them has taken in by claiming too large a size. */
+/** A container's children, including any that a sibling has swallowed by claiming too large a size. */
 export function childrenOf({ type, body }: RawBox): RawBox[] {
   const isUsed = (box: RawBox): boolean => USED_CHILDREN[type]?.includes(box.type) ?? false;
   return boxesIn(body).flatMap((child) =>

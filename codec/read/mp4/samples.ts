@@ -22,7 +22,7 @@ export function countSamples({ fragments }: Boxes, trak: Trak): number {
 /** Expands a track's run-length tables and its fragments into one flat table. */
 export function readSamples(boxes: Boxes, trak: Trak): Samples {
   const count = countSamples(boxes, trak);
-  // Samples of one size need no table, so nothing else bounds their number.
+  // Samples of a constant size have no table, so only the file's size limits their count.
   if (count > boxes.fileSize) throw damagedIndex();
   const samples = emptySamples(count);
   const { stbl } = trak.mdia.minf;
@@ -32,7 +32,7 @@ export function readSamples(boxes: Boxes, trak: Trak): Samples {
   return samples;
 }
 
-/** The same for uncompressed audio, whose tables count single frames. These are joined into packets. */
+/** Like `readSamples`, for uncompressed audio. Its tables list single audio frames, which are joined into packets. */
 export function readPcmSamples(
   boxes: Boxes,
   trak: Trak,
@@ -64,7 +64,7 @@ export function readPcmSamples(
   return firstSamples(samples, packet);
 }
 
-/** The runs of samples that lie together in the file. */
+/** The track's chunks: runs of samples that are contiguous in the file. */
 function* chunksOf(stbl: Stbl): Generator<{ offset: number; count: number; description: number }> {
   const { first_chunk, samples_per_chunk, sample_description_index } = stbl.stsc;
   let row = 0;
@@ -112,7 +112,7 @@ function timeSamples(samples: Samples, stbl: Stbl): number {
   return clock;
 }
 
-/** A table that ends early carries on with its last value. */
+/** Expands a run-length table. If the table ends early, its last value is repeated. */
 function expand(target: Uint32Array | Int32Array, counts: number[], values: number[]): void {
   let at = 0;
   counts.forEach((count, row) => target.fill(values[row], at, (at += count)));
@@ -157,7 +157,7 @@ function addFragments(
           const flags = first ? run.first_sample_flags : (run.sample_flags[i] ?? usualFlags ?? 0);
           samples.offset[sample] = offset - size;
           samples.size[sample] = size;
-          // Writers put negative shifts into the unsigned field as well.
+          // Muxers write negative composition offsets into the unsigned field too.
           samples.time[sample] = clock + (run.sample_composition_time_offset[i] | 0);
           samples.duration[sample] = run.sample_duration[i] ?? usualDuration ?? 0;
           samples.sync[sample] = flags & NOT_SYNC ? 0 : 1;

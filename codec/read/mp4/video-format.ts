@@ -10,7 +10,7 @@ import { av1Codec, hevcCodec, vp9Codec } from './codec-string.js';
 
 type Children = Partial<Record<string, Uint8Array>>;
 
-/** Reads a track's descriptions. */
+/** Reads a track's sample descriptions. */
 export function readVideoFormats(moov: Moov, trak: Trak): StoredFormat[] {
   const orientation = orientationOf(trak.tkhd.matrix, moov.mvhd.matrix);
   return trak.sampleEntries.map(({ type, body }) => {
@@ -43,7 +43,7 @@ function codecOf(
   throw unsupportedCodec(type);
 }
 
-/** A pixel's width over its height, from the first of two places that states one. */
+/** A pixel's width over its height, from `pasp` or else from the track header's size. */
 function pixelAspect(stored: Size, { pasp }: Children, { tkhd }: Trak): number | undefined {
   const isAspect = (aspect: number): boolean => aspect > 0 && aspect < Infinity;
   const stated = pasp?.length === 8 ? viewOf(pasp).getUint32(0) / viewOf(pasp).getUint32(4) : 0;
@@ -51,7 +51,7 @@ function pixelAspect(stored: Size, { pasp }: Children, { tkhd }: Trak): number |
 
   const [width, height] = [tkhd.width >>> 16, tkhd.height >>> 16];
   const stretch = (width * stored.height) / (height * stored.width);
-  // Some writers store the size after rotation here, which is no stretch.
+  // Some muxers store the rotated size in the track header, which does not mean that pixels are stretched.
   const turned = width === stored.height && height === stored.width;
   return isAspect(stretch) && stretch !== 1 && !turned ? stretch : undefined;
 }

@@ -1,26 +1,26 @@
 import { clamp, nearestFirst } from '../../../core/numbers.js';
 
-/** Where a player whose time is jumping stands, and where it is heading. */
+/** The position and velocity of a player that is being dragged. */
 export interface DragPosition {
   frame: number;
   /** False once the time has slowed or stopped. */
   moving: boolean;
   /** In frames a millisecond. */
   velocity: number;
-  /** The frames of the player's clip. */
+  /** The first and last frames of the player's clip. */
   first: number;
   last: number;
 }
 
 interface StillFrames {
   keyFrames: Uint32Array;
-  /** Whether frames between the keyframes can be had too. */
+  /** Whether previews can also be made of the frames between keyframes. */
   everyFrame: boolean;
 }
 
 export const DRAW_MS = 1000 / 60;
 
-/** The pictures to have for so many `draws`, of which the first is `lead` milliseconds from now. */
+/** The frames that the drag will reach in `draws` screen refreshes, starting `lead` milliseconds from now. */
 export function framesOnPath(
   drag: DragPosition,
   stills: StillFrames,
@@ -28,7 +28,7 @@ export function framesOnPath(
   draws: number,
 ): number[] {
   const { frame, velocity, first, last } = drag;
-  // From a group a draw on, the nearest keyframe is as good as the frame itself, and far cheaper.
+  // At one GOP per refresh or faster, the nearest keyframe is as good as the exact frame, and far cheaper.
   const gopFrames = stills.keyFrames.at(1) ?? Infinity;
   const isSlow = stills.everyFrame && Math.abs(velocity) * DRAW_MS < gopFrames;
   const frames = Array.from({ length: draws }, (_, draw) => {
@@ -38,7 +38,7 @@ export function framesOnPath(
   return [...new Set(frames)].filter((each) => each !== undefined);
 }
 
-/** The clip's keyframes, the nearest to one of its frames first. */
+/** The clip's keyframes, the nearest to `frame` first. */
 export function* keyFramesNear(
   { first, last }: DragPosition,
   keyFrames: Uint32Array,

@@ -9,20 +9,20 @@ import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { embeddedSource, type StillSource } from './still-source.js';
 
-/** What a converted video carries. */
+/** The preview pictures and audio peaks that a converted video carries. */
 export interface EmbeddedPreview {
-  /** A very lean video has no room for them. `thumbnailHeight` is the most that they are good for. */
+  /** Absent in a video of very low bit rate. `thumbnailHeight` is the tallest thumbnail that they are good for. */
   pictures?: StillSource & { thumbnailHeight: number };
   peaks: ByteRange;
 }
 
-/** The first request also brings the decoder's set-up and the coarsest pictures. */
+/** The first request reads this far past the index, to get the decoder's description and the coarsest pictures. */
 const FIRST_PICTURES_BYTES = 64 * 1024;
-/** Pictures in longer groups than this are compressed so hard that they leave small changes out. */
+/** A preview with longer GOPs is compressed so hard that it omits small changes, so thumbnails do not use it. */
 const MAX_THUMBNAIL_GOP_FRAMES = 30;
 const BT709 = { matrix: 'bt709', primaries: 'bt709', transfer: 'bt709', fullRange: false } as const;
 
-/** Reads the index of the preview at `start`. Undefined if what is there is not one for this many frames. */
+/** Reads the index of the preview at `start`. Undefined if there is no valid preview for `frameCount` frames. */
 export async function readEmbeddedPreview(
   file: CachedFile,
   start: number,

@@ -3,7 +3,7 @@ import { cache, frameBytes, type Cached } from '../cache.js';
 
 /** The previews of one video that the page has, by frame. They count towards the memory budget. */
 export class PreviewStore {
-  /** Called when a preview has come. */
+  /** Called when a preview has arrived. */
   readonly listeners = new Set<() => void>();
   readonly #entries = new Map<number, Required<Cached>>();
   readonly #ascending: number[] = [];
@@ -13,7 +13,7 @@ export class PreviewStore {
     this.#dropped = dropped;
   }
 
-  /** Takes a preview over. */
+  /** Takes ownership of `preview`. */
   add(frame: number, preview: VideoFrame): void {
     if (this.#entries.has(frame)) return preview.close();
     const entry: Required<Cached> = {
@@ -40,7 +40,7 @@ export class PreviewStore {
     return nearestFirst(this.#ascending, frame);
   }
 
-  /** A new handle on a preview that is here. The caller closes it. */
+  /** A new VideoFrame for a preview, which must be in the store. The caller closes it. */
   take(frame: number, stamp: VideoFrameInit): VideoFrame {
     const entry = this.#entries.get(frame)!;
     cache.use(entry);

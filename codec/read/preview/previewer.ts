@@ -9,9 +9,9 @@ import { StillDecoder, type StillSource } from './still-source.js';
 
 /** What the previewers of one video share. */
 export interface PreviewOutput {
-  /** The video's, as displayed. */
+  /** The video's display size. */
   readonly size: Size;
-  /** Frames that the page has, that are on their way to it, or that cannot be decoded. */
+  /** Frames not to decode again: the page has their preview, or soon will, or they cannot be decoded. */
   readonly made: Set<number>;
   /** The receiver closes the preview. */
   deliver(frame: number, preview: VideoFrame): void;
@@ -22,12 +22,12 @@ const MAX_FETCHES = 5;
 const FETCHED_DRAWS = 8;
 const MAX_HOLDS = 2 * FETCHED_DRAWS;
 const MAX_KEYFRAME_DECODERS = 4;
-/** How many keyframes are looked at for one whose bytes are here. */
+/** How many nearby keyframes are checked for cached bytes when the expected frame's are missing. */
 const KEYFRAMES_SEARCHED = 64;
 
 /**
- * Makes previews ahead of one player's drag. Fetching and decoding each aim at where the time will
- * be when they are done, going by how long they have been taking.
+ * Makes previews ahead of one player's drag. Fetching and decoding each target the frame that the drag will have
+ * reached when they finish, estimated from how long they have recently taken.
  */
 export class Previewer {
   readonly #source: StillSource;
@@ -35,7 +35,7 @@ export class Previewer {
   readonly #decoders: StillDecoder[];
   readonly #idle: StillDecoder[];
   readonly #fetches = new Set<AbortController>();
-  /** On what was fetched last, which a full cache would drop before it is decoded. */
+  /** Holds on the latest fetches, which a full cache would otherwise drop before they are decoded. */
   readonly #fetched: Hold[] = [];
   #coarse?: Hold;
   #drag?: DragPosition & { at: number };
@@ -55,7 +55,7 @@ export class Previewer {
     const { coarse, reader } = this.#source;
     const wasMoving = this.#drag?.moving;
     this.#drag = { ...drag, at: performance.now() };
-    // The exact frame needs the connection now.
+    // Once the drag stops, the connection is needed for the exact frame.
     if (wasMoving && !drag.moving) this.#stopFetching();
     if (drag.moving && coarse) this.#coarse ??= reader.file.hold(coarse, () => this.#work());
     this.#work();
@@ -104,7 +104,7 @@ export class Previewer {
     const ranges = this.#source.rangesOf(frame);
     const holds = ranges.map((range) => file.hold(range));
     const reads = ranges.map((range) => file.load(range, stop.signal));
-    // The exact frame reports what is wrong.
+    // A failure is ignored here. The request for the exact frame will report it.
     const hasCome = await Promise.all(reads).then(Boolean, () => false);
     this.#fetches.delete(stop);
     const isUseful = hasCome && !stop.signal.aborted;
@@ -141,7 +141,7 @@ export class Previewer {
   }
 }
 
-/** One slow answer must not send the aim far ahead. */
+/** A moving average. Each value is capped, so that one slow request does not put the target far ahead. */
 function smoothed(mean: number, ms: number): number {
   return mean === 0 ? Math.min(ms, 200) : mean + (Math.min(ms, 500) - mean) * 0.2;
 }

@@ -17,7 +17,7 @@ export class StillReader {
   readonly #pool: DecoderPool;
   readonly #output: PreviewOutput;
   readonly #keyframes: StillSource;
-  /** By player. A previewer starts once it is known where its pictures come from. */
+  /** By player id. `previewer` is set once it is known whether the file has an embedded preview. */
   readonly #drags = new Map<number, { drag: DragPosition; previewer?: Previewer }>();
   #embedded?: Promise<EmbeddedPreview | undefined>;
 
@@ -38,7 +38,7 @@ export class StillReader {
     const entry = Object.assign(this.#drags.get(player) ?? { drag }, { drag });
     this.#drags.set(player, entry);
     if (!entry.previewer) {
-      // If the index fails to come, this drag uses keyframes and the next one asks again.
+      // If the preview's index cannot be fetched, this drag uses keyframes and the next drag tries again.
       const embedded = await this.#findEmbedded().catch(() => undefined);
       if (this.#drags.get(player) !== entry) return;
       const source = embedded?.pictures ?? this.#keyframes;
@@ -52,7 +52,7 @@ export class StillReader {
     this.#drags.delete(player);
   }
 
-  /** The page no longer has this preview. */
+  /** Called when the page has dropped a preview, so that it can be made again. */
   forget(frame: number): void {
     this.#output.made.delete(frame);
   }
@@ -64,7 +64,7 @@ export class StillReader {
     const source = isEnough ? small : this.#keyframes;
     const { keyFrames, reader } = source;
     if (isEnough || keyFrames.includes(frame)) {
-      // Left to itself, the decoder would request the whole group.
+      // Only this frame's bytes are loaded. The decode session would otherwise request the whole GOP.
       await Promise.all(source.rangesOf(frame).map((range) => reader.file.load(range, signal)));
     }
     signal.throwIfAborted();
@@ -72,7 +72,7 @@ export class StillReader {
     signal.addEventListener('abort', () => decoder.close());
     const picture = await decoder.decode(frame).finally(() => decoder.close());
     try {
-      // A stream may change its shape on the way.
+      // A stream may change its size midway. Such a picture is fitted inside the thumbnail.
       const isOther = !isEnough && !sameSize(sizeOf(picture), this.#output.size);
       return bitmapOf(picture, size, isOther ? fitInside(sizeOf(picture), size) : undefined);
     } finally {

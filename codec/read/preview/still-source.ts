@@ -6,15 +6,15 @@ import { SampleReader } from '../decode/sample-reader.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 import type { IndexedVideo } from '../tracks/read-pictures.js';
 
-/** Where single pictures for previews and thumbnails come from. It counts in the video's frames. */
+/** A source of single pictures for previews and thumbnails. Frame numbers are those of the video. */
 export interface StillSource {
   readonly track: PictureTrack;
   readonly reader: SampleReader;
   readonly keyFrames: Uint32Array;
-  /** Set for an embedded preview, whose every frame is cheap. Otherwise only keyframes are. */
+  /** The bytes of an embedded preview's coarse keyframes. If set, every frame is cheap to decode, not only keyframes. */
   readonly coarse?: ByteRange;
   pictureOf(frame: number): number;
-  /** The bytes that one of the cheap frames takes. */
+  /** The byte ranges needed to decode a keyframe, or any frame of an embedded preview. */
   rangesOf(frame: number): ByteRange[];
 }
 
@@ -32,7 +32,7 @@ export function keyframeSource(
   };
 }
 
-/** The `track`'s pictures are the video's frames. `coarse` has its keyframes, the coarsest first. */
+/** `track` has one picture for each frame of the video. `coarse` holds its keyframes, the coarsest first. */
 export function embeddedSource(
   file: CachedFile,
   track: PictureTrack,
@@ -48,7 +48,7 @@ export function embeddedSource(
     rangesOf(frame) {
       const key = Math.max(0, track.sync.lastIndexOf(1, frame));
       if (key === frame) return [reader.rangeOf(key)];
-      // One request for the whole group serves its other frames too.
+      // One request for the whole GOP serves its other frames too.
       const next = track.sync.indexOf(1, frame);
       return [reader.rangeOf(key), reader.rangeOf(key + 1, (next < 0 ? track.count : next) - 1)];
     },

@@ -14,7 +14,7 @@ type MakeThumbnail = (frame: number, size: Size, signal?: AbortSignal) => Promis
 const MAX_RUNNING = 4;
 const MAX_SIDE = 16_384;
 
-/** Has one video's thumbnails made, a few at a time and in the order that they were asked for. */
+/** Queues the thumbnail requests for one video, and runs a few at a time in the order that they were made. */
 export class ThumbnailRequests {
   readonly #video: Size;
   readonly #make: MakeThumbnail;

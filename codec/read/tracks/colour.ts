@@ -33,7 +33,7 @@ const TRANSFERS: ColourNames = {
   18: 'hlg',
 };
 
-/** Those of the tags that WebCodecs has a name for. */
+/** The tags under their WebCodecs names. A tag that has no such name is undefined. */
 export function colourNamesOf(tags: ColourTags): VideoColorSpaceInit {
   // The DOM typings lack the wide-gamut and HDR names, which Chrome has.
   return {
@@ -45,10 +45,9 @@ export function colourNamesOf(tags: ColourTags): VideoColorSpaceInit {
 }
 
 /**
- * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override
- * it. WebCodecs takes all untagged video for BT.709, where Chrome's player takes it for BT.601
- * below 720 lines, and VP9 and AV1 at any size. That concerns the matrix only: `drawImage` takes
- * BT.601's primaries for BT.709's.
+ * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override it. WebCodecs assumes
+ * BT.709 for all untagged video, but Chrome's `<video>` assumes BT.601 below 720 lines, and for VP9 and AV1 at any
+ * size. This follows `<video>` for the matrix only, since `drawImage` treats BT.601 primaries as BT.709.
  */
 export function colourSpaceOf({
   colour: stated,

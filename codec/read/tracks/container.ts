@@ -14,7 +14,7 @@ const OTHER_CONTAINERS: [name: string, signature: RegExp][] = [
   ['a GIF', /^GIF8/],
 ];
 
-/** What a file that starts with `head` is. For anything else it throws, saying what it is instead. */
+/** Identifies the container from a file's first bytes. For any other format it throws an error that names it. */
 export function containerOf(head: Uint8Array): 'mp4' | 'matroska' {
   if (head.length === 0) {
     throw new FramewellError('empty-file', 'The file is empty. Save, copy or download it again.');

@@ -24,7 +24,7 @@ export interface Samples extends SampleRanges {
   readonly description: Uint8Array;
 }
 
-/** One description of a video track. Its size is the stored one. */
+/** One sample description of a video track. The size is as stored, before rotation and pixel aspect. */
 export interface StoredFormat extends Size {
   codec: string;
   description?: Uint8Array;
@@ -38,14 +38,14 @@ interface MediaTrack {
   samples: Samples;
   /** Ticks per second. */
   timescale: number;
-  /** What every sample starts with, if the file leaves that out. */
+  /** The bytes to prepend to every sample, if the file uses Matroska's header stripping. */
   strippedHeader?: Uint8Array;
 }
 
 /** A second stream whose luma is the alpha of the first, sample for sample. A size of 0 means opaque. */
 export interface AlphaStream extends SampleRanges {
   format: StoredFormat;
-  /** Whether the first stream's colours are multiplied by it. */
+  /** Whether the first stream's colours are premultiplied by this alpha. */
   premultiplied: boolean;
 }
 
@@ -60,17 +60,17 @@ export interface VideoTrack extends MediaTrack {
 export interface AudioTrack extends MediaTrack {
   /** Uncompressed audio has one of the names in pcm.ts as its codec. */
   config: AudioDecoderConfig;
-  /** They hide the encoder's delay and its padding. */
+  /** The edits hide the encoder's delay and its padding. */
   edits: Edit[];
 }
 
 export interface Demuxed {
   video: VideoTrack;
-  /** Only its format's name, if WebCodecs has no such codec. */
+  /** A string with the format's name, if WebCodecs has no such codec. */
   audio?: AudioTrack | string;
-  /** Why the tracks are not whole. */
+  /** Set if samples are missing, and says why. */
   loss?: 'cut-off' | 'damaged';
-  /** Where a preview would be, if the file may be a converted video. */
+  /** The offset at which an embedded preview would start, if the file may be a converted video. */
   previewStart?: number;
 }
 

@@ -10,7 +10,7 @@ export interface Edit {
 
 export interface EditList {
   edits: Edit[];
-  /** Edits' lengths are rounded to the file's coarser clock, so ends are only this precise. */
+  /** An edit's length is rounded to the file's coarser timescale, so its end is precise to this many track ticks. */
   precision: number;
 }
 
@@ -27,8 +27,8 @@ export interface ShownFrames {
 export const WHOLE_TRACK: Edit = { at: 0, from: 0, to: Infinity };
 
 /**
- * Applies an edit list to pictures with the ascending `times`, of which those before `first`
- * cannot be decoded. As in ffmpeg and Chrome, an edit shows the pictures that start inside it.
+ * Applies an edit list to pictures that start at the ascending `times`. Pictures before `first` cannot be decoded and
+ * are left out. As in ffmpeg and Chrome, an edit shows the pictures that start inside it.
  */
 export function applyEdits(
   times: Float64Array,

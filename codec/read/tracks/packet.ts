@@ -3,7 +3,7 @@ import type { DecoderPacket } from '../bitstream/bitstream.js';
 import type { SampleRanges } from './demuxed.js';
 import type { PictureTrack } from './picture-track.js';
 
-/** `bytes` are the sample's in the file. */
+/** Turns a sample's `bytes`, as stored in the file, into the packet that a decoder takes. */
 export function packetOf(track: PictureTrack, sample: number, bytes: Uint8Array): DecoderPacket {
   const { parts, strippedHeader } = track;
   const partOf = ({ offset, size }: SampleRanges): Uint8Array =>

@@ -4,7 +4,7 @@ import type { CachedFile } from '../bytes/cached-file.js';
 import type { Samples, VideoTrack } from './demuxed.js';
 import type { PictureFormat } from './picture-format.js';
 
-/** Parameter sets come before a sample's picture, and after at most an encoder's note. */
+/** Parameter sets lie within this many bytes of a sample's start: at most an encoder's SEI note precedes them. */
 const HEAD_BYTES = 4096;
 const READS_AT_ONCE = 6;
 
@@ -12,15 +12,15 @@ type SampleTable = Pick<Samples, 'offset' | 'size' | 'sync' | 'description'> &
   Pick<VideoTrack, 'strippedHeader'> & { readonly formats: PictureFormat[] };
 
 /**
- * Knows which parameter sets are in force at a keyframe of H.264 or HEVC. Where videos were joined
- * without encoding, those of the later ones are in their samples, and not in every keyframe.
+ * Tracks which parameter sets apply at each H.264 or HEVC keyframe. In a file joined from several videos without
+ * re-encoding, the later videos' sets are inside their samples, and not every keyframe repeats them.
  */
 export class ParameterSets {
   readonly #track: SampleTable;
   readonly #file: CachedFile;
-  /** What each keyframe that has been looked at carries. */
+  /** The sets carried by each keyframe that has been inspected, or undefined if it carries none. */
   readonly #carried = new Map<number, Uint8Array | undefined>();
-  /** By keyframe. Undefined once it is done. */
+  /** The searches by keyframe. The value is undefined once a search has finished. */
   readonly #searches = new Map<number, Promise<void> | undefined>();
   #vary = false;
   #changesMidStream = false;
@@ -30,14 +30,14 @@ export class ParameterSets {
     this.#file = file;
   }
 
-  /** Whether any have been seen that differ from the track's description. */
+  /** Whether any sets have been seen that differ from those in the track's description. */
   get vary(): boolean {
     return this.#vary;
   }
 
   /**
-   * Reads earlier keyframes, if starting on this one takes that. Joining programs put the sets into
-   * every IDR picture, so a closed group needs a search only in a file that is known to change them.
+   * Reads earlier keyframes for this one's sets, or returns undefined if there is no need. Programs that join videos
+   * put the sets in every IDR picture, so a closed GOP needs a search only if the file is known to change them.
    */
   search(sample: number, { kind, data }: DecoderPacket): Promise<void> | undefined {
     if (this.#note(sample, data)) return undefined;
@@ -55,7 +55,7 @@ export class ParameterSets {
     return search;
   }
 
-  /** A keyframe with the sets that it needs. Other samples come back as they are. */
+  /** Prepends the sets that a keyframe needs, if it lacks them. Other samples are returned unchanged. */
   complete(sample: number, packet: DecoderPacket): DecoderPacket {
     if (!isKey(packet.kind) || this.#note(sample, packet.data) || !this.#vary) return packet;
     const carrier = this.#keyframesBefore(sample).find((key) => this.#carried.get(key));
@@ -96,7 +96,7 @@ export class ParameterSets {
     return this.#track.formats[this.#track.description[sample]].bitstream;
   }
 
-  /** The nearest first. Those that decoding has failed to start on count too. */
+  /** The nearest first. This includes keyframes whose `sync` flag was cleared because decoding failed to start there. */
   *#keyframesBefore(sample: number): Generator<number> {
     const { sync, description } = this.#track;
     for (let n = sample - 1; description[n] === description[sample]; n--) {

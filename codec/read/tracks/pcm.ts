@@ -1,5 +1,5 @@
-// Uncompressed audio, under WebCodecs' names and with `be` added where it is big-endian. WebCodecs
-// decodes no big-endian audio, and 24 bits crash the page in Chrome 156, so it is given all of it as floats.
+// Uncompressed audio has WebCodecs' codec names, with `be` appended for big-endian. WebCodecs decodes no big-endian
+// audio, and 24-bit audio crashes the page in Chrome 156, so every format is converted to floats first.
 
 import { viewOf } from '../../../core/bytes.js';
 
@@ -20,13 +20,13 @@ const KINDS: Partial<Record<string, ReadSample>> = {
 const readerOf = (codec: string): ReadSample | undefined =>
   KINDS[/^pcm-(\w\d+)/.exec(codec)?.[1] ?? ''];
 
-/** `kind` is `u`, `s` or `f`. Undefined for one that is not known. */
+/** `kind` is `u` (unsigned), `s` (signed) or `f` (float). Returns undefined for an unknown format. */
 export function pcmCodec(kind: string, bits: number, isBigEndian: boolean): string | undefined {
   const codec = `pcm-${kind}${bits}${isBigEndian ? 'be' : ''}`;
   return readerOf(codec) && codec;
 }
 
-/** The size of one sample of one channel. Undefined for a codec whose packets hold many. */
+/** The bytes in one sample of one channel. Undefined for a compressed codec. */
 export function pcmSampleBytes(codec: string): number | undefined {
   if (codec === 'ulaw' || codec === 'alaw') return 1;
   return readerOf(codec) && parseInt(codec.slice('pcm-s'.length)) / 8;
@@ -34,7 +34,7 @@ export function pcmSampleBytes(codec: string): number | undefined {
 
 export const codecForDecoder = (codec: string): string => (readerOf(codec) ? 'pcm-f32' : codec);
 
-/** A packet as `decodersCodec` takes it. */
+/** Converts a packet to the format that `codecForDecoder` names. */
 export function packetForDecoder(codec: string, packet: Uint8Array): Uint8Array | Float32Array {
   const read = readerOf(codec);
   if (!read) return packet;
@@ -47,7 +47,7 @@ export function packetForDecoder(codec: string, packet: Uint8Array): Uint8Array 
   return samples.map((_, n) => read(view, n * size, isLittleEndian));
 }
 
-/** Decoded sound. */
+/** Decoded audio. */
 export interface Pcm {
   sampleRate: number;
   channels: Float32Array<ArrayBuffer>[];

@@ -18,7 +18,7 @@ const H264_LEVELS = [10, 11, 12, 13, 20, 21, 22, 30, 31, 32, 40, 41, 42, 50, 51,
 const VP9_LEVELS = [10, 11, 20, 21, 30, 31, 40, 41, 50, 51, 52, 60, 61, 62];
 const USUAL_LEVEL = 41;
 
-/** `reorderDepth` is by how many pictures the track's times reorder them. */
+/** `reorderDepth` is how many pictures a decoder must hold back, according to the track's timestamps. */
 export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): PictureFormat {
   const format = stored.codec.startsWith('avc') ? h264Format(stored, reorderDepth) : stored;
   const { description, pixelAspect = 1, orientation } = format;
@@ -40,7 +40,7 @@ export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): Pic
   return { config, pixelAspect, bitstream, ...turned(displayed, orientation) };
 }
 
-/** Decoders ignore a level, but WebCodecs refuses one that it does not know. Chrome itself records with 0. */
+/** Decoders ignore the level, but WebCodecs refuses an unknown one. Chrome's own recordings state level 0. */
 const knownLevel = (level: number, known: number[]): number =>
   known.includes(level) ? level : USUAL_LEVEL;
 

@@ -4,25 +4,26 @@ import type { CachedFile } from '../bytes/cached-file.js';
 import { rangeOfSample, type Samples } from './demuxed.js';
 
 /**
- * How much of a file's start is searched for reordered pictures. B-frames begin within a few samples
- * unless the picture stands still, and a stream that does not announce any seldom has them.
+ * How much of a file's start is searched for B-frames: in bytes, by whether the SPS announces them, and in samples.
+ * They begin within a few samples unless the picture is static, and a stream that announces none seldom has any.
  */
 const PROBED = { announced: 2048 * 1024, unannounced: 128 * 1024, fewest: 3, most: 256 };
 
-/** The places in a list, by ascending value. */
+/** The indexes of `values`, sorted by ascending value. */
 export function ascendingOrder(values: Float64Array): Uint32Array {
   // An array's sort is linear on a list that is nearly in order. A typed array's is not.
   return Uint32Array.from(Array.from(values.keys()).sort((a, b) => values[a] - values[b]));
 }
 
-/** By how many pictures a decoder must lag to give them in this order. */
+/** How many pictures a decoder must hold back to output them in this order. */
 export function reorderDepthOf(sampleOf: Uint32Array): number {
   return sampleOf.reduce((depth, sample, picture) => Math.max(depth, sample - picture), 0);
 }
 
 /**
- * For a track whose times follow its samples: the order that its stream shows them in, if that is
- * another. Programs that wrap a bare stream write such files. Finding it takes reading all of one.
+ * For a track whose timestamps show no reordering: the display order from the bitstream, if it differs. Finding it
+ * reads the whole file. Programs that wrap a raw stream write such files:
+ * https://github.com/Vanilagy/mediabunny/issues/49
  */
 export async function orderInStream(
   samples: Samples,

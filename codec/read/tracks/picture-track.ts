@@ -12,16 +12,16 @@ export interface PictureTrack
   readonly sampleOf: Uint32Array;
   readonly pictureOf: Uint32Array;
   readonly formats: PictureFormat[];
-  /** Set for a transparent video, whose samples each span their two parts. */
+  /** Set for a transparent video. Each sample's range then covers both its colour part and its alpha part. */
   readonly parts?: {
     colour: SampleRanges;
     alpha: Omit<AlphaStream, 'format'>;
     format: PictureFormat;
   };
-  /** Set if samples may carry their own. */
+  /** Set if samples may carry their own parameter sets. */
   parameterSets?: ParameterSets;
-  /** Whether its times say that pictures are shown in the order that they are stored. */
+  /** Whether the timestamps say that pictures are shown in the order that they are stored. */
   readonly isInOrder?: boolean;
-  /** Set if the browser has a software decoder for it: `'needed'` once its first choice has rejected it. */
+  /** Set if the browser can decode the track in software. 'needed' if it has alpha, or the hardware rejected it. */
   software?: 'possible' | 'needed';
 }

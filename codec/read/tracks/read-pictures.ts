@@ -37,7 +37,7 @@ export async function readPictures(video: VideoTrack, file: CachedFile): Promise
   if (!(Math.max(end, -times[0]) <= Number.MAX_SAFE_INTEGER)) throw damagedIndex();
   const showing = applyEdits(times, end, firstShown, video.edits);
   const pictures = showing.pictures.map((n) => shown[n]);
-  // Where every sample claims to be one, the claim says nothing about where groups begin.
+  // If every sample is marked as a keyframe, the marks do not tell where GOPs begin.
   const keyFrames = sync.includes(0)
     ? pictures.map((_, frame) => frame).filter((frame) => sync[track.sampleOf[pictures[frame]]])
     : new Uint32Array();
@@ -48,7 +48,7 @@ export async function readPictures(video: VideoTrack, file: CachedFile): Promise
   };
 }
 
-/** A browser's recording gives its frames no length or a millisecond, for want of knowing better. */
+/** The last frame's length. A browser's recording states 0 or 1 ms, and then the median of recent frames is used. */
 function lastLengthOf(times: Float64Array, stated: number, timescale: number): number {
   if (stated > 0.0015 * timescale) return stated;
   const last = times.subarray(-101);
@@ -111,7 +111,7 @@ function spanning(colour: SampleRanges, alpha: SampleRanges): SampleRanges {
   return { offset, size };
 }
 
-/** A file cut from a longer one can start with pictures whose references were left behind. */
+/** A file cut from a longer one can start with pictures whose references were cut away. */
 async function firstDecodablePicture(track: PictureTrack, file: CachedFile): Promise<number> {
   const key = track.sync.indexOf(1);
   if (track.pictureOf[key] === key) return key;

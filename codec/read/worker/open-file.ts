@@ -23,7 +23,7 @@ export class OpenFile {
   readonly #sessions = new Map<number, DecodeSession>();
   #audio?: AudioTrackDecoder;
 
-  /** Unless it is an MP4, it has been `demuxed`. The caller closes the file after this. */
+  /** `demuxed` is required unless the file is an MP4. The caller closes `file` after closing the result. */
   static async open(
     file: CachedFile,
     demuxed: Demuxed | undefined,
@@ -58,7 +58,7 @@ export class OpenFile {
     return (this.#audio ??= new AudioTrackDecoder(this.#reader.file, audio, origin));
   }
 
-  /** Passes an order to a lane, which is opened with `output` if it is new. */
+  /** Passes an order to decode session `id`. A new session is created with `output` if there is none. */
   order(id: number, order: DecodeOrder, output: SessionOutput): void {
     const session =
       this.#sessions.get(id) ??
@@ -78,7 +78,7 @@ export class OpenFile {
   }
 }
 
-/** Throws unless the browser can decode a track, and notes whether it can in software. */
+/** Throws unless the browser can decode the track. Sets `track.software` if it has a software decoder for it. */
 async function checkSupport(track: PictureTrack): Promise<void> {
   const findUnsupported = async (
     hardwareAcceleration: HardwareAcceleration,
@@ -89,7 +89,7 @@ async function checkSupport(track: PictureTrack): Promise<void> {
     }
     return undefined;
   };
-  // Alpha is merged with its colours in memory.
+  // A transparent video needs software decoding, because alpha and colour are merged in main memory.
   if (!(await findUnsupported('prefer-software')))
     return void (track.software = track.parts ? 'needed' : 'possible');
   const codec = await findUnsupported('no-preference');

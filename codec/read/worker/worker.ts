@@ -13,10 +13,10 @@ import { OpenFile } from './open-file.js';
 
 let byteLimit = 0;
 const budgets = { pool: new DecoderPool(), bytes: new LruCache(() => byteLimit) };
-/** By video, from when it starts to open. */
+/** By video id. An entry exists from the moment that the video starts to open. */
 const sources = new Map<number, CachedFile>();
 const files = new Map<number, OpenFile>();
-/** The reads that the page is making. */
+/** The reads that the page is making for this worker, by id. */
 const reads = new Map<number, { receive(chunk: Bytes): void; end(failure?: ErrorData): void }>();
 let lastRead = 0;
 /** The page's calls that it may cancel. */
@@ -47,7 +47,7 @@ async function describe(video: number, demuxed?: Demuxed): Promise<VideoDescript
   return opened.description;
 }
 
-/** Settles a call that can be cancelled, and hands the `parts` of its result over instead of copying them. */
+/** Runs a call that the page can cancel. The `parts` of its result are transferred instead of copied. */
 async function answer<T>(
   call: number,
   work: (signal: AbortSignal) => Promise<T>,
