@@ -46,12 +46,20 @@ export type DecodeStep =
 const RESTART_COST = 4;
 const MAX_SAMPLES_TO_REDO = 30;
 
-/** The keyframe's sample at which decoding must start for a picture, or -1 if there is none. */
-function startFor({ sync, sampleOf, pictureOf }: SampleOrder, picture: number): number {
-  const key = sync.lastIndexOf(1, sampleOf[picture]);
-  if (key <= 0 || pictureOf[key] <= picture) return key;
+/** The keyframe's sample at which decoding must start for a picture, or -1 if none has its description. */
+function startFor(
+  { sync, description, sampleOf, pictureOf }: SampleOrder,
+  picture: number,
+): number {
+  const sample = sampleOf[picture];
+  const keyframeFrom = (from: number): number => {
+    for (let n = from; description[n] === description[sample]; n--) if (sync[n]) return n;
+    return -1;
+  };
+  const key = keyframeFrom(sample);
+  if (key < 0 || pictureOf[key] <= picture) return key;
   // In an open GOP, pictures shown before the keyframe also refer to the previous GOP.
-  const previous = sync.lastIndexOf(1, key - 1);
+  const previous = keyframeFrom(key - 1);
   return previous < 0 ? key : previous;
 }
 
@@ -65,7 +73,11 @@ export function nextStep(
 ): DecodeStep {
   const target = wanted.find((picture) => !position?.pending.has(picture));
   const start = target === undefined ? -1 : startFor(track, target);
-  if (target !== undefined && start < 0) return { do: 'give-up', picture: target };
+  if (target !== undefined) {
+    // Only starting on a keyframe reveals that its GOP is open, and so needs a previous GOP that may be missing.
+    const lacksReferences = position?.start === start && target < position.firstPicture;
+    if (start < 0 || lacksReferences) return { do: 'give-up', picture: target };
+  }
 
   if (position) {
     if (target !== undefined && isReachedByFeeding(track, position, target, start))
@@ -95,7 +107,7 @@ function isReachedByFeeding(
     sample >= position.next &&
     picture >= position.firstPicture &&
     start - position.next <= RESTART_COST &&
-    track.description[sample] === track.description[position.start]
+    [position.next, sample].every((n) => track.description[n] === track.description[position.start])
   );
 }
 
