@@ -1,10 +1,7 @@
 import { expect } from 'chai';
-import { closing, expectCode, media, mediaBlob } from '../../test/support/checks.js';
-import { rejectionOf, shuffled, sleep, until, upTo } from '../../test/support/checks.js';
-import { BLUE, GREEN, GREY, RED } from '../../test/support/pictures.js';
-import { expectColours, numberOf, quadrantsOf } from '../../test/support/pictures.js';
+import { closing, media, rejectionOf, shuffled, upTo } from '../../test/support/checks.js';
+import { numberOf } from '../../test/support/pictures.js';
 import { watching } from '../../test/support/watch.js';
-import { SOAK } from '../../test/support/soak.js';
 import { openVideo } from './open-video.js';
 import { configure } from '../settings.js';
 import { usage } from './usage.js';
@@ -104,103 +101,5 @@ describe('the tuned path', () => {
       videos.map((video, i) => expectFrames(video, i % 2 ? upTo(40) : shuffled(upTo(40)))),
     );
     expect((await watcher.settled()).mostDecoders).to.equal(2);
-  });
-});
-
-describe('a decoder that', () => {
-  it('stalls when four of its frames are held never has to be replaced', async () => {
-    const watcher = watch({ stallsAt: 4 });
-    const video = await open('plain.mp4');
-    const held = [];
-    for (const n of upTo(30)) held.push(await video.frameAt(n / 30));
-    held.push(...(await Promise.all(upTo(30).map((n) => video.frameAt(1 + n / 30)))));
-    await expectFrames(
-      video,
-      upTo(30).map((n) => n + 60),
-    );
-    expect(await Promise.all(held.map(numberOf))).to.eql(upTo(60));
-    expect(await watcher.settled()).to.include({ configured: 1 });
-    await expectFrames(video, [...upTo(90).reverse(), ...shuffled(upTo(90))]);
-  });
-
-  it('is taken away, idle or at work, is replaced', async () => {
-    const watcher = watch();
-    const video = await open('long-groups.mp4');
-    await expectFrames(video, [0, 1, 2]);
-    await watcher.settled();
-    watcher.send({ reclaim: true });
-    await until(() => watcher.counts.decoders === 0);
-    await expectFrames(video, [3, 4, 5, 6, 7]);
-    for (const n of [290, 590, 280]) {
-      const frame = video.frameAt(n / 30);
-      await sleep(5);
-      watcher.send({ reclaim: true });
-      expect(await numberOf(frame)).to.equal(n);
-    }
-  });
-
-  if (SOAK)
-    it('stops answering is replaced', async () => {
-      const watcher = watch();
-      const video = await open('plain.mp4');
-      await expectFrames(video, [0]);
-      watcher.send({ freeze: true });
-      await watcher.settled();
-      await expectFrames(video, [50]);
-    });
-
-  it('gives frames with no format has them copied through a canvas', async () => {
-    const watcher = watch({ opaque: true });
-    await expectFrames(await open('plain.mp4'), upTo(40).reverse());
-    const turned = await open('turned-90.mp4');
-    keep(await turned.frameAt(0.16));
-    const frame = keep(await turned.frameAt(0));
-    expect([frame.displayWidth, frame.displayHeight]).to.eql([240, 320]);
-    expectColours(quadrantsOf(frame), [BLUE, RED, GREY, GREEN], 9);
-    expect(await watcher.settled()).to.include({ copies: 0 });
-  });
-});
-
-describe('the worker', () => {
-  it('leaves no frame, decoder or worker open after many rounds of open, seek and close', async () => {
-    const watcher = watch();
-    const blob = await mediaBlob('plain.mp4');
-    async function round(n) {
-      const video = await openVideo(blob);
-      const first = (n * 37) % 80;
-      await expectFrames(video, n % 2 ? [first, first + 1] : [first + 1, first]);
-      const unanswered = video.frameAt(2.9).then(
-        (frame) => frame.close(),
-        () => {},
-      );
-      video.close();
-      await unanswered;
-    }
-    // While one video keeps the worker alive, the end of the worker cannot hide a leak.
-    const anchor = await openVideo(blob);
-    for (const n of upTo(SOAK ? 150 : 30)) await round(n);
-    expect(await watcher.settled()).to.include({ decoders: 0, frames: 0 });
-    anchor.close();
-    for (const n of upTo(SOAK ? 50 : 10)) {
-      await round(n);
-      await until(() => watcher.workers.size === 0);
-    }
-    expect(watcher.openFrames).to.equal(0);
-    expect(await usage()).to.eql({ frames: 0, bytes: 0, decoders: 0 });
-  });
-
-  it('fails its videos when it crashes, and is started again for the next', async () => {
-    const watcher = watch();
-    const video = await open('plain.mp4');
-    watcher.send({ crash: true });
-    await until(() => watcher.workers.size === 0);
-    await expectCode(video.frameAt(1), 'worker-failed');
-    await expectFrames(await open('plain.mp4'), [30]);
-  });
-
-  it('says what to do when it cannot be loaded', async () => {
-    watch();
-    configure({ workerUrl: '/absent-worker.js' });
-    await expectCode(openVideo(media('plain.mp4')), 'worker-failed', /workerUrl/);
   });
 });

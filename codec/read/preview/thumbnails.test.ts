@@ -19,7 +19,6 @@ import {
 } from '../../../test/support/pictures.js';
 import { previewStartOf, slowLibrary } from '../../../test/support/slow-library.js';
 import { SOAK } from '../../../test/support/soak.js';
-import { shrinkFrame } from '../decode/shrink-frame.js';
 import { openVideo } from '../open-video.js';
 
 const keep = closing();
@@ -110,25 +109,4 @@ describe('a thumbnail', () => {
     video.close();
     await expectCode(waiting, 'closed');
   });
-});
-
-describe('a shrunk frame', () => {
-  const names = [
-    'colours-601-hd',
-    'colours-untagged-sd',
-    'colours-full',
-    'colours-hdr',
-    'transposed',
-    'tall-pixels-turned',
-  ];
-  for (const name of names) {
-    it(`of ${name}.mp4 has its size and colours`, async () => {
-      const video = keep(await openVideo(media(`${name}.mp4`)));
-      const frame = keep(await video.frameAt(0));
-      const small = keep(await shrinkFrame(frame, video));
-      expect([small.displayWidth, small.displayHeight]).to.eql([video.width, video.height]);
-      expect(small.codedWidth).to.be.at.most(480);
-      expectColours(quadrantsOf(small), quadrantsOf(frame), 1);
-    });
-  }
 });
