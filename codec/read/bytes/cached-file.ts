@@ -86,12 +86,12 @@ export class CachedFile {
 
   /** Fetches a range, and resolves once it is cached. */
   load(range: ByteRange, signal?: AbortSignal): Promise<void> {
-    return this.#whenCached(range, signal, () => {});
+    return this.#whenHere(range, signal, () => {});
   }
 
   /** The bytes are shared, as those of `peek` are. */
   async read(range: ByteRange, signal?: AbortSignal): Promise<Bytes> {
-    return this.peek(range) ?? this.#whenCached(range, signal, () => this.peek(range)!);
+    return this.peek(range) ?? this.#whenHere(range, signal, () => this.peek(range)!);
   }
 
   /** Fetches a range that is about to be read. A failure is ignored, since the read will try again and report it. */
@@ -115,11 +115,7 @@ export class CachedFile {
     for (const block of this.#blocks.splice(0)) this.#cache.remove(block);
   }
 
-  async #whenCached<T>(
-    range: ByteRange,
-    signal: AbortSignal | undefined,
-    use: () => T,
-  ): Promise<T> {
+  async #whenHere<T>(range: ByteRange, signal: AbortSignal | undefined, use: () => T): Promise<T> {
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     const check = (): void => {
       if (this.has(range)) resolve();

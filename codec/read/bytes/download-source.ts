@@ -24,14 +24,14 @@ export class DownloadSource implements ByteSource {
   /** `reply` carries the whole file. If `size` is unknown, this waits for the download to finish. */
   static async open(file: HttpFile, reply: Reply, size?: number): Promise<DownloadSource> {
     const source = new DownloadSource(file, reply);
-    source.size = size ?? (await source.#downloadAll().then(() => source.#received));
+    source.size = size ?? (await source.#finish().then(() => source.#received));
     return source;
   }
 
   private constructor(file: HttpFile, reply: Reply) {
     this.#file = file;
     // A failure is reported by `stream`. It must not be an unhandled rejection when nobody is reading.
-    this.#downloadAll(reply).catch(() => {});
+    this.#finish(reply).catch(() => {});
   }
 
   async stream(
@@ -43,7 +43,7 @@ export class DownloadSource implements ByteSource {
       while (this.#received <= start) {
         const isWhole = await Promise.race([
           this.#arrival.promise,
-          this.#downloadAll().then(() => true),
+          this.#finish().then(() => true),
         ]);
         if (isWhole && this.#received <= start) throw fileChanged();
       }
@@ -54,7 +54,7 @@ export class DownloadSource implements ByteSource {
     }
   }
 
-  #downloadAll(first?: Reply): Promise<void> {
+  #finish(first?: Reply): Promise<void> {
     return (this.#download ??= this.#receiveAll(first).catch((error: unknown) => {
       this.#download = undefined;
       throw error;

@@ -7,7 +7,7 @@ import type { Size } from '../../../core/size.js';
 const TILE = 16;
 const [CLEAR, MIXED, OPAQUE] = [0, 1, 2];
 /** Up to this alpha, a pixel's colour cannot be seen. */
-const MAX_CLEAR_ALPHA = 3;
+const INVISIBLE = 3;
 /** Next to a pixel with less alpha than this, a fringe would be too faint to see. */
 const HARD_EDGE_ALPHA = 16;
 const [BLACK, WHITE, NEUTRAL] = [16, 235, 128];
@@ -20,12 +20,9 @@ interface Planes extends Size {
   a: Uint8Array;
 }
 
-type EdgeTile = Record<'left' | 'top' | 'right' | 'bottom', number>;
+type Tile = Record<'left' | 'top' | 'right' | 'bottom', number>;
 
-/**
- * Divides the colours of an I420A picture by its alpha if they are `premultiplied`, and gives the
- * clear pixels along its edges the colour of their neighbours.
- */
+/** Undoes an I420A picture's premultiplication, if any, and gives clear pixels at its edges their neighbours' colour. */
 export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: boolean): void {
   const { width, height } = size;
   const [luma, chroma] = [width * height, Math.ceil(width / 2) * Math.ceil(height / 2)];
@@ -38,7 +35,7 @@ export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: 
     a: new Uint8Array(buffer, luma + 2 * chroma, luma),
   };
   const [columns, rows] = [Math.ceil(width / TILE), Math.ceil(height / TILE)];
-  const tileAt = (n: number): EdgeTile => {
+  const tileAt = (n: number): Tile => {
     const [left, top] = [(n % columns) * TILE, Math.floor(n / columns) * TILE];
     return { left, top, right: Math.min(width, left + TILE), bottom: Math.min(height, top + TILE) };
   };
@@ -46,14 +43,12 @@ export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: 
   const kinds = new Uint8Array(columns * rows).map((_, n) => kindOf(words, width, tileAt(n)));
 
   if (premultiplied) kinds.forEach((kind, n) => kind === MIXED && unpremultiply(planes, tileAt(n)));
-  const bordersOnColour = (n: number): boolean =>
+  const nearColour = (n: number): boolean =>
     [n - columns, n, n + columns].some((at) => kinds[at - 1] || kinds[at] || kinds[at + 1]);
-  kinds.forEach(
-    (kind, n) => kind !== OPAQUE && bordersOnColour(n) && bleedEdges(planes, tileAt(n)),
-  );
+  kinds.forEach((kind, n) => kind !== OPAQUE && nearColour(n) && bleed(planes, tileAt(n)));
 }
 
-function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: EdgeTile): number {
+function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Tile): number {
   if (right - left < TILE) return MIXED;
   let [some, all] = [0, -1];
   for (let row = top * width + left; row < bottom * width; row += width) {
@@ -63,14 +58,11 @@ function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Ed
       all &= four;
     }
   }
-  return all === -1 ? OPAQUE : (some & ~(MAX_CLEAR_ALPHA * 0x01010101)) === 0 ? CLEAR : MIXED;
+  return all === -1 ? OPAQUE : (some & ~(INVISIBLE * 0x01010101)) === 0 ? CLEAR : MIXED;
 }
 
 /** Assumes limited range and an even width and height, which a converted video always has. */
-function unpremultiply(
-  { y, u, v, a, width }: Planes,
-  { left, top, right, bottom }: EdgeTile,
-): void {
+function unpremultiply({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Tile): void {
   for (let row = top; row < bottom; row++) {
     for (let at = row * width + left, end = at + right - left; at < end; at++) {
       y[at] = Math.min(WHITE, BLACK + (y[at] - BLACK) * GAINS[a[at]]);
@@ -86,22 +78,22 @@ function unpremultiply(
   }
 }
 
-function bleedEdges(planes: Planes, { left, top, right, bottom }: EdgeTile): void {
+function bleed(planes: Planes, { left, top, right, bottom }: Tile): void {
   const { a, width, height } = planes;
   for (let row = top; row < bottom; row++) {
     const above = row > 0 ? -width : 0;
     const below = row < height - 1 ? width : 0;
     const columnAt = (at: number): number => a[at + above] | a[at] | a[at + below];
     for (let x = left, at = row * width + left; x < right; x++, at++) {
-      if (a[at] > MAX_CLEAR_ALPHA) continue;
-      if ((columnAt(at - 1) | columnAt(at) | columnAt(at + 1)) > MAX_CLEAR_ALPHA)
-        bleedInto(planes, x, row);
+      if (a[at] > INVISIBLE) continue;
+      if ((columnAt(at - 1) | columnAt(at) | columnAt(at + 1)) > INVISIBLE)
+        copyColour(planes, x, row);
     }
   }
 }
 
 /** Gives a clear pixel the colour of its most opaque neighbour. */
-function bleedInto({ y, u, v, a, width, height }: Planes, x: number, row: number): void {
+function copyColour({ y, u, v, a, width, height }: Planes, x: number, row: number): void {
   let [fromX, fromRow] = [x, row];
   for (let r = Math.max(0, row - 1); r <= Math.min(height - 1, row + 1); r++) {
     for (let c = Math.max(0, x - 1); c <= Math.min(width - 1, x + 1); c++) {
@@ -109,15 +101,14 @@ function bleedInto({ y, u, v, a, width, height }: Planes, x: number, row: number
     }
   }
   const alpha = a[fromRow * width + fromX];
-  if (alpha <= MAX_CLEAR_ALPHA) return;
+  if (alpha <= INVISIBLE) return;
   y[row * width + x] = y[fromRow * width + fromX];
   // Chrome premultiplies every frame that it uploads, which would erase the colour again at an alpha of 0.
-  if (alpha >= HARD_EDGE_ALPHA) a[row * width + x] = MAX_CLEAR_ALPHA;
+  if (alpha >= HARD_EDGE_ALPHA) a[row * width + x] = INVISIBLE;
 
   // Four pixels share one chroma sample, which is left alone if any of them is visible.
   const corner = (row & ~1) * width + (x & ~1);
-  if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > MAX_CLEAR_ALPHA)
-    return;
+  if ((a[corner] | a[corner + 1] | a[corner + width] | a[corner + width + 1]) > INVISIBLE) return;
   const blocks = (width + 1) >> 1;
   const to = (row >> 1) * blocks + (x >> 1);
   const from = (fromRow >> 1) * blocks + (fromX >> 1);

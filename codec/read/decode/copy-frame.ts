@@ -16,10 +16,7 @@ export async function copyFrame(frame: VideoFrame): Promise<VideoFrame> {
   return withPlanes(frame, (buffer, layout) => new VideoFrame(buffer, { ...init, layout }));
 }
 
-/**
- * Copying twice, through this buffer into a frame from Chrome's own pool, is several times quicker
- * than copying once into fresh memory, whose every page has to be mapped.
- */
+/** Copying through this buffer into Chrome's frame pool is several times quicker than mapping fresh memory's pages. */
 let spare: ArrayBuffer | undefined;
 
 /** Lends `use` a buffer of at least `size` bytes. */

@@ -11,7 +11,7 @@ import {
 import { decoderKindFor, type DecoderKind } from './decoder-kind.js';
 import type { DecoderPool, PoolClient } from './decoder-pool.js';
 import { deliver, type SessionOutput } from './deliver.js';
-import { nextStep, type DrainPolicy } from './next-step.js';
+import { nextStep, type Drain } from './next-step.js';
 import type { DecodeOrder } from './order.js';
 import type { DecodedPicture } from './packet-decoder.js';
 import type { SampleReader } from './sample-reader.js';
@@ -158,7 +158,7 @@ export class DecodeSession implements PoolClient {
     const alone = this.#suspect !== undefined;
     const wanted = alone ? [this.#suspect!] : [...this.#wanted.keys()];
     const { position, costs } = this.#decoder ?? {};
-    const drain: DrainPolicy = alone ? 'flush' : this.#feedsAhead ? 'push' : 'either';
+    const drain: Drain = alone ? 'flush' : this.#feedsAhead ? 'push' : 'either';
     const step = nextStep(this.#track, position, wanted, drain, costs?.isHardware);
     switch (step.do) {
       case 'start':

@@ -62,10 +62,8 @@ export class DecoderPool {
     while (this.size > size) {
       // A client that is not playing will finish soon, so waiting for it is better than evicting a playing one.
       const holders = [...this.#holders];
-      const notPlaying = holders.filter((client) => !client.playing);
-      const evicted = (notPlaying.length > 0 ? notPlaying : holders).find(
-        (client) => client.canYield,
-      );
+      const stopped = holders.filter((client) => !client.playing);
+      const evicted = (stopped.length > 0 ? stopped : holders).find((client) => client.canYield);
       if (!evicted) return false;
       evicted.evict();
     }

@@ -11,17 +11,12 @@ export interface DecoderPosition {
   readonly next: number;
   /** Pictures that have been fed to the decoder and not yet output. */
   readonly pending: ReadonlySet<number>;
-  /**
-   * Once flushed, a decoder outputs all it holds and takes only a keyframe: https://github.com/w3c/webcodecs/issues/220
-   */
+  /** A flush outputs all pictures, and a keyframe must follow: https://github.com/w3c/webcodecs/issues/220 */
   readonly flushed: boolean;
 }
 
-/**
- * How to get the pending pictures out of a decoder once no other samples are needed. Left alone, it may hold them back
- * until it is fed more: https://github.com/w3c/webcodecs/issues/528
- */
-export type DrainPolicy =
+/** How to get out the pictures that a decoder holds until it is fed more: https://github.com/w3c/webcodecs/issues/528 */
+export type Drain =
   /** Later pictures will be wanted: feed further samples, so that the decoder keeps its position. */
   | 'push'
   /** The next order is unknown: flush, which is quickest, unless decoding back to this position would be costly. */
@@ -47,10 +42,8 @@ const RESTART_COST = 4;
 const MAX_SAMPLES_TO_REDO = 30;
 
 /** The keyframe's sample at which decoding must start for a picture, or -1 if none has its description. */
-function startFor(
-  { sync, description, sampleOf, pictureOf }: SampleOrder,
-  picture: number,
-): number {
+function startFor(track: SampleOrder, picture: number): number {
+  const { sync, description, sampleOf, pictureOf } = track;
   const sample = sampleOf[picture];
   const keyframeFrom = (from: number): number => {
     for (let n = from; description[n] === description[sample]; n--) if (sync[n]) return n;
@@ -68,7 +61,7 @@ export function nextStep(
   track: SampleOrder,
   position: DecoderPosition | undefined,
   wanted: readonly number[],
-  drain: DrainPolicy,
+  drain: Drain,
   restartsSlowly = false,
 ): DecodeStep {
   const target = wanted.find((picture) => !position?.pending.has(picture));
@@ -80,8 +73,7 @@ export function nextStep(
   }
 
   if (position) {
-    if (target !== undefined && isReachedByFeeding(track, position, target, start))
-      return { do: 'feed' };
+    if (target !== undefined && canFeedTo(track, position, target, start)) return { do: 'feed' };
     const canSeek =
       !position.flushed && track.description[start] === track.description[position.start];
     if (wanted.some((picture) => position.pending.has(picture))) {
@@ -95,7 +87,7 @@ export function nextStep(
   return target === undefined ? { do: 'wait' } : { do: 'start', sample: start };
 }
 
-function isReachedByFeeding(
+function canFeedTo(
   track: SampleOrder,
   position: DecoderPosition,
   picture: number,
@@ -111,11 +103,7 @@ function isReachedByFeeding(
   );
 }
 
-function shouldPush(
-  track: SampleOrder,
-  { start, next }: DecoderPosition,
-  drain: DrainPolicy,
-): boolean {
+function shouldPush(track: SampleOrder, { start, next }: DecoderPosition, drain: Drain): boolean {
   if (next === track.count || track.description[next] !== track.description[start]) return false;
   return drain === 'push' || (drain === 'either' && next - start > MAX_SAMPLES_TO_REDO);
 }

@@ -4,10 +4,7 @@ import { appearanceOf, drawScaled, hasAlpha, isInMemory, withPlanes } from './co
 /** A preview's longer side has at most this many pixels. */
 const MAX_SIDE = 480;
 
-/**
- * A small copy of a frame, with the same colours, that is displayed at `size`.
- * The caller closes both frames.
- */
+/** A small copy of a frame, with the same colours, that is displayed at `size`. The caller closes both frames. */
 export async function shrinkFrame(frame: VideoFrame, size: Size): Promise<VideoFrame> {
   const { width, height } = frame.visibleRect!;
   const factor = Math.ceil(Math.max(width, height) / MAX_SIDE);

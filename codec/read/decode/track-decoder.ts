@@ -52,12 +52,9 @@ export class TrackDecoder {
         events.output(number, this.#withOwnAspect(number, picture));
       },
       dequeue: () => {
-        this.costs.noteTaken(
-          performance.now(),
-          this.#queued - this.queueSize,
-          this.queueSize === 0,
-        );
-        this.#queued = this.queueSize;
+        const { queueSize } = this;
+        this.costs.noteTaken(performance.now(), this.#queued - queueSize, queueSize === 0);
+        this.#queued = queueSize;
         events.ready();
       },
       error: (error) => this.#run && events.error(error),

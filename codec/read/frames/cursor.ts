@@ -44,10 +44,7 @@ export class Cursor implements FrameReader, SessionReceiver {
   readonly #backoff?: Backoff;
   #plan?: PrefetchPlan;
 
-  /**
-   * `changed` is called when a needed frame has arrived or failed. With a `backoff`, frames that failed because of an
-   * outage are ordered again until they arrive.
-   */
+  /** `changed` is called when a needed frame arrives or fails. With `backoff`, an outage's failures are retried. */
   constructor(file: VideoFile, changed: () => void, backoff?: Backoff) {
     this.#file = file;
     this.#changed = changed;
@@ -94,13 +91,13 @@ export class Cursor implements FrameReader, SessionReceiver {
       ...this.#loans.map(({ picture }) => picture),
       ...kept.keys().filter((p) => !kept.get(p)),
     ];
-    const countsAsLoan = (picture: number): boolean =>
+    const isCounted = (picture: number): boolean =>
       !(inOrder && onward && this.#wanted.has(picture));
-    let loans = lent.filter(countsAsLoan).length;
+    let loans = lent.filter(isCounted).length;
     const added: DecodeOrder['added'] = [];
     for (const picture of pictures.filter((p) => !kept.has(p))) {
       added.push([picture, keep || loans >= MAX_LOANS]);
-      if (countsAsLoan(picture)) loans++;
+      if (isCounted(picture)) loans++;
     }
 
     const copies = new Map([...kept, ...added]);

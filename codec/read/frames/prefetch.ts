@@ -8,7 +8,7 @@ export interface AccessPattern {
   /** How many moves the reader has made since it last stepped backwards. */
   readonly sinceBackward: number;
   /** Where the last few jumps started from. */
-  readonly jumpOrigins: readonly number[];
+  readonly origins: readonly number[];
 }
 
 /** The frames to have ready. */
@@ -39,7 +39,7 @@ export const AT_REST: AccessPattern = {
   frame: -Infinity,
   direction: 0,
   sinceBackward: Infinity,
-  jumpOrigins: [],
+  origins: [],
 };
 
 /** A move of more frames than this is a jump, which does not predict the next move. */
@@ -59,16 +59,16 @@ export function patternAfter(pattern: AccessPattern, frame: number): AccessPatte
     frame,
     direction,
     sinceBackward: direction < 0 ? 0 : pattern.sinceBackward + 1,
-    jumpOrigins:
+    origins:
       direction === 0
-        ? [pattern.frame, ...pattern.jumpOrigins].slice(0, JUMPS_REMEMBERED)
-        : pattern.jumpOrigins,
+        ? [pattern.frame, ...pattern.origins].slice(0, JUMPS_REMEMBERED)
+        : pattern.origins,
   };
 }
 
 /** Plans for a reader that may keep `room` frames of a video. */
 export function planFor(
-  { frame, direction, sinceBackward, jumpOrigins }: AccessPattern,
+  { frame, direction, sinceBackward, origins }: AccessPattern,
   { frameCount, keyFrames }: { frameCount: number; keyFrames: Uint32Array },
   room: number,
 ): PrefetchPlan {
@@ -77,7 +77,7 @@ export function planFor(
   if (direction < 0) last = reachBack(keyFrames, frame, room);
   const [, ...ahead] = span(frame, last);
   // A copy costs a third as much as decoding a frame, so frames are copied only for a reader that revisits them.
-  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || jumpOrigins.includes(frame));
+  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || origins.includes(frame));
   return { need: [frame], ahead, keep, onward: direction > 0, playing: direction !== 0 };
 }
 

@@ -2,10 +2,7 @@ import { EncodedPacketSink, type EncodedPacket, type InputTrack } from 'mediabun
 import { sameBytes } from '../../../core/bytes.js';
 import type { MatroskaFile } from './elements.js';
 
-/**
- * Where a packet's data starts in the file. Mediabunny's sequence numbers happen to be offsets, but it promises only
- * that they rise, which is why package.json pins its version.
- */
+/** A packet's offset in the file. Mediabunny promises only that these numbers rise, so package.json pins its version. */
 export const offsetOf = (packet: EncodedPacket): number => packet.sequenceNumber;
 
 /** Receives one track's packets in the order that they are stored. */

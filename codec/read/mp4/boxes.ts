@@ -104,10 +104,7 @@ function parseMoov(box: RawBox): Moov {
   return Object.assign(moov, { traks });
 }
 
-/**
- * Parses one box without mp4box's ISOFile, which is 12 kB of code, and whose sample objects take
- * 116 MB for an hour at 60 fps.
- */
+/** Parses one box without mp4box's ISOFile: 12 kB of code, and 116 MB of sample objects for an hour at 60 fps. */
 function parse<T extends Box>(Kind: new (size: number) => T, raw: RawBox): T {
   const bytes = pruned(raw);
   const stream = new MultiBufferStream(MP4BoxBuffer.fromArrayBuffer(bytes.buffer, 0));

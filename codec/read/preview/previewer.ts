@@ -23,7 +23,7 @@ const FETCHED_DRAWS = 8;
 const MAX_HOLDS = 2 * FETCHED_DRAWS;
 const MAX_KEYFRAME_DECODERS = 4;
 /** How many nearby keyframes are checked for cached bytes when the expected frame's are missing. */
-const KEYFRAMES_SEARCHED = 64;
+const MAX_SEARCH = 64;
 
 /**
  * Makes previews ahead of one player's drag. Fetching and decoding each target the frame that the drag will have
@@ -85,10 +85,7 @@ export class Previewer {
     const draws = coarse ? 1 : 2 * this.#decoders.length;
     for (const expected of framesOnPath(drag, stills, lead, draws)) {
       if (this.#idle.length === 0) break;
-      const frame = [
-        expected,
-        ...keyFramesNear(drag, keyFrames, expected).take(KEYFRAMES_SEARCHED),
-      ].find(
+      const frame = [expected, ...keyFramesNear(drag, keyFrames, expected).take(MAX_SEARCH)].find(
         (near) =>
           made.has(near) || this.#source.rangesOf(near).every((range) => reader.file.has(range)),
       );
