@@ -55,7 +55,7 @@ export const CHEQUERBOARD = {
   squareIn: ({ width, height }: Size): number => Math.ceil(Math.max(width, height) / 16),
 };
 
-export const isOnItsWay = ({ state }: Pick<VideoRecord, 'state'>): boolean =>
+export const isPending = ({ state }: Pick<VideoRecord, 'state'>): boolean =>
   state === 'waiting' || state === 'converting';
 
 /** Normalises a name for searching. macOS encodes accents in file names differently from typed text. */

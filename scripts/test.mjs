@@ -89,7 +89,7 @@ mkdirSync('.cache', { recursive: true });
 const isWhole = words.length === 0 && !soak;
 const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
 await Promise.all([
-  isWhole && check('lint'),
+  isWhole && check('lint').then(() => check('docs -- --check')),
   builds && check('build').then(() => isWhole && check('typecheck')),
   inBrowser(filesFor('browser', { unhurried: true })),
 ]);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onExit } from 'signal-exit';
 import { FramewellError, messageOf } from '../core/errors.js';
 import { PREVIEW_VERSION } from '../core/formats/preview.js';
-import { isOnItsWay } from '../core/video-record.js';
+import { isPending } from '../core/video-record.js';
 import { convert, defaultThreads } from './convert/convert.js';
 import { ProgramInterrupted } from './ffmpeg/run.js';
 import type { Limits } from './limits.js';
@@ -135,7 +135,7 @@ export function conversionJob(store: Store, settings: JobSettings): Work {
 }
 
 function isCurrent({ queued }: ConversionRequest, video: StoredVideo | undefined): boolean {
-  return video?.queued === queued && isOnItsWay(video);
+  return video?.queued === queued && isPending(video);
 }
 
 function userMessageFor(thrown: unknown): string {

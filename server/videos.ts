@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { unlessAborted } from '../core/abort.js';
 import { FramewellError } from '../core/errors.js';
 import {
-  isOnItsWay,
+  isPending,
   type PageRequest,
   type VideoPage,
   type VideoRecord,
@@ -146,7 +146,7 @@ export class Videos {
 
   /** Queues a video if it is waiting. An unreachable queue is ignored, because `requeue` adds the job later. */
   async #enqueue(video: StoredVideo): Promise<StoredVideo> {
-    if (isOnItsWay(video)) await this.#queue.add(video).catch(() => {});
+    if (isPending(video)) await this.#queue.add(video).catch(() => {});
     return video;
   }
 

@@ -159,7 +159,7 @@ describe('the demo', () => {
         const sound = await soundIn(path);
         const peakAt = (time) => Math.max(...sound.subarray(time * 48_000, time * 48_000 + 500));
         assertNear([0.3, 1, 1.35].map(peakAt), [0.4, 0.4, 0.2], 0.03);
-        assert.deepEqual(page.complaints, []);
+        assert.deepEqual(page.errors, []);
       },
     );
 
@@ -182,7 +182,7 @@ describe('the demo', () => {
     );
     await click('dialog .cancel');
     await page.waitForSelector('body > dialog', { hidden: true });
-    assert.deepEqual(page.complaints, []);
+    assert.deepEqual(page.errors, []);
   });
 
   it('scrubs exactly, has one undo history, is saved, and outlives a deleted video', async (t) => {

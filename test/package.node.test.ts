@@ -61,7 +61,7 @@ describe("the package, in a stranger's project", () => {
       [3, 45],
     );
     assert.deepEqual(
-      page.complaints.filter((line) => !line.includes('404')),
+      page.errors.filter((line) => !line.includes('404')),
       [],
     );
     await page.close();

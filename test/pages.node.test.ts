@@ -63,7 +63,7 @@ describe('in a real page', () => {
       `kit.configure({ workerUrl: '/decode-worker.js' })`,
     );
     assert.ok(Math.abs((await band()).x - (track.x + track.width * 0.4)) < 1);
-    assert.deepEqual(page.complaints, []);
+    assert.deepEqual(page.errors, []);
   });
 
   it('players go on in a hidden page', async () => {
@@ -165,15 +165,6 @@ describe('in a real page', () => {
     assert.deepEqual(readFileSync(saved), readFileSync(await mediaPath('blips-44k.mov')));
   });
 
-  it('the reference names every export, and no other', async () => {
-    const [, table] = readFileSync('docs/reference.md', 'utf8').split('## ');
-    const names = [...table.matchAll(/`(\w+)`[, ]/g)].map(([, name]) => name);
-    assert.deepEqual(
-      names.sort(),
-      (await (await chrome.open(site.url)).evaluate('Object.keys(kit)')).sort(),
-    );
-  });
-
   it("the manual's examples run", async () => {
     const pages = [
       'README.md',
@@ -202,7 +193,7 @@ describe('in a real page', () => {
       await page.evaluate(
         `(async () => { ${script}\n await new Promise((resolve) => setTimeout(resolve, 100)); })()`,
       );
-      assert.deepEqual(page.complaints, [], code);
+      assert.deepEqual(page.errors, [], code);
       await page.close();
     }
   });

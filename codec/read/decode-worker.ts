@@ -23,7 +23,7 @@ export const newId = (): number => ++lastId;
 export class DecodeWorker extends WorkerHandle<WorkerCalls> {
   static current?: DecodeWorker;
 
-  readonly tell: WorkerNotices;
+  readonly notify: WorkerNotices;
   /** The files that the page reads on the worker's behalf, by video id. */
   readonly sources = new Map<number, ByteSource>();
   readonly sessions = new Map<number, SessionReceiver>();
@@ -41,7 +41,7 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
 
   private constructor() {
     super('decode', source);
-    this.tell = noticesTo(this.port);
+    this.notify = noticesTo(this.port);
     receiveNotices(this.port, this.#handlers());
     this.#sendLimits();
     settingsListeners.add(this.#sendLimits);
@@ -54,8 +54,8 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
   ): Promise<T> {
     for (const signal of signals) signal?.throwIfAborted();
     const call = newId();
-    return this.answer(send(this.remote, call), ...signals).catch((reason: unknown) => {
-      this.tell.cancel(call);
+    return this.reply(send(this.remote, call), ...signals).catch((reason: unknown) => {
+      this.notify.cancel(call);
       throw reason;
     });
   }
@@ -78,18 +78,18 @@ export class DecodeWorker extends WorkerHandle<WorkerCalls> {
 
   readonly #sendLimits = (): void => {
     const limits = { decoders: settings.decoders, compressedBytes: memoryFor('compressed') };
-    this.tell.setLimits(limits);
+    this.notify.setLimits(limits);
   };
 
   async #read(video: number, read: number, range: ByteRange): Promise<void> {
     const stop = new AbortController();
-    const forward = (chunk: Bytes): void => this.tell.receive(read, chunk);
+    const forward = (chunk: Bytes): void => this.notify.receive(read, chunk);
     this.#reads.set(read, stop);
     const streaming = async (): Promise<void> =>
       this.sources.get(video)!.stream(range, forward, stop.signal);
     const failure = await streaming().then(() => undefined, toErrorData);
     this.#reads.delete(read);
-    this.tell.endRead(read, failure);
+    this.notify.endRead(read, failure);
   }
 
   #handlers(): PageNotices {

@@ -11,6 +11,6 @@ export interface Usage {
 
 export async function usage(): Promise<Usage> {
   const worker = DecodeWorker.current;
-  const decoders = worker?.answer(worker.remote.countDecoders()).catch(() => 0);
+  const decoders = worker?.reply(worker.remote.countDecoders()).catch(() => 0);
   return { decoders: (await decoders) ?? 0, frames: cache.frameCount, bytes: cache.bytes };
 }

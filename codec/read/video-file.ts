@@ -100,14 +100,14 @@ async function openInWorker(
   closed: AbortSignal,
 ): Promise<VideoDescription> {
   const { remote } = worker;
-  const opened = await worker.answer<VideoDescription | 'matroska'>(remote.open(id, file));
+  const opened = await worker.reply<VideoDescription | 'matroska'>(remote.open(id, file));
   if (opened !== 'matroska') return opened;
   const { readMatroska } = await import('./matroska/read-matroska.js').catch((cause: unknown) => {
     const message = 'The code that reads WebM and Matroska could not be loaded. Reload the page.';
     throw new FramewellError('network', message, { cause });
   });
   const demuxed = await readMatroska(file, id, await remote[createEndpoint](), closed);
-  return worker.answer(remote.openDemuxed(id, demuxed));
+  return worker.reply(remote.openDemuxed(id, demuxed));
 }
 
 export const videoClosed = (): FramewellError =>
@@ -122,7 +122,7 @@ function partsOf(
   const timeline = new Timeline(data);
   const store = new FrameStore(width * height);
   const previews = new PreviewStore((frame) => {
-    if (!closed.aborted) worker.tell.forgetPreview(id, frame);
+    if (!closed.aborted) worker.notify.forgetPreview(id, frame);
   });
   const audio = new AudioStore((start, end, signal) =>
     worker.call((remote, call) => remote.audio(call, id, start, end), closed, signal),

@@ -18,7 +18,7 @@ export class WorkerHandle<Calls> {
   readonly remote: Remote<Calls> & Remote<CommonCalls>;
   protected readonly port: Worker;
   readonly #ended = new AbortController();
-  readonly #timer = (ms: number): Promise<void> => this.answer(this.remote.sleep(ms));
+  readonly #timer = (ms: number): Promise<void> => this.reply(this.remote.sleep(ms));
 
   constructor(name: WorkerName, source: string) {
     this.port = startWorker(name, source, (error) => this.close(error));
@@ -32,7 +32,7 @@ export class WorkerHandle<Calls> {
   }
 
   /** Waits for a call of `remote`. Rejects with the call's error, or once the worker is gone or a signal aborts. */
-  answer<T>(call: Promise<T>, ...signals: (AbortSignal | undefined)[]): Promise<T> {
+  reply<T>(call: Promise<T>, ...signals: (AbortSignal | undefined)[]): Promise<T> {
     const coded = call.catch((thrown: ErrorData | Error) =>
       Promise.reject(thrown instanceof Error ? thrown : fromErrorData(thrown)),
     );

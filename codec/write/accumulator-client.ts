@@ -31,7 +31,7 @@ export class AccumulatorClient {
     plan: AccumulatorPlan,
     receive: (written: WrittenFrame, index: number) => unknown,
   ): Promise<AccumulatorClient> {
-    const onGpu = await worker.answer(worker.remote.openAccumulator(plan));
+    const onGpu = await worker.reply(worker.remote.openAccumulator(plan));
     return new AccumulatorClient(worker, plan, onGpu, receive);
   }
 
@@ -52,9 +52,7 @@ export class AccumulatorClient {
     this.#count++;
     if ('texture' in sample) return this.#addTexture(sample.texture, sample.device);
     const moved = sample instanceof Float32Array ? sample.buffer : sample;
-    this.#samples.add(
-      this.#worker.answer(this.#worker.remote.addSample(transfer(sample, [moved]))),
-    );
+    this.#samples.add(this.#worker.reply(this.#worker.remote.addSample(transfer(sample, [moved]))));
     // A software canvas copies itself if it is drawn on while its last frame is open, so wait for that to close.
     await this.#samples.drainTo(this.#onGpu ? 2 : 0);
   }
@@ -101,7 +99,7 @@ export class AccumulatorClient {
   async finish(): Promise<void> {
     this.#local?.close();
     await this.#frames.drainTo(0);
-    await this.#worker.answer(this.#worker.remote.finishFrames());
+    await this.#worker.reply(this.#worker.remote.finishFrames());
   }
 
   #addTexture(texture: GPUTexture, device: GPUDevice): void {
@@ -114,7 +112,7 @@ export class AccumulatorClient {
     call: Promise<WrittenFrame | undefined>,
     wait: boolean,
   ): Promise<boolean> {
-    const writing = this.#worker.answer(call);
+    const writing = this.#worker.reply(call);
     writing.catch(() => {});
     this.#frames.add(
       this.#inOrder(async () => {

@@ -33,10 +33,10 @@ export class Recording {
     const fail = (failure: ErrorData): void => recording.#failed.abort(fromErrorData(failure));
     try {
       await folder.create();
-      await folder.note('header', header);
+      await folder.writeJson('header', header);
       // Asks the browser not to evict takes when it runs short of storage.
       void navigator.storage.persist?.();
-      recording.codecs = await worker.answer(
+      recording.codecs = await worker.reply(
         worker.remote.open(folder.id, plan, processor, proxy(fail)),
       );
       return recording;
@@ -67,7 +67,7 @@ export class Recording {
   async finish(length: number): Promise<FinishedTake | undefined> {
     const [folder, header, { worker }] = [this.#folder, this.#header, this];
     try {
-      const closing = worker.answer(worker.remote.close(length)).catch(() => {});
+      const closing = worker.reply(worker.remote.close(length)).catch(() => {});
       const [failure] = await Promise.all([closing, claimTake(folder)]);
       if (failure) this.#failed.abort(fromErrorData(failure));
       // Reuse the running worker: starting another takes several waits, and on a busy page each lasts a whole draw.
@@ -76,7 +76,7 @@ export class Recording {
         : await finishedTakeOf(
             folder,
             header,
-            await worker.answer(worker.remote.finish(folder.id, header)),
+            await worker.reply(worker.remote.finish(folder.id, header)),
           );
       if (!kept) await releaseTake(folder);
       return kept;
@@ -97,13 +97,13 @@ export class Recording {
 /** Makes the files of a stored take that is no longer recording, if needed. A take with no frames is removed. */
 export function finishStored(folder: TakeFolder): Promise<FinishedTake | undefined> {
   return navigator.locks.request(folder.lock('finishing'), async () => {
-    const header = await folder.noted('header');
+    const header = await folder.readJson('header');
     if (header && header.version > VERSION) return undefined;
     let finished = header && (await folder.finished(header));
     if (header && !finished) {
       const worker = await WriteWorker.open();
       finished = await worker
-        .answer(worker.remote.finish(folder.id, header))
+        .reply(worker.remote.finish(folder.id, header))
         .finally(() => worker.close());
     }
     return finishedTakeOf(folder, header, finished);
@@ -130,7 +130,7 @@ export function discardStored(folder: TakeFolder, { after = 0 } = {}): Promise<v
   return navigator.locks
     .request(folder.lock('finishing'), async () => {
       if (!(after > 0)) await folder.remove();
-      else if (await folder.noted('header')) await folder.expireAfter(after);
+      else if (await folder.readJson('header')) await folder.expireAfter(after);
     })
     .finally(() => releaseTake(folder));
 }

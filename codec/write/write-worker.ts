@@ -12,7 +12,7 @@ export class WriteWorker extends WorkerHandle<WriterCalls> {
   async clockOffset(): Promise<number> {
     let offset = Infinity;
     for (let round = 0; round < 5; round++) {
-      const theirs = await this.answer(this.remote.now());
+      const theirs = await this.reply(this.remote.now());
       offset = Math.min(offset, performance.now() - theirs);
     }
     return offset / 1000;

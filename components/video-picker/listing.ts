@@ -1,5 +1,5 @@
 import type { FramewellError } from '../../core/errors.js';
-import { isOnItsWay, type VideoRecord } from '../../core/video-record.js';
+import { isPending, type VideoRecord } from '../../core/video-record.js';
 import { followConversion, watchLibraryChanges, type Library } from '../../runtime/index.js';
 
 const PAGE = 50;
@@ -78,6 +78,7 @@ export class Listing {
     // Waiting for a refresh also holds the news back while the picker is out of the page.
     const video = await followConversion({ get }, { ...added, state: 'waiting' });
     this.#followed.delete(id);
+    this.#scheduleRefresh();
     if (video?.state === 'failed') this.#failed.add(id);
     if (video) this.#listener.arrived(video);
   }
@@ -100,12 +101,13 @@ export class Listing {
       this.error = error as FramewellError;
     }
     this.#listener.changed();
-    if (
-      round === this.#round &&
-      (this.error || this.#followed.size > 0 || this.videos?.some(isOnItsWay))
-    ) {
+    if (round === this.#round) this.#scheduleRefresh();
+  }
+
+  #scheduleRefresh(): void {
+    clearTimeout(this.#timer);
+    if (this.error || this.#followed.size > 0 || this.videos?.some(isPending))
       this.#timer = setTimeout(() => void this.refresh(), this.error ? RETRY_MS : REFRESH_MS);
-    }
   }
 
   /** One refresh serves a run of changes. */

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { isOnItsWay, type VideoRecord } from '../../core/video-record.js';
+import { isPending, type VideoRecord } from '../../core/video-record.js';
 import { icon } from '../foundation/icons.js';
 import type { VideoPickerStrings } from './strings.js';
 import type { Upload, UploadQueue } from './uploads.js';
@@ -92,7 +92,7 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
     status: row.confirming ? row.question : statuses[state],
     alarming: row.confirming || state === 'failed',
     warning: warning && strings.warning(warning),
-    progress: isOnItsWay(row.video) ? progress : undefined,
+    progress: isPending(row.video) ? progress : undefined,
     actions: row.confirming
       ? question
       : html`${main[state]} ${button('download', row.download, '')}

@@ -112,7 +112,7 @@ describe('<video-recorder>', () => {
       await (await again.find('[name=name]')).evaluate(({ value }) => value),
       /^Recording 2/,
     );
-    assert.deepEqual(page.complaints, []);
+    assert.deepEqual(page.errors, []);
   });
 
   it('offers Retry while the server is away, then hands over the asset and discards the take', async (test) => {

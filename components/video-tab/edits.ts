@@ -7,7 +7,7 @@ export interface AssetChange {
   label: string;
 }
 
-const MOST_STEPS = 500;
+const MAX_STEPS = 500;
 
 /** The asset under edit: its committed value, its live one during a drag, and its history. */
 export class Edits {
@@ -98,7 +98,7 @@ export class Edits {
   commit(after: VideoAsset, label: string): void {
     if (same(after, this.#committed)) return this.cancel(label);
     const change = { before: this.#committed, after, label };
-    if (this.ownsHistory) this.#past = [...this.#past.slice(1 - MOST_STEPS), change];
+    if (this.ownsHistory) this.#past = [...this.#past.slice(1 - MAX_STEPS), change];
     this.#future = [];
     this.#apply(change);
   }

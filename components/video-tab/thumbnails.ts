@@ -3,7 +3,7 @@ import { lastAtMost } from '../../core/numbers.js';
 import type { Video } from '../../runtime/index.js';
 import type { TimeRange } from './viewport.js';
 
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 
 /** Paints a row of small pictures, and fetches those that it lacked. */
 export class Thumbnails {
@@ -59,7 +59,7 @@ export class Thumbnails {
     this.#kept.set(frame, bitmap);
     if (this.#closed) this.#clear();
     const oldest = this.#kept.keys().find((kept) => !this.#visible.includes(kept));
-    if (this.#kept.size > MOST_KEPT && oldest !== undefined) this.#drop(oldest);
+    if (this.#kept.size > MAX_KEPT && oldest !== undefined) this.#drop(oldest);
     return true;
   }
 

@@ -18,7 +18,7 @@ const STRIP_PIXELS = 4 * ROW_PIXELS;
 /** A narrower band has no room for its name. */
 const NAMED_PIXELS = 20;
 /** With more bands in view, laying each out would take too long, and narrow ones become one shape. */
-const MOST_BANDS = 60;
+const MAX_BANDS = 60;
 
 export function timelineView(editor: Editor, gestures: Gestures): TemplateResult {
   const { viewport, track, strings, asset, picked, video, transport } = editor;
@@ -128,7 +128,7 @@ function stripView(editor: Editor): TemplateResult {
   };
   const shown = inOrder(asset).filter((clip) => clip === picked || isInView(editor, clip));
   const { bands = [], crowd = [] } = Object.groupBy(shown, (clip) =>
-    shown.length <= MOST_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS
+    shown.length <= MAX_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS
       ? 'bands'
       : 'crowd',
   );

@@ -8,7 +8,7 @@ const COLUMN_PIXELS = 2;
 const PEAK_SECONDS = 0.01;
 /** A tile is one call for peaks. About this long, it shows progress where the audio has to be decoded. */
 const TILE_SECONDS = 8;
-const MOST_TILES = 2000;
+const MAX_TILES = 2000;
 /** Until its own level has come, a column takes its height from one of these, relative to that. */
 const STAND_INS = [0, 1, -1, 2, -2, 3, 4];
 
@@ -74,7 +74,7 @@ export class Waveform {
       return new Float32Array(tile.count);
     });
     this.#tiles.set(tile.key, peaks);
-    if (this.#tiles.size > MOST_TILES) this.#tiles.delete(this.#tiles.keys().next().value!);
+    if (this.#tiles.size > MAX_TILES) this.#tiles.delete(this.#tiles.keys().next().value!);
     return true;
   }
 

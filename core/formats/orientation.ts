@@ -22,6 +22,6 @@ export function orientationOf(
 }
 
 /** Swaps width and height for a rotation of 90 or 270 degrees. It is its own inverse. */
-export function turned({ width, height }: Size, { rotation }: Orientation): Size {
+export function rotatedSize({ width, height }: Size, { rotation }: Orientation): Size {
   return rotation % 180 === 0 ? { width, height } : { width: height, height: width };
 }

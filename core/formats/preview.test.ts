@@ -5,7 +5,7 @@ import { readPreviewHeader, storedOrder, writePreviewHeader } from './preview.js
 describe("a preview's order", () => {
   it('holds each frame once, and at most 1024 keyframes first, of which any start spans the video', () => {
     const property = fc.property(fc.integer({ min: 1, max: 60_000 }), fc.nat(), (frames, n) => {
-      const { coarse, rest } = storedOrder({ frames, groupFrames: 15 });
+      const { coarse, rest } = storedOrder({ frames, gopFrames: 15 });
       expect([new Set([...coarse, ...rest]).size, coarse.length + rest.length]).to.eql([
         frames,
         frames,
@@ -20,7 +20,7 @@ describe("a preview's order", () => {
   });
 
   it('is the one that version 1 states', () => {
-    expect(storedOrder({ frames: 11, groupFrames: 2 })).to.eql({
+    expect(storedOrder({ frames: 11, gopFrames: 2 })).to.eql({
       coarse: [0, 8, 4, 2, 6, 10],
       rest: [1, 3, 5, 7, 9],
     });
@@ -31,7 +31,7 @@ describe("a preview's header", () => {
   it('is not read in another version, or when it is cut short', () => {
     const header = {
       frames: 90,
-      groupFrames: 15,
+      gopFrames: 15,
       width: 320,
       height: 180,
       avcCBytes: 40,

@@ -3,7 +3,7 @@
 
 const MAGIC = 0x66777076; // "fwpv"
 export const PREVIEW_VERSION = 1;
-const FIELDS = ['frames', 'groupFrames', 'width', 'height', 'avcCBytes', 'peaks'] as const;
+const FIELDS = ['frames', 'gopFrames', 'width', 'height', 'avcCBytes', 'peaks'] as const;
 
 export type PreviewHeader = Record<(typeof FIELDS)[number], number>;
 
@@ -40,14 +40,14 @@ export function readPreviewHeader(bytes: Uint8Array): PreviewHeader | undefined 
  * The order in which the frames are stored. `coarse` lists keyframes in rounds, and each round halves the gaps between
  * the keyframes so far. Any prefix of the list is therefore spread over the whole video.
  */
-export function storedOrder({
-  frames,
-  groupFrames,
-}: Pick<PreviewHeader, 'frames' | 'groupFrames'>): { coarse: number[]; rest: number[] } {
+export function storedOrder({ frames, gopFrames }: Pick<PreviewHeader, 'frames' | 'gopFrames'>): {
+  coarse: number[];
+  rest: number[];
+} {
   const coarse = [0];
-  let gap = groupFrames;
+  let gap = gopFrames;
   while (gap < frames) gap *= 2;
-  for (; gap > groupFrames && (2 * frames) / gap <= MAX_COARSE_FRAMES; gap /= 2) {
+  for (; gap > gopFrames && (2 * frames) / gap <= MAX_COARSE_FRAMES; gap /= 2) {
     for (let frame = gap / 2; frame < frames; frame += gap) coarse.push(frame);
   }
   return { coarse, rest: [...Array(frames).keys()].filter((frame) => frame % gap !== 0) };

@@ -54,7 +54,7 @@ export async function holdTake(
 /** Removes what was discarded for later, once its time has come. */
 export async function removeExpired(): Promise<void> {
   for (const folder of await TakeFolder.all()) {
-    const expiry = await folder.noted('expiry').catch(() => undefined);
+    const expiry = await folder.readJson('expiry').catch(() => undefined);
     if (expiry && expiry < Date.now() && !(await isClaimed(folder)))
       await unlessBeingMade(folder, () => discardStored(folder)).catch(reportError);
   }
@@ -68,9 +68,9 @@ async function storedTakes(
   await removeExpired();
   const takes = [];
   for (const folder of await TakeFolder.all()) {
-    const header = await folder.noted('header').catch(() => undefined);
+    const header = await folder.readJson('header').catch(() => undefined);
     const recover = async (): Promise<StoredTake | undefined> => {
-      const expiry = await folder.noted('expiry');
+      const expiry = await folder.readJson('expiry');
       const isListed = !expiry || (expiring && header && !header.temporary);
       if (!isListed || !(await isAvailable(folder))) return undefined;
       const take = await finishStored(folder);

@@ -1,5 +1,5 @@
 import { ImageSource, Texture, type Renderer } from 'pixi.js';
-import { isPlainColour } from '../../codec/colour.js';
+import { isSdrBt709 } from '../../codec/colour.js';
 import type { Player } from '../playback/player.js';
 import { paintOnto } from '../render/layers.js';
 
@@ -24,7 +24,7 @@ export class PlayerTexture extends Texture<ImageSource> {
     function uploadable(frame: VideoFrame): VideoFrame | OffscreenCanvas {
       const { width, height } = frame.visibleRect!;
       const isWhole = frame.displayWidth * frame.displayHeight === width * height;
-      if (isWhole && isPlainColour(frame.colorSpace)) return frame;
+      if (isWhole && isSdrBt709(frame.colorSpace)) return frame;
       scratch ??= new OffscreenCanvas(1, 1).getContext('2d')!;
       paintOnto(scratch, frame);
       return scratch.canvas;

@@ -1,5 +1,5 @@
 import { SRGBColorSpace, VideoFrameTexture } from 'three';
-import { isPlainColour } from '../../codec/colour.js';
+import { isSdrBt709 } from '../../codec/colour.js';
 import { sizeOf } from '../../codec/frame-size.js';
 import { sameSize, type Size } from '../../core/size.js';
 import type { Player } from '../playback/player.js';
@@ -36,7 +36,7 @@ export class PlayerTexture extends VideoFrameTexture {
     this.#shown = frame;
     const { canvas } = this.#standIn;
     const fits = frame && sameSize(sizeOf(frame), canvas);
-    if (fits && isPlainColour(frame.colorSpace)) return this.setFrame(frame);
+    if (fits && isSdrBt709(frame.colorSpace)) return this.setFrame(frame);
     this.#standIn.clearRect(0, 0, canvas.width, canvas.height);
     if (frame) this.#standIn.drawImage(frame, 0, 0, canvas.width, canvas.height);
     if (frame && !fits) {

@@ -1,6 +1,6 @@
 import type { FramewellError } from '../../core/errors.js';
 import { sleep } from '../../core/sleep.js';
-import { isOnItsWay, type VideoRecord } from '../../core/video-record.js';
+import { isPending, type VideoRecord } from '../../core/video-record.js';
 import type { Library } from './library.js';
 
 const POLL_MS = 1000;
@@ -15,7 +15,7 @@ export async function followConversion(
   onProgress?: (video: VideoRecord) => void,
 ): Promise<VideoRecord | undefined> {
   let latest: VideoRecord | undefined = video;
-  for (let pause; latest && isOnItsWay(latest);) {
+  for (let pause; latest && isPending(latest);) {
     onProgress?.(latest);
     await pause;
     pause = sleep(POLL_MS);

@@ -87,7 +87,7 @@ export class MovieWriter {
     const plan: AccumulatorPlan = {
       ...{ width, height, alpha, data, firstFrame, processor },
       depth: depths.has(16) || depths.has('auto') ? 16 : 8,
-      stills: [...this.#sequences.values()],
+      pngSequences: [...this.#sequences.values()],
       raw: this.#raw.length > 0,
       passLoneSamples: !alpha && !depths.has(16),
       preview: !!this.#options.onPreview,

@@ -220,11 +220,11 @@ export class ClipPlayer {
 
   #openAudio(output: AudioOutput): void {
     this.#closeAudio();
-    const notice = ({ failure }: AudioChunk): void => {
+    const chunkLoaded = ({ failure }: AudioChunk): void => {
       if (!this.audioError || isUnavailable(this.audioError)) this.audioError = failure;
       this.#changed();
     };
-    this.#audio = { output, clip: output.open(this.#loaded!.file, { notice }) };
+    this.#audio = { output, clip: output.open(this.#loaded!.file, { chunkLoaded }) };
   }
 
   #closeAudio(): void {

@@ -71,7 +71,7 @@ export class DragPreviews {
     this.#sent = { frame, moving };
     previews.listeners.add(this.#changed);
     const velocity = moving ? tracker.velocity : 0;
-    worker.tell.drag(id, this.#id, { frame, moving, velocity, first, last });
+    worker.notify.drag(id, this.#id, { frame, moving, velocity, first, last });
   }
 
   /** The clip's preview that is nearest to `frame`, if it is nearer than `distance`. The caller closes it. */
@@ -130,6 +130,6 @@ export class DragPreviews {
     this.#sent = undefined;
     this.#cancelStop();
     previews.listeners.delete(this.#changed);
-    worker.tell.endDrag(id, this.#id);
+    worker.notify.endDrag(id, this.#id);
   }
 }

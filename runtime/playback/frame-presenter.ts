@@ -26,7 +26,7 @@ interface Shown {
 
 /** How long before a loop's end its start is decoded, in seconds. */
 const LOOP_NOTICE = 2;
-const MOST_ANNOUNCED = 2;
+const MAX_ANNOUNCED = 2;
 /** After this long with no new frame, one is finished even if the time has moved past it. */
 const STALL_MS = 100;
 const SCRUB_MS = 2000;
@@ -138,7 +138,7 @@ export class FramePresenter {
     if (this.#announced.some((prefetcher) => prefetcher.frame === frame)) return;
     const prefetcher = new Prefetcher(this.#file, this.#changed);
     prefetcher.moveTo(waitingAt(frame, rate), range);
-    if (this.#announced.push(prefetcher) > MOST_ANNOUNCED) this.#announced.shift()!.close();
+    if (this.#announced.push(prefetcher) > MAX_ANNOUNCED) this.#announced.shift()!.close();
   }
 
   /** Orders failed frames again at the next `show`. */

@@ -1,12 +1,12 @@
 /** So that a host which never calls `update` does not run out of memory. */
-const MOST_FRAMES = 256;
+const MAX_FRAMES = 256;
 
 /** Frames that players have moved on from, and that the host may still draw until its next update. */
 export class LentFrames {
   readonly #frames: VideoFrame[] = [];
 
   add(frame: VideoFrame): void {
-    if (this.#frames.push(frame) > MOST_FRAMES) this.#frames.shift()!.close();
+    if (this.#frames.push(frame) > MAX_FRAMES) this.#frames.shift()!.close();
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { clamp, span } from '../../core/numbers.js';
-import { reachBack, type PrefetchPlan } from '../../codec/read/frames/prefetch.js';
+import { prefetchStart, type PrefetchPlan } from '../../codec/read/frames/prefetch.js';
 import type { ClipRange } from './clip-range.js';
 
 /** Where a player stands and how it is moving. */
@@ -23,7 +23,7 @@ interface GopLayout {
 
 /** How far ahead forward play is decoded: enough to ride out a keyframe on a busy machine. */
 const SECONDS_AHEAD = 0.15;
-const MOST_AHEAD = 24;
+const MAX_AHEAD = 24;
 
 /**
  * The frames to have ready for a player that may keep `room` of them. Going forwards the plan keeps all that
@@ -42,12 +42,12 @@ export function prefetchPlan(
   if (heading.targetOnly) {
     last = frame;
   } else if (direction < 0) {
-    last = Math.max(range.first, reachBack(video.keyFrames, frame, room));
+    last = Math.max(range.first, prefetchStart(video.keyFrames, frame, room));
   } else {
     const count = clamp(
       Math.ceil(video.frameRate * (speed || startSpeed || 1) * SECONDS_AHEAD),
       2,
-      MOST_AHEAD,
+      MAX_AHEAD,
     );
     // A message to the worker is most of what a draw costs, so the reach grows a few frames at once.
     const batch = playing ? count >> 1 : 1;
@@ -59,12 +59,12 @@ export function prefetchPlan(
   }
   // Slow motion may be about to reverse, and leaves time to copy the frames that it passes.
   const mayReturn = direction < 0 || scrubbing || (playing && speed < 0.85);
-  const shortLoop = range.loop && range.last - range.first < Math.min(room / 2, MOST_AHEAD);
+  const shortLoop = range.loop && range.last - range.first < Math.min(room / 2, MAX_AHEAD);
   return {
     need: [frame],
     ahead: span(frame, last).slice(1),
-    keep: room > 1 && (mayReturn || shortLoop),
-    onward: direction > 0 && last > frame,
+    copy: room > 1 && (mayReturn || shortLoop),
+    forwards: direction > 0 && last > frame,
     playing,
     inOrder: true,
   };

@@ -40,14 +40,14 @@ export class Prefetcher extends Cursor {
       heading,
       range,
       this.#timeline,
-      this.claimRoom(),
+      this.frameBudget(),
       carriesOn ? this.#reach : 0,
     );
     this.#heading = heading;
     this.#reach = plan.ahead.at(-1) ?? heading.frame;
 
     // Cached frames need no decoder, so without this the first uncached one would cost its whole GOP.
-    if (!carriesOn) this.#firstUncached = plan.onward ? this.#findUncached(range) : undefined;
+    if (!carriesOn) this.#firstUncached = plan.forwards ? this.#findUncached(range) : undefined;
     if ((this.#firstUncached ?? -1) > this.#reach) plan.ahead.push(this.#firstUncached!);
     if (overdue !== undefined) plan.need.unshift(overdue);
     this.follow(plan);

@@ -12,7 +12,7 @@ import type { SteppedOptions } from './record-options.js';
 import { nothingRecorded, Take, type TakeResult } from './take.js';
 
 /** A host that does not wait for `capture()` may get this many frames ahead. */
-const MOST_QUEUED = 32;
+const MAX_QUEUED = 32;
 
 /** A take that moves on one frame at a time until it is stopped. The kit steps a scene, and the host a canvas. */
 export class SteppedTake extends Take {
@@ -86,7 +86,7 @@ export class SteppedTake extends Take {
   capture(): Promise<void> {
     if (!this.#canvas || this.paused || this.ended) return sleep(0);
     const frame = snapshotOf(this.#canvas);
-    if (frame && this.#queue.push(frame) > MOST_QUEUED) {
+    if (frame && this.#queue.push(frame) > MAX_QUEUED) {
       const message = 'Frames come faster than they can be written. Await capture().';
       this.#error = new FramewellError('bad-argument', message);
       this.end();

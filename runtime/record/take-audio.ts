@@ -45,11 +45,11 @@ export class TakeAudio {
     if (writer.ended.aborted) mixer.close(writer.ended.reason);
     const audio = new TakeAudio(nodes, mixer, writer);
     const clockOffset = await mixer.clockOffset();
-    const port = await writer.answer(writer.remote[createEndpoint]());
+    const port = await writer.reply(writer.remote[createEndpoint]());
     const taps = nodes.map((node) => tap(node, mixer.ended));
     const streams = taps.map(({ stream }) => stream);
     const running = [...nodes.keys()].filter((index) => nodes[index].context.state === 'running');
-    audio.codec = await mixer.answer(
+    audio.codec = await mixer.reply(
       mixer.remote.startMixing(
         transfer({ taps, running, clockOffset, sampleRate: sampleRateFor(nodes)! }, streams),
         transfer(port, [port]),
@@ -79,10 +79,10 @@ export class TakeAudio {
   /** Writes the rest of a take of this `duration`, and gives the seconds that were lost. */
   async finish(duration: number): Promise<number> {
     const [mixer, writer] = [this.#mixer, this.#writer];
-    const unwritten = await mixer.answer(mixer.remote.finishMixing()).then(
+    const unwritten = await mixer.reply(mixer.remote.finishMixing()).then(
       () => 0,
       async () =>
-        duration - (await writer.answer(writer.remote.audioLength()).catch(() => duration)),
+        duration - (await writer.reply(writer.remote.audioLength()).catch(() => duration)),
     );
     return this.#lost + Math.max(0, unwritten);
   }

@@ -1,4 +1,4 @@
-import { isPlainColour } from '../../codec/colour.js';
+import { isSdrBt709 } from '../../codec/colour.js';
 import { sizeOf } from '../../codec/frame-size.js';
 import { FramewellError } from '../../core/errors.js';
 import { layerUniforms, layerWgsl, PLAIN_SHADER, type TextureKind } from './layer-shader.js';
@@ -43,7 +43,7 @@ export class GpuPainter {
     for (const [slot, layer] of layers.entries()) {
       const { source, shader = PLAIN_SHADER } = layer;
       // HDR and wide-gamut frames go through a 2D canvas, because WebGPU would show them differently from `drawImage`.
-      const external = source instanceof VideoFrame && isPlainColour(source.colorSpace);
+      const external = source instanceof VideoFrame && isSdrBt709(source.colorSpace);
       if (!external && !uploads.has(source)) uploads.set(source, this.#upload(source));
       const resources = [
         { buffer: this.#writeUniforms(slot, layerUniforms(layer, target)) },

@@ -60,8 +60,8 @@ export async function packetRanges(path: string, signal?: AbortSignal): Promise<
 
 async function peaksOf(path: string, info: VideoInfo, signal?: AbortSignal): Promise<Uint8Array> {
   if (!info.hasAudio) return new Uint8Array();
-  const { sound } = await readHeaders(path, signal);
-  return measurePeaks(path, { channels: sound!.channels!, seconds: info.duration }, signal);
+  const { audio } = await readHeaders(path, signal);
+  return measurePeaks(path, { channels: audio!.channels!, seconds: info.duration }, signal);
 }
 
 /** Encodes the best preview that fits the budget. If none fits, the video's own keyframes are cheap enough to use. */
@@ -89,7 +89,7 @@ async function encodeWithinBudget(
     return {
       path: target,
       ...previewSize(info, quality),
-      groupFrames: quality.groupFrames,
+      gopFrames: quality.gopFrames,
       ranges,
     };
   }

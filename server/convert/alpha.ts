@@ -14,14 +14,14 @@ export function alphaDecoding({ codec_name: codec, tags, index }: ProbedStream):
 /** Whether any pixel is not opaque. Decoding stops at the first frame that has such a pixel. */
 export async function isTransparent(
   source: string,
-  { picture, alpha }: ProbedHeaders,
+  { video, alpha }: ProbedHeaders,
   decoderLimit: string[],
   signal?: AbortSignal,
   onStart?: (pid: number) => void,
 ): Promise<boolean> {
   if (alpha) return true;
-  const decoding = alphaDecoding(picture);
-  const hasChannel = /^(yuva|ya|gbrap|pal8)|rgba|bgra|argb|abgr/.test(picture.pix_fmt!);
+  const decoding = alphaDecoding(video);
+  const hasChannel = /^(yuva|ya|gbrap|pal8)|rgba|bgra|argb|abgr/.test(video.pix_fmt!);
   if (!hasChannel && decoding.length === 0) return false;
 
   const filters = words(`
@@ -29,7 +29,7 @@ export async function isTransparent(
     metadata=select:key=lavfi.bbox.x1`);
   const args = [
     ...['-nostdin', ...decoderLimit, ...decoding, '-noautorotate', ...input(source)],
-    ...['-map', `0:${picture.index}`, '-vf', filters.join()],
+    ...['-map', `0:${video.index}`, '-vf', filters.join()],
     ...words('-frames:v 1 -fps_mode passthrough -f framecrc -'),
   ];
   let isFound = false;

@@ -4,8 +4,8 @@ import { alphaDecoding } from './alpha.js';
 import { TAGS } from './colour.js';
 import { RAW_TIMES } from './edits.js';
 import { input, words } from '../ffmpeg/run.js';
-import { NOTE_START, pictureGraph, soundFilters, type FilterInputs } from './filters.js';
-import { GROUP_FRAMES, type ConversionPlan } from './plan.js';
+import { NOTE_START, videoGraph, audioFilters, type FilterInputs } from './filters.js';
+import { GOP_FRAMES, type ConversionPlan } from './plan.js';
 import { previewFilter, previewOutput } from './preview-arguments.js';
 
 /**
@@ -14,7 +14,7 @@ import { previewFilter, previewOutput } from './preview-arguments.js';
  */
 export const ENCODER = words(`
   -c:v libx264 -preset veryfast -crf 20 -psy 0 -profile:v high
-  -g ${GROUP_FRAMES} -keyint_min ${GROUP_FRAMES} -sc_threshold 0 -flags +cgop
+  -g ${GOP_FRAMES} -keyint_min ${GOP_FRAMES} -sc_threshold 0 -flags +cgop
   -bf 4 -b_strategy 0 -b-pyramid none -refs 2 -motion-est dia -partitions i8x8,i4x4,p8x8 -coder cavlc
   -x264-params no-deblock=1:weightp=0:aq-strength=0.3:ipratio=1.15:deadzone-inter=14:deadzone-intra=8`);
 
@@ -40,44 +40,44 @@ export interface Files {
   target: string;
 }
 
-/** The arguments that turn a source into the one format, and into its preview's pictures while it is decoded anyway. */
+/** The arguments that turn a source into the one format, and into its preview's frames while it is decoded anyway. */
 export function normaliseArguments(
-  recipe: FilterInputs,
+  inputs: FilterInputs,
   files: Files & { preview: string },
   threads: number,
 ): string[] {
-  const { headers, plan } = recipe;
+  const { headers, plan } = inputs;
   const { hasAudio, hasAlpha } = plan.info;
-  const sound = hasAudio ? headers.sound : undefined;
-  const soundMap = sound ? ['-map', `${recipe.edits ? 1 : 0}:${sound.index}`] : [];
+  const audio = hasAudio ? headers.audio : undefined;
+  const audioMap = audio ? ['-map', `${inputs.edits ? 1 : 0}:${audio.index}`] : [];
   const output = [...CONTAINER, '-y', `file:${files.target}`];
   const preview = previewOutput(files.preview);
   const cores = ['-threads', String(threads)];
   if (plan.conforms) {
-    const pictureMap = ['-map', `0:${headers.picture.index}`];
+    const videoMap = ['-map', `0:${headers.video.index}`];
     const previewing = ['-vf', `${NOTE_START},${previewFilter(plan.info)}`];
     return [
       ...['-copyts', ...cores, ...decodingOf(plan), ...input(files.source)],
-      ...[...pictureMap, ...soundMap, '-c', 'copy', ...output],
+      ...[...videoMap, ...audioMap, '-c', 'copy', ...output],
       // The other outputs decode it, which alone shows damage.
-      ...[...pictureMap, ...previewing, '-fps_mode', 'passthrough', ...preview],
-      ...(sound ? [...soundMap, '-f', 'null', '-'] : []),
+      ...[...videoMap, ...previewing, '-fps_mode', 'passthrough', ...preview],
+      ...(audio ? [...audioMap, '-f', 'null', '-'] : []),
     ];
   }
 
   const previewing = `;[colour]split[full][copy];[copy]${previewFilter(plan.info)}[small]`;
   // Through a graph with one input, ffmpeg 5 would hand the source's turn on to the output.
-  const secondInput = `;[0:${headers.picture.index}]nullsink`;
-  const graph = pictureGraph(recipe) + (hasAlpha ? '' : previewing) + secondInput;
-  const pictureMaps = hasAlpha ? ['-map', '[colour]', '-map', '[alpha]'] : ['-map', '[full]'];
-  // A constant rate also holds the first picture back to time 0.
+  const secondInput = `;[0:${headers.video.index}]nullsink`;
+  const graph = videoGraph(inputs) + (hasAlpha ? '' : previewing) + secondInput;
+  const videoMaps = hasAlpha ? ['-map', '[colour]', '-map', '[alpha]'] : ['-map', '[full]'];
+  // A constant rate also holds the first frame back to time 0.
   const constantRate = ['-fps_mode', 'cfr', '-r', plan.rate.join('/')];
-  const bitrate = sound?.channels === 1 ? '96k' : '160k';
+  const bitrate = audio?.channels === 1 ? '96k' : '160k';
   return [
-    ...['-filter_complex_threads', String(threads), ...cores, ...inputsOf(recipe, files.source)],
-    ...['-filter_complex', graph, ...pictureMaps, ...soundMap],
+    ...['-filter_complex_threads', String(threads), ...cores, ...inputsOf(inputs, files.source)],
+    ...['-filter_complex', graph, ...videoMaps, ...audioMap],
     ...[...constantRate, ...ENCODER, ...TAGS, ...(hasAlpha ? WITH_ALPHA : []), ...cores],
-    ...(sound ? ['-af', soundFilters(recipe), '-c:a', 'aac', '-b:a', bitrate] : []),
+    ...(audio ? ['-af', audioFilters(inputs), '-c:a', 'aac', '-b:a', bitrate] : []),
     ...['-max_muxing_queue_size', '9999', ...output],
     ...(hasAlpha ? [] : ['-map', '[small]', ...constantRate, ...preview]),
   ];
@@ -86,7 +86,7 @@ export function normaliseArguments(
 function inputsOf({ headers, plan, edits, changesSize }: FilterInputs, source: string): string[] {
   const decoding = [
     ...decodingOf(plan),
-    ...(plan.info.hasAlpha ? alphaDecoding(headers.picture) : []),
+    ...(plan.info.hasAlpha ? alphaDecoding(headers.video) : []),
     ...(changesSize ? ['-reinit_filter:v', '0'] : []),
   ];
   const shifted = (seconds: number): string[] => [
@@ -94,7 +94,7 @@ function inputsOf({ headers, plan, edits, changesSize }: FilterInputs, source: s
     seconds.toFixed(6),
     ...input(source),
   ];
-  // The filters then edit the pictures, and ffmpeg only the audio.
+  // The filters then edit the frames, and ffmpeg only the audio.
   if (edits)
     return ['-copyts', ...decoding, ...RAW_TIMES, ...input(source), ...shifted(-plan.origin)];
   return [...decoding, ...shifted(headers.start - plan.origin)];
@@ -102,18 +102,18 @@ function inputsOf({ headers, plan, edits, changesSize }: FilterInputs, source: s
 
 /** The arguments that take a poster from a converted video, a tenth of the way in to pass a fade. */
 export function posterArguments({ info, frames }: ConversionPlan, files: Files): string[] {
-  const keyframe = Math.floor(frames / 10 / GROUP_FRAMES) * GROUP_FRAMES;
+  const keyframe = Math.floor(frames / 10 / GOP_FRAMES) * GOP_FRAMES;
   const { width, height } = posterSize(info);
   const shrunk = (stream: number, range: string): string =>
     `[0:v:${stream}]scale=${width}:${height}:in_color_matrix=bt709:in_range=${range}:flags=area+accurate_rnd+full_chroma_int,format=gbrp`;
   const square = CHEQUERBOARD.squareIn({ width, height });
   const board = `if(mod(floor(X/${square})+floor(Y/${square}),2),${CHEQUERBOARD.greys.toReversed().join()})`;
   const behind = ['r', 'g', 'b'].map((channel) => `${channel}='(1-g(X,Y)/255)*${board}'`).join(':');
-  const picture = info.hasAlpha
+  const frame = info.hasAlpha
     ? `${shrunk(0, 'tv')}[front];${shrunk(1, 'pc')},geq=i=n:${behind}[behind];[front][behind]blend=all_mode=addition`
     : shrunk(0, 'tv');
   // A JPEG is always read as full-range BT.601.
-  const graph = `${picture},scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
+  const graph = `${frame},scale=out_color_matrix=bt601:out_range=pc:flags=accurate_rnd,format=yuvj444p`;
   const time = ((keyframe + 0.5) / info.frameRate).toFixed(6);
   return [
     ...['-threads', '1', '-noaccurate_seek', '-ss', time, ...input(files.source)],

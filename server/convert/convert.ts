@@ -42,7 +42,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
   const { source, target, poster, limits, signal, onProgress, onStart } = conversion;
   const { threads = defaultThreads() } = conversion;
   const headers = await readHeaders(source, signal);
-  checkPixels(headers.picture, limits);
+  checkPixels(headers.video, limits);
   const probe = await readPackets(source, headers, signal);
   const edits = editsToApply(headers);
   const videoPackets = edits
@@ -88,7 +88,7 @@ export async function convert(conversion: Conversion): Promise<Converted> {
 
   try {
     plan.info.hasAlpha = await isTransparent(source, headers, decoderLimit, signal, onStart);
-    const table = colourTableOf(headers.picture);
+    const table = colourTableOf(headers.video);
     if (table) await writeFile(files.colourTable, table);
     const errorLog = (await normalise()) + probe.errorLog;
     const damage = errorLog ? await findDamage(source, probe, plan, decoderLimit, signal) : [];

@@ -28,8 +28,8 @@ export async function findDamage(
   signal?: AbortSignal,
 ): Promise<Span[]> {
   const streams = [
-    { index: probe.picture.index, packets: probe.videoPackets, delay: plan.delay },
-    { index: probe.sound?.index, packets: probe.audioPackets, delay: 0 },
+    { index: probe.video.index, packets: probe.videoPackets, delay: plan.delay },
+    { index: probe.audio?.index, packets: probe.audioPackets, delay: 0 },
   ].map((stream) => ({ ...stream, frames: [] as Decoded[] }));
   const entries = 'frame=stream_index,best_effort_timestamp_time:log=message';
   const args = ['-of', 'compact', '-show_log', '32', '-show_entries', entries];

@@ -1,4 +1,4 @@
-import { turned } from '../../core/formats/orientation.js';
+import { rotatedSize } from '../../core/formats/orientation.js';
 import { onBlack } from './alpha.js';
 import {
   colourFilters,
@@ -36,15 +36,15 @@ export const NOTE_START = `select='if(n,1,print(${START_NUMBER}))'`;
 export const isStartNote = (text: string): boolean => text.startsWith(`${START_NUMBER}.`);
 
 /** A graph that ends in `[colour]`, and for a transparent video also in `[alpha]`. */
-export function pictureGraph(inputs: FilterInputs): string {
+export function videoGraph(inputs: FilterInputs): string {
   const { headers, plan, colourTable } = inputs;
-  const { picture, alpha } = headers;
-  const { width, height } = turned(plan.info, plan.geometry.orientation);
+  const { video, alpha } = headers;
+  const { width, height } = rotatedSize(plan.info, plan.geometry.orientation);
   const size = `${width}:${height}`;
   const finish = (range: 'tv' | 'pc'): string =>
     [...turnFilters(plan.geometry), 'setsar=1', tagged(range), 'sidedata=delete'].join();
-  const frames = `[0:${picture.index}]${NOTE_START},${frameFilters(picture, inputs).join()}`;
-  const colour = `${colourFilters(picture, size, colourTable).join()},${finish('tv')}[colour]`;
+  const frames = `[0:${video.index}]${NOTE_START},${frameFilters(video, inputs).join()}`;
+  const colour = `${colourFilters(video, size, colourTable).join()},${finish('tv')}[colour]`;
   const matte = `scale=${size}:${PRECISE}:in_range=pc:out_range=pc,format=yuv420p,${finish('pc')}[alpha]`;
 
   if (alpha)
@@ -52,9 +52,9 @@ export function pictureGraph(inputs: FilterInputs): string {
   if (!plan.info.hasAlpha) return `${frames},${colour}`;
   // Premultiply before scaling, so that the colours of transparent pixels leave no fringe.
   const straight = [
-    `scale=${scalerInput(picture)}`,
+    `scale=${scalerInput(video)}`,
     'format=gbrap',
-    ...gamutFilters(picture, colourTable),
+    ...gamutFilters(video, colourTable),
   ];
   return [
     `${frames},${straight.join()},split[front][back]`,
@@ -117,11 +117,11 @@ function deinterlacing(stream: ProbedStream, format: string): string[] {
   return [`bwdif=mode=send_frame:${which}`];
 }
 
-export function soundFilters({
-  headers: { sound, container },
+export function audioFilters({
+  headers: { audio, container },
   plan: { info, origin },
 }: FilterInputs): string {
-  const rate = sound!.sample_rate === '44100' ? 44_100 : 48_000;
+  const rate = audio!.sample_rate === '44100' ? 44_100 : 48_000;
   const gaps = gapsIn(container.audioEdits).map(
     ({ at, length }) =>
       `between(t,${(at - origin).toFixed(6)},${(at + length - origin).toFixed(6)})`,
@@ -129,7 +129,7 @@ export function soundFilters({
   return [
     // Fills a late start and any gap with silence, and mixes surround down without clipping.
     `aresample=${rate}:async=1:min_hard_comp=0.03:first_pts=0:rematrix_maxval=1`,
-    `aformat=channel_layouts=${sound!.channels === 1 ? 'mono' : 'stereo'}`,
+    `aformat=channel_layouts=${audio!.channels === 1 ? 'mono' : 'stereo'}`,
     ...(gaps.length > 0 ? ['asetnsamples=n=64:p=0', `volume=0:enable='${gaps.join('+')}'`] : []),
     'apad',
     `atrim=end=${info.duration.toFixed(6)}`,

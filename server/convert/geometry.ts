@@ -1,4 +1,4 @@
-import { orientationOf, turned, type Orientation } from '../../core/formats/orientation.js';
+import { orientationOf, rotatedSize, type Orientation } from '../../core/formats/orientation.js';
 import { withSquarePixels, type Size } from '../../core/size.js';
 import { fraction, type ProbedHeaders } from './probe.js';
 import type { Crop, ProbedStream } from './probed-stream.js';
@@ -16,17 +16,17 @@ export interface Geometry {
 }
 
 export function geometryOf({
-  picture,
+  video,
   container,
-}: Pick<ProbedHeaders, 'picture' | 'container'>): Geometry {
-  const applied = cropByFfmpeg(picture);
-  const own = !applied && isCropOf(container.crop, picture) ? container.crop : undefined;
+}: Pick<ProbedHeaders, 'video' | 'container'>): Geometry {
+  const applied = cropByFfmpeg(video);
+  const own = !applied && isCropOf(container.crop, video) ? container.crop : undefined;
   const { left = 0, top = 0, right = 0, bottom = 0 } = applied ?? own ?? {};
-  const kept = { width: picture.width - left - right, height: picture.height - top - bottom };
+  const kept = { width: video.width - left - right, height: video.height - top - bottom };
   const shape = own && container.croppedShape;
-  const aspect = shape ? (shape * kept.height) / kept.width : fraction(picture.sample_aspect_ratio);
-  const orientation = orientationIn(picture);
-  const size = outputSize(turned(withSquarePixels(kept, aspect || 1), orientation));
+  const aspect = shape ? (shape * kept.height) / kept.width : fraction(video.sample_aspect_ratio);
+  const orientation = orientationIn(video);
+  const size = outputSize(rotatedSize(withSquarePixels(kept, aspect || 1), orientation));
   return { isCropped: left + top + right + bottom > 0, crop: own, orientation, size };
 }
 

@@ -37,22 +37,21 @@ export function whatIsMissing(
 }
 
 /** The video track's duration according to the file's header, or NaN where that cannot be trusted. */
-function statedLength({ format, picture, videoPackets, duration, start, errorLog }: Probe): number {
-  const frames = Number(picture.nb_frames);
+function statedLength({ format, video, videoPackets, duration, start, errorLog }: Probe): number {
+  const frames = Number(video.nb_frames);
   // ffmpeg scales a truncated AVI's duration down to match the file's size, but leaves its frame count alone.
-  if (format === 'avi') return frames * fraction(picture.time_base);
-  if (format.startsWith('mov'))
-    return frames > videoPackets.length ? Number(picture.duration) : NaN;
+  if (format === 'avi') return frames * fraction(video.time_base);
+  if (format.startsWith('mov')) return frames > videoPackets.length ? Number(video.duration) : NaN;
   // Matroska's duration covers all tracks, and counts from time 0.
   const isBroken = format.startsWith('matroska') && /prematurely|EBML/.test(errorLog);
   return format === 'flv' || isBroken ? duration - Math.max(0, start) : NaN;
 }
 
-function endsEarly({ format, picture, duration, bytes, trailingBytes, errorLog }: Probe): boolean {
+function endsEarly({ format, video, duration, bytes, trailingBytes, errorLog }: Probe): boolean {
   // These formats end soon after their last packet, so many unread bytes mean that ffmpeg silently stopped at damage.
   const isStream =
     /^(asf|gif|mpeg|mpegts|ogg)$/.test(format) ||
-    (format.startsWith('mov') && !picture.nb_frames) ||
+    (format.startsWith('mov') && !video.nb_frames) ||
     (format.startsWith('matroska') && Number.isNaN(duration));
   const isPartlyRead = isStream && trailingBytes > Math.max(bytes / 10, 16_384);
   return isPartlyRead || /partial file|ended prematurely/.test(errorLog);

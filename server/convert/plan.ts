@@ -6,7 +6,7 @@ import { geometryOf, type Geometry } from './geometry.js';
 import { fraction, type PacketTimes, type Probe } from './probe.js';
 import type { ProbedStream } from './probed-stream.js';
 
-export const GROUP_FRAMES = 15;
+export const GOP_FRAMES = 15;
 /** If the audio runs more than this many seconds past either end of the video, the first or last frame is held. */
 const OVERHANG = 0.5;
 /** A packet duration below this counts as unknown: MediaRecorder gives every frame a duration of 1 ms. */
@@ -41,7 +41,7 @@ export function checkPixels({ width, height }: ProbedStream, { pixels }: Limits)
 }
 
 export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
-  const { picture, videoPackets, audioPackets } = probe;
+  const { video, videoPackets, audioPackets } = probe;
   const firstKey = Math.max(
     0,
     videoPackets.findIndex(({ key }) => key),
@@ -57,7 +57,7 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   const isLone = probe.format === 'gif' && shown.length === 1;
   const declared: Rate = isLone
     ? [10, 1]
-    : (picture.r_frame_rate.split('/').map(Number) as [number, number]);
+    : (video.r_frame_rate.split('/').map(Number) as [number, number]);
   // AVI has no presentation times and MPEG program streams only some, and ffmpeg's guesses repeat and skip.
   const spanned = (shown.at(-1)!.time - shown[0].time) * perSecond(declared) + 1;
   const isUnstamped =
@@ -65,11 +65,11 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
   const times = shown.map(({ time }, n) =>
     isUnstamped ? shown[0].time + n / perSecond(declared) : time,
   );
-  const { rate, steady } = chooseRate(times, declared, fraction(picture.time_base));
+  const { rate, steady } = chooseRate(times, declared, fraction(video.time_base));
   const frame = 1 / perSecond(rate);
   // Programs that mux a raw stream give its B-frames timestamps in decode order.
   const lacksOrder =
-    Boolean(picture.has_b_frames) &&
+    Boolean(video.has_b_frames) &&
     videoPackets.every(({ time, hidden }, n) => !hidden && !(time < videoPackets[n - 1]?.time));
   const counted = isUnstamped || (lacksOrder && steady);
   const last = shown.at(-1)!;
@@ -106,20 +106,20 @@ export function planConversion(probe: Probe, limits: Limits): ConversionPlan {
     untouched &&
     !(lacksOrder && frames > 2) &&
     !probe.alpha &&
-    size.width === picture.width &&
-    size.height === picture.height &&
+    size.width === video.width &&
+    size.height === video.height &&
     isInFormat(probe, frame);
   // A raw H.264 or HEVC stream has no timestamps at all, and ffmpeg numbers its frames from 0.
   const delay =
     videoPackets[firstKey].stamped || /^(h264|hevc)$/.test(probe.format)
       ? 0
-      : (picture.has_b_frames ?? 0) * frame;
+      : (video.has_b_frames ?? 0) * frame;
   // Without `-strict`, the H.264 decoder guesses the reordering depth, and drops a frame if it guesses too low. But
   // `-strict` changes the decoder's delay, which would shift a stream that has no timestamps.
-  const mayBeStrict = picture.codec_name === 'h264' && videoPackets[firstKey].stamped;
+  const mayBeStrict = video.codec_name === 'h264' && videoPackets[firstKey].stamped;
   const decoding = mayBeStrict ? ['-strict:v', 'strict'] : [];
   const effort =
-    videoPackets.length * picture.width * picture.height * EFFORT.decodedPixel +
+    videoPackets.length * video.width * video.height * EFFORT.decodedPixel +
     (conforms ? 0 : frames * (size.width * size.height + EFFORT.frame)) +
     (conforms || !audioSpan ? 0 : info.duration * EFFORT.audioSecond);
   return { info, rate, frames, origin, delay, counted, geometry, decoding, conforms, effort };
@@ -133,25 +133,25 @@ function spanOf(packets: PacketTimes[]): { start: number; end: number } | undefi
   };
 }
 
-function isInFormat({ format, picture, sound, videoPackets }: Probe, frame: number): boolean {
-  const tags = [picture.color_space, picture.color_primaries, picture.color_transfer];
+function isInFormat({ format, video, audio, videoPackets }: Probe, frame: number): boolean {
+  const tags = [video.color_space, video.color_primaries, video.color_transfer];
   // In a closed GOP, no frame is shown before its keyframe.
   const grouped = videoPackets.every(
     ({ key, time, hidden }, n) =>
       !hidden &&
-      key === (n % GROUP_FRAMES === 0) &&
-      time >= videoPackets[n - (n % GROUP_FRAMES)].time &&
+      key === (n % GOP_FRAMES === 0) &&
+      time >= videoPackets[n - (n % GOP_FRAMES)].time &&
       Math.abs(time - Math.round(time / frame) * frame) < 1e-5,
   );
   return (
     format.startsWith('mov') &&
-    picture.codec_name === 'h264' &&
-    picture.pix_fmt === 'yuv420p' &&
-    picture.color_range === 'tv' &&
-    picture.field_order === 'progressive' &&
-    picture.side_data_list === undefined &&
+    video.codec_name === 'h264' &&
+    video.pix_fmt === 'yuv420p' &&
+    video.color_range === 'tv' &&
+    video.field_order === 'progressive' &&
+    video.side_data_list === undefined &&
     tags.every((tag) => tag === 'bt709') &&
     grouped &&
-    (!sound || (sound.codec_name === 'aac' && sound.channels! <= 2))
+    (!audio || (audio.codec_name === 'aac' && audio.channels! <= 2))
   );
 }

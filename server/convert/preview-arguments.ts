@@ -1,13 +1,13 @@
 import type { Size } from '../../core/size.js';
 import { input, words } from '../ffmpeg/run.js';
 import { TAGS } from './colour.js';
-import { GROUP_FRAMES } from './plan.js';
+import { GOP_FRAMES } from './plan.js';
 
 /** How a preview's frames are encoded. */
 export interface PreviewQuality {
   longestSide: number;
   crf: number;
-  groupFrames: number;
+  gopFrames: number;
 }
 
 /**
@@ -15,10 +15,10 @@ export interface PreviewQuality {
  * its size is mostly still. Capping the bitrate instead would turn such frames grey.
  */
 export const PREVIEW_QUALITIES: PreviewQuality[] = [
-  { longestSide: 320, crf: 30, groupFrames: GROUP_FRAMES },
-  { longestSide: 320, crf: 34, groupFrames: 2 * GROUP_FRAMES },
-  { longestSide: 240, crf: 34, groupFrames: 4 * GROUP_FRAMES },
-  { longestSide: 160, crf: 35, groupFrames: 8 * GROUP_FRAMES },
+  { longestSide: 320, crf: 30, gopFrames: GOP_FRAMES },
+  { longestSide: 320, crf: 34, gopFrames: 2 * GOP_FRAMES },
+  { longestSide: 240, crf: 34, gopFrames: 4 * GOP_FRAMES },
+  { longestSide: 160, crf: 35, gopFrames: 8 * GOP_FRAMES },
 ];
 
 const PIXELS_AT_1080P = 1920 * 1080;
@@ -46,10 +46,10 @@ export function previewFilter(video: Size, quality = PREVIEW_QUALITIES[0]): stri
 }
 
 /** The arguments of the output that holds a preview's frames. `-bsf` drops the SEI in which x264 lists its settings. */
-export function previewOutput(path: string, { crf, groupFrames } = PREVIEW_QUALITIES[0]): string[] {
+export function previewOutput(path: string, { crf, gopFrames } = PREVIEW_QUALITIES[0]): string[] {
   const encoder = words(`
     -c:v libx264 -preset veryfast -crf ${crf} -profile:v high -threads 1
-    -g ${groupFrames} -keyint_min ${groupFrames} -sc_threshold 0 -bf 0
+    -g ${gopFrames} -keyint_min ${gopFrames} -sc_threshold 0 -bf 0
     -bsf:v filter_units=remove_types=6`);
   return [
     ...encoder,

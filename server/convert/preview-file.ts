@@ -13,12 +13,12 @@ export interface PreviewTrack {
   path: string;
   width: number;
   height: number;
-  groupFrames: number;
+  gopFrames: number;
   ranges: PacketRange[];
 }
 
 const COPY_BYTES = 1024 * 1024;
-const NO_PICTURES = { frames: 0, groupFrames: 0, width: 0, height: 0, avcCBytes: 0 };
+const NO_PICTURES = { frames: 0, gopFrames: 0, width: 0, height: 0, avcCBytes: 0 };
 
 /** Writes a preview onto the end of a converted video. */
 export async function appendPreview(

@@ -18,12 +18,12 @@ async function previewIn(path) {
   let at = 0;
   const take = (length) => bytes.subarray(at, (at += length));
   const numbers = (length) => Array.from({ length }, () => take(4).readUInt32BE());
-  const [name, [version, frames, groupFrames, width, height, avcCBytes, peakCount]] = [
+  const [name, [version, frames, gopFrames, width, height, avcCBytes, peakCount]] = [
     String(take(4)),
     numbers(7),
   ];
   const [sizes, avcC] = [numbers(frames), take(avcCBytes)];
-  const { coarse = [], rest = [] } = frames ? storedOrder({ frames, groupFrames }) : {};
+  const { coarse = [], rest = [] } = frames ? storedOrder({ frames, gopFrames }) : {};
   const samples = [];
   for (const frame of [...coarse, ...rest]) samples[frame] = take(sizes[frame]);
   const peaks = [...take(peakCount)].map((byte) => (byte / 255) ** 2);

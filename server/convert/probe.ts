@@ -11,8 +11,8 @@ export interface ProbedHeaders {
   /** The duration that the file states, which may be far from the truth, or NaN. */
   duration: number;
   bytes: number;
-  picture: ProbedStream;
-  sound?: ProbedStream;
+  video: ProbedStream;
+  audio?: ProbedStream;
   /** The track that holds the alpha of a video that has been converted before. */
   alpha?: ProbedStream;
   container: ContainerFacts;
@@ -63,10 +63,10 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
   const ranked = streams
     .filter(({ disposition }) => !disposition.attached_pic && !disposition.timed_thumbnails)
     .sort((a, b) => rank(b) - rank(a));
-  const picture = ranked.find((stream) => stream.codec_type === 'video');
-  if (!picture)
+  const video = ranked.find((stream) => stream.codec_type === 'video');
+  if (!video)
     throw new FramewellError('no-picture', 'The file has no picture, only sound or other data.');
-  if (!picture.codec_name || !picture.pix_fmt || !picture.width) {
+  if (!video.codec_name || !video.pix_fmt || !video.width) {
     throw new FramewellError(
       'unsupported-codec',
       'The picture is damaged, or in a format that ffmpeg cannot decode.',
@@ -75,8 +75,8 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
   const allAudio = ranked.filter(
     (stream) => stream.codec_type === 'audio' && stream.channels !== 0,
   );
-  const sound = allAudio.find((stream) => stream.codec_name);
-  if (allAudio.length > 0 && !sound) {
+  const audio = allAudio.find((stream) => stream.codec_name);
+  if (allAudio.length > 0 && !audio) {
     throw new FramewellError(
       'unsupported-codec',
       'The sound is in a format that ffmpeg cannot decode.',
@@ -87,19 +87,28 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
   );
   const alpha = streams.find(
     (stream) =>
-      stream !== picture &&
+      stream !== video &&
       stream.tags?.handler_name === ALPHA_TRACK_NAME &&
-      stream.nb_frames === picture.nb_frames,
+      stream.nb_frames === video.nb_frames,
   );
-  const container = await readContainer(path, format.format_name, picture, sound);
-  if (picture.codec_name === 'prores') fillInColours(picture, container);
-  return { format: format.format_name, start, duration, bytes, picture, sound, alpha, container };
+  const container = await readContainer(path, format.format_name, video, audio);
+  if (video.codec_name === 'prores') fillInColours(video, container);
+  return {
+    format: format.format_name,
+    start,
+    duration,
+    bytes,
+    video,
+    audio,
+    alpha,
+    container,
+  };
 }
 
 /** Takes colours from the container where ProRes's frame headers hold zeros, which ffprobe reports as real tags. */
-function fillInColours(picture: ProbedStream, { colour }: ContainerFacts): void {
+function fillInColours(video: ProbedStream, { colour }: ContainerFacts): void {
   for (const tag of ['color_primaries', 'color_transfer', 'color_space'] as const) {
-    if (/^(reserved|gbr|)$/.test(picture[tag] ?? '')) picture[tag] = colour?.[tag];
+    if (/^(reserved|gbr|)$/.test(video[tag] ?? '')) video[tag] = colour?.[tag];
   }
 }
 
@@ -110,9 +119,9 @@ export async function readPackets(
   signal?: AbortSignal,
   demuxing: string[] = [],
 ): Promise<Probe> {
-  const { picture, sound } = headers;
+  const { video, audio } = headers;
   const clockJumps = /^(mpeg|mpegts|ogg)$/.test(headers.format);
-  const [video, audio] = [picture, sound].map((stream) => new PacketList(stream, clockJumps));
+  const [videoList, audioList] = [video, audio].map((stream) => new PacketList(stream, clockJumps));
   const entries = [
     '-of',
     'csv=p=0',
@@ -123,15 +132,16 @@ export async function readPackets(
   const errorLog = await ffprobe([...entries, ...demuxing, ...input(path)], signal, (line) => {
     const [index, pts, dts, duration, size, position, flags] = line.split(',');
     end = Math.max(end, Number(position) + Number(size) || 0);
-    const list = flags && { [picture.index]: video, [sound?.index ?? -1]: audio }[Number(index)];
+    const list =
+      flags && { [video.index]: videoList, [audio?.index ?? -1]: audioList }[Number(index)];
     if (list) list.add(Number(pts), Number(dts), Number(duration), flags);
   });
   const trailingBytes = headers.bytes - end;
   return {
     ...headers,
     trailingBytes,
-    videoPackets: video.packets,
-    audioPackets: audio.packets,
+    videoPackets: videoList.packets,
+    audioPackets: audioList.packets,
     errorLog,
   };
 }

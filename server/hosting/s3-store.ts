@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { FramewellError } from '../../core/errors.js';
-import { isOnItsWay, type PageRequest } from '../../core/video-record.js';
+import { isPending, type PageRequest } from '../../core/video-record.js';
 import type { Log } from '../log.js';
 import { checkMarker, MARKER } from '../store/data-folder.js';
 import { RecordReader } from '../store/record.js';
@@ -83,7 +83,7 @@ export class S3Store implements Store {
     for await (const { name, modified } of this.bucket.list('pending/')) {
       const [owner, id] = name.split('-');
       const video = await this.get({ owner, id });
-      if (video && isOnItsWay(video) && pendingOf(video).endsWith(name)) videos.push(video);
+      if (video && isPending(video) && pendingOf(video).endsWith(name)) videos.push(video);
       else if (modified < Date.now() - STALE_MS) await this.bucket.delete(`pending/${name}`);
     }
     return videos;
@@ -100,7 +100,7 @@ export class S3Store implements Store {
       Object.values(FILES).filter((name) => existsSync(join(folder, name))),
     );
     await this.bucket.write(indexOf(video), '');
-    if (isOnItsWay(video)) await this.bucket.write(pendingOf(video), '');
+    if (isPending(video)) await this.bucket.write(pendingOf(video), '');
     if (await this.bucket.write(recordOf(video), JSON.stringify(video), condition)) return true;
     await this.#clearUnlessCurrent(video);
     return false;
@@ -115,12 +115,12 @@ export class S3Store implements Store {
       const before = stored && this.#records.parse(stored.text, key);
       const after = before && change(before);
       if (!after) return undefined;
-      if (isOnItsWay(after) && !isOnItsWay(before)) await this.bucket.write(pendingOf(after), '');
+      if (isPending(after) && !isPending(before)) await this.bucket.write(pendingOf(after), '');
       if (
         !(await this.bucket.write(recordOf(key), JSON.stringify(after), { IfMatch: stored.etag }))
       )
         continue;
-      if (isOnItsWay(before) && !isOnItsWay(after)) await this.bucket.delete(pendingOf(before));
+      if (isPending(before) && !isPending(after)) await this.bucket.delete(pendingOf(before));
       return after;
     }
   }

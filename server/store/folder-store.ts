@@ -5,7 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import send from 'send';
 import { FramewellError, messageOf } from '../../core/errors.js';
-import { isOnItsWay, type PageRequest } from '../../core/video-record.js';
+import { isPending, type PageRequest } from '../../core/video-record.js';
 import type { Log } from '../log.js';
 import { openDataFolder } from './data-folder.js';
 import { flush, flushFolder, isDiskFull, moveInto, removeFolder, writeJson } from './durable.js';
@@ -84,7 +84,7 @@ export class FolderStore implements Store {
   }
 
   async unfinished(): Promise<StoredVideo[]> {
-    return (await this.all()).filter(isOnItsWay);
+    return (await this.all()).filter(isPending);
   }
 
   add(video: StoredVideo, scratch: string): Promise<boolean> {
@@ -220,7 +220,7 @@ export class FolderStore implements Store {
   #mayDiffer(known: StoredVideo | undefined): boolean {
     return (
       this.#role === 'worker' ||
-      (this.#role === 'server' && known !== undefined && isOnItsWay(known))
+      (this.#role === 'server' && known !== undefined && isPending(known))
     );
   }
 

@@ -35,13 +35,13 @@ export function useBrowser(flags = [], { oneCore = false } = {}) {
     '--disable-renderer-backgrounding',
   ];
   const state = {
-    /** A page whose errors and warnings are kept in its `complaints`. */
+    /** A page whose errors and warnings are kept in its `errors`. */
     async open(url, viewport = { width: 1200, height: 760 }) {
       const page = await state.browser.newPage();
       page.setDefaultTimeout(10_000);
-      page.complaints = [];
-      page.on('pageerror', (error) => page.complaints.push(error.message));
-      page.on('console', (line) => line.type() === 'error' && page.complaints.push(line.text()));
+      page.errors = [];
+      page.on('pageerror', (error) => page.errors.push(error.message));
+      page.on('console', (line) => line.type() === 'error' && page.errors.push(line.text()));
       await page.setViewport(viewport);
       await page.goto(url);
       return page;
@@ -113,7 +113,7 @@ export function useStage(flags = [], options = {}) {
     const page = await open(faults);
     try {
       const result = await page.evaluate(work, ...args);
-      assert.deepEqual(page.complaints, []);
+      assert.deepEqual(page.errors, []);
       return result;
     } finally {
       await page.close();

@@ -16,9 +16,9 @@ export interface AudioChunk {
 }
 
 /** A user of the store's chunks. */
-export interface AudioListener {
+export interface ChunkListener {
   /** Called when a chunk that the listener asked for has been decoded or has failed. */
-  notice(chunk: AudioChunk): void;
+  chunkLoaded(chunk: AudioChunk): void;
 }
 
 type DecodeAudio = (start: number, end: number, signal: AbortSignal) => Promise<Pcm>;
@@ -28,7 +28,7 @@ export class AudioStore {
   readonly #decode: DecodeAudio;
   readonly #chunks = new Map<number, AudioChunk & Cached>();
   readonly #loading = new Map<number, AbortController>();
-  readonly #listeners = new Map<AudioListener, Set<number>>();
+  readonly #listeners = new Map<ChunkListener, Set<number>>();
   readonly #backoff = new Backoff();
 
   constructor(decode: DecodeAudio) {
@@ -36,7 +36,7 @@ export class AudioStore {
   }
 
   /** Decodes and keeps the chunks at these times. This replaces the times that `listener` gave before. */
-  keep(listener: AudioListener, times: number[]): void {
+  keep(listener: ChunkListener, times: number[]): void {
     const indexes = new Set(times.map(indexAt));
     if ([...indexes].join() === [...(this.#listeners.get(listener) ?? [])].join()) return;
     if (indexes.size > 0) this.#listeners.set(listener, indexes);
@@ -70,7 +70,7 @@ export class AudioStore {
     for (const chunk of this.#chunks.values()) chunk.drop();
   }
 
-  #listenersOf(index: number): AudioListener[] {
+  #listenersOf(index: number): ChunkListener[] {
     return [...this.#listeners]
       .filter(([, indexes]) => indexes.has(index))
       .map(([listener]) => listener);
@@ -85,7 +85,7 @@ export class AudioStore {
     if (stop.signal.aborted) return;
     this.#loading.delete(index);
 
-    const listeners = (): AudioListener[] => this.#listenersOf(index);
+    const listeners = (): ChunkListener[] => this.#listenersOf(index);
     if (listeners().length === 0) return;
     const buffer = result.status === 'fulfilled' ? toBuffer(result.value) : undefined;
     const chunk = {
@@ -105,7 +105,7 @@ export class AudioStore {
     this.#chunks.set(index, chunk);
     cache.use(chunk);
     cache.trim();
-    for (const listener of listeners()) listener.notice(chunk);
+    for (const listener of listeners()) listener.chunkLoaded(chunk);
   }
 }
 

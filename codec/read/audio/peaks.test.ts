@@ -45,7 +45,7 @@ describe("a video's peaks", () => {
     const [blob, start] = [await mediaBlob('converted.mp4'), await previewStartOf('converted.mp4')];
     const header = writePreviewHeader({
       frames: 0,
-      groupFrames: 0,
+      gopFrames: 0,
       width: 0,
       height: 0,
       avcCBytes: 0,

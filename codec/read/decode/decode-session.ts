@@ -44,7 +44,7 @@ export class DecodeSession implements PoolClient {
   /** Pictures still to deliver, the most urgent first, and whether each is to be copied. */
   #wanted = new Map<number, boolean>();
   #urgent = false;
-  #onward = false;
+  #forwards = false;
   #playing = false;
   /** Pictures that came out while nothing was wanted. They are likely to be ordered next. */
   readonly #early = new Map<number, DecodedPicture>();
@@ -81,16 +81,16 @@ export class DecodeSession implements PoolClient {
     return this.#wanted.size === 0 || longest >= TURN_MS;
   }
 
-  order({ pictures, added, urgent, onward, playing, decoder }: DecodeOrder): void {
+  order({ pictures, added, urgent, forwards, playing, decoder }: DecodeOrder): void {
     // A picture that is in neither map has already been delivered, and is on its way to the reader.
     const copies = new Map([...this.#wanted, ...added]);
     this.#wanted = new Map(pictures.filter((p) => copies.has(p)).map((p) => [p, copies.get(p)!]));
     this.#urgent = urgent;
-    this.#onward = onward;
+    this.#forwards = forwards;
     this.#playing = playing;
     this.#preferred = decoder;
     this.#orderedAt = performance.now();
-    if (pictures.length === 0 && !onward) this.#window.clear();
+    if (pictures.length === 0 && !forwards) this.#window.clear();
     for (const [number, picture] of this.#early) {
       if (!this.#wanted.has(number)) continue;
       this.#early.delete(number);
@@ -168,7 +168,7 @@ export class DecodeSession implements PoolClient {
         return this.#decoder!.queueSize < MAX_QUEUE_SIZE && this.#feed(wanted);
       case 'push':
         // Samples are pushed one at a time, since each may be the last that is needed.
-        if (!this.#onward && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
+        if (!this.#forwards && (this.#window.waited ?? 0) >= PUSH_WAIT_MS) this.#flush();
         else if (this.#decoder!.queueSize === 0) this.#feed(wanted);
         return false;
       case 'flush':
@@ -240,7 +240,7 @@ export class DecodeSession implements PoolClient {
     const { isInOrder, formats } = this.#track;
     // If the stream declares B-frames but the timestamps show none, only the next sample reveals a wrong order.
     if (isInOrder && formats[0].bitstream.statesReordering) return true;
-    return this.#onward || (this.#decoder?.costs.prefersPushing ?? false);
+    return this.#forwards || (this.#decoder?.costs.prefersPushing ?? false);
   }
 
   get #kind(): DecoderKind {

@@ -1,4 +1,4 @@
-import { isPlainColour } from '../../colour.js';
+import { isSdrBt709 } from '../../colour.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 
 /** The configuration for each kind of decoder. `optimizeForLatency` uses one thread, which outputs a picture sooner. */
@@ -17,6 +17,6 @@ export function decoderKindFor(
 ): DecoderKind {
   if (software === 'needed') return 'software';
   // In other colour spaces, software frames would look different from hardware frames, which go through a canvas.
-  const looksAlike = software && formats.every(({ config }) => isPlainColour(config.colorSpace));
+  const looksAlike = software && formats.every(({ config }) => isSdrBt709(config.colorSpace));
   return looksAlike ? preferred : 'any';
 }

@@ -1,4 +1,4 @@
-import { isPlainColour } from '../../colour.js';
+import { isSdrBt709 } from '../../colour.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
 import { copyFrame, isInMemory } from './copy-frame.js';
 import { codedFault } from './decode-faults.js';
@@ -21,7 +21,7 @@ export function deliver(
   const { frame, alpha } = picture;
   const onGpu = !isInMemory(frame);
   // A GPU copy is converted to sRGB, so other colour spaces are always copied: cached and fresh frames must match.
-  const mustCopy = alpha !== undefined || (onGpu && !isPlainColour(frame.colorSpace));
+  const mustCopy = alpha !== undefined || (onGpu && !isSdrBt709(frame.colorSpace));
   if (!copy && !mustCopy) return output.frame(number, frame, { copied: false, onGpu });
   (alpha ? mergeAlpha(frame, alpha, parts!.alpha.premultiplied) : copyFrame(frame))
     .finally(() => picture.close())

@@ -7,7 +7,7 @@ export interface DecodeOrder {
   /** Whether someone is waiting for the first picture. If not, it is only being prefetched. */
   urgent: boolean;
   /** Whether later pictures are likely to be ordered next. */
-  onward: boolean;
+  forwards: boolean;
   /** Whether the reader is moving through the video, which gives it priority for a decoder. */
   playing: boolean;
   /** Prefers a software decoder: 'software' for its smaller frames, 'stills' for low latency on single pictures. */

@@ -1,4 +1,4 @@
-import { turned } from '../../../core/formats/orientation.js';
+import { rotatedSize } from '../../../core/formats/orientation.js';
 import { sameSize, withSquarePixels } from '../../../core/size.js';
 import type { DecoderPacket } from '../bitstream/bitstream.js';
 import { isReordered, type PictureOrder } from '../bitstream/h264-order.js';
@@ -154,7 +154,7 @@ export class TrackDecoder {
     const stored = picture.frame.visibleRect!;
     if (sameSize(stored, { width: config.codedWidth!, height: config.codedHeight! }))
       return picture;
-    const { width, height } = turned(withSquarePixels(stored, pixelAspect), config);
+    const { width, height } = rotatedSize(withSquarePixels(stored, pixelAspect), config);
     const frame = new VideoFrame(picture.frame, { displayWidth: width, displayHeight: height });
     picture.frame.close();
     return new DecodedPicture(frame, picture.alpha);

@@ -55,7 +55,7 @@ export class Cursor implements FrameReader, SessionReceiver {
   }
 
   /** How many frames this cursor may fill the cache with. */
-  claimRoom(): number {
+  frameBudget(): number {
     let neededByOthers = 0;
     for (const other of cursors) {
       if (other !== this) neededByOthers += other.#needed.size * other.#file.store.frameBytes;
@@ -67,7 +67,7 @@ export class Cursor implements FrameReader, SessionReceiver {
 
   /** Replaces the plan. Work for frames that are no longer in it is dropped. */
   follow(plan: PrefetchPlan): void {
-    const { need, ahead, keep, onward, playing, inOrder } = (this.#plan = plan);
+    const { need, ahead, copy, forwards, playing, inOrder } = (this.#plan = plan);
     const { store, timeline, worker, id } = this.#file;
     const pictureOf = (frame: number): number => timeline.pictures[frame];
     this.#needed = new Set(need.map(pictureOf));
@@ -92,29 +92,36 @@ export class Cursor implements FrameReader, SessionReceiver {
       ...kept.keys().filter((p) => !kept.get(p)),
     ];
     const isCounted = (picture: number): boolean =>
-      !(inOrder && onward && this.#wanted.has(picture));
+      !(inOrder && forwards && this.#wanted.has(picture));
     let loans = lent.filter(isCounted).length;
     const added: DecodeOrder['added'] = [];
     for (const picture of pictures.filter((p) => !kept.has(p))) {
-      added.push([picture, keep || loans >= MAX_LOANS]);
+      added.push([picture, copy || loans >= MAX_LOANS]);
       if (isCounted(picture)) loans++;
     }
 
     const copies = new Map([...kept, ...added]);
     this.#ordered = new Map(pictures.map((picture) => [picture, copies.get(picture)!]));
-    const decoder = keep && fitsFewGpuCopies(this.#file) ? 'software' : undefined;
-    worker.tell.order(id, this.#sessionId, { pictures, added, urgent, onward, playing, decoder });
+    const decoder = copy && fitsFewGpuCopies(this.#file) ? 'software' : undefined;
+    worker.notify.order(id, this.#sessionId, {
+      pictures,
+      added,
+      urgent,
+      forwards,
+      playing,
+      decoder,
+    });
   }
 
   /** Drops the plan, and cancels the worker's read-ahead for it. */
   pause(): void {
     const { worker, id } = this.#file;
     this.follow(NO_PLAN);
-    worker.tell.order(id, this.#sessionId, {
+    worker.notify.order(id, this.#sessionId, {
       pictures: [],
       added: [],
       urgent: false,
-      onward: false,
+      forwards: false,
       playing: false,
     });
   }
@@ -152,7 +159,7 @@ export class Cursor implements FrameReader, SessionReceiver {
     store.readers.delete(this);
     store.retain([]);
     worker.sessions.delete(this.#sessionId);
-    worker.tell.closeSession(id, this.#sessionId);
+    worker.notify.closeSession(id, this.#sessionId);
   }
 
   needs(picture: number): boolean {

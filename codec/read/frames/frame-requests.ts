@@ -80,7 +80,7 @@ export class FrameRequests {
     const plan =
       this.#pattern === AT_REST || sweep.length > BATCH
         ? NO_PLAN
-        : planFor(this.#pattern, this.#file.timeline, this.#cursor.claimRoom());
+        : planFor(this.#pattern, this.#file.timeline, this.#cursor.frameBudget());
     this.#cursor.follow({ ...plan, need: this.#batch, ahead: [...plan.need, ...plan.ahead] });
     this.#answer();
   }

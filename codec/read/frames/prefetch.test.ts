@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { fc, upTo } from '../../../test/support/checks.js';
-import { AT_REST, planFor, reachBack, patternAfter } from './prefetch.js';
+import { AT_REST, planFor, prefetchStart, patternAfter } from './prefetch.js';
 
 const video = { frameCount: 300, keyFrames: Uint32Array.from(upTo(20), (n) => n * 15) };
 const planAfter = (frames, room = 80) => planFor(frames.reduce(patternAfter, AT_REST), video, room);
@@ -10,8 +10,8 @@ describe('prefetching', () => {
     expect(planAfter([10, 200])).to.eql({
       need: [200],
       ahead: [],
-      keep: false,
-      onward: false,
+      copy: false,
+      forwards: false,
       playing: false,
     });
   });
@@ -20,8 +20,8 @@ describe('prefetching', () => {
     expect(planAfter([10, 11])).to.eql({
       need: [11],
       ahead: [12, 13],
-      keep: false,
-      onward: true,
+      copy: false,
+      forwards: true,
       playing: true,
     });
     expect(planAfter([297, 298]).ahead).to.eql([299]);
@@ -37,7 +37,7 @@ describe('prefetching', () => {
       fc.property(gaps, fc.integer({ min: 2, max: 200 }), (lengths, room) => {
         let end = 0;
         const keyFrames = Uint32Array.from(lengths, (length) => (end += length) - length);
-        const reaches = upTo(end).map((frame) => reachBack(keyFrames, frame, room));
+        const reaches = upTo(end).map((frame) => prefetchStart(keyFrames, frame, room));
         expect(reaches.every((reach, frame) => reach <= frame && frame - reach < room)).to.equal(
           true,
         );

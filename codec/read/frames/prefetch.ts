@@ -18,9 +18,9 @@ export interface PrefetchPlan {
   /** Likely to be needed next, the soonest first. */
   ahead: number[];
   /** Whether to copy the frames, so that they can stay cached after they have been shown. */
-  keep: boolean;
+  copy: boolean;
   /** Whether the reader is heading forwards. */
-  onward: boolean;
+  forwards: boolean;
   /** Whether the reader is moving through the video, which gives it priority for a decoder. */
   playing: boolean;
   /** Whether the reader uses its frames in order and closes each one, as a player does. */
@@ -30,8 +30,8 @@ export interface PrefetchPlan {
 export const NO_PLAN: PrefetchPlan = {
   need: [],
   ahead: [],
-  keep: false,
-  onward: false,
+  copy: false,
+  forwards: false,
   playing: false,
 };
 
@@ -74,11 +74,11 @@ export function planFor(
 ): PrefetchPlan {
   let last = frame;
   if (direction > 0) last = Math.min(frame + FRAMES_AHEAD, frameCount - 1);
-  if (direction < 0) last = reachBack(keyFrames, frame, room);
+  if (direction < 0) last = prefetchStart(keyFrames, frame, room);
   const [, ...ahead] = span(frame, last);
   // A copy costs a third as much as decoding a frame, so frames are copied only for a reader that revisits them.
-  const keep = room > 1 && (sinceBackward < SCRUB_MOVES || origins.includes(frame));
-  return { need: [frame], ahead, keep, onward: direction > 0, playing: direction !== 0 };
+  const copy = room > 1 && (sinceBackward < SCRUB_MOVES || origins.includes(frame));
+  return { need: [frame], ahead, copy, forwards: direction > 0, playing: direction !== 0 };
 }
 
 /**
@@ -86,7 +86,7 @@ export function planFor(
  * the result moves by whole runs and not frame by frame. A run is a GOP, or as much of one as fills half of `room`: one
  * run is shown while the run before it is decoded.
  */
-export function reachBack(keyFrames: Uint32Array, frame: number, room: number): number {
+export function prefetchStart(keyFrames: Uint32Array, frame: number, room: number): number {
   const length = Math.min(MAX_RUN_FRAMES, Math.max(1, Math.floor(room / 2)));
   const sinceKeyframe = (n: number): number => n - (keyFrames[lastAtMost(keyFrames, n)] ?? 0);
   const runStart = (inside: number): number => inside - (sinceKeyframe(inside) % length);

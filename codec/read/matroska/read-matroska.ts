@@ -13,5 +13,5 @@ export function readMatroska(
 ): Promise<Demuxed> {
   const worker = new WorkerHandle<MatroskaCalls>('matroska', source);
   const demuxing = worker.remote.demux(file, video, transfer(port, [port]));
-  return worker.answer(demuxing, signal).finally(() => worker.close());
+  return worker.reply(demuxing, signal).finally(() => worker.close());
 }

@@ -35,7 +35,7 @@ export async function readEmbeddedPreview(
   const header = readPreviewHeader(await file.read({ start, end: headerEnd }));
   if (!header || headerEnd + 4 * header.frames + header.peaks > file.size) return undefined;
   if (header.frames === 0) return { peaks: { start: headerEnd, end: headerEnd + header.peaks } };
-  if (header.frames !== frameCount || header.groupFrames === 0) return undefined;
+  if (header.frames !== frameCount || header.gopFrames === 0) return undefined;
 
   const size = readNumbers(await file.read({ start: headerEnd, end: indexEnd }));
   const offset = new Float64Array(frameCount);
@@ -64,7 +64,7 @@ export async function readEmbeddedPreview(
     count: frameCount,
     offset,
     size,
-    sync: Uint8Array.from(inOrder, (frame) => Number(frame % header.groupFrames === 0)),
+    sync: Uint8Array.from(inOrder, (frame) => Number(frame % header.gopFrames === 0)),
     description: new Uint8Array(frameCount),
     sampleOf: inOrder,
     pictureOf: inOrder,
@@ -73,6 +73,6 @@ export async function readEmbeddedPreview(
     ],
     software: 'possible' as const,
   };
-  const thumbnailHeight = header.groupFrames <= MAX_THUMBNAIL_GOP_FRAMES ? height : 0;
+  const thumbnailHeight = header.gopFrames <= MAX_THUMBNAIL_GOP_FRAMES ? height : 0;
   return { pictures: { ...embeddedSource(file, track, coarse), thumbnailHeight }, peaks };
 }

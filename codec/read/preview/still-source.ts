@@ -77,7 +77,7 @@ export class StillDecoder {
       pictures: [picture],
       added: [[picture, false]],
       urgent: true,
-      onward: false,
+      forwards: false,
       playing: false,
       decoder: 'stills',
     });

@@ -1,4 +1,4 @@
-import { turned, type Orientation } from '../../../core/formats/orientation.js';
+import { rotatedSize, type Orientation } from '../../../core/formats/orientation.js';
 import { withSquarePixels, type Size } from '../../../core/size.js';
 import { readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
 import type { Bitstream } from '../bitstream/bitstream.js';
@@ -37,7 +37,7 @@ export function pictureFormatOf(stored: StoredFormat, reorderDepth: number): Pic
     ...orientation,
   };
   const bitstream = bitstreamOf(config.codec, description, reorderDepth);
-  return { config, pixelAspect, bitstream, ...turned(displayed, orientation) };
+  return { config, pixelAspect, bitstream, ...rotatedSize(displayed, orientation) };
 }
 
 /** Decoders ignore the level, but WebCodecs refuses an unknown one. Chrome's own recordings state level 0. */

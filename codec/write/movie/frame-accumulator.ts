@@ -13,7 +13,7 @@ import { writePng, type PngSequence } from './png-sequence.js';
 export interface AccumulatorPlan extends FrameFormat {
   /** The number in the whole movie of the first frame that is written. */
   firstFrame: number;
-  stills: PngSequence[];
+  pngSequences: PngSequence[];
   /** Whether the page wants each frame's pixels (`raw`), and a small image now and then (`preview`). */
   raw: boolean;
   preview: boolean;
@@ -113,13 +113,13 @@ export class FrameAccumulator {
 
   /** Passes a frame to the encoder and the PNG sequences, and returns a preview image if one is due. */
   async #output(index: number, makeFrame: () => VideoFrame): Promise<ImageBitmap | undefined> {
-    const { stills, firstFrame, preview: wanted } = this.#plan;
+    const { pngSequences, firstFrame, preview: wanted } = this.#plan;
     const previewing = wanted && performance.now() > this.#previewedAt + PREVIEW.ms;
-    if (!this.#writer && stills.length === 0 && !previewing) return undefined;
+    if (!this.#writer && pngSequences.length === 0 && !previewing) return undefined;
 
     await this.#backlog.drainTo(FRAMES_UNDER_WAY - 1);
     const frame = makeFrame();
-    const writing: Promise<unknown>[] = stills.map((each) =>
+    const writing: Promise<unknown>[] = pngSequences.map((each) =>
       writePng(each, firstFrame + index, frame, this.#plan),
     );
     const preview = previewing ? await this.#preview(frame) : undefined;

@@ -21,7 +21,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   try {
     for (const container of header.containers)
       await muxToDisk(folder, journal, container, header.fps);
-    await folder.note('totals', totals);
+    await folder.writeJson('totals', totals);
   } catch (error) {
     for (const container of header.containers) await folder.removeFile(`video.${container}`);
     if (!(error instanceof FramewellError && error.code === 'disk-full')) throw error;

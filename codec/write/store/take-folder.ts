@@ -69,17 +69,17 @@ export class TakeFolder {
   }
 
   expireAfter(seconds: number): Promise<void> {
-    return this.note('expiry', Date.now() + seconds * 1000);
+    return this.writeJson('expiry', Date.now() + seconds * 1000);
   }
 
   /** Reads one of the JSON files. Undefined if it is missing, or empty because its write was interrupted. */
-  async noted<Name extends keyof Notes>(name: Name): Promise<Notes[Name] | undefined> {
+  async readJson<Name extends keyof Notes>(name: Name): Promise<Notes[Name] | undefined> {
     const text = await (await this.file(`${name}.json`))?.text();
     return text ? (JSON.parse(text) as Notes[Name]) : undefined;
   }
 
   /** Writes one of the JSON files, atomically. */
-  note<Name extends keyof Notes>(name: Name, value: Notes[Name]): Promise<void> {
+  writeJson<Name extends keyof Notes>(name: Name, value: Notes[Name]): Promise<void> {
     return stored(async () => {
       const writable = await (await this.#entry(`${name}.json`, true)).createWritable();
       await writable.write(JSON.stringify(value));
@@ -102,7 +102,7 @@ export class TakeFolder {
 
   /** The take's files and totals, or undefined if the files are not complete yet. */
   async finished(header: Header): Promise<Finished | undefined> {
-    const totals = await this.noted('totals');
+    const totals = await this.readJson('totals');
     if (!totals) return undefined;
     const files = header.containers.map(async (container) =>
       namedFile((await this.file(`video.${container}`))!, header, container),

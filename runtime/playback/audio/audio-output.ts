@@ -1,4 +1,4 @@
-import type { AudioListener } from '../../../codec/read/audio/audio-store.js';
+import type { ChunkListener } from '../../../codec/read/audio/audio-store.js';
 import type { VideoFile } from '../../../codec/read/video-file.js';
 import type { VideoAsset } from '../../asset/asset.js';
 import type { ClipRange } from '../clip-range.js';
@@ -34,5 +34,5 @@ export interface ClipAudio {
 /** Where the audio of a `Playback` goes: to a live context, or into a movie. */
 export interface AudioOutput {
   /** The `listener` is told of decoded audio, after which the player updates again. */
-  open(file: VideoFile, listener: AudioListener): ClipAudio;
+  open(file: VideoFile, listener: ChunkListener): ClipAudio;
 }

@@ -7,7 +7,7 @@ const GRAIN = 0.08;
 const FADE = 0.004;
 /** An error is worked off over this many seconds, by bending the rate at most this far. */
 const CORRECTION_TIME = 0.4;
-const MOST_BEND = 0.03;
+const MAX_BEND = 0.03;
 /** Errors up to this are left alone, so that steady play runs at exactly its rate. */
 const LEEWAY = 0.002;
 
@@ -57,7 +57,7 @@ export class GrainScheduler {
       if (!chunk) return;
       const error = this.errorFrom(mapping);
       const excess = error - clamp(error, -LEEWAY, LEEWAY);
-      const rate = mapping.rate - clamp(excess / CORRECTION_TIME, -MOST_BEND, MOST_BEND);
+      const rate = mapping.rate - clamp(excess / CORRECTION_TIME, -MAX_BEND, MAX_BEND);
 
       const left = range.start + range.duration - start;
       const outside = this.#time < 0 || left <= 0;

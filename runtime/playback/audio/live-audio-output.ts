@@ -1,4 +1,4 @@
-import type { AudioListener } from '../../../codec/read/audio/audio-store.js';
+import type { ChunkListener } from '../../../codec/read/audio/audio-store.js';
 import type { VideoFile } from '../../../codec/read/video-file.js';
 import type { VideoAsset } from '../../asset/asset.js';
 import type { Clock } from '../clock.js';
@@ -36,7 +36,7 @@ export class LiveAudioOutput implements AudioOutput, LiveDestination {
     return !this.hostOutput && !this.#context;
   }
 
-  open(file: VideoFile, listener: AudioListener): ClipAudio {
+  open(file: VideoFile, listener: ChunkListener): ClipAudio {
     return new LiveClipAudio(file.audio, this, listener);
   }
 

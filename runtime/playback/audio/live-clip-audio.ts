@@ -1,4 +1,4 @@
-import type { AudioListener, AudioStore } from '../../../codec/read/audio/audio-store.js';
+import type { ChunkListener, AudioStore } from '../../../codec/read/audio/audio-store.js';
 import { clamp } from '../../../core/numbers.js';
 import type { VideoAsset } from '../../asset/asset.js';
 import type { AudioState, ClipAudio } from './audio-output.js';
@@ -15,7 +15,7 @@ export interface LiveDestination {
 /** How far ahead audio is scheduled: in seconds, and longer than any wait for the next update. */
 const HORIZON = { driven: 0.15, free: 0.35 };
 /** Audio that is more than this many seconds out of step starts afresh instead of catching up. */
-const MOST_DRIFT = 0.06;
+const MAX_DRIFT = 0.06;
 /** Seconds ahead of the player at which audio is kept decoded. */
 const DECODED_AHEAD = { playing: [0, 0.25, 0.5, 0.75, 1], waiting: [0, 0.2] };
 
@@ -23,14 +23,14 @@ const DECODED_AHEAD = { playing: [0, 0.25, 0.5, 0.75, 1], waiting: [0, 0.2] };
 export class LiveClipAudio implements ClipAudio {
   readonly #store: AudioStore;
   readonly #destination: LiveDestination;
-  readonly #listener: AudioListener;
+  readonly #listener: ChunkListener;
   #assetOutput?: { asset: VideoAsset; node: AudioNode };
   #route?: { output: AudioNode; fader: GainNode; level: number };
   #grains?: GrainScheduler;
   /** The context's clock less the page's. */
   #offset?: number;
 
-  constructor(store: AudioStore, destination: LiveDestination, listener: AudioListener) {
+  constructor(store: AudioStore, destination: LiveDestination, listener: ChunkListener) {
     this.#store = store;
     this.#destination = destination;
     this.#listener = listener;
@@ -61,7 +61,7 @@ export class LiveClipAudio implements ClipAudio {
     const soonest = context.currentTime + context.baseLatency + 0.003;
     if (
       !this.#grains?.lastsUntil(soonest) ||
-      Math.abs(this.#grains.errorFrom(mapping)) > MOST_DRIFT
+      Math.abs(this.#grains.errorFrom(mapping)) > MAX_DRIFT
     ) {
       this.stop();
       const at = Math.ceil(soonest * context.sampleRate) / context.sampleRate;
@@ -89,7 +89,7 @@ export class LiveClipAudio implements ClipAudio {
     const pageTime = performance.now() / 1000;
     const seen = context.currentTime - pageTime;
     const known = this.#offset ?? Infinity;
-    const stale = !this.#grains || Math.abs(seen - known) > MOST_DRIFT;
+    const stale = !this.#grains || Math.abs(seen - known) > MAX_DRIFT;
     this.#offset = stale ? seen : known + (seen - known) * 0.1;
     return pageTime + this.#offset;
   }

@@ -43,7 +43,7 @@ export class OfflineAudioOutput implements AudioOutput {
 class OfflineClipAudio implements ClipAudio {
   closed = false;
   readonly #file: VideoFile;
-  readonly #listener = { notice: () => this.#arrived?.() };
+  readonly #listener = { chunkLoaded: () => this.#arrived?.() };
   #arrived?: () => void;
   #state?: AudioState;
   #last?: AudioPosition;
