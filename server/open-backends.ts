@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { FramewellError } from '../core/errors.js';
-import { S3Store } from './hosting/s3-store.js';
+import type { S3Store } from './hosting/s3-store.js';
 import type { ResumableUploads } from './http/routes.js';
 import { loadOptional } from './load-optional.js';
 import type { Log } from './log.js';
@@ -37,7 +37,7 @@ export function openStore(
     '@aws-sdk/client-s3 @aws-sdk/lib-storage',
     () => import('./hosting/s3-store.js'),
   );
-  return loading.then(({ S3Store }) => S3Store.open(store, endpoint, log));
+  return loading.then((s3) => s3.S3Store.open(store, endpoint, log));
 }
 
 export async function openQueue(url: string | undefined, log: Log): Promise<Queue> {

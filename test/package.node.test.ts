@@ -4,6 +4,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   symlinkSync,
   writeFileSync,
@@ -16,10 +17,19 @@ import * as vite from 'vite';
 import webpack from 'webpack';
 import { newFolder } from './support/folders.mjs';
 import { useBrowser } from './support/site.mjs';
-import { assertFirstSteps, install, numberIn, runIn, serve } from './support/consumer-project.mjs';
+import {
+  assertFirstSteps,
+  install,
+  npmInstall,
+  numberIn,
+  runIn,
+  serve,
+} from './support/consumer-project.mjs';
 import { SOAK } from './support/soak.js';
 
-describe("the package, in a stranger's project", () => {
+const isCustomElement = (tag) => tag.startsWith('video-');
+
+describe('the package, installed in a new project', () => {
   const chrome = useBrowser();
   let project;
   let tarball;
@@ -28,7 +38,7 @@ describe("the package, in a stranger's project", () => {
   before(async () => {
     // Packing the checkout itself would build it again, under the other tests' feet.
     const copy = newFolder();
-    for (const name of ['dist', 'README.md', 'LICENSE'])
+    for (const name of ['dist', 'docs', 'hosting', 'README.md', 'CHANGELOG.md', 'LICENSE'])
       cpSync(name, `${copy}/${name}`, { recursive: true });
     writeFileSync(
       `${copy}/package.json`,
@@ -70,20 +80,89 @@ describe("the package, in a stranger's project", () => {
   const bundle = (entry, options) =>
     build({ entryPoints: [at(entry)], bundle: true, format: 'esm', outdir: at('out'), ...options });
 
+  it('installs at most 35 packages and 20 MB, and says what the optional parts need', async () => {
+    const { packages } = JSON.parse(readFileSync(at('node_modules/.package-lock.json'), 'utf8'));
+    const [kilobytes] = (await runIn(project, 'du', '-sk', 'node_modules')).split('\t');
+    assert.ok(Object.keys(packages).length <= 35, Object.keys(packages).join());
+    assert.ok(kilobytes * 1024 <= 20e6, `${kilobytes} kB`);
+    const framewell = (line) => runIn(project, 'node_modules/.bin/framewell', ...line.split(' '));
+    await assert.rejects(framewell('serve --store s3://videos'), /npm install @aws-sdk\/client-s3/);
+    await assert.rejects(
+      framewell('render bundled.js -o x.mp4'),
+      /npm install puppeteer-core esbuild/,
+    );
+  });
+
+  it('has a manual whose links all lead somewhere', () => {
+    const root = at('node_modules/framewell');
+    const pages = [
+      'README.md',
+      'CHANGELOG.md',
+      ...readdirSync(`${root}/docs`).map((name) => `docs/${name}`),
+    ];
+    const proseOf = (path) =>
+      readFileSync(path, 'utf8').replace(/```[^]*?```|`[^`\n]*[([][^`\n]*`/g, '');
+    const anchorsOf = (path) =>
+      [...proseOf(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+    const broken = pages
+      .filter((page) => page.endsWith('.md'))
+      .flatMap((page) =>
+        [...proseOf(`${root}/${page}`).matchAll(/\]\((?!https:)([^#)]*)#?([^)]*)\)/g)].flatMap(
+          ([link, file, anchor]) => {
+            const path = file ? resolve(root, page, '..', file) : `${root}/${page}`;
+            return existsSync(path) && (!anchor || anchorsOf(path).includes(anchor))
+              ? []
+              : `${page} ${link}`;
+          },
+        ),
+      );
+    assert.deepEqual(broken, []);
+  });
+
   it("runs the README's first example and the command", (t) =>
     assertFirstSteps(t, project, chrome));
 
-  it('installs nothing of the optional parts, and says what they need', async () => {
-    assert.deepEqual(
-      ['bullmq', '@aws-sdk', '@tus', 'three', 'react'].filter((name) =>
-        existsSync(at(`node_modules/${name}`)),
-      ),
-      [],
+  it('has types that check on TypeScript 5.9, also in Vue and Svelte', async () => {
+    await npmInstall(project, 'typescript@5.9', 'vue@3', 'vue-tsc@3', 'svelte@5');
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      module: 'preserve',
+      target: 'es2022',
+      types: [],
+    };
+    const vueCompilerOptions = { strictTemplates: true };
+    writeFileSync(
+      at('tsconfig.json'),
+      JSON.stringify({ compilerOptions, vueCompilerOptions, files: ['types.ts', 'App.vue'] }),
     );
-    await assert.rejects(
-      runIn(project, 'npx', 'framewell', 'serve', '--store', 's3://videos'),
-      /npm install @aws-sdk\/client-s3/,
+    await runIn(project, 'node_modules/.bin/vue-tsc');
+  });
+
+  it('works in Vue', async (t) => {
+    const { parse, compileScript } = await import('vue/compiler-sfc');
+    const { descriptor } = parse(readFileSync(at('App.vue'), 'utf8'), {
+      templateParseOptions: { isCustomElement },
+    });
+    const { content } = compileScript(descriptor, {
+      id: 'app',
+      inlineTemplate: true,
+      genDefaultAs: 'App',
+    });
+    writeFileSync(
+      at('vue.ts'),
+      `${content}\nimport { createApp } from 'vue'; createApp(App).mount('body');`,
     );
+    await bundle('vue.ts', {
+      nodePaths: [resolve('node_modules')],
+      define: { 'process.env.NODE_ENV': '"production"' },
+    });
+    await assertWorks(`${await serve(t, project)}/${pageFor('out/vue.js')}`);
   });
 
   it('works under esbuild, also with a strict Content-Security-Policy', async (t) => {
@@ -158,7 +237,7 @@ describe("the package, in a stranger's project", () => {
     });
 
   it('imports in Node, where it can do nothing and says so', async () => {
-    const script = `for (const entry of ['/elements', '/elements/video-recorder', '/react', '/server']) await import('framewell' + entry);
+    const script = `for (const entry of ['/elements', '/elements/video-recorder', '/react', '/vue', '/svelte', '/server']) await import('framewell' + entry);
       const { problem, record } = await (await import('framewell')).capabilities();
       console.log(problem.code, record);`;
     assert.equal(
@@ -204,7 +283,7 @@ describe("the package, in a stranger's project", () => {
           '--profile',
           'esm-only',
           '--entrypoints',
-          ...'. elements elements/video-tab react three pixi server'.split(' '),
+          ...'. elements elements/video-tab react vue svelte three pixi server'.split(' '),
         ),
       ]);
       const { modules } = JSON.parse(

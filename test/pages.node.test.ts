@@ -164,37 +164,4 @@ describe('in a real page', () => {
     for (let tries = 0; tries < 100 && !existsSync(saved); tries++) await sleep(50);
     assert.deepEqual(readFileSync(saved), readFileSync(await mediaPath('blips-44k.mov')));
   });
-
-  it("the manual's examples run", async () => {
-    const pages = [
-      'README.md',
-      ...[
-        'frames',
-        'renderer',
-        'assets',
-        'players',
-        'video-tab',
-        'libraries',
-        'recording',
-        'movies',
-        'package',
-      ].map((name) => `docs/${name}.md`),
-    ];
-    const examples = pages.flatMap((path) => [
-      ...readFileSync(path, 'utf8').matchAll(/```js\n([^]*?)```/g),
-    ]);
-    assert.ok(examples.length >= 8);
-    for (const [, code] of examples) {
-      const page = await chrome.open(site.url);
-      const script = code
-        .replace(/import (.*) from 'framewell'/, 'const $1 = kit')
-        .replaceAll('intro.mp4', '/media/plain.mp4')
-        .replaceAll('explosion.webm', '/media/alpha-vp9.webm');
-      await page.evaluate(
-        `(async () => { ${script}\n await new Promise((resolve) => setTimeout(resolve, 100)); })()`,
-      );
-      assert.deepEqual(page.errors, [], code);
-      await page.close();
-    }
-  });
 });

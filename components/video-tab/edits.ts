@@ -65,8 +65,11 @@ export class Edits {
     const text = JSON.stringify(asset);
     const matches = (other: VideoAsset): boolean =>
       other === asset || JSON.stringify(other) === text;
-    const wasExpected = this.#expected.splice(0, this.#expected.findIndex(matches) + 1).length > 0;
     const isCurrent = matches(this.#committed);
+    let answered = this.#expected.findIndex(matches) + 1;
+    // A drag's last value is emitted twice. A host that skips live values, or has caught up, may set it back once.
+    if ((answered > 1 || isCurrent) && matches(this.#expected[answered])) answered++;
+    const wasExpected = this.#expected.splice(0, answered).length > 0;
     this.#hostEchoes ||= wasExpected && isCurrent;
     return (
       isCurrent ||
@@ -126,11 +129,7 @@ export class Edits {
   #send(type: 'input' | 'change', change: AssetChange): void {
     // Of a host that sets nothing back, only the latest edit can show otherwise.
     if (!this.#hostEchoes) this.#expected = [];
-    // A drag ends on its last live value, which must not be expected twice.
-    const isNew = [change.before, this.#expected.at(-1)].every(
-      (old) => !old || !same(old, change.after),
-    );
-    if (isNew) this.#expected.push(change.after);
+    if (change.after !== change.before) this.#expected.push(change.after);
     this.#emit(type, change);
   }
 

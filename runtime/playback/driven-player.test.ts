@@ -1,9 +1,11 @@
 import { expect } from 'chai';
+import { DecodeWorker } from '../../codec/read/decode-worker.js';
 import { closing, expectCode, media, sleep, until, upTo } from '../../test/support/checks.js';
-import { assetOf, drawFor, silentPlayback } from '../../test/support/hosting.js';
+import { assetOf, silentPlayback } from '../../test/support/hosting.js';
+import { manualClock } from '../../test/support/manual-clock.js';
 import { numberDrawnIn } from '../../test/support/pictures.js';
-import { watching } from '../../test/support/watch.js';
 import { SOAK } from '../../test/support/soak.js';
+import { watching } from '../../test/support/watch.js';
 import { removeClip, trimClip, usage } from '../index.js';
 
 const keep = closing();
@@ -27,6 +29,12 @@ async function readyPlayer(...args) {
   const player = playback.player(...args);
   await player.ready();
   return player;
+}
+
+/** Waits until all that the players of plain.mp4 have ordered is decoded, as on a machine that is quick enough. */
+function prefetched() {
+  const isDone = (cursor) => upTo(90).every((frame) => !cursor.wants(frame) || cursor.has(frame));
+  return until(() => DecodeWorker.current.sessions.values().every(isDone));
 }
 
 describe('a driven player', () => {
@@ -57,18 +65,23 @@ describe('a driven player', () => {
     expect(shown).to.eql([upTo(30).map((n) => 50 + n), upTo(30).map((n) => 79 - n)]);
   });
 
-  it('says truly which frame it shows along any curve, and none from outside its clip', async () => {
+  it('says truly which frame it shows along any curve, and has prefetched nearly all of them', async () => {
+    const clock = manualClock();
+    playback = keep(silentPlayback({ clock }));
     const player = await readyPlayer(asset, { clip: 'b' });
-    let exact = 0;
-    await drawFor(playback, 3, (elapsed) => {
-      player.time = 3 * Math.sin(elapsed * 1.5) ** 2 + (elapsed > 2 ? 0.4 : 0);
+    const late = [];
+    for (const draw of upTo(180)) {
+      await prefetched();
+      await clock.advance(1 / 60);
+      playback.update();
+      player.time = 3 * Math.sin(draw / 40) ** 2 + (draw > 120 ? 0.4 : 0);
+      const wanted = 50 + (Math.floor((player.time + 0.0005) * 30) % 30);
       expect(numberDrawnIn(player.frame)).to.equal(player.frameIndex).and.be.within(50, 79);
-      expect(player.exact).to.equal(
-        player.frameIndex === 50 + (Math.floor((player.time + 0.0005) * 30) % 30),
-      );
-      exact += player.exact;
-    });
-    expect(exact).to.be.above(30);
+      expect(player.exact).to.equal(player.frameIndex === wanted);
+      if (!player.exact) late.push(draw);
+    }
+    // Only a wrap to the loop's start or the one jump can outrun the prefetching.
+    expect(late.length).to.be.at.most(2);
   });
 
   it('keeps the picture before while the exact one is late, and takes a cached one at once', async () => {
@@ -101,7 +114,7 @@ describe('a driven player', () => {
     expect(player).to.include(blank);
     await player.ready();
     player.active = false;
-    await sleep(0);
+    expect(player.exact).to.equal(true);
     player.active = true;
     player.time = 0.9;
     expect(player).to.include(blank);
@@ -109,28 +122,32 @@ describe('a driven player', () => {
     expect(player).to.include({ frameIndex: 77, waiting: false });
   });
 
-  it('stops waiting after 0.3 s, and is reported as late', async () => {
-    playback = keep(
-      silentPlayback({
-        library: {
-          locate: (id) => (id === 'slow' ? new Promise(() => {}) : { source: asset.src }),
-        },
-      }),
-    );
-    const [slow] = ['slow', 'quick'].map((id) =>
+  it('stops waiting after 0.3 s, and is reported as late after 3 s', async () => {
+    const clock = manualClock();
+    const locate = (id) => (id === 'slow' ? new Promise(() => {}) : { source: asset.src });
+    playback = keep(silentPlayback({ clock, library: { locate } }));
+    const [slow, quick] = ['slow', 'quick'].map((id) =>
       playback.player({ ...asset, src: `library:${id}` }),
     );
-    expect(slow.waiting).to.equal(true);
-    expect(await playback.ready({ timeout: 1.5 })).to.eql({ late: [slow], failed: [] });
+    let readiness;
+    playback.ready().then((result) => (readiness = result));
+    await quick.ready();
+    await clock.advance(0.29);
+    expect(playback.waiting).to.equal(true);
+    await clock.advance(0.02);
     expect(slow).to.include({ waiting: false, frame: null });
+    await clock.advance(2.68);
+    expect(readiness).to.equal(undefined);
+    await clock.advance(0.02);
+    expect(readiness).to.eql({ late: [slow], failed: [] });
   });
 
   it('waits anew when it is switched on, and opens again after a failure', async () => {
-    const first = Promise.withResolvers();
+    const [clock, first] = [manualClock(), Promise.withResolvers()];
     const answers = [first.promise, { source: asset.src }];
-    playback = keep(silentPlayback({ hold: 0.05, library: { locate: () => answers.shift() } }));
+    playback = keep(silentPlayback({ clock, library: { locate: () => answers.shift() } }));
     const player = playback.player({ ...asset, src: 'library:a' }, { active: false });
-    await sleep(100);
+    await clock.advance(1);
     player.active = true;
     expect(player.waiting).to.equal(true);
     first.reject(new Error('offline'));
@@ -154,7 +171,7 @@ describe('a driven player', () => {
     player.rate = 1;
     await watcher.settled();
     player.rate = 4;
-    await sleep(50);
+    await player.ready();
     expect(await watcher.settled()).to.include({ decoded: before.decoded, copies: 0 });
   });
 
@@ -169,12 +186,12 @@ describe('a driven player', () => {
   it('has the first frame of an announced cut at once, in whichever order it is spelled', async () => {
     const player = await readyPlayer(asset, { clip: 'a' });
     player.prepare({ clip: 'b', time: 0.5 });
-    await sleep(500);
+    await player.ready().then(prefetched);
     player.clip = 'b';
     player.time = 0.5;
     player.prepare({ clip: 'a', time: 0.2 });
     expect(player).to.include({ frameIndex: 65, exact: true });
-    await sleep(500);
+    await player.ready().then(prefetched);
     player.time = 0.2;
     player.clip = 'a';
     expect(player).to.include({ frameIndex: 16, exact: true });
@@ -225,7 +242,6 @@ describe('a driven player', () => {
   });
 
   it('plays through a decoder that stalls on four held frames, and leaves nothing open', async () => {
-    await sleep(100);
     const watcher = watch({ stallsAt: 4 });
     const player = playback.player(asset, { clip: 'b' });
     player.prepare({ clip: 'a' });

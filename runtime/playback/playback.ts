@@ -41,7 +41,7 @@ export interface Readiness {
   failed: Player[];
 }
 
-/** @internal A movie's hold on a `Playback`. */
+/** What a movie controls a `Playback` with. */
 export interface Takeover {
   readonly players: ReadonlySet<Player>;
   readonly output: PlaybackOptions['output'];

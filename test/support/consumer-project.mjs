@@ -1,4 +1,4 @@
-// A stranger's project, outside the checkout, with the package installed.
+// A user's project, outside the checkout, with the package installed.
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
@@ -19,11 +19,14 @@ export const runIn = (cwd, program, ...args) =>
     ({ stdout, stderr }) => assert.fail(stdout + stderr),
   );
 
+export const npmInstall = (project, ...packages) =>
+  runIn(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...packages);
+
 export async function install(what) {
   const project = newFolder();
   writeFileSync(`${project}/package.json`, '{ "type": "module" }');
   copyFileSync(await mediaPath('plain.mp4'), `${project}/intro.mp4`);
-  await runIn(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', what);
+  await npmInstall(project, what);
   return project;
 }
 
@@ -43,7 +46,7 @@ export async function serve(test, folder) {
 
 export const numberIn = (source) => `((pixelsOf) => (${numberDrawnIn})(${source}))(${pixelsOf})`;
 
-/** The README's first example and the command both work. */
+/** The README's first example works, and so does the manual's render in CI. */
 export async function assertFirstSteps(test, project, chrome) {
   const [, contents] = /```js\n([^]*?)```/.exec(readFileSync('README.md', 'utf8'));
   await build({
@@ -60,12 +63,10 @@ export async function assertFirstSteps(test, project, chrome) {
   await page.waitForFunction(`${numberIn("document.querySelector('canvas')")} === 45`);
   await page.close();
 
-  const [, scene] = /```ts\n([^]*?)```/.exec(readFileSync('docs/render.md', 'utf8'));
-  writeFileSync(`${project}/scene.js`, scene);
-  await runIn(
-    project,
-    'npx',
-    ...'framewell render scene.js -o out.mp4 --duration 0.25 --width 64 --height 64'.split(' '),
-  );
-  assert.equal((await numbersIn(`${project}/out.mp4`)).length, 6);
+  const manual = readFileSync('docs/render.md', 'utf8');
+  writeFileSync(`${project}/scene.js`, /```ts\n([^]*?)```/.exec(manual)[1]);
+  await npmInstall(project, ...manual.match(/^npm install (.*)/m)[1].split(' '));
+  const inCi = await runIn(project, ...manual.match(/^npx .* --json$/m)[0].split(' '));
+  assert.equal(JSON.parse(inCi.trim().split('\n').at(-1)).type, 'summary');
+  assert.equal((await numbersIn(`${project}/frames.mp4`)).length, 6);
 }
