@@ -11,12 +11,7 @@ export const controls = css`
     stroke-linecap: round;
     stroke-linejoin: round;
   }
-  .icon.play,
-  .icon.pause,
-  .icon.record,
-  .icon.stop,
-  .icon.previous,
-  .icon.next {
+  .icon:is(.play, .pause, .record, .stop, .previous, .next) {
     fill: currentColor;
   }
 
@@ -84,6 +79,16 @@ export const controls = css`
     outline-color: var(--danger);
   }
 
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+  }
+  .actions {
+    display: flex;
+    /* In a confirmation, Cancel then lands where the button that opened it was. */
+    justify-content: end;
+  }
   [part='name'] {
     overflow: hidden;
     font-weight: 600;

@@ -25,9 +25,8 @@ export async function download(location: VideoLocation, name: string): Promise<v
 
   const known = /\.[a-z\d]{2,4}$/i.exec(location.name ?? '')?.[0];
   const extension = known ?? EXTENSIONS[blob?.type.split(';')[0] ?? ''] ?? '.mp4';
-  const file = name.toLowerCase().endsWith(extension.toLowerCase())
-    ? name
-    : (name || 'video') + extension;
+  const hasExtension = name.toLowerCase().endsWith(extension.toLowerCase());
+  const file = hasExtension ? name : (name || 'video') + extension;
   Object.assign(document.createElement('a'), { href, download: file }).click();
   if (blob) setTimeout(() => URL.revokeObjectURL(href), REVOKE_AFTER_MS);
 }

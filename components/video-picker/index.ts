@@ -1,4 +1,4 @@
-import { define } from '../foundation/define.js';
+import { define } from '../foundation/element.js';
 import { VideoPicker } from './video-picker.js';
 
 define('video-picker', VideoPicker);

@@ -40,11 +40,6 @@ export const styles = css`
   .more {
     margin-block: 10px;
   }
-  ul {
-    margin: 0;
-    padding: 0;
-    list-style: none;
-  }
   li {
     display: grid;
     grid-template-columns: auto minmax(0, 1fr) auto;
@@ -78,10 +73,7 @@ export const styles = css`
     font-size: 12px;
   }
   .actions {
-    display: flex;
     gap: 4px;
-    /* Cancel then takes the place of the button that asked. */
-    justify-content: end;
   }
 
   [part='drop'] {

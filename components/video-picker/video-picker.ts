@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { FramewellError } from '../../core/errors.js';
@@ -13,7 +13,7 @@ import {
 import type { Library, VideoAsset } from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
 import { download } from '../foundation/download.js';
-import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
+import { emit, FramewellElement } from '../foundation/element.js';
 import { icon } from '../foundation/icons.js';
 import { singleClicks } from '../foundation/single-clicks.js';
 import { theme } from '../foundation/theme.js';
@@ -65,11 +65,8 @@ interface LibraryState {
  * @cssprop --framewell-radius
  * @cssprop --framewell-font
  */
-export class VideoPicker extends LitElement {
+export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
   static override styles = [theme, controls, styles];
-
-  declare addEventListener: Listen<VideoPickerEventMap>;
-  declare removeEventListener: Listen<VideoPickerEventMap>;
 
   /** The path before a server's `/videos`. Without it, videos are kept in the browser. */
   @property() accessor server: string | null = null;
@@ -100,10 +97,8 @@ export class VideoPicker extends LitElement {
   get library(): Library {
     const server = this.server ?? null;
     if (this.#own?.server !== server) {
-      this.#own = {
-        server,
-        library: server === null ? new BrowserLibrary() : new ServerLibrary(server),
-      };
+      const library = server === null ? new BrowserLibrary() : new ServerLibrary(server);
+      this.#own = { server, library };
     }
     return this.#given ?? this.#own.library;
   }
@@ -134,12 +129,6 @@ export class VideoPicker extends LitElement {
     this.#contents?.listing.stop();
     this.#drops?.abort();
     this.#drops = undefined;
-  }
-
-  protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    containFieldEvents(root);
-    return root;
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -199,17 +188,7 @@ export class VideoPicker extends LitElement {
               (video) => this.#renderVideo(video, strings),
             )}
           </ul>
-          ${
-            listing.hasMore
-              ? html`<button
-                  part="button"
-                  class="worded outlined more"
-                  @click=${() => listing.showMore()}
-                >
-                  ${strings.more}
-                </button>`
-              : nothing
-          }
+          ${listing.hasMore ? moreButton(listing, strings) : nothing}
           ${videos.length + uploads.list.length === 0 && !listing.error ? noticeView(listing, strings) : nothing}
         </div>
         <div part="drop" ?hidden=${!this.hovering}>${strings.drop}</div>
@@ -303,17 +282,18 @@ export class VideoPicker extends LitElement {
   }
 }
 
+function moreButton(listing: Listing, strings: VideoPickerStrings): TemplateResult {
+  const showMore = (): void => listing.showMore();
+  return html`<button part="button" class="worded outlined more" @click=${showMore}>
+    ${strings.more}
+  </button>`;
+}
+
 function noticeView({ videos, search }: Listing, strings: VideoPickerStrings): TemplateResult {
+  const loading = html`<div class="spinner"></div>
+    ${strings.loading}`;
   const empty = html`${icon('film')}<strong>${strings.emptyTitle}</strong>
     <p>${strings.emptyText}</p>`;
-  return html`<div part="notice" class="notice">
-    ${
-      !videos
-        ? html`<div class="spinner"></div>
-            ${strings.loading}`
-        : search
-          ? strings.noMatch
-          : empty
-    }
-  </div>`;
+  const content = !videos ? loading : search ? strings.noMatch : empty;
+  return html`<div part="notice" class="notice">${content}</div>`;
 }

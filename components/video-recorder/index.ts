@@ -1,4 +1,4 @@
-import { define } from '../foundation/define.js';
+import { define } from '../foundation/element.js';
 import { VideoRecorder } from './video-recorder.js';
 
 define('video-recorder', VideoRecorder);

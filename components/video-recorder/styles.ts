@@ -79,11 +79,6 @@ export const styles = css`
       flip-block,
       flip-block flip-inline;
   }
-  ul {
-    margin: 0;
-    padding: 0;
-    list-style: none;
-  }
   li {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
@@ -101,9 +96,7 @@ export const styles = css`
     background: color-mix(in srgb, var(--danger) 12%, var(--surface));
   }
   .actions {
-    display: flex;
     gap: 6px;
-    justify-content: end;
   }
 
   dialog {

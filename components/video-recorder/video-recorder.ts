@@ -1,19 +1,12 @@
-import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { FramewellError } from '../../core/errors.js';
 import type { VideoRecord } from '../../core/video-record.js';
 import { assetFromRecord, ServerLibrary } from '../../runtime/index.js';
-import type {
-  Library,
-  Movie,
-  Playback,
-  RecordOptions,
-  Scene,
-  Take,
-  VideoAsset,
-} from '../../runtime/index.js';
+import type { Canvas, Library, Movie, Playback, RecordOptions } from '../../runtime/index.js';
+import type { Scene, Take, VideoAsset } from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
-import { containFieldEvents, emit, type Listen } from '../foundation/emit.js';
+import { emit, FramewellElement } from '../foundation/element.js';
 import { icon } from '../foundation/icons.js';
 import { theme } from '../foundation/theme.js';
 import { barView } from './bar-view.js';
@@ -75,14 +68,11 @@ const CLOCK_MS = 250;
  * @cssprop --framewell-radius
  * @cssprop --framewell-font
  */
-export class VideoRecorder extends LitElement {
+export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   static override styles = [theme, controls, styles];
 
-  declare addEventListener: Listen<VideoRecorderEventMap>;
-  declare removeEventListener: Listen<VideoRecorderEventMap>;
-
   /** A canvas, another element, or a selector for either. The whole tab by default. */
-  @property() accessor source: Source | string = null;
+  @property() accessor source: Canvas | Element | string | null = null;
   /** With a scene, the dialog also offers a movie, frame by frame. */
   @property({ attribute: false }) accessor scene: Scene | null = null;
   /** The node whose sound is recorded. */
@@ -166,12 +156,6 @@ export class VideoRecorder extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#deliveries.release();
-  }
-
-  protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    containFieldEvents(root);
-    return root;
   }
 
   protected override render(): TemplateResult {

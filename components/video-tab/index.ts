@@ -1,4 +1,4 @@
-import { define } from '../foundation/define.js';
+import { define } from '../foundation/element.js';
 import { VideoTab } from './video-tab.js';
 
 define('video-tab', VideoTab);

@@ -3,7 +3,7 @@ import type { FramewellError } from '../../core/errors.js';
 import { createAsset, openVideo, parseAsset } from '../../runtime/index.js';
 import type { ClipId, Locator, Video, VideoAsset, VideoSource } from '../../runtime/index.js';
 import { download } from '../foundation/download.js';
-import { emit } from '../foundation/emit.js';
+import { emit } from '../foundation/element.js';
 import { addressOf, originalAt, type Address } from './address.js';
 import { Editor } from './editor.js';
 import { Edits } from './edits.js';
@@ -102,9 +102,8 @@ export class Session implements ReactiveController {
   /** Opens, swaps or keeps the video, as the element's properties now ask. */
   follow(library: Locator | undefined, output: AudioNode | null): void {
     this.#output = output;
-    const src = this.#element.isConnected
-      ? (this.edits?.committed.src ?? this.#own?.src)
-      : undefined;
+    const wanted = this.edits?.committed.src ?? this.#own?.src;
+    const src = this.#element.isConnected ? wanted : undefined;
     const from = (src === this.#own?.src && this.#own?.library) || library;
     if (src !== this.#open?.src || (src && from !== this.#open?.library)) {
       this.#close();

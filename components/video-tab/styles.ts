@@ -29,8 +29,9 @@ export const styles = css`
       )
       0 0 / 16px 16px;
   }
-  /* A video that opens quickly shows no flash of the spinner. */
-  .loading {
+  /* Most videos and frames load quickly, and their loading notice would only flash. */
+  .loading,
+  [part='pending'].stale {
     animation: appear 0s 0.2s backwards;
   }
   @keyframes appear {
@@ -38,30 +39,25 @@ export const styles = css`
       opacity: 0;
     }
   }
-  [part='pending'] {
-    position: absolute;
-    inset: 12px 12px auto auto;
-    margin: 0;
-    padding: 4px 10px;
-    border-radius: 4px;
-    background: var(--surface);
-    font-variant-numeric: tabular-nums;
-  }
-  /* Most frames come before anyone could read it. */
-  [part='pending'].stale {
-    animation: appear 0s 0.2s backwards;
-  }
+  [part='pending'],
   [part='problem'],
   [part='warning'] {
     position: absolute;
-    inset: auto 12px 12px;
     margin: 0;
-    padding: 8px 12px;
-    border-left: 3px solid var(--danger);
     border-radius: 4px;
     background: var(--surface);
   }
-
+  [part='pending'] {
+    inset: 12px 12px auto auto;
+    padding: 4px 10px;
+    font-variant-numeric: tabular-nums;
+  }
+  [part='problem'],
+  [part='warning'] {
+    inset: auto 12px 12px;
+    padding: 8px 12px;
+    border-left: 3px solid var(--danger);
+  }
   [part='warning'] {
     right: auto;
     border-color: var(--muted);

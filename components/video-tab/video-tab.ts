@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import type { FramewellError } from '../../core/errors.js';
@@ -6,11 +6,13 @@ import { checkTime } from '../../core/time.js';
 import { browserProblem } from '../../runtime/index.js';
 import type { ClipId, Locator, VideoAsset, VideoSource } from '../../runtime/index.js';
 import { controls } from '../foundation/controls.js';
-import { containFieldEvents, type Listen } from '../foundation/emit.js';
+import { FramewellElement } from '../foundation/element.js';
 import { theme } from '../foundation/theme.js';
+import type { Editor } from './editor.js';
 import type { AssetChange } from './edits.js';
 import { fieldsView } from './fields-view.js';
 import { FrameCanvas } from './frame-canvas.js';
+import type { Gestures } from './gestures.js';
 import { actionFor } from './keys.js';
 import { noticeView, pendingView } from './notice-view.js';
 import { Session } from './session.js';
@@ -71,11 +73,8 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
  * @cssprop --framewell-font
  * @cssprop --framewell-playhead
  */
-export class VideoTab extends LitElement {
+export class VideoTab extends FramewellElement<VideoTabEventMap> {
   static override styles = [theme, controls, styles];
-
-  declare addEventListener: Listen<VideoTabEventMap>;
-  declare removeEventListener: Listen<VideoTabEventMap>;
 
   /** Resolves a `library:<id>`. */
   @property({ attribute: false }) accessor library: Locator | undefined;
@@ -153,12 +152,6 @@ export class VideoTab extends LitElement {
     (find('[part=ruler]') ?? find('.frame'))?.focus(options);
   }
 
-  protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    containFieldEvents(root);
-    return root;
-  }
-
   protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
     if (changed.has('strings')) this.#words = { ...STRINGS, ...this.strings };
     this.#hadFocus = Boolean(this.shadowRoot?.activeElement);
@@ -192,22 +185,17 @@ export class VideoTab extends LitElement {
           ${editor?.video.warning && !problem ? html`<p part="warning" role="status">${strings.warningText(editor.video.warning)}</p>` : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
-        ${
-          editor && gestures
-            ? keyed(
-                editor,
-                html`
-                  ${toolbarView(editor, () => void session.download())}
-                  ${timelineView(editor, gestures)}
-                  ${this.hideFields ? nothing : fieldsView(editor)}
-                  <div class="unseen" role="status">
-                    ${gestures.dragging ? nothing : editor.picked ? spokenClip(editor, editor.picked) : strings.wholeVideo}
-                  </div>
-                `,
-              )
-            : nothing
-        }
+        ${editor && gestures ? keyed(editor, this.#renderEditor(editor, gestures)) : nothing}
       </div>
+    `;
+  }
+
+  #renderEditor(editor: Editor, gestures: Gestures): TemplateResult {
+    const picked = editor.picked ? spokenClip(editor, editor.picked) : editor.strings.wholeVideo;
+    return html`
+      ${toolbarView(editor, () => void this.#session.download())} ${timelineView(editor, gestures)}
+      ${this.hideFields ? nothing : fieldsView(editor)}
+      <div class="unseen" role="status">${gestures.dragging ? nothing : picked}</div>
     `;
   }
 
