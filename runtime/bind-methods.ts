@@ -5,11 +5,7 @@
 export function bindMethods<T extends object>(target: T, prototype: T): void {
   for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
     if (name === 'constructor' || typeof value !== 'function') continue;
-    const method = target[name as keyof T] as () => unknown;
-    Object.defineProperty(target, name, {
-      value: method.bind(target),
-      writable: true,
-      configurable: true,
-    });
+    const bound = (target[name as keyof T] as () => unknown).bind(target);
+    Object.defineProperty(target, name, { value: bound, writable: true, configurable: true });
   }
 }

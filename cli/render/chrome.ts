@@ -18,8 +18,9 @@ const FLAGS = [
 /** Starts the user's Chrome, with no window and a profile of its own. The caller closes it. */
 export async function launchChrome(path = process.env.CHROME_PATH): Promise<Browser> {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-const executablePath = path ?? NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
+  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = path ?? candidates.find(existsSync);
+  const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
   try {
     return await puppeteer.launch({
       ...(executablePath ? { executablePath } : { channel: 'chrome' }),

@@ -29,13 +29,8 @@ function number(text: string): number {
 function setting(text: string, earlier: object = {}): object {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('It must be name=value.');
-  return {
-    ...earlier,
-    [name]:
-      /^(true|false|-?\d+(\.\d+)?)$/.test(value) && !/^-?0\d/.test(value)
-        ? (JSON.parse(value) as unknown)
-        : value,
-  };
+  const isLiteral = /^(true|false|-?\d+(\.\d+)?)$/.test(value) && !/^-?0\d/.test(value);
+  return { ...earlier, [name]: isLiteral ? (JSON.parse(value) as unknown) : value };
 }
 
 export const renderCommand = new Command('render')
@@ -115,7 +110,7 @@ async function render(
   stop.addEventListener('abort', () => console.error('\nStopping, and finishing the files…'));
   try {
     const job = jobOf(merged(scene, flags));
-    json = job.json;
+    json = job.json === true;
     const { runJob } = await loadOptional(
       'Rendering',
       'puppeteer-core esbuild',
@@ -157,29 +152,14 @@ function merged(
 }
 
 function showProgress({ frame, total, msPerFrame, timeLeft, speed }: MovieProgress): void {
-  drawBar(
-    frame / total,
-    `${frame}/${total}, ${msPerFrame.toFixed(0)} ms a frame, ${speed.toFixed(2)}x, ${Math.ceil(timeLeft)} s left`,
-  );
+  const rate = `${msPerFrame.toFixed(0)} ms a frame, ${speed.toFixed(2)}x`;
+  drawBar(frame / total, `${frame}/${total}, ${rate}, ${Math.ceil(timeLeft)} s left`);
 }
 
-function showSummary({
-  outputs,
-  frames,
-  width,
-  height,
-  fps,
-  elapsed,
-  retries,
-  cancelled,
-}: RenderResult): void {
+function showSummary(result: RenderResult): void {
+  const { outputs, frames, width, height, fps, elapsed, retries, cancelled } = result;
   const facts = `${frames} frames of ${width}×${height} at ${Number(fps.toFixed(3))} fps in ${elapsed.toFixed(1)} s`;
-  console.log(
-    [
-      (cancelled ? '\nStopped after ' : '') +
-        facts +
-        (retries > 0 ? `, ${retries} drawn again` : ''),
-      ...outputs,
-    ].join('\n'),
-  );
+  const stopped = cancelled ? '\nStopped after ' : '';
+  const redrawn = retries > 0 ? `, ${retries} drawn again` : '';
+  console.log([stopped + facts + redrawn, ...outputs].join('\n'));
 }

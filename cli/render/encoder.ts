@@ -11,10 +11,8 @@ export class Encoder {
   constructor(args: string[], about: string) {
     const feed = (input: Writable): void => void (this.#input = input);
     this.#ended = run('ffmpeg', ['-y', ...args], undefined, { feed }).catch((cause: Error) => {
-      throw new FramewellError(
-        'encoder-failed',
-        `ffmpeg could not write ${about}. ${cause.message}`,
-      );
+      const message = `ffmpeg could not write ${about}. ${cause.message}`;
+      throw new FramewellError('encoder-failed', message);
     });
     this.#ended.catch(() => {});
   }

@@ -20,14 +20,8 @@ export interface Codec {
 
 const AAC = ['-c:a', 'aac', '-b:a', '256k'];
 const PCM = ['-c:a', 'pcm_s24le'];
-const prores = (profile: string): string[] => [
-  '-c:v',
-  'prores_ks',
-  '-profile:v',
-  profile,
-  '-vendor',
-  'apl0',
-];
+const prores = (profile: string): string[] =>
+  `-c:v prores_ks -profile:v ${profile} -vendor apl0`.split(' ');
 const mp4 = { extension: '.mp4', sound: AAC, grid: [2, 2] } satisfies Partial<Codec>;
 const mov = { extension: '.mov', depth: 16, sound: PCM, grid: [2, 1] } satisfies Partial<Codec>;
 const png = {
@@ -49,16 +43,7 @@ export const CODECS: Record<string, Codec> = {
     depth: 16,
     opaque: 'yuv420p10le',
     // QuickTime plays only this tag.
-    args: [
-      '-c:v',
-      'libx265',
-      '-profile:v',
-      'main10',
-      '-tag:v',
-      'hvc1',
-      '-x265-params',
-      'log-level=error',
-    ],
+    args: '-c:v libx265 -profile:v main10 -tag:v hvc1 -x265-params log-level=error'.split(' '),
     quality: ['-crf', '18'],
   },
   prores: { ...mov, opaque: 'yuv422p10le', args: prores('hq') },
@@ -77,10 +62,9 @@ export const CODECS: Record<string, Codec> = {
 };
 
 /** ffmpeg's names for them. */
-export const encodersOf = ({ args, sound = [] }: Codec): string[] => [
-  args[1],
-  ...sound.slice(1, 2),
-];
+export function encodersOf({ args, sound }: Codec): string[] {
+  return sound ? [args[1], sound[1]] : [args[1]];
+}
 
 /** The frames as the page sends them. */
 export interface RawFormat {
@@ -102,34 +86,21 @@ export function encodeArguments(
 ): string[] {
   const format = (alpha ? codec.alpha : codec.opaque)!;
   const isYuv = format.startsWith('yuv');
+  const isScaled = raw.depth === 16 && (isYuv || codec.depth === 8);
+  const colourSpace = isYuv ? 'colorspace=bt709:range=tv' : 'colorspace=gbr:range=pc';
   const filters = [
     // Another output wanted the alpha, so this one has to put the picture on black itself.
-    ...(raw.alpha && !alpha ? [onBlack(raw.depth)] : []),
-    ...(raw.depth === 16 && (isYuv || codec.depth === 8)
-      ? [toScalersWhite(isYuv ? 'rgb' : 'rgba')]
-      : []),
-    ...(isYuv
-      ? ['scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp']
-      : []),
+    raw.alpha && !alpha && onBlack(raw.depth),
+    isScaled && toScalersWhite(isYuv ? 'rgb' : 'rgba'),
+    isYuv && 'scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp',
     `format=${format}`,
     // A PNG's values are sRGB's or data, and a tag would have viewers change them.
-    ...(codec.extension === '.png'
-      ? []
-      : [
-          `setparams=color_primaries=bt709:color_trc=bt709:${isYuv ? 'colorspace=bt709:range=tv' : 'colorspace=gbr:range=pc'}`,
-        ]),
-  ];
+    codec.extension !== '.png' && `setparams=color_primaries=bt709:color_trc=bt709:${colourSpace}`,
+  ].filter(Boolean);
   return [
     ...['-f', 'rawvideo', '-pixel_format', RAW_PIXEL_FORMATS[raw.depth][Number(raw.alpha)]],
-    ...[
-      '-video_size',
-      `${raw.width}x${raw.height}`,
-      '-framerate',
-      rateText(raw.fps),
-      '-i',
-      'pipe:0',
-    ],
-    ...['-vf', filters.join(), ...codec.args],
+    ...['-video_size', `${raw.width}x${raw.height}`, '-framerate', rateText(raw.fps)],
+    ...['-i', 'pipe:0', '-vf', filters.join(), ...codec.args],
     ...(bitrate ? ['-b:v', String(bitrate)] : (codec.quality ?? [])),
   ];
 }

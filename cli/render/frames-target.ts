@@ -33,26 +33,16 @@ export class FramesTarget implements Target {
     this.#settingsPath = `${before}settings${after.slice(0, -'.png'.length)}.json`;
   }
 
-  check(
-    { firstFrame, frames, ...plan }: MoviePlan,
-    raw: RawFormat,
-    { scene, overwrite, resume }: Job,
-  ): number {
+  check(plan: MoviePlan, raw: RawFormat, { scene, overwrite, resume }: Job): number {
+    const { firstFrame, frames, ...pixelOptions } = plan;
     const { codecName: codec, alpha } = this.#output;
-    const settings = {
-      scene: basename(scene),
-      ...plan,
-      codec,
-      alpha,
-      fed: `${raw.depth} bits${raw.alpha ? ' with alpha' : ''}`,
-    };
+    const fed = `${raw.depth} bits${raw.alpha ? ' with alpha' : ''}`;
+    const settings = { scene: basename(scene), ...pixelOptions, codec, alpha, fed };
     this.#render = { firstFrame, frames, settings };
     const existing = this.#frames().filter((frame) => existsSync(this.#pathOf(frame)));
     if (existing.length === 0 || overwrite) return firstFrame;
-    if (!resume)
-      throw badArgument(
-        `${this.#pathOf(existing[0])} exists. Add --resume to go on, or --overwrite to replace it.`,
-      );
+    const advice = 'Add --resume to go on, or --overwrite to replace it.';
+    if (!resume) throw badArgument(`${this.#pathOf(existing[0])} exists. ${advice}`);
 
     const renders = this.#earlierRenders();
     for (const frame of existing) {
@@ -64,10 +54,9 @@ export class FramesTarget implements Target {
           `${this.#settingsPath} does not say how frame ${frame} was made, so it cannot be resumed.`,
         );
       const changes = Object.entries(settings)
-        .filter(([name, value]) => !isDeepStrictEqual(value, old[name]))
+        .filter(([name, now]) => !isDeepStrictEqual(now, old[name]))
         .map(
-          ([name, value]) =>
-            `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(value)}`,
+          ([name, now]) => `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(now)}`,
         );
       if (changes.length > 0)
         throw badArgument(`The frames were made with other settings: ${changes.join('; ')}.`);
@@ -80,10 +69,8 @@ export class FramesTarget implements Target {
   start(raw: RawFormat, firstFrame: number): void {
     const { path, codec, alpha } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
-    const renders = [
-      ...this.#earlierRenders().filter((each) => !isDeepStrictEqual(each, this.#render)),
-      this.#render,
-    ];
+    const others = this.#earlierRenders().filter((each) => !isDeepStrictEqual(each, this.#render));
+    const renders = [...others, this.#render];
     this.#start = () => {
       // Or a later resume would take them for this render's.
       if (!this.#resuming)
@@ -92,16 +79,8 @@ export class FramesTarget implements Target {
       const pattern = [this.#before, this.#after]
         .map((part) => part.replaceAll('%', '%%'))
         .join(`%0${this.#digits}d`);
-      const into = [
-        '-f',
-        'image2',
-        '-atomic_writing',
-        '1',
-        '-start_number',
-        String(firstFrame),
-        pattern,
-      ];
-      return new Encoder([...encodeArguments(raw, codec, alpha), ...into], path);
+      const muxer = ['-f', 'image2', '-atomic_writing', '1', '-start_number', String(firstFrame)];
+      return new Encoder([...encodeArguments(raw, codec, alpha), ...muxer, pattern], path);
     };
   }
 
@@ -116,10 +95,8 @@ export class FramesTarget implements Target {
 
   #earlierRenders(): RenderedRange[] {
     if (!existsSync(this.#settingsPath)) return [];
-    const { version, renders } = JSON.parse(readFileSync(this.#settingsPath, 'utf8')) as {
-      version: number;
-      renders: RenderedRange[];
-    };
+    const text = readFileSync(this.#settingsPath, 'utf8');
+    const { version, renders } = JSON.parse(text) as { version: number; renders: RenderedRange[] };
     if (version === 1 && Array.isArray(renders)) return renders;
     throw badArgument(
       `${this.#settingsPath} is another program's, or a newer framewell's. Choose another name for the frames.`,

@@ -27,9 +27,9 @@ export interface Job {
   outputs: Output[];
   /** For `renderMovie`, which checks their values. */
   movie: Record<string, unknown>;
-  overwrite: boolean;
-  resume: boolean;
-  json: boolean;
+  overwrite?: boolean;
+  resume?: boolean;
+  json?: boolean;
   chrome?: string;
   port?: number;
 }
@@ -79,42 +79,25 @@ export function readOptions(given: string): Record<string, unknown> {
       : readFileSync(given === '-' ? 0 : given);
     // PowerShell saves as UTF-16. The decoder drops a byte order mark.
     const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]] ?? 'utf-8';
-    return checked(JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes)), {
-      ...MOVIE_OPTIONS,
-      ...JOB_OPTIONS,
-    });
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return checked(JSON.parse(text), { ...MOVIE_OPTIONS, ...JOB_OPTIONS });
   } catch (error) {
     throw badArgument(`The options cannot be read. ${messageOf(error)}`);
   }
 }
 
 export function jobOf(options: Record<string, unknown>): Job {
-  const {
-    scene,
-    outputs: requests = [],
-    overwrite = false,
-    resume = false,
-    json = false,
-    chrome,
-    port,
-    ...movie
-  } = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
+  const given = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
+  const { scene, outputs: requests = [], overwrite, resume, json, chrome, port, ...movie } = given;
   if (!scene) throw badArgument('Name a scene: a module, an HTML file or a URL.');
   if (!/^https?:/.test(scene) && !statSync(scene, { throwIfNoEntry: false })?.isFile())
     throw badArgument(`${scene} does not exist.`);
   if (requests.length === 0) throw badArgument('Name an output, such as -o movie.mp4.');
-  const outputs = requests.map((request) =>
-    outputOf(
-      checked(
-        typeof request === 'string' ? { path: request } : request,
-        OUTPUT_OPTIONS,
-      ) as unknown as OutputRequest,
-    ),
-  );
-  const twice = outputs.find(
-    ({ path }, i) => outputs.findIndex((other) => other.path === path) < i,
-  );
-  if (twice) throw badArgument(`${twice.path} is named twice.`);
+  const outputs = requests
+    .map((request) => (typeof request === 'string' ? { path: request } : request))
+    .map((request) => outputOf(checked<OutputRequest>(request, OUTPUT_OPTIONS)));
+  const twice = outputs.map(({ path }) => path).find((path, i, paths) => paths.indexOf(path) < i);
+  if (twice) throw badArgument(`${twice} is named twice.`);
   if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png'))) {
     throw badArgument('--resume works only on PNG frames, and not together with --overwrite.');
   }
@@ -125,13 +108,10 @@ function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): 
   if (!given) throw badArgument('An output needs a path.');
   const isFolder =
     /[\\/]$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isDirectory();
-  const path = resolve(
-    isFolder
-      ? join(given, 'frame_####.png')
-      : given.replace(/%0?(\d*)d(?=[^\\/]*\.png$)/i, (_, digits: string) =>
-          '#'.repeat(Number(digits || 1)),
-        ),
+  const withHashes = given.replace(/%0?(\d*)d(?=[^\\/]*\.png$)/i, (_, digits: string) =>
+    '#'.repeat(Number(digits || 1)),
   );
+  const path = resolve(isFolder ? join(given, 'frame_####.png') : withHashes);
   const extension = extname(path).toLowerCase();
   const names = Object.keys(CODECS).filter((each) => CODECS[each].extension === extension);
   if (names.length === 0)
@@ -146,13 +126,8 @@ function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): 
   if (alpha && !codec.alpha)
     throw badArgument(`${codecName} has no alpha. Use prores4444, cineform or PNG.`);
   if (bitrate !== undefined && !codec.quality) throw badArgument(`${codecName} takes no bitrate.`);
-  return {
-    path,
-    codecName,
-    codec,
-    alpha: alpha === true || !codec.opaque,
-    bitrate: bitrate === undefined ? undefined : bitsIn(String(bitrate)),
-  };
+  const bits = bitrate === undefined ? undefined : bitsIn(String(bitrate));
+  return { path, codecName, codec, alpha: alpha === true || !codec.opaque, bitrate: bits };
 }
 
 function bitsIn(text: string): number {
@@ -163,7 +138,7 @@ function bitsIn(text: string): number {
 }
 
 /** Leaves out what is null, and refuses names and types that are not in `types`. */
-function checked(value: unknown, types: Record<string, string>): Record<string, unknown> {
+function checked<T>(value: unknown, types: Record<string, string>): T {
   const typeOf = (each: unknown): string => (Array.isArray(each) ? 'list' : typeof each);
   if (!value || typeOf(value) !== 'object')
     throw badArgument(`Expected an object, not ${JSON.stringify(value)}.`);
@@ -174,5 +149,5 @@ function checked(value: unknown, types: Record<string, string>): Record<string, 
     if (!types[name].includes(typeOf(each)))
       throw badArgument(`"${name}" must be of type ${types[name]}, not ${JSON.stringify(each)}.`);
   }
-  return Object.fromEntries(entries);
+  return Object.fromEntries(entries) as T;
 }

@@ -47,10 +47,8 @@ export const driver = {
   prepare: (given: FrameOptions, load?: () => Promise<{ default?: SceneExport }>) =>
     reported(async () => {
       options = given;
-      const { width, height } = planMovie(
-        { canvas: DEFAULT_SIZE as OffscreenCanvas, duration: 86_400 },
-        given,
-      );
+      const placeholder = { canvas: DEFAULT_SIZE as OffscreenCanvas, duration: 86_400 };
+      const { width, height } = planMovie(placeholder, given);
       const offer = load
         ? (await waitingFor("the scene's module to load", load())).default
         : (await waitingFor('the page to set window.framewellScene', pageExport())).offer;
@@ -60,10 +58,8 @@ export const driver = {
       );
       if (!made?.canvas || typeof made.draw !== 'function') {
         const where = load ? "The module's default export" : "The page's window.framewellScene";
-        throw new FramewellError(
-          'bad-argument',
-          `${where} must be a scene, which has a canvas and a draw function.`,
-        );
+        const message = `${where} must be a scene, which has a canvas and a draw function.`;
+        throw new FramewellError('bad-argument', message);
       }
       return (plan = planMovie((scene = watched(made)), given));
     }),
@@ -71,10 +67,8 @@ export const driver = {
   render: ({ address, firstFrame, depth, alpha }: RenderRequest) =>
     reported(async (): Promise<Summary> => {
       async function send(path: string, parts: BlobPart[]): Promise<void> {
-        const response = await fetch(`${address}/${path}`, {
-          method: 'POST',
-          body: new Blob(parts),
-        });
+        const body = new Blob(parts);
+        const response = await fetch(`${address}/${path}`, { method: 'POST', body });
         if (!response.ok) throw new FramewellError('encoder-failed', await response.text());
       }
       const { frames, duration, cancelled, retries, elapsed, msPerFrame, speed } =
@@ -120,13 +114,8 @@ async function reported<T>(work: () => Promise<T>): Promise<T | PageFailure> {
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown : new Error(String(thrown));
     const code = error instanceof FramewellError ? error.code : 'scene-failed';
-    const own = error instanceof FramewellError ? (error.cause as Error | undefined) : error;
-    return {
-      failure: {
-        code,
-        message: error.message,
-        stack: code === 'scene-failed' ? own?.stack : undefined,
-      },
-    };
+    const original = error instanceof FramewellError ? (error.cause as Error | undefined) : error;
+    const stack = code === 'scene-failed' ? original?.stack : undefined;
+    return { failure: { code, message: error.message, stack } };
   }
 }

@@ -79,19 +79,14 @@ export async function runJob(
       const alpha = job.outputs.some((output) => output.alpha);
       const raw = { width, height, fps, depth, alpha } as const;
       const firstFrame = Math.min(...targets.map((target) => target.check(plan, raw, job)));
-      if (firstFrame === plan.firstFrame + plan.frames)
-        return { ...NOTHING, width, height, fps, firstFrame };
+      const format = { width, height, fps, firstFrame };
+      if (firstFrame === plan.firstFrame + plan.frames) return { ...NOTHING, ...format };
 
       for (const target of targets) target.start(raw, firstFrame);
       frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page.cancel();
-      return {
-        ...(await inTime(page.render({ address: server.address, firstFrame, depth, alpha }))),
-        width,
-        height,
-        fps,
-        firstFrame,
-      };
+      const request = { address: server.address, firstFrame, depth, alpha } as const;
+      return { ...(await inTime(page.render(request))), ...format };
     } finally {
       watchdog.close();
       await browser.close();
@@ -100,11 +95,8 @@ export async function runJob(
 
   const [rendered] = await Promise.allSettled([render()]);
   server.close();
-  const finished = await Promise.allSettled(
-    targets.map((target) =>
-      target.finish(sound, rendered.status === 'rejected' && !signal.aborted),
-    ),
-  );
+  const failed = rendered.status === 'rejected' && !signal.aborted;
+  const finished = await Promise.allSettled(targets.map((target) => target.finish(sound, failed)));
   await rm(scratch, { recursive: true, force: true });
   if (rendered.status === 'rejected') throw signal.aborted ? signal.reason : rendered.reason;
   const outputs = finished.flatMap((result) => {

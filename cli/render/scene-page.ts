@@ -35,9 +35,8 @@ export class ScenePage {
       page.exposeFunction('framewellProgress', onProgress),
     ]);
     await page.goto(server.page, { timeout: 0 });
-    const status = Number(
-      await page.evaluate(`performance.getEntriesByType('navigation')[0].responseStatus`),
-    );
+    const navigation = `performance.getEntriesByType('navigation')[0]`;
+    const status = Number(await page.evaluate(`${navigation}.responseStatus`));
     if (status >= 400)
       throw new FramewellError('not-found', `${server.page} answered with status ${status}.`);
     return scenePage;
@@ -73,10 +72,8 @@ export class ScenePage {
 
   async render(request: RenderRequest): Promise<Summary> {
     this.#onUncaught = () => this.cancel();
-    const summary = await unlessAborted(
-      this.#call<Summary>('render', request),
-      this.#givenUp.signal,
-    );
+    const rendering = this.#call<Summary>('render', request);
+    const summary = await unlessAborted(rendering, this.#givenUp.signal);
     if (this.#uncaught) throw this.#uncaught;
     return summary;
   }

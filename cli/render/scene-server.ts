@@ -13,6 +13,7 @@ import { PUBLIC_FOLDER } from './vite-conventions.js';
 
 export const SCRIPT_NAME = 'framewell-render.js';
 const PAGE_NAME = 'framewell-render.html';
+const BLANK_PAGE = '<!doctype html><meta charset="utf-8"><body>';
 
 export interface SceneServer {
   /** The page to open, and the script to import there. */
@@ -62,19 +63,14 @@ export async function startSceneServer(
     if (pathname.endsWith(SCRIPT_NAME))
       return response.setHeader('Content-Type', 'text/javascript').end(script.text);
     if (pathname.endsWith(PAGE_NAME))
-      return response
-        .setHeader('Content-Type', 'text/html')
-        .end('<!doctype html><meta charset="utf-8"><body>');
+      return response.setHeader('Content-Type', 'text/html').end(BLANK_PAGE);
+    const sendFile = (folder: string, file: string): unknown =>
+      send(request, file, { root: folder }).pipe(response);
     const asset = script.assets.get(pathname);
-    if (asset)
-      return send(request, encodeURIComponent(basename(asset)), { root: dirname(asset) }).pipe(
-        response,
-      );
+    if (asset) return sendFile(dirname(asset), encodeURIComponent(basename(asset)));
     // A page of a Vite project is at the root, so its relative URLs lead into the public folder too.
-    const besideScene = `/${path.replace(/[^/]*$/, '')}`;
-    const inPublic = pathname.startsWith(besideScene)
-      ? pathname.slice(besideScene.length)
-      : pathname;
+    const sceneDir = `/${path.replace(/[^/]*$/, '')}`;
+    const inPublic = pathname.startsWith(sceneDir) ? pathname.slice(sceneDir.length) : pathname;
     const places = [
       [root, pathname],
       [PUBLIC_FOLDER, pathname],
@@ -82,7 +78,7 @@ export async function startSceneServer(
     ];
     const [folder, file] =
       places.find(([folder, file]) => existsSync(join(folder, unescape(file)))) ?? places[0];
-    return send(request, file, { root: folder }).pipe(response);
+    return sendFile(folder, file);
   }
 
   // ffmpeg may take any time over a frame.

@@ -43,10 +43,8 @@ export async function bundleScript(module?: string): Promise<Script> {
     logLevel: 'silent',
     plugins: [viteConventions(assets), thisKit],
   }).catch(async ({ errors }: BuildFailure) => {
-    throw new FramewellError(
-      'scene-failed',
-      (await formatMessages(errors, { kind: 'error' })).join('').trim(),
-    );
+    const message = (await formatMessages(errors, { kind: 'error' })).join('').trim();
+    throw new FramewellError('scene-failed', message);
   });
 
   const [mapText, text] = ['.map', '.js'].map(

@@ -8,6 +8,11 @@ import { encodeArguments, type RawFormat } from './formats.js';
 import { badArgument, type Job, type Output } from './job.js';
 import type { Target } from './target.js';
 
+const MOV_FLAGS: Record<string, string> = {
+  '.mp4': '+faststart+write_colr',
+  '.mov': '+write_colr',
+};
+
 /**
  * A video file, which gets its name once it is whole. The sound is joined to it afterwards: ffmpeg
  * reads two pipes in an order of its own, and would wait on one while the other is full.
@@ -41,10 +46,8 @@ export class VideoTarget implements Target {
     const { path, codec, alpha, bitrate } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     this.#fps = raw.fps;
-    this.#encoder = new Encoder(
-      [...encodeArguments(raw, codec, alpha, bitrate), ...this.#into(this.#silent)],
-      path,
-    );
+    const args = [...encodeArguments(raw, codec, alpha, bitrate), ...this.#into(this.#silent)];
+    this.#encoder = new Encoder(args, path);
   }
 
   write(frame: Uint8Array): Promise<void> {
@@ -64,18 +67,8 @@ export class VideoTarget implements Target {
     if (this.#frames === 0) return void (await rm(this.#silent, { force: true }));
     if (sound) {
       const samples = Math.round((this.#frames / this.#fps) * 48_000);
-      const inputs = [
-        '-i',
-        `file:${this.#silent}`,
-        '-f',
-        'f32le',
-        '-ar',
-        '48000',
-        '-ac',
-        '2',
-        '-i',
-        `file:${sound}`,
-      ];
+      const rawAudio = ['-f', 'f32le', '-ar', '48000', '-ac', '2'];
+      const inputs = ['-i', `file:${this.#silent}`, ...rawAudio, '-i', `file:${sound}`];
       const exact = `apad=whole_len=${samples},atrim=end_sample=${samples}`;
       const joining = new Encoder(
         [...inputs, '-c:v', 'copy', '-af', exact, ...codec.sound!, ...this.#into(joined)],
@@ -98,9 +91,7 @@ export class VideoTarget implements Target {
   }
 
   #into(path: string): string[] {
-    const flags = { '.mp4': '+faststart+write_colr', '.mov': '+write_colr' }[
-      this.#output.codec.extension
-    ];
+    const flags = MOV_FLAGS[this.#output.codec.extension];
     return [...(flags ? ['-movflags', flags] : []), `file:${path}`];
   }
 }

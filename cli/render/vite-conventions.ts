@@ -26,16 +26,10 @@ export function viteConventions(assets: Map<string, string>): Plugin {
         const inProject =
           name.startsWith('/') &&
           [PUBLIC_FOLDER, '.'].map((root) => resolve(join(root, name))).find(existsSync);
-        const found = await bundler.resolve(inProject || name, {
-          resolveDir,
-          kind,
-          pluginData: true,
-        });
-        return {
-          errors: found.errors,
-          path: found.path,
-          namespace: query === 'raw' ? 'raw' : 'url',
-        };
+        const options = { resolveDir, kind, pluginData: true };
+        const found = await bundler.resolve(inProject || name, options);
+        const namespace = query === 'raw' ? 'raw' : 'url';
+        return { errors: found.errors, path: found.path, namespace };
       });
       bundler.onLoad({ filter: /./, namespace: 'raw' }, ({ path }) => ({
         contents: readFileSync(path),
@@ -52,18 +46,10 @@ export function viteConventions(assets: Map<string, string>): Plugin {
 
 /** As in a production build. Only variables whose names start with VITE_ reach the page. */
 function environment(): object {
-  const files = ENV_FILES.filter(existsSync).map((file) =>
-    util.parseEnv(readFileSync(file, 'utf8')),
-  );
-  const variables = [...files, process.env]
+  const texts = ENV_FILES.filter(existsSync).map((file) => readFileSync(file, 'utf8'));
+  const variables = [...texts.map((text) => util.parseEnv(text)), process.env]
     .flatMap((each) => Object.entries(each))
     .filter(([name]) => name.startsWith('VITE_'));
-  return {
-    ...Object.fromEntries(variables),
-    BASE_URL: '/',
-    MODE: 'production',
-    PROD: true,
-    DEV: false,
-    SSR: false,
-  };
+  const builtIn = { BASE_URL: '/', MODE: 'production', PROD: true, DEV: false, SSR: false };
+  return { ...Object.fromEntries(variables), ...builtIn };
 }

@@ -43,11 +43,9 @@ export class Watchdog {
     }
     this.#askedAt = Date.now();
     void this.#ask!()
+      .then((wait) => wait && this.#judge(wait))
       // The call that is being waited for fails too, and says why.
-      .then(
-        (wait) => wait && this.#judge(wait),
-        () => {},
-      )
+      .catch(() => {})
       .finally(() => (this.#askedAt = undefined));
   }
 

@@ -123,13 +123,9 @@ export class Listing {
     const videos = [];
     let cursor: string | undefined;
     for (let page = 0; page < this.#pages && (page === 0 || cursor); page++) {
-      const { videos: found, next } = await this.library.list({
-        search: this.search.trim(),
-        cursor,
-        limit: PAGE,
-      });
-      videos.push(...found);
-      cursor = next ?? undefined;
+      const found = await this.library.list({ search: this.search.trim(), cursor, limit: PAGE });
+      videos.push(...found.videos);
+      cursor = found.next ?? undefined;
     }
     return { videos, hasMore: cursor !== undefined };
   }

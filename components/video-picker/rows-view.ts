@@ -45,16 +45,8 @@ interface RowContent {
   actions: unknown;
 }
 
-function rowView({
-  id,
-  name,
-  picture,
-  status,
-  alarming,
-  warning,
-  progress,
-  actions,
-}: RowContent): TemplateResult {
+function rowView(content: RowContent): TemplateResult {
+  const { id, name, picture, status, alarming, warning, progress, actions } = content;
   return html`<li part="row" data-id=${id ?? nothing}>
     <div part="poster" aria-hidden="true">${picture}</div>
     <div class="text">
@@ -108,14 +100,11 @@ export function uploadRowView(
   const { file, error, progress } = upload;
   const button = buttonFor(strings, file.name);
   const remove = (): void => uploads.remove(upload);
+  const stage = progress === undefined ? strings.waiting : strings.uploading(progress);
   return rowView({
     name: file.name,
     picture: icon(error ? 'warning' : 'upload'),
-    status: error
-      ? strings.errorText(error)
-      : progress === undefined
-        ? strings.waiting
-        : strings.uploading(progress),
+    status: error ? strings.errorText(error) : stage,
     alarming: error !== undefined,
     progress: error ? undefined : (progress ?? 0),
     actions: error

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import type { Take } from '../../runtime/index.js';
-import { icon } from '../foundation/icons.js';
+import { icon, type IconName } from '../foundation/icons.js';
 import { formatTime } from '../foundation/time-text.js';
 import type { VideoRecorderStrings } from './strings.js';
 
@@ -12,31 +12,23 @@ export function barView(
   strings: VideoRecorderStrings,
 ): TemplateResult {
   const { paused, ended, time } = take;
-  const pause = paused ? strings.resume : strings.pause;
+  const button = (name: string, label: string, symbol: IconName, act: () => void): TemplateResult =>
+    html`<button
+      part="button"
+      class=${name}
+      title=${label}
+      aria-label=${label}
+      ?hidden=${ended}
+      @click=${act}
+    >
+      ${icon(symbol)}
+    </button>`;
   return html`
     <span part="dot" class=${paused || ended ? 'still' : ''}></span>
     <span part="time" role="timer" aria-label=${ended ? strings.finishing : strings.elapsed(time)}>
       ${ended ? strings.finishing : formatTime(Math.floor(time), 0)}
     </span>
-    <button
-      part="button"
-      class="pause"
-      title=${pause}
-      aria-label=${pause}
-      ?hidden=${ended}
-      @click=${togglePause}
-    >
-      ${icon(paused ? 'record' : 'pause')}
-    </button>
-    <button
-      part="button"
-      class="stop"
-      title=${strings.stop}
-      aria-label=${strings.stop}
-      ?hidden=${ended}
-      @click=${stop}
-    >
-      ${icon('stop')}
-    </button>
+    ${button('pause', strings[paused ? 'resume' : 'pause'], paused ? 'record' : 'pause', togglePause)}
+    ${button('stop', strings.stop, 'stop', stop)}
   `;
 }

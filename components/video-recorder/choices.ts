@@ -12,13 +12,11 @@ export const OFFERS = {
 } as const;
 
 export type ListName = keyof typeof OFFERS;
+type ListChoices = { [Name in ListName]: (typeof OFFERS)[Name][number] };
 export type SwitchName = 'pointer' | 'sound' | 'microphone' | 'convert' | 'import';
 
 /** What the dialog asks and remembers. */
-export type Choices = { [Name in ListName]: (typeof OFFERS)[Name][number] } & Record<
-  SwitchName,
-  boolean
->;
+export type Choices = ListChoices & Record<SwitchName, boolean>;
 
 export const DEFAULT_CHOICES: Choices = {
   mode: 'take',

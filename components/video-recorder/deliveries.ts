@@ -162,10 +162,8 @@ export class Deliveries {
       this.#update(delivery, { state: 'converting', progress }),
     );
     if (!video) return this.#update(delivery, { state: 'gone' });
-    const error =
-      video.state === 'failed'
-        ? new FramewellError('conversion-failed', video.error ?? '')
-        : undefined;
+    const failed = video.state === 'failed';
+    const error = failed ? new FramewellError('conversion-failed', video.error ?? '') : undefined;
     this.#update(delivery, { state: error ? 'unconverted' : 'saved', error });
     if (video.state === 'ready' && choices.convert && choices.import)
       this.#destination.ready(video);

@@ -43,11 +43,8 @@ export class Form {
 
   /** The user's choices, as far as they apply here. */
   get choices(): Choices {
-    return {
-      ...this.#chosen,
-      mode: this.#mode,
-      ...(!this.offersSizes && { resolution: 'source' }),
-    };
+    const resolution = this.offersSizes ? this.#chosen.resolution : 'source';
+    return { ...this.#chosen, mode: this.#mode, resolution };
   }
 
   get sourceSize(): Size {
@@ -78,7 +75,8 @@ export class Form {
   }
 
   choose(changes: Partial<Choices>): void {
-    remember(Object.assign((this.#chosen = { ...this.#chosen }), changes));
+    this.#chosen = { ...this.#chosen, ...changes };
+    remember(this.#chosen);
     this.#changed();
   }
 

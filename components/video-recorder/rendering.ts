@@ -51,13 +51,11 @@ export class Rendering {
 
   view(strings: VideoRecorderStrings): TemplateResult {
     const progress = this.#progress;
+    const done = progress ? progress.frame / progress.total : 0;
     return html`<div class="rendering">
       <h2 id="title">${strings.rendering}</h2>
       ${this.#preview}
-      <progress
-        aria-labelledby="title"
-        .value=${progress ? progress.frame / progress.total : 0}
-      ></progress>
+      <progress aria-labelledby="title" .value=${done}></progress>
       <div class="actions">
         <span part="status">${progress ? strings.progress(progress) : ''}</span>
         <button part="button" class="worded outlined cancel" @click=${this.cancel}>

@@ -12,14 +12,9 @@ export const isCanvas = (source: Source): source is Canvas => !!source && 'getCo
 /** In the pixels that it has. */
 export function sizeOfSource(source: Source): Size {
   if (isCanvas(source)) return { width: source.width, height: source.height };
-  const { width, height } = source?.getBoundingClientRect() ?? {
-    width: innerWidth,
-    height: innerHeight,
-  };
-  return {
-    width: Math.round(width * devicePixelRatio),
-    height: Math.round(height * devicePixelRatio),
-  };
+  const box = source?.getBoundingClientRect() ?? { width: innerWidth, height: innerHeight };
+  const inDevicePixels = (length: number): number => Math.round(length * devicePixelRatio);
+  return { width: inDevicePixels(box.width), height: inDevicePixels(box.height) };
 }
 
 /** Gets what the user's choices need, and starts the take. All is let go when that ends. */
@@ -42,15 +37,10 @@ export async function startTake(
     }
     if (choices.microphone) streams.push(await openMicrophone(signal));
     const audio = audioNodes(sound ? [options.audio ?? []].flat() : [], streams, signal);
+    const settings = { ...options, fps, resolution, audio };
     const take = isCanvas(source)
-      ? await record(source, { ...options, fps, resolution, audio, pointer })
-      : await record(streams[0].getVideoTracks()[0], {
-          ...options,
-          fps,
-          resolution,
-          audio,
-          drawAt: undefined,
-        });
+      ? await record(source, { ...settings, pointer })
+      : await record(streams[0].getVideoTracks()[0], { ...settings, drawAt: undefined });
     // The last of the sound is still on its way when the take ends.
     take.addEventListener('end', () => setTimeout(() => held.abort(), 200));
     return take;

@@ -51,13 +51,9 @@ export class TakeList {
   view(hidden: boolean, strings: VideoRecorderStrings): TemplateResult {
     const row = (delivery: Delivery): TemplateResult => {
       const act = (action: DeliveryAction): void => void this.#act(delivery, action);
+      const confirming = delivery === this.#confirming;
       const { hasLibrary } = this.#deliveries;
-      return deliveryView(
-        delivery,
-        { confirming: delivery === this.#confirming, hasLibrary },
-        act,
-        strings,
-      );
+      return deliveryView(delivery, { confirming, hasLibrary }, act, strings);
     };
     const rank = ({ state }: Delivery): number => Number(state === 'kept');
     const rows = this.#deliveries.list.toSorted((a, b) => rank(a) - rank(b));

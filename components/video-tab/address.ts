@@ -14,10 +14,8 @@ export function addressOf(source: VideoSource, library?: Locator): Address {
   const url = source instanceof Blob ? undefined : String(source);
   if (url !== undefined && !url.startsWith('blob:')) return { src: url, library };
   const name = source instanceof File ? source.name : undefined;
-  return {
-    src: librarySrc(randomId()),
-    library: { locate: () => Promise.resolve({ source, name }) },
-  };
+  const locate = (): Promise<VideoLocation> => Promise.resolve({ source, name });
+  return { src: librarySrc(randomId()), library: { locate } };
 }
 
 /** The file as it was uploaded. */

@@ -26,10 +26,8 @@ export function spanClip(editor: Editor, from: number): Drag {
   const anchor = nearestEdge(video, from);
   const drag = editing(editor, strings.addClip, (time) => {
     const edge = nearestEdge(video, time);
-    edits.preview(
-      edge === anchor ? edits.committed : editor.withNewClip(id, anchor, edge),
-      strings.addClip,
-    );
+    const asset = edge === anchor ? edits.committed : editor.withNewClip(id, anchor, edge);
+    edits.preview(asset, strings.addClip);
     editor.showEdge(id, edge < anchor ? 'start' : 'end');
   });
   return {

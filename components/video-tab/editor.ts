@@ -126,15 +126,10 @@ export class Editor {
   /** The committed asset with a new clip between two edges. */
   withNewClip(id: ClipId, from: number, to: number): VideoAsset {
     const { committed } = this.edits;
-    const [start, end] = [Math.min(from, to), Math.max(from, to)].map((edge) =>
-      this.video.timeOf(edge),
-    );
-    return addClip(committed, {
-      id,
-      name: unusedName(committed.clips, this.strings.newClip),
-      start,
-      end,
-    });
+    const start = this.video.timeOf(Math.min(from, to));
+    const end = this.video.timeOf(Math.max(from, to));
+    const name = unusedName(committed.clips, this.strings.newClip);
+    return addClip(committed, { id, name, start, end });
   }
 
   /** Puts an edge of the picked clip round the playhead's frame, or makes a clip from there. */
@@ -143,10 +138,8 @@ export class Editor {
     const edge = this.transport.frame + (side === 'end' ? 1 : 0);
     if (!picked) {
       const id = randomId();
-      this.edits.commit(
-        this.withNewClip(id, edge, side === 'end' ? 0 : video.frameCount),
-        this.strings.addClip,
-      );
+      const otherEdge = side === 'end' ? 0 : video.frameCount;
+      this.edits.commit(this.withNewClip(id, edge, otherEdge), this.strings.addClip);
       return this.#host.pick(id);
     }
     // An edge that passes the other sends that one to the video's end.
@@ -155,16 +148,8 @@ export class Editor {
     const widened = passes
       ? trimClip(this.asset, picked.id, side === 'start' ? { end: 0 } : { start: 0 })
       : this.asset;
-    this.edits.commit(
-      withEdge(
-        video,
-        widened,
-        widened.clips.find(({ id }) => id === picked.id)!,
-        side,
-        edge,
-      ),
-      this.strings.trimClip,
-    );
+    const clip = widened.clips.find(({ id }) => id === picked.id)!;
+    this.edits.commit(withEdge(video, widened, clip, side, edge), this.strings.trimClip);
   }
 
   setEdge(side: Side, edge: number): void {
@@ -207,7 +192,6 @@ export class Editor {
 
   close(): void {
     this.track.close();
-
     this.transport.close();
   }
 }

@@ -71,11 +71,8 @@ export class Edits {
     if ((answered > 1 || isCurrent) && matches(this.#expected[answered])) answered++;
     const wasExpected = this.#expected.splice(0, answered).length > 0;
     this.#hostEchoes ||= wasExpected && isCurrent;
-    return (
-      isCurrent ||
-      (wasExpected && this.#hostEchoes) ||
-      this.#dragValues.findLast(matches) !== undefined
-    );
+    if (isCurrent || (wasExpected && this.#hostEchoes)) return true;
+    return this.#dragValues.findLast(matches) !== undefined;
   }
 
   /** Takes another value from the host. */

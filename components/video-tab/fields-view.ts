@@ -49,12 +49,15 @@ export function fieldsView(editor: Editor): TemplateResult {
     return edgeText(side);
   }
 
-  /** `accept` gives the text as it has been stored, or undefined if it cannot be read. */
+  /** `store` applies the user's text. It returns the text as stored, or undefined if it cannot be parsed. */
   function textField(
     name: 'name' | Side,
     value: string,
-    accept: (text: string) => string | undefined,
+    store: (text: string) => string | undefined,
   ): TemplateResult {
+    // The field may lose the focus after another clip has been picked, and must not change that clip.
+    const accept = (text: string): string | undefined =>
+      editor.picked?.id === picked?.id ? store(text) : text;
     function settle(input: HTMLInputElement, text: string | undefined): void {
       input.ariaInvalid = String(text === undefined);
       input.setCustomValidity(text === undefined ? strings.badTime : '');
@@ -89,19 +92,13 @@ export function fieldsView(editor: Editor): TemplateResult {
     </label>`;
   }
 
+  const nameField = textField('name', picked?.name ?? strings.wholeVideo, rename);
+  const edgeField = (side: Side): TemplateResult =>
+    textField(side, edgeText(side), (text) => setEdge(side, text));
+
   return html`
     <div part="fields">
-      ${keyed(
-        picked?.id,
-        html`
-          ${textField('name', picked?.name ?? strings.wholeVideo, (text) => (editor.picked?.id === picked?.id ? rename(text) : text))}
-          ${(['start', 'end'] as const).map((side) =>
-            textField(side, edgeText(side), (text) =>
-              editor.picked?.id === picked?.id ? setEdge(side, text) : text,
-            ),
-          )}
-        `,
-      )}
+      ${keyed(picked?.id, html`${nameField} ${edgeField('start')} ${edgeField('end')}`)}
       <label class="volume">
         <span>${strings.volume}</span>
         <input

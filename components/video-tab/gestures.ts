@@ -79,10 +79,8 @@ export class Gestures {
 
     const press = this.#press;
     if (press?.pointer !== event.pointerId) return;
-    if (
-      !press.moved &&
-      Math.abs(x - press.x) > SLOP[event.pointerType === 'mouse' ? 'mouse' : 'other']
-    ) {
+    const slop = event.pointerType === 'mouse' ? SLOP.mouse : SLOP.other;
+    if (!press.moved && Math.abs(x - press.x) > slop) {
       press.moved = true;
       press.drag = this.#dragFrom(press);
     }
@@ -146,9 +144,7 @@ function xOf(event: MouseEvent): number {
 }
 
 function placeOf(event: Event): HitTarget {
-  const data = event.composedPath().map((target) => (target as Partial<HTMLElement>).dataset);
-  return Object.assign(
-    {},
-    ...data.slice(0, event.composedPath().indexOf(event.currentTarget!)),
-  ) as HitTarget;
+  const path = event.composedPath() as Partial<HTMLElement>[];
+  const inTimeline = path.slice(0, path.indexOf(event.currentTarget!));
+  return Object.assign({}, ...inTimeline.map(({ dataset }) => dataset)) as HitTarget;
 }

@@ -7,12 +7,8 @@ type KeyAction = () => void;
 export function actionFor(event: KeyboardEvent, editor: Editor): KeyAction | undefined {
   const target = event.composedPath()[0] as HTMLElement;
   const key = letterOf(event);
-  if (
-    target instanceof HTMLInputElement &&
-    (target.type === 'text' || /^(Arrow|Home|End| )/.test(key))
-  ) {
-    return undefined;
-  }
+  const isInput = target instanceof HTMLInputElement;
+  if (isInput && (target.type === 'text' || /^(Arrow|Home|End| )/.test(key))) return undefined;
   if (event.ctrlKey || event.metaKey) return historyAction(key, event.shiftKey, editor);
   if (key === ' ' && target instanceof HTMLButtonElement) return undefined;
   const stepping = stepAction(event, target.dataset.side as Side | undefined, editor);

@@ -28,10 +28,9 @@ export class Thumbnails {
     if (width * height === 0) return;
 
     // Slots last a power of two of frames, so they stay in place under a pan and halve under a zoom.
-    const natural =
-      (height * Math.max(0.75, this.#video.width / this.#video.height) * span) / width;
-    const slot =
-      2 ** Math.max(0, Math.round(Math.log2(natural * video.frameRate))) / video.frameRate;
+    const natural = (height * Math.max(0.75, video.width / video.height) * span) / width;
+    const slotFrames = 2 ** Math.max(0, Math.round(Math.log2(natural * video.frameRate)));
+    const slot = slotFrames / video.frameRate;
     const xOf = (time: number): number => Math.round(((time - start) / span) * width);
     for (let n = Math.floor(start / slot); n * slot < start + span; n++) {
       const frame = this.#frameFor(n * slot, slot);
@@ -97,15 +96,6 @@ function cover(
   const { height } = context.canvas;
   const scale = Math.max(width / bitmap.width, height / bitmap.height);
   const [across, down] = [width / scale, height / scale];
-  context.drawImage(
-    bitmap,
-    (bitmap.width - across) / 2,
-    (bitmap.height - down) / 2,
-    across,
-    down,
-    x,
-    0,
-    width,
-    height,
-  );
+  const [left, top] = [(bitmap.width - across) / 2, (bitmap.height - down) / 2];
+  context.drawImage(bitmap, left, top, across, down, x, 0, width, height);
 }

@@ -26,6 +26,9 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
   track.show(view, width);
   const playhead = boxOf(editor, editor.time, video.timeOf(transport.frame + 1), 2);
   const clipsChanged = [asset, editor.edits.committed, picked, view, width, strings];
+  const stopped = transport.rate === 0;
+  const time = stopped ? editor.time : Math.floor(editor.time);
+  const spoken = strings.spokenTime(time);
 
   return html`
     <div
@@ -45,12 +48,8 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
         aria-label=${strings.playhead}
         aria-valuemin="0"
         aria-valuemax=${video.duration}
-        aria-valuenow=${transport.rate === 0 ? editor.time : Math.floor(editor.time)}
-        aria-valuetext=${
-          transport.rate === 0
-            ? `${strings.spokenTime(editor.time)}, ${strings.frame(transport.frame)}`
-            : strings.spokenTime(Math.floor(editor.time))
-        }
+        aria-valuenow=${time}
+        aria-valuetext=${stopped ? `${spoken}, ${strings.frame(transport.frame)}` : spoken}
       >
         ${guard([view, width, strings], () => ticksView(editor))}
       </div>
@@ -84,15 +83,11 @@ function boxOf({ viewport }: Editor, start: number, end: number, least = 0): str
 function ticksView({ viewport, strings }: Editor): TemplateResult {
   const { start, span } = viewport.view;
   const ticks = ticksFor(start, start + span, viewport.width, strings.seconds);
-  const marks = ticks.map(
-    ({ time, label }) => `M${Math.round(viewport.xOf(time)) + 0.5} 28v${label ? -20 : -5}`,
-  );
+  const x = (time: number): number => Math.round(viewport.xOf(time));
+  const marks = ticks.map(({ time, label }) => `M${x(time) + 0.5} 28v${label ? -20 : -5}`);
   const labels = ticks
     .filter(({ time, label }) => label && time >= start && viewport.xOf(time) < viewport.width - 40)
-    .map(
-      ({ time, label }) =>
-        html`<span .style=${`left:${Math.round(viewport.xOf(time))}px`}>${label}</span>`,
-    );
+    .map(({ time, label }) => html`<span .style=${`left:${x(time)}px`}>${label}</span>`);
   return html`<div class="overlay" aria-hidden="true">
     <svg><path d=${marks.join('')} /></svg>${labels}
   </div>`;
@@ -127,12 +122,11 @@ function stripView(editor: Editor): TemplateResult {
     </div>`;
   };
   const shown = inOrder(asset).filter((clip) => clip === picked || isInView(editor, clip));
-  const { bands = [], crowd = [] } = Object.groupBy(shown, (clip) =>
-    shown.length <= MAX_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS
-      ? 'bands'
-      : 'crowd',
-  );
-  const crowdShape = crowd.map((clip) => {
+  const isBand = (clip: Clip): boolean =>
+    shown.length <= MAX_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS;
+  const bands = shown.filter(isBand);
+  const narrow = shown.filter((clip) => !isBand(clip));
+  const crowdShape = narrow.map((clip) => {
     const width = Math.max(1, widthOf(clip)).toFixed(1);
     return `M${viewport.xOf(clip.start).toFixed(1)} ${topOf(clip)}h${width}v${height - 2}h-${width}z`;
   });
@@ -154,11 +148,8 @@ function stripView(editor: Editor): TemplateResult {
 }
 
 export function spokenClip({ strings, asset }: Editor, clip: Clip): string {
-  return strings.spokenClip(
-    clip.name,
-    strings.spokenTime(clip.start),
-    strings.spokenTime(clipEnd(asset, clip)),
-  );
+  const [start, end] = [strings.spokenTime(clip.start), strings.spokenTime(clipEnd(asset, clip))];
+  return strings.spokenClip(clip.name, start, end);
 }
 
 function isInView({ viewport: { view }, asset }: Editor, clip: Clip): boolean {

@@ -9,6 +9,12 @@ const THUMBNAIL_HEIGHT = 48;
 const REPAINT_MS = 60;
 const THUMBNAILS_AT_ONCE = 4;
 
+/** One of the fetches that may run at the same time. */
+interface FetchSlot {
+  of: Thumbnails | Waveform;
+  busy: boolean;
+}
+
 /** The thumbnails and the waveform, which fill in whenever the picture is not waiting. */
 export class TimelineTrack {
   readonly canvas = document.createElement('canvas');
@@ -22,8 +28,7 @@ export class TimelineTrack {
   #painted?: { view: TimeRange; width: number; ratio: number };
   /** Stops the fetches that are under way. */
   #stop = new AbortController();
-  /** For each of the fetches that may run at once, what it fetches for and whether it is running. */
-  readonly #slots: { of: Thumbnails | Waveform; busy: boolean }[];
+  readonly #slots: FetchSlot[];
   #repaint?: ReturnType<typeof setTimeout>;
   #closed = false;
 
@@ -67,10 +72,7 @@ export class TimelineTrack {
     }
   }
 
-  async #fill(
-    slot: { of: Thumbnails | Waveform; busy: boolean },
-    signal: AbortSignal,
-  ): Promise<void> {
+  async #fill(slot: FetchSlot, signal: AbortSignal): Promise<void> {
     slot.busy = true;
     try {
       while (!signal.aborted && (await slot.of.fetchOne(signal))) {

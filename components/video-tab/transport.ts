@@ -1,14 +1,8 @@
 import type { FramewellError } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
 import { Playback } from '../../runtime/index.js';
-import type {
-  ClipId,
-  DrivenPlayer,
-  FreePlayer,
-  Locator,
-  Video,
-  VideoAsset,
-} from '../../runtime/index.js';
+import type { ClipId, DrivenPlayer, FreePlayer, Locator } from '../../runtime/index.js';
+import type { Video, VideoAsset } from '../../runtime/index.js';
 
 export interface TransportListener {
   /** On loan for the call. Null where the frame has failed. */

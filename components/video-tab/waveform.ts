@@ -54,10 +54,8 @@ export class Waveform {
       const known =
         level + (STAND_INS.find((up) => this.#tiles.has(tileAt(level + up, from).key)) ?? 0);
       // A square root lets quiet sound show beside loud.
-      const height = Math.max(
-        0.02,
-        Math.sqrt(this.#loudest(known, from, from + perColumn)),
-      ).toFixed(2);
+      const peak = this.#loudest(known, from, from + perColumn);
+      const height = Math.max(0.02, Math.sqrt(peak)).toFixed(2);
       above.push(`${column * COLUMN_PIXELS} -${height}`);
       below.push(`${column * COLUMN_PIXELS} ${height}`);
     }

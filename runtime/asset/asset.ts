@@ -47,10 +47,8 @@ export function newAsset(src: string, name: string, facts: VideoFacts): VideoAss
 export function findClip(asset: VideoAsset, id: ClipId): Clip {
   const clip = asset.clips.find((other) => other.id === id);
   if (clip) return clip;
-  throw new FramewellError(
-    'no-clip',
-    `"${asset.name}" has no clip ${id}. It may have been removed.`,
-  );
+  const message = `"${asset.name}" has no clip ${id}. It may have been removed.`;
+  throw new FramewellError('no-clip', message);
 }
 
 /** Where a clip ends, with 0 spelled out. */

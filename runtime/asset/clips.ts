@@ -27,11 +27,8 @@ export function moveClip(asset: VideoAsset, id: ClipId, seconds: number): VideoA
   const start = unrounded(asset, clip.start);
   const end = clip.end === 0 ? asset.duration : unrounded(asset, clip.end);
   const shift = clamp(seconds, -start, asset.duration - end);
-  return changeClip(
-    asset,
-    clip,
-    fitEdges(asset, { start: start + shift, end: end + shift }, 'end'),
-  );
+  const edges = fitEdges(asset, { start: start + shift, end: end + shift }, 'end');
+  return changeClip(asset, clip, edges);
 }
 
 /** Moves one edge or both. An edge stops at the video's ends, and a frame from the other edge. */
@@ -40,11 +37,8 @@ export function trimClip(asset: VideoAsset, id: ClipId, edges: Partial<Edges>): 
   const { start = clip.start, end = clip.end } = edges;
   [start, end].forEach(checkTime);
   const yielding = edges.end === undefined ? 'start' : 'end';
-  return changeClip(
-    asset,
-    clip,
-    fitEdges(asset, { start, end: clipEnd(asset, { end }) }, yielding),
-  );
+  const fitted = fitEdges(asset, { start, end: clipEnd(asset, { end }) }, yielding);
+  return changeClip(asset, clip, fitted);
 }
 
 /** Splits a clip at a time in the video. The first part keeps the id; the second follows it in `clips`. */

@@ -22,11 +22,10 @@ export async function createAsset(
 ): Promise<VideoAsset> {
   const address = src instanceof URL ? src.href : src;
   if (typeof address !== 'string' || /^\s*blob:/i.test(address)) {
-    throw new FramewellError(
-      'bad-argument',
+    const message =
       'An asset outlives its page, so its src is a URL or library:<id>, never a Blob or a ' +
-        'blob: URL. Put the file into a library first.',
-    );
+      'blob: URL. Put the file into a library first.';
+    throw new FramewellError('bad-argument', message);
   }
   signal?.throwIfAborted();
   const lease = leaseFile(address, library, { fresh: true });
@@ -38,9 +37,8 @@ export async function createAsset(
 
 /** A new asset for a library's video, made without opening it. Undefined unless the video is ready. */
 export function assetFromRecord(video: VideoRecord): VideoAsset | undefined {
-  return video.info
-    ? newAsset(librarySrc(video.id), nameOfFile(video.name), video.info)
-    : undefined;
+  if (!video.info) return undefined;
+  return newAsset(librarySrc(video.id), nameOfFile(video.name), video.info);
 }
 
 function nameOfFile(fileName = ''): string {

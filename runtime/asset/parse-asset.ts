@@ -63,13 +63,8 @@ function parseClip(asset: VideoAsset, value: unknown, path: string): Clip {
   const rules = { id: ID, name: TEXT, start: inside, end: inside };
   const clip = checked<Clip>(objectAt(path, value), rules, `${path}.`);
   const [start, end] = [toMilliseconds(clip.start), clipEnd(asset, clip)];
-  if (
-    !holdsAFrame(
-      asset,
-      start,
-      end >= asset.duration - TOLERANCE ? asset.duration : toMilliseconds(end),
-    )
-  ) {
+  const roundedEnd = end >= asset.duration - TOLERANCE ? asset.duration : toMilliseconds(end);
+  if (!holdsAFrame(asset, start, roundedEnd)) {
     throw wrong(`${path}.end`, `at least a frame after its start of ${clip.start}`, clip.end);
   }
   return { ...clip, ...fitEdges(asset, { start, end }, 'end') };

@@ -21,6 +21,8 @@ interface StoredRecord extends Partial<VideoSummary> {
 
 const PIECE_BYTES = 8 * 1024 * 1024;
 
+const toHex = (byte: number): string => byte.toString(16).padStart(2, '0');
+
 /**
  * Videos kept in this browser, with no server: files in OPFS, records in IndexedDB. It converts
  * nothing, so a video is ready if `openVideo` opens it, and has failed if not.
@@ -40,9 +42,8 @@ export class BrowserLibrary implements Library {
     const wanted = foldName(search);
     const placeOf = ({ added, id }: StoredRecord): string => `${added}-${id}`;
     const entries = (await values<StoredRecord>(this.#records))
-      .filter(
-        (entry) => foldName(entry.name).includes(wanted) && (!cursor || placeOf(entry) < cursor),
-      )
+      .filter(({ name }) => foldName(name).includes(wanted))
+      .filter((entry) => !cursor || placeOf(entry) < cursor)
       .sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1));
     const next = entries.length > limit ? placeOf(entries[limit - 1]) : null;
     return { videos: entries.slice(0, limit).map(recordOf), next };
@@ -56,10 +57,8 @@ export class BrowserLibrary implements Library {
     const { convert = true, onProgress, signal } = options;
     if (file.size === 0) throw new FramewellError('empty-file', 'The file is empty.');
     if (!isSecureContext) {
-      throw new FramewellError(
-        'insecure-page',
-        'Videos can only be kept on a secure page. Use https or localhost.',
-      );
+      const message = 'Videos can only be kept on a secure page. Use https or localhost.';
+      throw new FramewellError('insecure-page', message);
     }
     const hashes: ArrayBuffer[] = [];
     await eachPiece(file, signal, async (piece, part) => {
@@ -68,20 +67,13 @@ export class BrowserLibrary implements Library {
     });
     // WebCrypto cannot hash a stream, so the id is the hash of the pieces' hashes.
     const digest = await crypto.subtle.digest('SHA-256', await new Blob(hashes).arrayBuffer());
-    const id = Array.from(new Uint8Array(digest), (byte) =>
-      byte.toString(16).padStart(2, '0'),
-    ).join('');
+    const id = [...new Uint8Array(digest)].map(toHex).join('');
 
     await this.#exclusively(id, async () => {
       if (await get(id, this.#records)) return;
       await this.#write(id, file, options);
-      const entry: StoredRecord = {
-        version: 1,
-        id,
-        name: nameFor(file, options),
-        size: file.size,
-        added: Date.now(),
-      };
+      const name = nameFor(file, options);
+      const entry: StoredRecord = { version: 1, id, name, size: file.size, added: Date.now() };
       await set(id, entry, this.#records);
     });
     onProgress?.(1);
@@ -128,10 +120,8 @@ export class BrowserLibrary implements Library {
   async #entry(id: string): Promise<StoredRecord> {
     const entry = await get<StoredRecord>(id, this.#records);
     if (entry) return entry;
-    throw new FramewellError(
-      'not-found',
-      'There is no such video in this browser. It may have been deleted.',
-    );
+    const message = 'There is no such video in this browser. It may have been deleted.';
+    throw new FramewellError('not-found', message);
   }
 
   async #ready(id: string): Promise<VideoSummary> {
@@ -141,9 +131,8 @@ export class BrowserLibrary implements Library {
   }
 
   async #folder(): Promise<FileSystemDirectoryHandle> {
-    return (await navigator.storage.getDirectory()).getDirectoryHandle(this.#name, {
-      create: true,
-    });
+    const root = await navigator.storage.getDirectory();
+    return root.getDirectoryHandle(this.#name, { create: true });
   }
 
   async #file(id: string): Promise<File> {
@@ -163,10 +152,8 @@ export class BrowserLibrary implements Library {
       await target.abort().catch(() => {});
       await folder.removeEntry(id);
       if ((error as Error).name !== 'QuotaExceededError') throw error;
-      throw new FramewellError(
-        'disk-full',
-        'The browser has no room for the video. Delete some first.',
-      );
+      const message = 'The browser has no room for the video. Delete some first.';
+      throw new FramewellError('disk-full', message);
     }
   }
 
@@ -182,10 +169,8 @@ async function eachPiece(
   use: (piece: Blob, partDone: number) => Promise<void>,
 ): Promise<void> {
   for (let start = 0; start < file.size; start += PIECE_BYTES) {
-    await use(
-      file.slice(start, start + PIECE_BYTES),
-      Math.min(1, (start + PIECE_BYTES) / file.size),
-    );
+    const end = Math.min(file.size, start + PIECE_BYTES);
+    await use(file.slice(start, end), end / file.size);
     signal?.throwIfAborted();
   }
 }

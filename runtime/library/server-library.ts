@@ -24,9 +24,8 @@ export class ServerLibrary implements Library {
   }
 
   list({ search = '', cursor = '', limit = 50 }: PageRequest = {}): Promise<VideoPage> {
-    return this.#json(
-      `${this.#videos}?${new URLSearchParams({ search, cursor, limit: String(limit) })}`,
-    );
+    const query = new URLSearchParams({ search, cursor, limit: String(limit) });
+    return this.#json(`${this.#videos}?${query}`);
   }
 
   get(id: string): Promise<VideoRecord> {
@@ -38,9 +37,8 @@ export class ServerLibrary implements Library {
   }
 
   convert(id: string): Promise<VideoRecord> {
-    return this.#json<VideoRecord>(this.#urlOf(id, '/convert'), 'POST').finally(
-      announceLibraryChange,
-    );
+    const url = this.#urlOf(id, '/convert');
+    return this.#json<VideoRecord>(url, 'POST').finally(announceLibraryChange);
   }
 
   async remove(id: string): Promise<void> {
@@ -73,13 +71,8 @@ export class ServerLibrary implements Library {
         Promise.reject(unreachable(cause)),
       );
       const endpoint = new URL(`${this.#videos}/uploads`, location.href).href;
-      return uploadByTus(file, {
-        ...options,
-        name,
-        endpoint,
-        server: this.#options,
-        recordOf: (id) => this.get(id),
-      });
+      const recordOf = (id: string): Promise<VideoRecord> => this.get(id);
+      return uploadByTus(file, { ...options, name, endpoint, server: this.#options, recordOf });
     }
     const query = new URLSearchParams({ name, convert: convert ? '1' : '0' });
     const response = await postFile(`${this.#videos}?${query}`, file, this.#options, options);
@@ -88,11 +81,8 @@ export class ServerLibrary implements Library {
 
   #location(id: string, part: string, name: string): VideoLocation {
     const { headers, credentials } = this.#options;
-    return {
-      source: this.#urlOf(id, part),
-      name,
-      fetch: headers || credentials ? this.#fetch : undefined,
-    };
+    const source = this.#urlOf(id, part);
+    return { source, name, fetch: headers || credentials ? this.#fetch : undefined };
   }
 
   #urlOf(id: string, part = ''): string {

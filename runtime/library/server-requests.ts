@@ -37,10 +37,8 @@ export async function postFile(
 
 export async function checked(response: Response): Promise<Response> {
   if (response.ok) return response;
-  const { code, error } = (await response.json().catch(() => ({}))) as {
-    code?: ErrorCode;
-    error?: string;
-  };
+  const body: unknown = await response.json().catch(() => ({}));
+  const { code, error } = body as { code?: ErrorCode; error?: string };
   if (code && error) throw new FramewellError(code, error);
   // Something in between has answered, such as a proxy.
   if (response.status === 413)

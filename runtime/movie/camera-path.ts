@@ -29,10 +29,8 @@ export function cameraOnPath(keys: readonly CameraKey[], time: number): Camera {
   checkTime(time);
   const times = keys.map(({ at }) => at);
   if (keys.length === 0 || times.some((at, i) => !Number.isFinite(at) || at <= times[i - 1])) {
-    throw new FramewellError(
-      'bad-argument',
-      "A camera path needs keys, each with an `at` later than the last one's.",
-    );
+    const message = "A camera path needs keys, each with an `at` later than the last one's.";
+    throw new FramewellError('bad-argument', message);
   }
   const index = Math.max(0, lastAtMost(times, time));
   const [before, from, to, after] = [-1, 0, 1, 2].map(

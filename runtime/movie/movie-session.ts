@@ -74,9 +74,8 @@ export class MovieSession {
       this.#players && new OfflinePlayback(this.#players, rewind, this.#timeout, this.signal);
     this.atEnd(() => this.playback?.end());
     if (!this.#hasAudio) return;
-    const audio = (this.audio = new MovieAudio(plan, this.playback, (stereo) =>
-      writer.addAudio(stereo),
-    ));
+    const audio = new MovieAudio(plan, this.playback, (stereo) => writer.addAudio(stereo));
+    this.audio = audio;
     this.atEnd(() => audio.close());
     this.atEnd(() => writer.frames > 0 && audio.finish(this.nextFrame / plan.fps));
     audio.routing = (await host.sound?.(audio.context)) ?? undefined;

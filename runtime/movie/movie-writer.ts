@@ -66,13 +66,11 @@ export class MovieWriter {
     const name = safeFileName(String(this.#options.name ?? '')) || datedName('Movie');
     const containers = [...new Set(this.#outputs.map(({ format }) => format).filter(isContainer))];
     const sampleRate = hasAudio ? SAMPLE_RATE : undefined;
+    const temporary = !keep;
     const video = { name, containers, width, height, fps, bitrate, sampleRate, maxBytes };
     await removeExpired();
     if (containers.length > 0)
-      this.#recording = await Recording.open(
-        { kind: 'movie', ...video, temporary: !keep },
-        processor,
-      );
+      this.#recording = await Recording.open({ kind: 'movie', ...video, temporary }, processor);
     this.#worker = this.#recording?.worker ?? (await WriteWorker.open());
 
     for (const output of this.#outputs.filter((output) => output.format === 'png')) {

@@ -70,10 +70,8 @@ function checkOutput(output: MovieOutput, size: Size): void {
     refuse('onFrame', 'a function', output.onFrame);
   if (!isContainer(format)) return;
   if ('alpha' in output && output.alpha) {
-    throw new FramewellError(
-      'bad-argument',
-      'A browser cannot encode video with alpha. Write PNG, or use framewell render.',
-    );
+    const message = 'A browser cannot encode video with alpha. Write PNG, or use framewell render.';
+    throw new FramewellError('bad-argument', message);
   }
   if ([size.width, size.height].some((side) => side % 2 === 1 || side < SHORTEST_SIDE)) {
     refuse("A video's size", `even and at least ${SHORTEST_SIDE} each way`, sizeText(size));

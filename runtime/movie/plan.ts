@@ -31,15 +31,10 @@ export interface FrameOptions {
   settings?: Record<string, unknown>;
 }
 
-export interface MoviePlan
-  extends
-    Size,
-    Required<
-      Pick<
-        FrameOptions,
-        'fps' | 'wrongSize' | 'warmUp' | 'samples' | 'shutter' | 'shutterPhase' | 'settings'
-      >
-    > {
+/** Options that a plan does not keep, because they become its size, its frame range and its `samples`. */
+type ResolvedAway = 'resolution' | 'start' | 'end' | 'duration' | 'shutterSamples';
+
+export interface MoviePlan extends Required<Omit<FrameOptions, ResolvedAway>> {
   /** Counted from time 0. */
   firstFrame: number;
   frames: number;
@@ -47,6 +42,8 @@ export interface MoviePlan
 
 const NTSC_RATES = [24, 30, 48, 60, 120].map((rate) => (rate * 1000) / 1001);
 const DAY = 86_400;
+const SHUTTER_PHASES = ['centred', 'opening', 'closing'] as const;
+const SIZE_RULES = ['error', 'fit', 'use'] as const;
 
 /** Checks the options, and works out the frames that they mean for a scene. */
 export function planMovie(
@@ -56,11 +53,7 @@ export function planMovie(
   const { warmUp = 0, samples = 8, shutter = 0, shutterSamples = 1, settings = {} } = options;
   const asked = within('fps', options.fps ?? 24, 1, 120);
   const fps = NTSC_RATES.find((rate) => Math.abs(rate - asked) < 0.005) ?? asked;
-  const wrongSize = oneOf('wrongSize', options.wrongSize ?? 'error', [
-    'error',
-    'fit',
-    'use',
-  ] as const);
+  const wrongSize = oneOf('wrongSize', options.wrongSize ?? 'error', SIZE_RULES);
   const size = sizeIn(options);
   const { width, height } = size && wrongSize !== 'use' ? size : scene.canvas;
   wholeWithin('shutterSamples', shutterSamples, 1, 256);
@@ -73,11 +66,7 @@ export function planMovie(
     warmUp: wholeWithin('warmUp', warmUp, 0, 10_000),
     samples: wholeWithin('samples', samples, 1, 1024) * (shutter > 0 ? shutterSamples : 1),
     shutter: within('shutter', shutter, 0, 1),
-    shutterPhase: oneOf('shutterPhase', options.shutterPhase ?? 'centred', [
-      'centred',
-      'opening',
-      'closing',
-    ]),
+    shutterPhase: oneOf('shutterPhase', options.shutterPhase ?? 'centred', SHUTTER_PHASES),
     settings,
   };
 }
@@ -91,10 +80,8 @@ function sizeIn({ resolution, width, height }: FrameOptions): Size | undefined {
   }
   if (width !== undefined && height !== undefined && resolution === undefined)
     return { width, height };
-  throw new FramewellError(
-    'bad-argument',
-    'Give either a resolution, or both a width and a height.',
-  );
+  const message = 'Give either a resolution, or both a width and a height.';
+  throw new FramewellError('bad-argument', message);
 }
 
 function rangeIn(

@@ -20,12 +20,7 @@ export function trackProgress(total: number, fps: number): () => MovieProgress {
     if (times.push(performance.now()) > RECENT + 1) times.shift();
     const msPerFrame = Math.max(0.001, (times.at(-1)! - times[0]) / (times.length - 1));
     frame++;
-    return {
-      frame,
-      total,
-      msPerFrame,
-      timeLeft: ((total - frame) * msPerFrame) / 1000,
-      speed: 1000 / fps / msPerFrame,
-    };
+    const timeLeft = ((total - frame) * msPerFrame) / 1000;
+    return { frame, total, msPerFrame, timeLeft, speed: 1000 / fps / msPerFrame };
   };
 }

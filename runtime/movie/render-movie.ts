@@ -77,7 +77,6 @@ export async function renderMovie(options: MovieOptions): Promise<Movie> {
   return {
     ...{ ...written, width, height, fps, frames, duration, elapsed, retries },
     cancelled: frames < plan.frames,
-
     msPerFrame: (elapsed * 1000) / Math.max(1, frames),
     speed: duration / elapsed,
   };

@@ -17,10 +17,8 @@ export async function sampleOf(
   if (drawn instanceof Float32Array) return toRgba(drawn, plan);
   if (globalThis.GPUTexture && drawn instanceof GPUTexture) {
     if (!scene.device) {
-      throw new FramewellError(
-        'bad-argument',
-        'A scene whose draw returns a texture needs its `device`.',
-      );
+      const message = 'A scene whose draw returns a texture needs its `device`.';
+      throw new FramewellError('bad-argument', message);
     }
     checkSize('texture', drawn, plan, false);
     return { texture: drawn, device: scene.device };
@@ -39,15 +37,12 @@ export async function sampleOf(
 }
 
 /** The scene's WebGPU device, or whether its other kind of context is lost. */
-export function graphicsOf({
-  canvas,
-  device,
-}: Scene): { device?: GPUDevice; lost?: boolean } | undefined {
-  if (device) return { device };
+export function graphicsOf(scene: Scene): { device?: GPUDevice; lost?: boolean } | undefined {
+  if (scene.device) return { device: scene.device };
   try {
     // Only the kind that the canvas has is given. One with no context yet has not been drawn on.
     for (const kind of ['2d', 'webgl2', 'webgl', 'webgpu'] as const) {
-      const context = (canvas as OffscreenCanvas).getContext(kind) as
+      const context = (scene.canvas as OffscreenCanvas).getContext(kind) as
         WebGLRenderingContext | GPUCanvasContext | null;
       if (!context) continue;
       return 'isContextLost' in context

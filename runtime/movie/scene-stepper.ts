@@ -155,15 +155,10 @@ export class SceneStepper {
   async #draw(moment: Moment, sample: number): Promise<DrawnSample | undefined> {
     const [scene, { plan, writer }] = [this.#scene, this.#session];
     const flags = { first: this.#first, cut: this.#cut };
+    const sampling = { sample, samples: plan.samples, jitter: this.#jitters[sample] };
     this.#first = this.#cut = false;
     try {
-      const drawn = await scene.draw({
-        ...moment,
-        ...flags,
-        sample,
-        samples: plan.samples,
-        jitter: this.#jitters[sample],
-      });
+      const drawn = await scene.draw({ ...moment, ...flags, ...sampling });
       const image = await sampleOf(drawn, scene, plan, writer.alpha);
       this.#onCanvas ||= !!image && 'close' in image && !(drawn instanceof VideoFrame);
       return image;
@@ -178,16 +173,8 @@ export class SceneStepper {
     const { plan, audio } = this.#session;
     const { width, height, fps, settings } = plan;
     if (audio) Object.assign(audio.clock, { time, repeats: this.#repeating });
-    return {
-      time,
-      frame,
-      frameTime,
-      fps,
-      width,
-      height,
-      settings,
-      between: this.#simulation.betweenAt(time),
-    };
+    const between = this.#simulation.betweenAt(time);
+    return { time, frame, frameTime, fps, width, height, settings, between };
   }
 
   async #graphicsLost(): Promise<boolean> {
@@ -197,11 +184,8 @@ export class SceneStepper {
   }
 
   async #awaitRecovery(): Promise<void> {
-    for (
-      let waited = 0;
-      waited < RECOVERY.ms && !this.#session.signal.aborted;
-      waited += RECOVERY.step
-    ) {
+    const { signal } = this.#session;
+    for (let waited = 0; waited < RECOVERY.ms && !signal.aborted; waited += RECOVERY.step) {
       await backgroundSleep(RECOVERY.step);
       if (!(await this.#graphicsLost())) return;
     }

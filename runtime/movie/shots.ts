@@ -43,10 +43,8 @@ export function cameraInShots(shots: readonly Shot[], time: number): Camera {
   const { duration, ease = 'linear', fov = DEFAULT_FOV, roll = 0 } = shot;
   const part = easing(ease)(clamp((time - (cuts[index - 1] ?? 0)) / duration, 0, 1));
   if (shot.kind !== 'path') return { fov, roll, ...viewIn(shot, part) };
-  return cameraOnPath(
-    shot.keys.map((key) => ({ fov, roll, ...key })),
-    part * duration,
-  );
+  const keys = shot.keys.map((key) => ({ fov, roll, ...key }));
+  return cameraOnPath(keys, part * duration);
 }
 
 function viewIn(move: Exclude<ShotMove, { kind: 'path' }>, part: number): View {
@@ -70,14 +68,11 @@ function viewIn(move: Exclude<ShotMove, { kind: 'path' }>, part: number): View {
     case 'track':
       return { eye: moved(eye, move.by, part), target: moved(target, move.by, part) };
     default:
-      return refuse(
-        "A shot's kind",
-        'static, orbit, pan, dolly, crane, track, flyover or path',
-        (move as ShotMove).kind,
-      );
+      return refuse("A shot's kind", KINDS, (move as ShotMove).kind);
   }
 }
 
+const KINDS = 'static, orbit, pan, dolly, crane, track, flyover or path';
 const UP: Vector = [0, 1, 0];
 
 const moved = (point: Vector, by: Vector, times: number): Vector =>

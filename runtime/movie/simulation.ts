@@ -45,10 +45,8 @@ export class Simulation {
   /** Returns a function that goes back to the present tick and says whether it could. Only with `save` is a snapshot taken. */
   async mark(save: boolean): Promise<() => Promise<boolean>> {
     const [scene, ticks] = [this.#scene, this.#ticks];
-    const saved = save &&
-      scene.step &&
-      scene.restore &&
-      scene.snapshot && { state: await scene.snapshot() };
+    const canRestore = save && scene.step && scene.restore;
+    const saved = canRestore && scene.snapshot && { state: await scene.snapshot() };
     return async () => {
       if (this.#ticks === ticks) return true;
       if (!saved) return false;

@@ -46,10 +46,8 @@ export class FrameSender {
   repeat(index: number): Promise<boolean> | undefined {
     const { pictures, repeats } = this.#underWay;
     if (pictures + repeats >= (pictures > 1 ? this.#room / 2 : this.#mostRepeats)) return undefined;
-    return this.#count(
-      'repeats',
-      this.#worker.remote.repeat(index, this.#now(), this.#pointer?.()),
-    );
+    const sending = this.#worker.remote.repeat(index, this.#now(), this.#pointer?.());
+    return this.#count('repeats', sending);
   }
 
   /** On the worker's clock. */

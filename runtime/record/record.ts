@@ -35,10 +35,8 @@ export async function record(
   if (typeof source !== 'object' || !source)
     refuse('The source', 'a canvas or a video track', source);
   if (options.realTime !== false) return recordLive(source as RecordSource, options);
-  const steppable = 'draw' in source || 'getContext' in source;
-  return steppable
-    ? SteppedTake.start(source, options)
-    : refuse('The source', 'a canvas or a scene', source);
+  if ('draw' in source || 'getContext' in source) return SteppedTake.start(source, options);
+  return refuse('The source', 'a canvas or a scene', source);
 }
 
 async function recordLive(source: RecordSource, options: RecordOptions): Promise<Take> {
@@ -49,18 +47,11 @@ async function recordLive(source: RecordSource, options: RecordOptions): Promise
     const mislabelled = 'getSettings' in source && (await isMislabelled(source));
     const frames = await frameSourceOf(source);
     stopping.signal.addEventListener('abort', () => frames.close());
-    const size = takeSize(
-      frames.size,
-      oneOf('resolution', options.resolution ?? 'source', RESOLUTIONS),
-    );
+    const resolution = oneOf('resolution', options.resolution ?? 'source', RESOLUTIONS);
+    const size = takeSize(frames.size, resolution);
     const bitrate = within('bitrate', options.bitrate ?? bitrateFor(size, settings.fps), 1e4, 1e9);
-    return await begin(
-      source,
-      frames,
-      { ...settings, ...size, bitrate, mislabelled, pointer },
-      options,
-      stopping,
-    );
+    const plan = { ...settings, ...size, bitrate, mislabelled, pointer };
+    return await begin(source, frames, plan, options, stopping);
   } catch (error) {
     stopping.abort();
     throw error;
@@ -68,8 +59,8 @@ async function recordLive(source: RecordSource, options: RecordOptions): Promise
 }
 
 async function begin(
-  source: RecordSource,
-  frames: FrameSource,
+  original: RecordSource,
+  source: FrameSource,
   plan: WritePlan,
   options: RecordOptions,
   stopping: AbortController,
@@ -85,19 +76,10 @@ async function begin(
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
     const pointer = plan.pointer
-      ? watchPointer(source as HTMLCanvasElement, stopping.signal)
+      ? watchPointer(original as HTMLCanvasElement, stopping.signal)
       : undefined;
     const sender = new FrameSender(recording.worker, clockOffset, plan, pointer);
-    return new LiveTake({
-      plan,
-      recording,
-      source: frames,
-      sender,
-      audio,
-      tick,
-      playback,
-      stopping,
-    });
+    return new LiveTake({ plan, recording, source, sender, audio, tick, playback, stopping });
   } catch (error) {
     await recording.finish(0);
     throw error;

@@ -34,13 +34,8 @@ export class SteppedTake extends Take {
         'A live mixer cannot be stepped. Pass sound(context), which builds it on the context of the take.';
       throw new FramewellError('bad-argument', message);
     }
-    const {
-      maxDuration = 600,
-      format = 'mp4',
-      resolution = 'source',
-      fps = 60,
-      samples = 1,
-    } = options;
+    const { resolution = 'source', fps = 60, samples = 1 } = options;
+    const { maxDuration = 600, format = 'mp4' } = options;
     const host =
       'draw' in source ? source : { canvas: source, sound: options.sound, drawAt: options.drawAt };
     const plan = planMovie(host, {
@@ -51,12 +46,8 @@ export class SteppedTake extends Take {
     });
     const stopping = new AbortController();
     const outputs = [oneOf('format', format, ['mp4', 'mkv'] as const)];
-    const session = new MovieSession(host, plan, {
-      ...options,
-      outputs,
-      keep: true,
-      signal: stopping.signal,
-    });
+    const { signal } = stopping;
+    const session = new MovieSession(host, plan, { ...options, outputs, keep: true, signal });
     await session.attempt(() => session.open({ rewind: false }));
     if (session.failure) throw await session.finish().then(() => session.failure!);
 
