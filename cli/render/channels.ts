@@ -1,14 +1,13 @@
-// Getting a byte out of Chrome costs more than most of what is done with it. So a frame travels
-// without an alpha that nothing needs, and a lone 8-bit sample is widened only on arrival.
+// Moving bytes out of Chrome is the slow part, so alpha is sent only if needed, and 8-bit frames are widened here in Node.
 
-/** RGB of RGBA, in the same memory. */
+/** Converts 8-bit or 16-bit RGBA to RGB in place. */
 export function withoutAlpha(
   rgba: Uint8Array<ArrayBuffer>,
   pixels: number,
 ): Uint8Array<ArrayBuffer> {
-  const isNarrow = rgba.length === pixels * 4;
-  const channels = isNarrow ? rgba : new Uint16Array(rgba.buffer);
-  const done = isNarrow ? packFours(new Int32Array(rgba.buffer)) : 0;
+  const is8Bit = rgba.length === pixels * 4;
+  const channels = is8Bit ? rgba : new Uint16Array(rgba.buffer);
+  const done = is8Bit ? packFours(new Int32Array(rgba.buffer)) : 0;
   for (let from = done * 4, to = done * 3; to < pixels * 3; from += 4, to += 3) {
     channels[to] = channels[from];
     channels[to + 1] = channels[from + 1];
@@ -17,7 +16,7 @@ export function withoutAlpha(
   return rgba.subarray(0, (rgba.length / 4) * 3);
 }
 
-/** Makes three words of each four 8-bit pixels. Returns how many pixels that has done. */
+/** Packs every four 8-bit pixels into three 32-bit words. Returns the number of pixels packed. */
 function packFours(words: Int32Array): number {
   const done = words.length & ~3;
   for (let from = 0, to = 0; from < done; from += 4, to += 3) {
@@ -28,14 +27,14 @@ function packFours(words: Int32Array): number {
   return done;
 }
 
-/** Puts the pieces of a frame together in `frame`, as 16-bit channels if they are half its size. */
-export function assemble(pieces: Uint8Array[], frame: Uint8Array): void {
-  const isNarrow = pieces.reduce((sum, { length }) => sum + length, 0) < frame.length;
-  const channels = isNarrow ? new Uint16Array(frame.buffer) : frame;
-  pieces.reduce((at, piece) => (channels.set(piece, at), at + piece.length), 0);
-  if (!isNarrow) return;
+/** Joins a frame's chunks in `frame`. If they fill only half of it, they are widened from 8 to 16 bits. */
+export function assemble(chunks: Uint8Array[], frame: Uint8Array): void {
+  const is8Bit = chunks.reduce((sum, { length }) => sum + length, 0) < frame.length;
+  const channels = is8Bit ? new Uint16Array(frame.buffer) : frame;
+  chunks.reduce((at, chunk) => (channels.set(chunk, at), at + chunk.length), 0);
+  if (!is8Bit) return;
   repeatLowBytes(new Int32Array(frame.buffer, 0, frame.length >> 2));
-  // An odd last channel is in no pair.
+  // With an odd number of channels, the last one was in no pair.
   frame[frame.length - 1] = frame[frame.length - 2];
 }
 

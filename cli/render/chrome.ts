@@ -10,7 +10,7 @@ const FLAGS = [
   '--autoplay-policy=no-user-gesture-required',
   // Lets WebGL work on a server with no graphics card.
   '--enable-unsafe-swiftshader',
-  // A page from elsewhere sends its frames to this machine.
+  // Lets a remote page post its frames to the server on this machine.
   '--disable-features=LocalNetworkAccessChecks',
   '--disable-quic',
 ];
@@ -20,14 +20,14 @@ export async function launchChrome(path = process.env.CHROME_PATH): Promise<Brow
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = path ?? candidates.find(existsSync);
-  const own = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
+  const userFlags = (process.env.CHROME_FLAGS ?? '').split(/\s+/).filter(Boolean);
   try {
     return await puppeteer.launch({
       ...(executablePath ? { executablePath } : { channel: 'chrome' }),
       // Chrome does not start as root with its sandbox.
-      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...FLAGS, ...own],
+      args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...FLAGS, ...userFlags],
       pipe: true,
-      // Or every frame that is posted would be copied for the protocol too.
+      // Otherwise the DevTools protocol would copy every frame that the page posts.
       networkEnabled: false,
       protocolTimeout: 0,
       handleSIGINT: false,

@@ -10,7 +10,7 @@ import type { RenderResult } from './run.js';
 
 const outputs: OutputRequest[] = [];
 
-/** Gives a field to the output before it. */
+/** Makes a parser for a flag that applies to the last `-o` before it. */
 const onLastOutput =
   (field: keyof OutputRequest) =>
   (value: string | true = true) => {
@@ -19,7 +19,7 @@ const onLastOutput =
     Object.assign(last, { [field]: value });
   };
 
-/** `24`, `0.5` or `30000/1001`. */
+/** Parses a number such as `24`, `0.5` or `30000/1001`. */
 function number(text: string): number {
   const [, count, per = 1] = /^(-?\d*\.?\d+)(?:\/(\d+))?$/.exec(text) ?? [];
   if (count) return Number(count) / Number(per);
@@ -84,7 +84,7 @@ export const renderCommand = new Command('render')
   .option('--chrome <path>', 'the browser (default: CHROME_PATH, or the installed Chrome)')
   .option('--port <number>', "of the scene's page on 127.0.0.1 (default: a free one)", wholeNumber)
   .configureOutput({
-    // A flag that is wrong ends the parsing, perhaps before it has come to --json.
+    // An invalid flag ends the parsing, perhaps before --json has been read, so this checks argv itself.
     outputError(text, write) {
       const message = text.replace(/^error: /, '').trim();
       if (process.argv.includes('--json')) print('error', { code: 'bad-argument', message });
@@ -134,7 +134,7 @@ function print(type: string, fields: object): void {
   console.log(JSON.stringify({ type, ...fields }));
 }
 
-/** Flags win over JSON. */
+/** Merges the flags with the JSON from `--options`. Flags take precedence. */
 function merged(
   scene: string | undefined,
   { options, set, audio, ...flags }: RenderFlags,

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { FramewellError } from '../../core/errors.js';
 import { run } from '../../server/ffmpeg/run.js';
 
-/** A run of ffmpeg that writes one output, and may be fed on its standard input. */
+/** An ffmpeg process that writes one output, and can take frames on its standard input. */
 export class Encoder {
   readonly #ended: Promise<unknown>;
   #input!: Writable;

@@ -1,33 +1,38 @@
-// What each kind of output is, as ffmpeg's arguments.
+// The ffmpeg arguments for each kind of output.
 
 import { onBlack } from '../../server/convert/alpha.js';
 
 export interface Codec {
-  /** Of the files that it goes into. The first codec for each is its default. */
+  /** The extension of its files. The first codec in `CODECS` with an extension is the default for that extension. */
   extension: string;
-  /** Bits for each channel that it is fed. */
+  /** Bits per channel of the frames that it takes. */
   depth: 8 | 16;
   args: string[];
-  /** The pixel format without alpha, and with. It has no choice if one is missing. */
+  /** The pixel formats without and with alpha. A codec that has only one always uses that one. */
   opaque?: string;
   alpha?: string;
-  /** Used unless a bitrate is given, and missing where none can be. */
+  /** The constant-quality arguments, used unless a bitrate is given. A codec without them takes no bitrate. */
   quality?: string[];
-  sound?: string[];
+  audio?: string[];
   /** What the width and the height must be multiples of. */
-  grid: [number, number];
+  sizeMultiple: [number, number];
 }
 
 const AAC = ['-c:a', 'aac', '-b:a', '256k'];
 const PCM = ['-c:a', 'pcm_s24le'];
 const prores = (profile: string): string[] =>
   `-c:v prores_ks -profile:v ${profile} -vendor apl0`.split(' ');
-const mp4 = { extension: '.mp4', sound: AAC, grid: [2, 2] } satisfies Partial<Codec>;
-const mov = { extension: '.mov', depth: 16, sound: PCM, grid: [2, 1] } satisfies Partial<Codec>;
+const mp4 = { extension: '.mp4', audio: AAC, sizeMultiple: [2, 2] } satisfies Partial<Codec>;
+const mov = {
+  extension: '.mov',
+  depth: 16,
+  audio: PCM,
+  sizeMultiple: [2, 1],
+} satisfies Partial<Codec>;
 const png = {
   extension: '.png',
   args: ['-c:v', 'png', '-pred', 'up'],
-  grid: [1, 1],
+  sizeMultiple: [1, 1],
 } satisfies Partial<Codec>;
 
 export const CODECS: Record<string, Codec> = {
@@ -54,16 +59,16 @@ export const CODECS: Record<string, Codec> = {
     opaque: 'gbrp12le',
     alpha: 'gbrap12le',
     args: ['-c:v', 'cfhd', '-quality', 'film3+'],
-    sound: PCM,
-    grid: [16, 1],
+    audio: PCM,
+    sizeMultiple: [16, 1],
   },
   png: { ...png, depth: 8, opaque: 'rgb24', alpha: 'rgba' },
   png16: { ...png, depth: 16, opaque: 'rgb48be', alpha: 'rgba64be' },
 };
 
-/** ffmpeg's names for them. */
-export function encodersOf({ args, sound }: Codec): string[] {
-  return sound ? [args[1], sound[1]] : [args[1]];
+/** The names of the ffmpeg encoders that a codec needs. */
+export function encodersOf({ args, audio }: Codec): string[] {
+  return audio ? [args[1], audio[1]] : [args[1]];
 }
 
 /** The frames as the page sends them. */
@@ -77,7 +82,7 @@ export interface RawFormat {
 
 const RAW_PIXEL_FORMATS = { 8: ['rgb24', 'rgba'], 16: ['rgb48le', 'rgba64le'] };
 
-/** Everything but where the result goes. */
+/** ffmpeg's arguments for encoding raw frames from standard input, without the output path. */
 export function encodeArguments(
   raw: RawFormat,
   codec: Codec,
@@ -86,15 +91,15 @@ export function encodeArguments(
 ): string[] {
   const format = (alpha ? codec.alpha : codec.opaque)!;
   const isYuv = format.startsWith('yuv');
-  const isScaled = raw.depth === 16 && (isYuv || codec.depth === 8);
+  const usesScaler = raw.depth === 16 && (isYuv || codec.depth === 8);
   const colourSpace = isYuv ? 'colorspace=bt709:range=tv' : 'colorspace=gbr:range=pc';
   const filters = [
-    // Another output wanted the alpha, so this one has to put the picture on black itself.
+    // The frames have alpha for another output, so this one has to composite them onto black.
     raw.alpha && !alpha && onBlack(raw.depth),
-    isScaled && toScalersWhite(isYuv ? 'rgb' : 'rgba'),
+    usesScaler && toScalersWhite(isYuv ? 'rgb' : 'rgba'),
     isYuv && 'scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp',
     `format=${format}`,
-    // A PNG's values are sRGB's or data, and a tag would have viewers change them.
+    // A PNG holds sRGB or data, and a colour tag would make viewers convert its values.
     codec.extension !== '.png' && `setparams=color_primaries=bt709:color_trc=bt709:${colourSpace}`,
   ].filter(Boolean);
   return [
@@ -105,7 +110,7 @@ export function encodeArguments(
   ];
 }
 
-/** ffmpeg's scaler takes 65280 for white in 16 bits. 65535 would come out above white, at 943 of 940. */
+/** ffmpeg's scaler treats 65280 as 16-bit white. Unscaled, 65535 would become 943 in 10 bits, where white is 940. */
 function toScalersWhite(channels: string): string {
   return `lutrgb=${[...channels].map((channel) => `${channel}=round(val*256/257)`).join(':')}`;
 }

@@ -7,7 +7,7 @@ import { encodeArguments, type RawFormat } from './formats.js';
 import { badArgument, type Job, type Output } from './job.js';
 import type { Target } from './target.js';
 
-/** A range of frames, and all that decided their pixels. Of several, the last one for a frame counts. */
+/** A range of frames and the settings they were rendered with. Where ranges overlap, the last one counts. */
 interface RenderedRange extends Pick<MoviePlan, 'firstFrame' | 'frames'> {
   settings: Record<string, unknown>;
 }
@@ -21,7 +21,7 @@ export class FramesTarget implements Target {
   readonly #settingsPath: string;
   #render!: RenderedRange;
   #resuming = false;
-  #start?: () => Encoder;
+  #openEncoder?: () => Encoder;
   #encoder?: Encoder;
 
   constructor(output: Output) {
@@ -65,14 +65,14 @@ export class FramesTarget implements Target {
     return this.#frames().find((frame, i) => existing[i] !== frame) ?? firstFrame + frames;
   }
 
-  /** Nothing is replaced until there is a frame to replace it with. */
+  /** Existing files stay untouched until the first new frame arrives. */
   start(raw: RawFormat, firstFrame: number): void {
     const { path, codec, alpha } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     const others = this.#earlierRenders().filter((each) => !isDeepStrictEqual(each, this.#render));
     const renders = [...others, this.#render];
-    this.#start = () => {
-      // Or a later resume would take them for this render's.
+    this.#openEncoder = () => {
+      // Otherwise a later --resume would mistake the old frames for this render's.
       if (!this.#resuming)
         for (const frame of this.#frames()) rmSync(this.#pathOf(frame), { force: true });
       writeFileSync(this.#settingsPath, `${JSON.stringify({ version: 1, renders }, null, 2)}\n`);
@@ -85,7 +85,7 @@ export class FramesTarget implements Target {
   }
 
   write(frame: Uint8Array): Promise<void> {
-    return (this.#encoder ??= this.#start!()).write(frame);
+    return (this.#encoder ??= this.#openEncoder!()).write(frame);
   }
 
   async finish(): Promise<string | undefined> {

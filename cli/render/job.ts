@@ -14,7 +14,7 @@ export interface OutputRequest {
 }
 
 export interface Output {
-  /** For PNG frames, with `####` in the file's name. */
+  /** For PNG frames, the file name has `####` where the frame number goes. */
   path: string;
   codecName: string;
   codec: Codec;
@@ -25,7 +25,7 @@ export interface Output {
 export interface Job {
   scene: string;
   outputs: Output[];
-  /** For `renderMovie`, which checks their values. */
+  /** The options for `renderMovie`, which checks their values. */
   movie: Record<string, unknown>;
   overwrite?: boolean;
   resume?: boolean;
@@ -71,7 +71,7 @@ const OUTPUT_OPTIONS = {
 export const badArgument = (message: string): FramewellError =>
   new FramewellError('bad-argument', message);
 
-/** JSON itself, a file that holds it, or `-` for standard input. */
+/** Reads `--options`, which is JSON text, the path of a JSON file, or `-` for standard input. */
 export function readOptions(given: string): Record<string, unknown> {
   try {
     const bytes = given.trimStart().startsWith('{')
@@ -126,18 +126,18 @@ function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): 
   if (alpha && !codec.alpha)
     throw badArgument(`${codecName} has no alpha. Use prores4444, cineform or PNG.`);
   if (bitrate !== undefined && !codec.quality) throw badArgument(`${codecName} takes no bitrate.`);
-  const bits = bitrate === undefined ? undefined : bitsIn(String(bitrate));
+  const bits = bitrate === undefined ? undefined : parseBitrate(String(bitrate));
   return { path, codecName, codec, alpha: alpha === true || !codec.opaque, bitrate: bits };
 }
 
-function bitsIn(text: string): number {
+function parseBitrate(text: string): number {
   const [, count, unit = ''] = /^(\d+(?:\.\d+)?) ?([km])?$/i.exec(text) ?? [];
   const bits = Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1));
   if (bits >= 1e4 && bits <= 1e9) return bits;
   throw badArgument(`A bitrate is from 10k to 1000M, such as 20M, not ${text}.`);
 }
 
-/** Leaves out what is null, and refuses names and types that are not in `types`. */
+/** Drops null fields, and throws for a field whose name or type does not match `types`. */
 function checked<T>(value: unknown, types: Record<string, string>): T {
   const typeOf = (each: unknown): string => (Array.isArray(each) ? 'list' : typeof each);
   if (!value || typeOf(value) !== 'object')

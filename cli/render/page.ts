@@ -12,8 +12,8 @@ type SceneExport =
   | ((options: FrameOptions & { width: number; height: number }) => Scene | Promise<Scene>);
 
 export interface RenderRequest {
-  /** Where frames and sound are sent. */
-  address: string;
+  /** The base URL that frames and audio are posted to. */
+  postUrl: string;
   firstFrame: number;
   depth: 8 | 16;
   alpha: boolean;
@@ -24,7 +24,7 @@ export type Summary = Pick<
   'frames' | 'duration' | 'cancelled' | 'retries' | 'elapsed' | 'msPerFrame' | 'speed'
 >;
 
-/** An error as data. The stack is that of the scene's own. */
+/** An error in a form that can leave the page. `stack` is set only for an error from the scene's own code. */
 export interface PageFailure {
   failure: { code: FramewellError['code']; message: string; stack?: string };
 }
@@ -34,7 +34,7 @@ declare global {
   var framewellProgress: (progress: MovieProgress) => Promise<void>;
 }
 
-/** What a function that makes a scene is told if no size is asked for. */
+/** The size that is passed to a scene factory if the user has given none. */
 const DEFAULT_SIZE = { width: 1920, height: 1080 };
 
 const stopping = new AbortController();
@@ -43,32 +43,34 @@ let options: FrameOptions;
 let plan: MoviePlan;
 
 export const driver = {
-  /** Without `load`, the page sets `framewellScene`. */
+  /** Gets the scene from the module that `load` imports, or else from `window.framewellScene`, and plans the movie. */
   prepare: (given: FrameOptions, load?: () => Promise<{ default?: SceneExport }>) =>
     reported(async () => {
       options = given;
       const placeholder = { canvas: DEFAULT_SIZE as OffscreenCanvas, duration: 86_400 };
       const { width, height } = planMovie(placeholder, given);
-      const offer = load
+      const exported = load
         ? (await waitingFor("the scene's module to load", load())).default
-        : (await waitingFor('the page to set window.framewellScene', pageExport())).offer;
-      const made = await waitingFor(
+        : (await waitingFor('the page to set window.framewellScene', pageExport())).exported;
+      const candidate = await waitingFor(
         'the promise that is to give the scene',
-        typeof offer === 'function' ? offer({ settings: {}, ...given, width, height }) : offer,
+        typeof exported === 'function'
+          ? exported({ settings: {}, ...given, width, height })
+          : exported,
       );
-      if (!made?.canvas || typeof made.draw !== 'function') {
+      if (!candidate?.canvas || typeof candidate.draw !== 'function') {
         const where = load ? "The module's default export" : "The page's window.framewellScene";
         const message = `${where} must be a scene, which has a canvas and a draw function.`;
         throw new FramewellError('bad-argument', message);
       }
-      return (plan = planMovie((scene = watched(made)), given));
+      return (plan = planMovie((scene = watched(candidate)), given));
     }),
 
-  render: ({ address, firstFrame, depth, alpha }: RenderRequest) =>
+  render: ({ postUrl, firstFrame, depth, alpha }: RenderRequest) =>
     reported(async (): Promise<Summary> => {
       async function send(path: string, parts: BlobPart[]): Promise<void> {
         const body = new Blob(parts);
-        const response = await fetch(`${address}/${path}`, { method: 'POST', body });
+        const response = await fetch(`${postUrl}/${path}`, { method: 'POST', body });
         if (!response.ok) throw new FramewellError('encoder-failed', await response.text());
       }
       const { frames, duration, cancelled, retries, elapsed, msPerFrame, speed } =
@@ -87,7 +89,7 @@ export const driver = {
               alpha,
               onFrame: (pixels) =>
                 send('frame', [alpha ? pixels : withoutAlpha(pixels, plan.width * plan.height)]),
-              onSound: (sound) => send('sound', [interleave(sound)]),
+              onSound: (audio) => send('audio', [interleave(audio)]),
             },
           ],
         });
@@ -98,14 +100,14 @@ export const driver = {
   longestWait,
 };
 
-/** In an object, since the offer may itself be a promise. */
-async function pageExport(): Promise<{ offer: SceneExport }> {
+/** Waits for `framewellScene`. It is wrapped in an object, since it may itself be a promise. */
+async function pageExport(): Promise<{ exported: SceneExport }> {
   while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
-  return { offer: globalThis.framewellScene };
+  return { exported: globalThis.framewellScene };
 }
 
-function interleave(sound: Float32Array[]): Float32Array<ArrayBuffer> {
-  return new Float32Array(sound[0].length * 2).map((_, i) => sound[i & 1][i >> 1]);
+function interleave(audio: Float32Array[]): Float32Array<ArrayBuffer> {
+  return new Float32Array(audio[0].length * 2).map((_, i) => audio[i & 1][i >> 1]);
 }
 
 async function reported<T>(work: () => Promise<T>): Promise<T | PageFailure> {

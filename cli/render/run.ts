@@ -22,10 +22,10 @@ export interface RenderResult
   outputs: string[];
 }
 
-/** In seconds, as for a movie's players. */
+/** In seconds. It matches the default of `renderMovie`. */
 const DEFAULT_TIMEOUT = 30;
 
-const NOTHING: Summary = {
+const EMPTY_SUMMARY: Summary = {
   frames: 0,
   duration: 0,
   cancelled: false,
@@ -35,7 +35,7 @@ const NOTHING: Summary = {
   speed: 0,
 };
 
-/** Renders a job. What it has written is valid however it ends. */
+/** Renders a job. The files that it has written are valid, even after a failure or a cancel. */
 export async function runJob(
   job: Job,
   signal: AbortSignal,
@@ -47,17 +47,17 @@ export async function runJob(
     output.codec.extension === '.png' ? new FramesTarget(output) : new VideoTarget(output),
   );
   const scratch = await mkdtemp(join(tmpdir(), 'framewell-'));
-  let sound: string | undefined;
-  let frames: Uint8Array[] = [];
+  let audioPath: string | undefined;
+  let buffers: Uint8Array[] = [];
   let writing: Promise<unknown> = Promise.resolve();
 
   const server = await startSceneServer(job, script, async (what, body) => {
-    const pieces = (await body.toArray()) as Buffer[];
-    if (what === 'sound')
-      return appendFile((sound = join(scratch, 'sound')), Buffer.concat(pieces));
-    // The next frame travels while ffmpeg takes this one.
-    const [bytes] = frames.reverse();
-    assemble(pieces, bytes);
+    const chunks = (await body.toArray()) as Buffer[];
+    if (what === 'audio')
+      return appendFile((audioPath = join(scratch, 'sound')), Buffer.concat(chunks));
+    // Two buffers alternate, so the next frame is received while ffmpeg reads this one.
+    const [bytes] = buffers.reverse();
+    assemble(chunks, bytes);
     await writing;
     writing = Promise.all(targets.map((target) => target.write(bytes)));
     writing.catch(() => {});
@@ -72,7 +72,7 @@ export async function runJob(
     try {
       signal.throwIfAborted();
       const page = await inTime(ScenePage.open(browser, server, script, onProgress));
-      watchdog.follow(() => page.longestWait());
+      watchdog.startPolling(() => page.longestWait());
       const plan = await inTime(page.prepare(job.movie));
       const { width, height, fps } = plan;
       const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
@@ -80,12 +80,12 @@ export async function runJob(
       const raw = { width, height, fps, depth, alpha } as const;
       const firstFrame = Math.min(...targets.map((target) => target.check(plan, raw, job)));
       const format = { width, height, fps, firstFrame };
-      if (firstFrame === plan.firstFrame + plan.frames) return { ...NOTHING, ...format };
+      if (firstFrame === plan.firstFrame + plan.frames) return { ...EMPTY_SUMMARY, ...format };
 
       for (const target of targets) target.start(raw, firstFrame);
-      frames = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
+      buffers = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page.cancel();
-      const request = { address: server.address, firstFrame, depth, alpha } as const;
+      const request = { postUrl: server.postUrl, firstFrame, depth, alpha } as const;
       return { ...(await inTime(page.render(request))), ...format };
     } finally {
       watchdog.close();
@@ -96,7 +96,9 @@ export async function runJob(
   const [rendered] = await Promise.allSettled([render()]);
   server.close();
   const failed = rendered.status === 'rejected' && !signal.aborted;
-  const finished = await Promise.allSettled(targets.map((target) => target.finish(sound, failed)));
+  const finished = await Promise.allSettled(
+    targets.map((target) => target.finish(audioPath, failed)),
+  );
   await rm(scratch, { recursive: true, force: true });
   if (rendered.status === 'rejected') throw signal.aborted ? signal.reason : rendered.reason;
   const outputs = finished.flatMap((result) => {

@@ -7,7 +7,7 @@ import type { Script } from './script.js';
 import { SCRIPT_NAME, type SceneServer } from './scene-server.js';
 import type { Wait } from './waits.js';
 
-/** A draw that takes longer than this after a cancel may never end. */
+/** How long to wait for the current draw after a cancel. A draw that takes longer may never end. */
 const CANCEL_MS = 3000;
 
 /** The browser's page with the scene in it. */
@@ -15,7 +15,7 @@ export class ScenePage {
   readonly #page: Page;
   readonly #server: SceneServer;
   readonly #script: Script;
-  /** An error that nobody caught, in a timer, say, or in a page's own script. */
+  /** The page's first uncaught error, from a timer or the page's own script, for example. */
   #uncaught?: FramewellError;
   readonly #givenUp = new AbortController();
   readonly #crashed = new AbortController();
@@ -97,14 +97,14 @@ export class ScenePage {
     return result;
   }
 
-  /** With the places in the user's own files that led to it. */
+  /** Makes an error whose message ends with the stack's positions in the user's own files. */
   #errorOf({ code, message, stack = '' }: PageFailure['failure']): FramewellError {
-    const places = [...stack.matchAll(/(https?:\/\/\S+?):(\d+):(\d+)/g)].flatMap(
+    const positions = [...stack.matchAll(/(https?:\/\/\S+?):(\d+):(\d+)/g)].flatMap(
       ([, url, line, column]) =>
         url.endsWith(SCRIPT_NAME)
-          ? (this.#script.placeOf(Number(line), Number(column)) ?? [])
+          ? (this.#script.sourcePositionOf(Number(line), Number(column)) ?? [])
           : `${this.#server.fileAt(url)}:${line}:${column}`,
     );
-    return new FramewellError(code, [message, ...places].join('\n    at '));
+    return new FramewellError(code, [message, ...positions].join('\n    at '));
   }
 }

@@ -16,14 +16,14 @@ const PAGE_NAME = 'framewell-render.html';
 const BLANK_PAGE = '<!doctype html><meta charset="utf-8"><body>';
 
 export interface SceneServer {
-  /** The page to open, and the script to import there. */
+  /** The URLs of the page to open and of the script to import there. */
   page: string;
   script: string;
-  /** Where the page posts what it makes. */
-  address: string;
+  /** The base URL that the page posts frames and audio to. */
+  postUrl: string;
   /** The cookie without which no file is served. */
   cookie: { name: string; value: string; domain: string };
-  /** The file that a URL stands for, or the URL. */
+  /** The path of the file that a URL of this server refers to. Any other URL is returned as it is. */
   fileAt(url: string): string;
   close(): void;
 }
@@ -31,9 +31,8 @@ export interface SceneServer {
 export const isPage = (scene: string): boolean => /^https?:|\.html?$/i.test(scene);
 
 /**
- * A server on loopback that gives the render's browser, and nobody else, the scene's files: those
- * under the working folder if the scene is among them, and otherwise those beside it,
- * and then those in the public folder.
+ * Starts a loopback server that serves the scene's files to the render's browser only. It looks in the working folder
+ * (or in the scene's folder, for a scene outside it), and then in the public folder.
  */
 export async function startSceneServer(
   { scene, port = 0 }: Job,
@@ -50,9 +49,9 @@ export async function startSceneServer(
   function handle(request: IncomingMessage, response: ServerResponse): unknown {
     const { pathname } = new URL(request.url!, origin);
     const [, first, what] = pathname.split('/');
-    const known = request.headers.cookie?.includes(secret);
+    const hasCookie = request.headers.cookie?.includes(secret);
     if (first === secret) response.setHeader('Access-Control-Allow-Origin', '*');
-    else if (!known || isRemote) return response.writeHead(403).end();
+    else if (!hasCookie || isRemote) return response.writeHead(403).end();
 
     if (first === secret && request.method === 'POST') {
       return receive(what, request).then(
@@ -68,20 +67,21 @@ export async function startSceneServer(
       send(request, file, { root: folder }).pipe(response);
     const asset = script.assets.get(pathname);
     if (asset) return sendFile(dirname(asset), encodeURIComponent(basename(asset)));
-    // A page of a Vite project is at the root, so its relative URLs lead into the public folder too.
+    // Vite serves its page from the root, so a URL that is relative to the scene may also mean the public folder.
     const sceneDir = `/${path.replace(/[^/]*$/, '')}`;
     const inPublic = pathname.startsWith(sceneDir) ? pathname.slice(sceneDir.length) : pathname;
-    const places = [
+    const candidates = [
       [root, pathname],
       [PUBLIC_FOLDER, pathname],
       [PUBLIC_FOLDER, inPublic],
     ];
     const [folder, file] =
-      places.find(([folder, file]) => existsSync(join(folder, unescape(file)))) ?? places[0];
+      candidates.find(([folder, file]) => existsSync(join(folder, unescape(file)))) ??
+      candidates[0];
     return sendFile(folder, file);
   }
 
-  // ffmpeg may take any time over a frame.
+  // No timeout, since a request stays open for as long as ffmpeg takes to accept the frame.
   const server = createServer({ requestTimeout: 0 }, handle);
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -89,7 +89,7 @@ export async function startSceneServer(
   return {
     page: isRemote ? scene : isPage(scene) ? `${origin}/${path}` : beside(PAGE_NAME),
     script: isRemote ? `${origin}/${secret}/${SCRIPT_NAME}` : beside(SCRIPT_NAME),
-    address: `${origin}/${secret}`,
+    postUrl: `${origin}/${secret}`,
     cookie: { name: 'framewell', value: secret, domain: '127.0.0.1' },
     fileAt: (url) =>
       url.startsWith(origin)

@@ -10,13 +10,13 @@ export interface Script {
   text: string;
   /** The files that it imports as URLs, by their path on the server. */
   assets: Map<string, string>;
-  /** The file, line and column that a place in it comes from, unless that is the kit's own. */
-  placeOf(line: number, column: number): string | undefined;
+  /** Maps a position in the script to `file:line:column` in the source. Undefined inside framewell's own code. */
+  sourcePositionOf(line: number, column: number): string | undefined;
 }
 
 const KIT = fileURLToPath(new URL('../..', import.meta.url));
 
-/** A scene needs no framewell of its own, and shares this one with the code that renders it. */
+/** Resolves `framewell` to this copy, so a scene need not install it and shares it with the code that renders. */
 const thisKit: Plugin = {
   name: 'this-kit',
   setup: (bundler) =>
@@ -54,7 +54,7 @@ export async function bundleScript(module?: string): Promise<Script> {
   return {
     text,
     assets,
-    placeOf(line, column) {
+    sourcePositionOf(line, column) {
       const origin = map.findOrigin(line, column);
       if (!('fileName' in origin) || resolve(origin.fileName).startsWith(KIT)) return undefined;
       return `${relative('.', origin.fileName)}:${origin.lineNumber}:${origin.columnNumber}`;

@@ -4,10 +4,10 @@ import type { Job } from './job.js';
 
 /** Where one output's frames go. */
 export interface Target {
-  /** Refuses what cannot be written, and changes nothing. Gives the first frame that is needed. */
+  /** Throws if the output cannot be written, and changes nothing. Returns the first frame that it needs. */
   check(plan: MoviePlan, raw: RawFormat, job: Job): number;
   start(raw: RawFormat, firstFrame: number): void;
   write(frame: Uint8Array): Promise<void>;
-  /** `sound` is a file of interleaved stereo floats at 48 kHz. Gives the path, unless nothing was written. */
-  finish(sound: string | undefined, failed: boolean): Promise<string | undefined>;
+  /** The audio file holds interleaved stereo floats at 48 kHz. Resolves with the output's path, if anything was written. */
+  finish(audioPath: string | undefined, failed: boolean): Promise<string | undefined>;
 }

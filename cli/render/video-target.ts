@@ -14,24 +14,24 @@ const MOV_FLAGS: Record<string, string> = {
 };
 
 /**
- * A video file, which gets its name once it is whole. The sound is joined to it afterwards: ffmpeg
- * reads two pipes in an order of its own, and would wait on one while the other is full.
+ * A video file, which gets its final name once it is complete. The audio is muxed in afterwards, because ffmpeg reads
+ * two pipes in its own order and would wait on one while the other is full.
  */
 export class VideoTarget implements Target {
   readonly #output: Output;
-  readonly #silent: string;
+  readonly #partialPath: string;
   #encoder?: Encoder;
   #frames = 0;
   #fps = 1;
 
   constructor(output: Output) {
     this.#output = output;
-    this.#silent = this.#partial('picture');
+    this.#partialPath = this.#partial('picture');
   }
 
   check({ width, height, firstFrame }: MoviePlan, _: RawFormat, { overwrite }: Job): number {
     const { path, codec, codecName } = this.#output;
-    const [across, down] = codec.grid;
+    const [across, down] = codec.sizeMultiple;
     if (width % across || height % down || Math.min(width, height) < 32) {
       throw badArgument(
         `${codecName} needs a size of at least 32×32 that is a multiple of ${across}×${down}, not ${width}×${height}.`,
@@ -46,7 +46,10 @@ export class VideoTarget implements Target {
     const { path, codec, alpha, bitrate } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     this.#fps = raw.fps;
-    const args = [...encodeArguments(raw, codec, alpha, bitrate), ...this.#into(this.#silent)];
+    const args = [
+      ...encodeArguments(raw, codec, alpha, bitrate),
+      ...this.#outputArguments(this.#partialPath),
+    ];
     this.#encoder = new Encoder(args, path);
   }
 
@@ -55,34 +58,42 @@ export class VideoTarget implements Target {
     return this.#encoder!.write(frame);
   }
 
-  async finish(sound: string | undefined, failed: boolean): Promise<string | undefined> {
+  async finish(audioPath: string | undefined, failed: boolean): Promise<string | undefined> {
     const { path, codec } = this.#output;
-    const joined = this.#partial('sound');
+    const muxed = this.#partial('sound');
     try {
       await this.#encoder?.finish();
     } catch (error) {
-      await rm(this.#silent, { force: true });
+      await rm(this.#partialPath, { force: true });
       if (this.#frames > 0) throw error;
     }
-    if (this.#frames === 0) return void (await rm(this.#silent, { force: true }));
-    if (sound) {
+    if (this.#frames === 0) return void (await rm(this.#partialPath, { force: true }));
+    if (audioPath) {
       const samples = Math.round((this.#frames / this.#fps) * 48_000);
       const rawAudio = ['-f', 'f32le', '-ar', '48000', '-ac', '2'];
-      const inputs = ['-i', `file:${this.#silent}`, ...rawAudio, '-i', `file:${sound}`];
-      const exact = `apad=whole_len=${samples},atrim=end_sample=${samples}`;
-      const joining = new Encoder(
-        [...inputs, '-c:v', 'copy', '-af', exact, ...codec.sound!, ...this.#into(joined)],
-        `the sound into ${this.#silent}`,
+      const inputs = ['-i', `file:${this.#partialPath}`, ...rawAudio, '-i', `file:${audioPath}`];
+      const fitLength = `apad=whole_len=${samples},atrim=end_sample=${samples}`;
+      const muxer = new Encoder(
+        [
+          ...inputs,
+          '-c:v',
+          'copy',
+          '-af',
+          fitLength,
+          ...codec.audio!,
+          ...this.#outputArguments(muxed),
+        ],
+        `the sound into ${this.#partialPath}`,
       );
-      await joining.finish().catch(async (error: unknown) => {
-        await rm(joined, { force: true });
+      await muxer.finish().catch(async (error: unknown) => {
+        await rm(muxed, { force: true });
         throw error;
       });
-      await rename(joined, this.#silent);
+      await rename(muxed, this.#partialPath);
     }
-    // What a failed render has made does not replace a whole one.
+    // The partial result of a failed render must not replace an existing file.
     const name = failed && existsSync(path) ? `${path}.failed${codec.extension}` : path;
-    await rename(this.#silent, name);
+    await rename(this.#partialPath, name);
     return name;
   }
 
@@ -90,7 +101,7 @@ export class VideoTarget implements Target {
     return `${this.#output.path}.${stage}-${process.pid}.partial${this.#output.codec.extension}`;
   }
 
-  #into(path: string): string[] {
+  #outputArguments(path: string): string[] {
     const flags = MOV_FLAGS[this.#output.codec.extension];
     return [...(flags ? ['-movflags', flags] : []), `file:${path}`];
   }

@@ -12,7 +12,7 @@ const ASSET =
   /\?(url|raw)$|\.(mp4|mov|webm|mkv|mp3|m4a|aac|wav|flac|ogg|opus|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf)$/;
 const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
-/** Notes each imported file in `assets`, under the path that the page will request it by. */
+/** Records each imported asset in `assets`, under the URL path that the page will request. */
 export function viteConventions(assets: Map<string, string>): Plugin {
   return {
     name: 'vite-conventions',
@@ -20,7 +20,7 @@ export function viteConventions(assets: Map<string, string>): Plugin {
       bundler.initialOptions.define = { 'import.meta.env': JSON.stringify(environment()) };
       bundler.initialOptions.loader = { '.css': 'empty' };
       bundler.onResolve({ filter: ASSET }, async ({ path, resolveDir, kind, pluginData }) => {
-        // The call of `resolve` below comes here too.
+        // Skips the nested call that `bundler.resolve` makes below.
         if (pluginData) return undefined;
         const [name, query] = path.split('?');
         const inProject =
@@ -44,7 +44,7 @@ export function viteConventions(assets: Map<string, string>): Plugin {
   };
 }
 
-/** As in a production build. Only variables whose names start with VITE_ reach the page. */
+/** `import.meta.env` as in a production build. Only variables whose names start with VITE_ reach the page. */
 function environment(): object {
   const texts = ENV_FILES.filter(existsSync).map((file) => readFileSync(file, 'utf8'));
   const variables = [...texts.map((text) => util.parseEnv(text)), process.env]

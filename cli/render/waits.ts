@@ -1,4 +1,4 @@
-// In the page: what of the scene's own code the render is waiting for.
+// Runs in the page, and tracks which of the scene's promises the render is waiting for.
 
 import type { Scene } from 'framewell';
 
@@ -14,7 +14,7 @@ export function longestWait(): Wait | undefined {
   return wait && { what: wait.what, seconds: (performance.now() - wait.since) / 1000 };
 }
 
-/** Gives `result` back, and notes `what` for as long as that is a promise which has not settled. */
+/** Returns `result`. If it is a promise, it is tracked as a wait for `what` until it settles. */
 export function waitingFor<T>(what: string, result: T): T {
   if (typeof (result as PromiseLike<unknown> | undefined)?.then !== 'function') return result;
   const wait = { what, since: performance.now() };
@@ -22,7 +22,7 @@ export function waitingFor<T>(what: string, result: T): T {
   return Promise.resolve(result).finally(() => waits.delete(wait)) as T;
 }
 
-/** The same scene, with each call of its functions noted. */
+/** Wraps a scene so that every promise that its methods return is tracked. */
 export function watched(scene: Scene): Scene {
   return new Proxy({} as Scene, {
     has: (_, name) => name in scene,
