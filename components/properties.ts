@@ -5,7 +5,7 @@ import type { VideoTab, VideoTabEventMap } from './video-tab/video-tab.js';
 interface ElementTypes<Element, Events, Settable extends keyof Element> {
   element: Element;
   properties: Partial<Pick<Element, Settable>>;
-  /** Its own events, without those that every element has. */
+  /** The element's own events, without the standard DOM ones. */
   events: {
     [Type in keyof Events as Events[Type] extends CustomEvent ? Type : never]: Events[Type];
   };

@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** Buttons, fields, the text of rows, and notices. */
+/** Styles that the elements share: buttons, fields, lists and notices. */
 export const controls = css`
   .icon {
     width: 20px;

@@ -1,7 +1,7 @@
 import { FramewellError } from '../../core/errors.js';
 import type { VideoLocation } from '../../runtime/index.js';
 
-/** The browser reads a Blob only once the user has chosen a place, and never says when it is done. */
+/** The browser reads a Blob only after the user has chosen where to save it, and never says when it is done. */
 const REVOKE_AFTER_MS = 600_000;
 
 const EXTENSIONS: Partial<Record<string, string>> = {
@@ -14,7 +14,7 @@ const EXTENSIONS: Partial<Record<string, string>> = {
 /** Saves a video under `name`, with its file's own extension. */
 export async function download(location: VideoLocation, name: string): Promise<void> {
   const { source, headers, fetch: send } = location;
-  // A plain link streams to disk, but is ignored for another origin and can carry no headers.
+  // A plain link streams to disk, but cannot send headers, and its `download` is ignored for another origin.
   const linkable =
     !(source instanceof Blob) &&
     !headers &&

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 
-/** Outlines on a grid of 20. */
+/** SVG paths for a 20×20 view box. */
 const PATHS = {
   play: 'M6.5 4.2v11.6L16 10z',
   stop: 'M5.5 5.5h9v9h-9z',

@@ -1,6 +1,6 @@
 import { css } from 'lit';
 
-/** The look that all elements share. Hosts set the `--framewell-*` properties. */
+/** The colours, font and outer box that all elements share. Hosts set the `--framewell-*` properties. */
 export const theme = css`
   :host {
     --surface: var(--framewell-surface, light-dark(#ffffff, #1b1d22));

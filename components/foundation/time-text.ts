@@ -32,5 +32,5 @@ export function parseTime(text: string): number | undefined {
   return [...parts, seconds].reduce((total, part) => total * 60 + Number(part), 0);
 }
 
-/** Never 100 % before it is. */
-export const formatPercent = (part: number): string => `${Math.floor(part * 100)} %`;
+/** Rounds down, so that it shows 100 % only when the work is done. */
+export const formatPercent = (fraction: number): string => `${Math.floor(fraction * 100)} %`;

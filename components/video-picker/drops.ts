@@ -3,7 +3,7 @@ export interface DropListener {
   drop(files: File[]): void;
 }
 
-/** Takes the files that are dropped on `target`, or on a `selector` in it, until `signal` aborts. */
+/** Accepts files that are dropped on `target`, or only on its descendants that match `selector`, until `signal` aborts. */
 export function acceptDrops(
   target: EventTarget,
   listener: DropListener,
@@ -12,7 +12,7 @@ export function acceptDrops(
 ): void {
   function handle(event: Event): void {
     const { dataTransfer, type, defaultPrevented } = event as DragEvent;
-    // One target may lie inside another.
+    // Drop targets may be nested. `defaultPrevented` means that an inner one has handled the event.
     if (!dataTransfer?.types.includes('Files') || defaultPrevented) return;
     if (selector && !(event.target as Element).closest(selector)) return;
     event.preventDefault();

@@ -2,7 +2,7 @@ import type { FramewellError } from '../../core/errors.js';
 import { isPending, type VideoRecord } from '../../core/video-record.js';
 import { followConversion, watchLibraryChanges, type Library } from '../../runtime/index.js';
 
-const PAGE = 50;
+const PAGE_SIZE = 50;
 const REFRESH_MS = 1000;
 const CHANGES_MS = 100;
 const RETRY_MS = 2000;
@@ -10,12 +10,12 @@ const RETRY_MS = 2000;
 export interface ListingListener {
   changed(): void;
   /** A video that was being followed is ready, or has failed. */
-  arrived(video: VideoRecord): void;
+  settled(video: VideoRecord): void;
 }
 
-/** The pages of a library that are on show, refreshed after a change and while a video is being converted. */
+/** The pages of a library that the picker shows. They refresh after a change, and while a video is being converted. */
 export class Listing {
-  /** Undefined until the first answer. */
+  /** Undefined until the library has first answered. */
   videos?: VideoRecord[];
   hasMore = false;
   search = '';
@@ -25,14 +25,14 @@ export class Listing {
   readonly #listener: ListingListener;
   /** The videos whose conversion is being followed. */
   readonly #followed = new Set<string>();
-  /** Followed videos that have failed. They are followed again if they are tried again. */
+  /** Followed videos whose conversion has failed. They are followed again if it is retried. */
   readonly #failed = new Set<string>();
   /** Resolves at the next refresh that succeeds. */
   #refreshed = Promise.withResolvers<void>();
   #pages = 1;
-  #round = 0;
+  #latestRefresh = 0;
   #timer?: ReturnType<typeof setTimeout>;
-  #changes?: ReturnType<typeof setTimeout>;
+  #changeTimer?: ReturnType<typeof setTimeout>;
   #running?: AbortController;
 
   constructor(library: Library, listener: ListingListener) {
@@ -50,7 +50,7 @@ export class Listing {
   stop(): void {
     this.#running?.abort();
     this.#running = undefined;
-    this.#round++;
+    this.#latestRefresh++;
     clearTimeout(this.#timer);
   }
 
@@ -70,38 +70,38 @@ export class Listing {
     const { id } = added;
     if (this.#followed.has(id)) return;
     this.#followed.add(id);
-    // The list answers where it can, so that many uploads cost one request a second.
+    // The record comes from the list where possible, so that many uploads together cost one request a second.
     const get = async (): Promise<VideoRecord> => {
       await this.#refreshed.promise;
       return this.videos?.find((video) => video.id === id) ?? this.library.get(id);
     };
-    // Waiting for a refresh also holds the news back while the picker is out of the page.
+    // The list does not refresh while the picker is out of the page, so the listener is told only once it is back.
     const video = await followConversion({ get }, { ...added, state: 'waiting' });
     this.#followed.delete(id);
     this.#scheduleRefresh();
     if (video?.state === 'failed') this.#failed.add(id);
-    if (video) this.#listener.arrived(video);
+    if (video) this.#listener.settled(video);
   }
 
   /** A newer refresh replaces an older one. It never rejects. */
   async refresh(): Promise<void> {
     if (!this.#running) return;
-    const round = ++this.#round;
+    const refreshId = ++this.#latestRefresh;
     clearTimeout(this.#timer);
     try {
       const { videos, hasMore } = await this.#fetchPages();
-      if (round !== this.#round) return;
+      if (refreshId !== this.#latestRefresh) return;
       Object.assign(this, { videos, hasMore, error: undefined });
       for (const video of videos)
         if (video.state !== 'failed' && this.#failed.delete(video.id)) void this.follow(video);
       this.#refreshed.resolve();
       this.#refreshed = Promise.withResolvers();
     } catch (error) {
-      if (round !== this.#round) return;
+      if (refreshId !== this.#latestRefresh) return;
       this.error = error as FramewellError;
     }
     this.#listener.changed();
-    if (round === this.#round) this.#scheduleRefresh();
+    if (refreshId === this.#latestRefresh) this.#scheduleRefresh();
   }
 
   #scheduleRefresh(): void {
@@ -110,11 +110,11 @@ export class Listing {
       this.#timer = setTimeout(() => void this.refresh(), this.error ? RETRY_MS : REFRESH_MS);
   }
 
-  /** One refresh serves a run of changes. */
+  /** Batches a burst of changes into one refresh. */
   #refreshSoon(): void {
-    if (this.#changes) return;
-    this.#changes = setTimeout(() => {
-      this.#changes = undefined;
+    if (this.#changeTimer) return;
+    this.#changeTimer = setTimeout(() => {
+      this.#changeTimer = undefined;
       void this.refresh();
     }, CHANGES_MS);
   }
@@ -123,7 +123,11 @@ export class Listing {
     const videos = [];
     let cursor: string | undefined;
     for (let page = 0; page < this.#pages && (page === 0 || cursor); page++) {
-      const found = await this.library.list({ search: this.search.trim(), cursor, limit: PAGE });
+      const found = await this.library.list({
+        search: this.search.trim(),
+        cursor,
+        limit: PAGE_SIZE,
+      });
       videos.push(...found.videos);
       cursor = found.next ?? undefined;
     }

@@ -8,28 +8,31 @@ export interface VideoRow {
   video: VideoRecord;
   poster?: HTMLCanvasElement;
   confirming: boolean;
-  /** What is asked before it is deleted. */
+  /** The confirmation question that is shown before the video is deleted. */
   question: string;
   use: () => void;
   convert: () => void;
   download: () => void;
-  /** Opens or closes the question whether to delete. */
-  ask: (open: boolean) => void;
+  setConfirming: (open: boolean) => void;
   remove: () => void;
 }
 
 type RowAction = 'use' | 'convert' | 'retry' | 'download' | 'remove' | 'cancel' | 'dismiss';
 
 function buttonFor(strings: VideoPickerStrings, name: string) {
-  return (action: RowAction, onClick: () => void, look = 'worded outlined'): TemplateResult => html`
+  return (
+    action: RowAction,
+    onClick: () => void,
+    classes = 'worded outlined',
+  ): TemplateResult => html`
     <button
       part="button"
-      class="${look} ${action}"
+      class="${classes} ${action}"
       aria-label=${strings.actionOn(strings[action], name)}
-      title=${look ? nothing : strings[action]}
+      title=${classes ? nothing : strings[action]}
       @click=${onClick}
     >
-      ${look ? strings[action] : icon(action as 'download' | 'remove')}
+      ${classes ? strings[action] : icon(action as 'download' | 'remove')}
     </button>
   `;
 }
@@ -37,7 +40,7 @@ function buttonFor(strings: VideoPickerStrings, name: string) {
 interface RowContent {
   id?: string;
   name: string;
-  picture: unknown;
+  poster: unknown;
   status: string;
   alarming: boolean;
   warning?: string;
@@ -46,9 +49,9 @@ interface RowContent {
 }
 
 function rowView(content: RowContent): TemplateResult {
-  const { id, name, picture, status, alarming, warning, progress, actions } = content;
+  const { id, name, poster, status, alarming, warning, progress, actions } = content;
   return html`<li part="row" data-id=${id ?? nothing}>
-    <div part="poster" aria-hidden="true">${picture}</div>
+    <div part="poster" aria-hidden="true">${poster}</div>
     <div class="text">
       <bdi part="name" title=${name}>${name}</bdi>
       <span part="status" class=${alarming ? 'alarming' : ''}>${status}</span>
@@ -75,12 +78,13 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
     failed: button('retry', row.convert),
   };
   const question = html`<div class="actions" role="group" aria-label=${row.question}>
-    ${button('remove', row.remove, 'worded dangerous')} ${button('cancel', () => row.ask(false))}
+    ${button('remove', row.remove, 'worded dangerous')}
+    ${button('cancel', () => row.setConfirming(false))}
   </div>`;
   return rowView({
     id,
     name,
-    picture: row.poster ?? icon(state === 'failed' ? 'warning' : 'film'),
+    poster: row.poster ?? icon(state === 'failed' ? 'warning' : 'film'),
     status: row.confirming ? row.question : statuses[state],
     alarming: row.confirming || state === 'failed',
     warning: warning && strings.warning(warning),
@@ -88,7 +92,7 @@ export function videoRowView(row: VideoRow, strings: VideoPickerStrings): Templa
     actions: row.confirming
       ? question
       : html`${main[state]} ${button('download', row.download, '')}
-        ${button('remove', () => row.ask(true), '')}`,
+        ${button('remove', () => row.setConfirming(true), '')}`,
   });
 }
 
@@ -103,7 +107,7 @@ export function uploadRowView(
   const stage = progress === undefined ? strings.waiting : strings.uploading(progress);
   return rowView({
     name: file.name,
-    picture: icon(error ? 'warning' : 'upload'),
+    poster: icon(error ? 'warning' : 'upload'),
     status: error ? strings.errorText(error) : stage,
     alarming: error !== undefined,
     progress: error ? undefined : (progress ?? 0),

@@ -4,22 +4,22 @@ import type { Library } from '../../runtime/index.js';
 
 export interface Upload {
   readonly file: File;
-  /** Undefined until its turn comes. */
+  /** From 0 to 1. Undefined while the upload is queued. */
   progress?: number;
   error?: FramewellError;
   readonly stop: AbortController;
 }
 
-/** A browser gives a server six connections, and the list and the pictures need some. */
-const AT_ONCE = 2;
+/** A browser opens at most six connections to a server, and the list and the posters need some of them. */
+const MAX_PARALLEL = 2;
 
-/** The files on their way into a library. One that fails stays listed until it is dismissed. */
+/** The queue of uploads to a library. An upload that fails stays listed until it is dismissed. */
 export class UploadQueue {
   list: Upload[] = [];
-  /** Where uploads go that have not begun yet. */
+  /** The library for the uploads that have not started yet. */
   library: Library;
-  /** What has been added since the list was last empty, in which one file may stand twice. */
-  readonly #batch = new Set<string>();
+  /** The videos added since the queue was last idle, so that a file that was queued twice is reported once. */
+  readonly #batchIds = new Set<string>();
   readonly #changed: () => void;
   readonly #added: (video: VideoRecord) => Promise<void>;
 
@@ -30,27 +30,27 @@ export class UploadQueue {
   }
 
   add(files: Iterable<File>): void {
-    if (this.list.every(({ error }) => error)) this.#batch.clear();
+    if (this.list.every(({ error }) => error)) this.#batchIds.clear();
     this.list.push(...Array.from(files, (file) => ({ file, stop: new AbortController() })));
-    this.#next();
+    this.#startNext();
   }
 
-  /** Cancels or dismisses. */
+  /** Cancels an upload, or dismisses one that has failed. */
   remove(upload: Upload): void {
     upload.stop.abort();
     this.list = this.list.filter((other) => other !== upload);
-    this.#next();
+    this.#startNext();
   }
 
   retry(upload: Upload): void {
     upload.progress = upload.error = undefined;
-    this.#next();
+    this.#startNext();
   }
 
-  #next(): void {
-    const open = this.list.filter(({ error }) => !error);
-    const free = AT_ONCE - open.filter(({ progress }) => progress !== undefined).length;
-    const waiting = open.filter(({ progress }) => progress === undefined);
+  #startNext(): void {
+    const active = this.list.filter(({ error }) => !error);
+    const free = MAX_PARALLEL - active.filter(({ progress }) => progress !== undefined).length;
+    const waiting = active.filter(({ progress }) => progress === undefined);
     for (const upload of waiting.slice(0, free)) void this.#send(upload);
     this.#changed();
   }
@@ -63,11 +63,11 @@ export class UploadQueue {
     onProgress(0);
     try {
       const video = await this.library.add(upload.file, { onProgress, signal: upload.stop.signal });
-      if (this.#batch.size < this.#batch.add(video.id).size) await this.#added(video);
+      if (this.#batchIds.size < this.#batchIds.add(video.id).size) await this.#added(video);
       this.remove(upload);
     } catch (error) {
       upload.error = error as FramewellError;
-      this.#next();
+      this.#startNext();
     }
   }
 }

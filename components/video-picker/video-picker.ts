@@ -84,15 +84,15 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
   /** Why the user's last action failed. */
   @state() private accessor actionError: FramewellError | undefined;
 
-  #given?: Library;
+  #hostLibrary?: Library;
   #own?: { server: string | null; library: Library };
-  #contents?: LibraryState;
+  #state?: LibraryState;
   #drops?: AbortController;
 
   /** The host's library if it has set one, and otherwise the one that `server` stands for. */
   @property({ attribute: false })
   set library(library: Library | null | undefined) {
-    this.#given = library ?? undefined;
+    this.#hostLibrary = library ?? undefined;
   }
   get library(): Library {
     const server = this.server ?? null;
@@ -100,7 +100,7 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
       const library = server === null ? new BrowserLibrary() : new ServerLibrary(server);
       this.#own = { server, library };
     }
-    return this.#given ?? this.#own.library;
+    return this.#hostLibrary ?? this.#own.library;
   }
 
   /** Adds files as if the user had chosen them. */
@@ -119,14 +119,14 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.#contents?.listing.start();
+    this.#state?.listing.start();
     this.requestUpdate();
   }
 
-  /** Uploads go on, and their assets are handed over once the picker is back in the page. */
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.#contents?.listing.stop();
+    // Uploads continue, and their `asset` events fire once the picker is back in the page.
+    this.#state?.listing.stop();
     this.#drops?.abort();
     this.#drops = undefined;
   }
@@ -205,10 +205,10 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
       poster: video.state === 'ready' ? posters.of(id) : undefined,
       confirming: this.confirming === id,
       question: (this.confirming === id && this.deleteWarning?.(video)) || strings.confirmRemove,
-      use: () => this.#handOver(video, false),
+      use: () => this.#emitAsset(video, false),
       convert: () => void this.#attempt(() => library.convert(id).then(announceLibraryChange)),
       download: () => void this.#attempt(async () => download(await library.original(id), name)),
-      ask: (open: boolean) => void this.#ask(id, open),
+      setConfirming: (open: boolean) => void this.#setConfirming(id, open),
       remove: () => {
         this.confirming = undefined;
         this.focus();
@@ -224,39 +224,39 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
 
   #current(): LibraryState {
     const { library } = this;
-    if (this.#contents?.library === library) return this.#contents;
-    if (this.#contents) {
-      // It may be a new client of the same library, so what is on its way stays on show.
-      const { listing, uploads } = this.#contents;
+    if (this.#state?.library === library) return this.#state;
+    if (this.#state) {
+      // The new object may be a client of the same library, so uploads in progress stay listed.
+      const { listing, uploads } = this.#state;
       listing.library = uploads.library = library;
       listing.videos = undefined;
       void listing.refresh();
-      return (this.#contents = { library, listing, uploads, posters: new Posters(library) });
+      return (this.#state = { library, listing, uploads, posters: new Posters(library) });
     }
     const changed = (): void => this.requestUpdate();
-    const listing = new Listing(library, { changed, arrived: (video) => this.#arrived(video) });
+    const listing = new Listing(library, { changed, settled: (video) => this.#settled(video) });
     const uploads = new UploadQueue(library, changed, (video) => {
       void listing.follow(video);
       announceLibraryChange();
       return listing.refresh();
     });
     if (this.isConnected) listing.start();
-    return (this.#contents = { library, listing, uploads, posters: new Posters(library) });
+    return (this.#state = { library, listing, uploads, posters: new Posters(library) });
   }
 
-  #arrived(video: VideoRecord): void {
+  #settled(video: VideoRecord): void {
     const strings = { ...STRINGS, ...this.strings };
     this.announcement = (video.info ? strings.announceReady : strings.announceFailed)(video.name);
-    this.#handOver(video, true);
+    this.#emitAsset(video, true);
   }
 
-  #handOver(video: VideoRecord, uploaded: boolean): void {
+  #emitAsset(video: VideoRecord, uploaded: boolean): void {
     const asset = assetFromRecord(video);
     if (asset) emit(this, 'asset', { asset, video, uploaded });
   }
 
-  /** The focus goes to the safe answer, and back to where it came from. */
-  async #ask(id: string, open: boolean): Promise<void> {
+  /** Opens the delete confirmation and focuses Cancel, or closes it and focuses Delete again. */
+  async #setConfirming(id: string, open: boolean): Promise<void> {
     this.confirming = open ? id : undefined;
     await this.updateComplete;
     const button = `[data-id="${CSS.escape(id)}"] button.${open ? 'cancel' : 'remove'}`;
@@ -265,7 +265,7 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
 
   async #attempt(action: () => Promise<unknown>): Promise<void> {
     this.actionError = undefined;
-    // The listing reports a lost server, and also knows when it is back.
+    // If the server is unreachable, the listing shows that error instead, and clears it when the server is back.
     const error = await action().then(
       () => undefined,
       (thrown: FramewellError) => thrown,
@@ -278,7 +278,7 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
     if (event.key !== 'Escape' || this.confirming === undefined) return;
     event.preventDefault();
     event.stopPropagation();
-    void this.#ask(this.confirming, false);
+    void this.#setConfirming(this.confirming, false);
   }
 }
 

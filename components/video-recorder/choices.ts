@@ -35,7 +35,7 @@ export const DEFAULT_CHOICES: Choices = {
 
 const KEY = 'framewell-recorder-choices';
 
-/** The last choices, as far as they are still on offer. */
+/** The user's last choices. A stored value that is no longer valid is replaced by its default. */
 export async function rememberedChoices(): Promise<Choices> {
   const stored = (await get<object>(KEY).catch(() => undefined)) ?? {};
   const offered = ([name, value]: [string, unknown]): boolean =>
@@ -44,7 +44,7 @@ export async function rememberedChoices(): Promise<Choices> {
   return { ...DEFAULT_CHOICES, ...Object.fromEntries(Object.entries(stored).filter(offered)) };
 }
 
-/** Storage that fails only forgets. */
+/** If storage fails, the choices are simply not remembered. */
 export function remember(choices: Choices): void {
   set(KEY, { version: 1, ...choices }).catch(() => {});
 }

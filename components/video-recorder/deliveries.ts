@@ -29,14 +29,14 @@ export type DeliveryState =
   | 'gone';
 
 export interface Delivery {
-  /** It has a file in every state but `unfinished`. */
+  /** A `StoredTake`, with a file, in every state but `unfinished`. */
   readonly take: StoredTake | UnfinishedTake;
   state: DeliveryState;
   progress: number;
   error?: FramewellError;
   /** When a take that was downloaded will be removed. */
   expires?: Date;
-  /** What the user should know about the take itself. */
+  /** Warnings about the take itself, such as missed frames. */
   readonly notes: string[];
 }
 
@@ -49,7 +49,7 @@ export interface Destination {
   ready(video: VideoRecord): void;
 }
 
-/** Takes on their way to the user. One is discarded only once it is safe elsewhere. */
+/** Uploads or downloads finished takes. A take is removed from the browser's storage only once it is safe elsewhere. */
 export class Deliveries {
   list: Delivery[] = [];
   readonly #destination: Destination;
@@ -84,7 +84,7 @@ export class Deliveries {
     return delivery;
   }
 
-  /** To the library, or without one as a download. An unfinished take is tried again. */
+  /** Uploads a take to the library, or downloads it if there is none. For an unfinished take, retries making its file. */
   async deliver(delivery: Delivery): Promise<void> {
     const [library, choices] = [this.#destination.library(), this.#destination.choices()];
     const { take } = delivery;
@@ -101,7 +101,7 @@ export class Deliveries {
         signal: stop.signal,
       });
       announceLibraryChange();
-      // It is safe now, even if it stays stored and is offered again. A download may be reading it.
+      // The library has the take, so a failed discard is harmless. Removal is delayed if a download may be reading it.
       await take.discard({ after: delivery.expires ? KEPT_AFTER_DOWNLOAD : 0 }).catch(() => {});
       void this.#follow(delivery, library, video, choices);
     } catch (error) {
@@ -117,7 +117,7 @@ export class Deliveries {
     this.#uploads.get(delivery)?.abort();
   }
 
-  /** An upload that is under way goes on. */
+  /** Downloads a take, without interrupting its upload. */
   async download(delivery: Delivery): Promise<void> {
     const { file, discard } = delivery.take as StoredTake;
     if (!(await this.#claim(delivery))) return;
@@ -125,7 +125,7 @@ export class Deliveries {
     delivery.expires = new Date(Date.now() + KEPT_AFTER_DOWNLOAD * 1000);
     if (this.#uploads.has(delivery)) return;
     this.#update(delivery, { state: 'downloaded', error: undefined });
-    // On a full disk this cannot be noted, and the take is offered again.
+    // On a full disk the expiry cannot be stored, and the take is then offered again.
     await discard({ after: KEPT_AFTER_DOWNLOAD }).catch(() => {});
   }
 
@@ -143,7 +143,7 @@ export class Deliveries {
     else this.#remove(delivery);
   }
 
-  /** Lets others have the takes that are not being uploaded. */
+  /** Releases the takes that are not being uploaded, so that other recorders and tabs can use them. */
   release(): void {
     for (const delivery of this.#claimed) {
       if (this.#uploads.has(delivery)) continue;
@@ -169,7 +169,7 @@ export class Deliveries {
       this.#destination.ready(video);
   }
 
-  /** Another recorder, perhaps in another tab, may have offered the same take. */
+  /** Reserves the take. False if another recorder, perhaps in another tab, holds it or has discarded it. */
   async #claim(delivery: Delivery): Promise<boolean> {
     const outcome = await holdTake(delivery.take, this);
     if (outcome === 'held') this.#claimed.add(delivery);

@@ -6,7 +6,7 @@ import type { VideoRecorderStrings } from './strings.js';
 export type DeliveryAction =
   'recover' | 'upload' | 'retry' | 'download' | 'discard' | 'cancel' | 'dismiss';
 
-/** Discard stands last, where its question has Cancel. */
+/** The buttons for each state. Discard comes last, so that the confirmation's Cancel appears in its place. */
 const ACTIONS: Record<Delivery['state'], DeliveryAction[]> = {
   found: ['recover', 'discard'],
   unfinished: ['retry', 'discard'],

@@ -1,4 +1,4 @@
-// What a take needs the user's permission for. All of it is let go when `signal` aborts.
+// Tab capture and the microphone, which need the user's permission. Everything is released when `signal` aborts.
 
 import { FramewellError, messageOf } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
@@ -8,14 +8,14 @@ export interface TabCaptureOptions {
   /** Undefined for the whole tab. */
   element?: Element;
   fps: number;
-  /** Asked for, so that the browser draws the page at this size instead of scaling it. */
+  /** The size to request, so that the browser renders the page at this size instead of scaling it. */
   size: Size;
-  sound: boolean;
+  audio: boolean;
 }
 
-/** Has the user share this tab. */
+/** Asks the user to share this tab. */
 export async function shareTab(
-  { element, fps, size, sound }: TabCaptureOptions,
+  { element, fps, size, audio }: TabCaptureOptions,
   signal: AbortSignal,
 ): Promise<MediaStream> {
   if (element && !(element.isConnected && element.checkVisibility())) {
@@ -25,7 +25,7 @@ export async function shareTab(
     navigator.mediaDevices.getDisplayMedia({
       preferCurrentTab: true,
       video: { frameRate: fps },
-      audio: sound && { autoGainControl: false, echoCancellation: false, noiseSuppression: false },
+      audio: audio && { autoGainControl: false, echoCancellation: false, noiseSuppression: false },
     }),
   );
   const [track] = stream.getVideoTracks();
@@ -42,17 +42,17 @@ export function openMicrophone(signal: AbortSignal): Promise<MediaStream> {
   );
 }
 
-/** The nodes to record. Streams get a context of their own, since a game suspends its own at will. */
+/** The nodes to record. Streams get their own AudioContext, since a game may suspend its context at any time. */
 export function audioNodes(
   host: AudioNode[],
   streams: MediaStream[],
   signal: AbortSignal,
 ): AudioNode[] {
-  const sounding = streams.filter((stream) => stream.getAudioTracks().length > 0);
-  if (sounding.length === 0) return host;
+  const withAudio = streams.filter((stream) => stream.getAudioTracks().length > 0);
+  if (withAudio.length === 0) return host;
   const context = new AudioContext();
   signal.addEventListener('abort', () => void context.close());
-  return [...host, ...sounding.map((stream) => context.createMediaStreamSource(stream))];
+  return [...host, ...withAudio.map((stream) => context.createMediaStreamSource(stream))];
 }
 
 async function restrict(
@@ -60,7 +60,7 @@ async function restrict(
   element: Element,
   signal: AbortSignal,
 ): Promise<void> {
-  // Only a stacking context can be captured alone. An animation makes one and leaves the styles be.
+  // Only a stacking context can be captured alone. An opacity animation creates one without changing any style.
   const { opacity } = getComputedStyle(element);
   const isolating = element.animate({ opacity }, { fill: 'forwards' });
   signal.addEventListener('abort', () => isolating.cancel());

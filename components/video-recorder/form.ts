@@ -20,7 +20,7 @@ const DEFAULT_SECONDS = 10;
 /** The state of the dialog. */
 export class Form {
   name = '';
-  /** Of a movie, in seconds. */
+  /** The movie's length, in seconds. */
   duration = DEFAULT_SECONDS;
   error?: FramewellError;
   readonly #inputs: () => RecorderInputs;
@@ -36,12 +36,12 @@ export class Form {
     return this.#inputs().scene !== null;
   }
 
-  /** A movie is never scaled in silence, so its scene has to be able to draw at another size. */
+  /** A movie's frames are not scaled, so other sizes are offered only if the scene can draw at them. */
   get offersSizes(): boolean {
     return this.#mode === 'take' || this.#inputs().scene?.drawAt !== undefined;
   }
 
-  /** The user's choices, as far as they apply here. */
+  /** The user's choices, with defaults in place of those that the host's inputs rule out. */
   get choices(): Choices {
     const resolution = this.offersSizes ? this.#chosen.resolution : 'source';
     return { ...this.#chosen, mode: this.#mode, resolution };
@@ -65,10 +65,10 @@ export class Form {
     return { pointer, sound: hasMixer || !isCanvas(source), microphone: true, ...library };
   }
 
-  /** Starts afresh, from the last choices. */
-  async reset(word: string): Promise<void> {
+  /** Resets the form to the remembered choices. `baseName` starts the suggested file name. */
+  async reset(baseName: string): Promise<void> {
     this.#chosen = await rememberedChoices();
-    this.name = datedName(word);
+    this.name = datedName(baseName);
     this.duration = this.#inputs().scene?.duration ?? DEFAULT_SECONDS;
     this.error = browserProblem('encode');
     this.#changed();

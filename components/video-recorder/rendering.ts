@@ -16,7 +16,7 @@ export class Rendering {
     this.#changed = changed;
   }
 
-  /** Undefined if the user names no folder for PNG frames. */
+  /** Renders the movie. Resolves with undefined if the user cancels the folder picker for PNG frames. */
   async run(
     form: Form,
     options: Pick<MovieOptions, 'scene' | 'playback' | 'maxBytes'>,
@@ -27,7 +27,7 @@ export class Rendering {
     return renderMovie({
       ...options,
       ...takeSize(form.sourceSize, resolution),
-      // Only ever to lose an odd row or column.
+      // At the source's size, fitting only drops the last row or column of a canvas with an odd side.
       wrongSize: resolution === 'source' ? 'fit' : 'error',
       name: form.name,
       duration: form.duration,
@@ -38,9 +38,9 @@ export class Rendering {
       outputs: [format === 'png' ? { format, directory } : format],
       keep: true,
       signal: this.#stopping.signal,
-      onPreview: (picture) => {
-        const { width, height } = picture;
-        Object.assign(this.#preview, { width, height }).getContext('2d')!.drawImage(picture, 0, 0);
+      onPreview: (image) => {
+        const { width, height } = image;
+        Object.assign(this.#preview, { width, height }).getContext('2d')!.drawImage(image, 0, 0);
         this.#changed();
       },
       onProgress: (progress) => (this.#progress = progress),

@@ -9,7 +9,7 @@ export type Source = Canvas | Element | null;
 
 export const isCanvas = (source: Source): source is Canvas => !!source && 'getContext' in source;
 
-/** In the pixels that it has. */
+/** A canvas's own size, or the size of an element or the tab in device pixels. */
 export function sizeOfSource(source: Source): Size {
   if (isCanvas(source)) return { width: source.width, height: source.height };
   const box = source?.getBoundingClientRect() ?? { width: innerWidth, height: innerHeight };
@@ -17,7 +17,7 @@ export function sizeOfSource(source: Source): Size {
   return { width: inDevicePixels(box.width), height: inDevicePixels(box.height) };
 }
 
-/** Gets what the user's choices need, and starts the take. All is let go when that ends. */
+/** Opens the devices that the user's choices need, and starts the take. They are released when it ends. */
 export async function startTake(
   source: Source,
   choices: Choices,
@@ -26,13 +26,13 @@ export async function startTake(
   const { fps, resolution, sound, pointer } = choices;
   const problem = browserProblem('encode');
   if (problem) throw problem;
-  const held = new AbortController();
-  const { signal } = held;
+  const devices = new AbortController();
+  const { signal } = devices;
   try {
     const streams = [];
     if (!isCanvas(source)) {
       const size = takeSize(sizeOfSource(source), resolution);
-      const sharing = { element: source ?? undefined, fps, size, sound: sound && !options.audio };
+      const sharing = { element: source ?? undefined, fps, size, audio: sound && !options.audio };
       streams.push(await shareTab(sharing, signal));
     }
     if (choices.microphone) streams.push(await openMicrophone(signal));
@@ -41,11 +41,11 @@ export async function startTake(
     const take = isCanvas(source)
       ? await record(source, { ...settings, pointer })
       : await record(streams[0].getVideoTracks()[0], { ...settings, drawAt: undefined });
-    // The last of the sound is still on its way when the take ends.
-    take.addEventListener('end', () => setTimeout(() => held.abort(), 200));
+    // The last audio is still in transit when the take ends, so the devices stay open a little longer.
+    take.addEventListener('end', () => setTimeout(() => devices.abort(), 200));
     return take;
   } catch (error) {
-    held.abort();
+    devices.abort();
     throw error;
   }
 }

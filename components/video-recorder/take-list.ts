@@ -10,9 +10,9 @@ import type { VideoRecorderStrings } from './strings.js';
 export class TakeList {
   readonly #host: LitElement;
   readonly #deliveries: Deliveries;
-  /** The user's choice. Without one the list shows unless it has only takes that are kept. */
+  /** Whether the user has opened or closed the list. Until then, it is open unless all its takes are in state `kept`. */
   #open?: boolean;
-  /** The one that the user is being asked about, before it is discarded. */
+  /** The take whose discard is waiting for confirmation. */
   #confirming?: Delivery;
 
   constructor(host: LitElement, deliveries: Deliveries) {
@@ -20,12 +20,12 @@ export class TakeList {
     this.#deliveries = deliveries;
   }
 
-  get shows(): boolean {
+  get isOpen(): boolean {
     const { list } = this.#deliveries;
     return list.length > 0 && (this.#open ?? list.some(({ state }) => state !== 'kept'));
   }
 
-  unfold(): void {
+  resetOpen(): void {
     this.#open = undefined;
     this.#host.requestUpdate();
   }
@@ -33,14 +33,14 @@ export class TakeList {
   button(hidden: boolean, strings: VideoRecorderStrings): TemplateResult {
     const { length } = this.#deliveries.list;
     const toggle = (): void => {
-      this.#open = !this.shows;
+      this.#open = !this.isOpen;
       this.#host.requestUpdate();
     };
     return html`<button
       part="button"
       class="outlined takes"
       aria-label=${strings.takeCount(length)}
-      aria-expanded=${this.shows}
+      aria-expanded=${this.isOpen}
       ?hidden=${hidden || length === 0}
       @click=${toggle}
     >
@@ -64,14 +64,14 @@ export class TakeList {
 
   async #act(delivery: Delivery, action: DeliveryAction): Promise<void> {
     const host = this.#host;
-    const answers = this.#confirming === delivery;
-    const asks = action === 'discard' && !answers;
-    this.#confirming = asks ? delivery : undefined;
+    const wasConfirming = this.#confirming === delivery;
+    const needsConfirming = action === 'discard' && !wasConfirming;
+    this.#confirming = needsConfirming ? delivery : undefined;
     host.requestUpdate();
-    if (asks || (answers && action === 'cancel')) {
-      // The focus goes to the safe answer, and back to where it came from.
+    if (needsConfirming || (wasConfirming && action === 'cancel')) {
+      // Opening the confirmation focuses Cancel, and cancelling it focuses Discard again.
       await host.updateComplete;
-      const button = `[data-id="${CSS.escape(delivery.take.id)}"] .${asks ? 'cancel' : 'discard'}`;
+      const button = `[data-id="${CSS.escape(delivery.take.id)}"] .${needsConfirming ? 'cancel' : 'discard'}`;
       return host.renderRoot.querySelector<HTMLElement>(button)?.focus();
     }
     host.focus();

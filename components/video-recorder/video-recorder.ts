@@ -32,7 +32,7 @@ export interface VideoRecorderEventMap extends HTMLElementEventMap {
   asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord }>;
 }
 
-/** What a server takes by default. */
+/** A server's default upload limit. */
 const UPLOAD_BYTES = 2 * 2 ** 30;
 const CLOCK_MS = 250;
 
@@ -93,15 +93,15 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   @property({ attribute: false }) accessor strings: Partial<VideoRecorderStrings> = {};
 
   @state() private accessor rendering: Rendering | undefined;
-  /** About the take that is running. */
+  /** Warnings about the running take. */
   @state() private accessor notes: string[] = [];
   @query('dialog') private accessor dialog!: HTMLDialogElement;
 
   #take?: Take;
-  /** It remembers how far each upload has come. */
+  /** The library for `server`, which is created once and then reused. */
   #own?: { server: string; library: Library };
   #starting = false;
-  #looked = false;
+  #wasConnected = false;
   readonly #form = new Form(
     () => ({
       source: this.#source() ?? null,
@@ -134,7 +134,7 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   /** Shows the dialog, as the button does. */
   async open(): Promise<void> {
     if (this.#take || this.#starting || this.rendering) return;
-    await this.#form.reset(this.#words().defaultName);
+    await this.#form.reset(this.#allStrings().defaultName);
     await this.updateComplete;
     this.dialog.showModal();
   }
@@ -143,23 +143,23 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     this.shadowRoot?.querySelector<HTMLElement>(this.#take ? '.stop' : '.open')?.focus(options);
   }
 
-  /** A take goes on while the element is out of the page. */
   override connectedCallback(): void {
     super.connectedCallback();
     this.requestUpdate();
-    if (this.#looked) return;
-    this.#looked = true;
+    if (this.#wasConnected) return;
+    this.#wasConnected = true;
     this.#findStored();
     void this.#form.reset('');
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
+    // A running take continues while the element is out of the page.
     this.#deliveries.release();
   }
 
   protected override render(): TemplateResult {
-    const strings = this.#words();
+    const strings = this.#allStrings();
     const take = this.#take;
     const togglePause = (): void => {
       take![take!.paused ? 'resume' : 'pause']();
@@ -195,16 +195,16 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     `;
   }
 
-  /** The top layer is no part of any element, so it stays out of an element's take. */
+  /** The bar and the panel are popovers, because the top layer stays out of a recording of an element. */
   protected override updated(): void {
     if (!this.isConnected) return;
-    const listing = !this.#take && this.#takeList.shows;
+    const showsList = !this.#take && this.#takeList.isOpen;
     const [bar, panel] = this.renderRoot.querySelectorAll<HTMLElement>('[popover]');
     bar.togglePopover(!!this.#take);
-    panel.togglePopover(listing || this.notes.length > 0);
+    panel.togglePopover(showsList || this.notes.length > 0);
   }
 
-  #words(): VideoRecorderStrings {
+  #allStrings(): VideoRecorderStrings {
     return { ...STRINGS, ...this.strings };
   }
 
@@ -216,7 +216,7 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   }
 
   #findStored(): void {
-    // A browser that cannot record says so when the user tries.
+    // If this browser cannot record, the error is shown when the user opens the dialog.
     this.#deliveries.findStored().catch(() => {});
   }
 
@@ -227,7 +227,7 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   }
 
   /** The options of takes and movies alike. */
-  #shared(): Pick<RecordOptions, 'maxBytes' | 'playback'> {
+  #commonOptions(): Pick<RecordOptions, 'maxBytes' | 'playback'> {
     const maxBytes = this.maxBytes ?? (this.#library() ? UPLOAD_BYTES : undefined);
     return { maxBytes, playback: this.playback ?? undefined };
   }
@@ -246,15 +246,15 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     const source = this.#source();
     this.#starting = true;
     this.#form.error = undefined;
-    // It would be in the first pictures of a tab.
+    // An open dialog would appear in the first frames of a tab recording.
     this.dialog.close();
     try {
       if (source === undefined)
         throw new FramewellError('capture-failed', 'The element to record is not in the page.');
-      const options = { name, audio, drawAt, tick, ...this.#shared() };
+      const options = { name, audio, drawAt, tick, ...this.#commonOptions() };
       this.#follow(await startTake(source, choices, options));
       await this.updateComplete;
-      // A key that the game uses must not stop the take, so a canvas's host keeps the keyboard.
+      // With a canvas the focus stays with the host, so that a key that its game uses cannot press Stop.
       if (!isCanvas(source)) this.focus();
     } catch (error) {
       this.#fail(error as FramewellError);
@@ -269,8 +269,11 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     const notes = new Map<string, string>();
     take.addEventListener('warning', ({ detail }) => {
       if (detail.code === 'not-recording') return;
-      // The count at the end replaces the warning on the way.
-      notes.set(detail.code === 'missed' ? 'slow' : detail.code, this.#words().warningText(detail));
+      // The final count of missed frames replaces the earlier `slow` warning.
+      notes.set(
+        detail.code === 'missed' ? 'slow' : detail.code,
+        this.#allStrings().warningText(detail),
+      );
       this.notes = [...notes.values()];
     });
     take.addEventListener('end', () => {
@@ -288,14 +291,14 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     try {
       const result = await take.result;
       if (result.error) emit(this, 'recorderror', { error: result.error });
-      const ending = result.error ? [this.#words().errorText(result.error)] : [];
+      const ending = result.error ? [this.#allStrings().errorText(result.error)] : [];
       void this.#deliveries.deliver(this.#deliveries.add(result, [...ending, ...this.notes]));
     } catch (error) {
       this.#fail(error as FramewellError);
     }
     this.#take = undefined;
     this.notes = [];
-    this.#takeList.unfold();
+    this.#takeList.resetOpen();
     await this.updateComplete;
     if (focused) this.focus();
   }
@@ -306,16 +309,16 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     emit(this, 'moviestart', null);
     let movie: Movie | undefined;
     try {
-      movie = await rendering.run(this.#form, { scene: this.scene!, ...this.#shared() });
+      movie = await rendering.run(this.#form, { scene: this.scene!, ...this.#commonOptions() });
       if (movie) this.dialog.close();
-      // What a cancelled render has made is the user's to keep or discard.
+      // The video of a cancelled render is only listed, for the user to keep or discard.
       const delivery = movie?.video && this.#deliveries.add(movie.video, []);
       if (delivery && !movie!.cancelled) void this.#deliveries.deliver(delivery);
     } catch (error) {
       this.#fail(error as FramewellError);
     }
     this.rendering = undefined;
-    this.#takeList.unfold();
+    this.#takeList.resetOpen();
     emit(this, 'movieend', { movie });
   }
 

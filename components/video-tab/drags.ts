@@ -41,10 +41,10 @@ export function spanClip(editor: Editor, from: number): Drag {
 
 export function trimEdge(editor: Editor, clip: Clip, side: Side, from: number): Drag {
   const { video, edits, strings } = editor;
-  // The handle keeps its place under the pointer.
-  const grip = from - video.timeOf(edgesOf(video, clip)[side]);
+  // The handle keeps its offset from the pointer, and does not jump to it.
+  const grabOffset = from - video.timeOf(edgesOf(video, clip)[side]);
   return editing(editor, strings.trimClip, (time) => {
-    const edge = nearestEdge(video, time - grip);
+    const edge = nearestEdge(video, time - grabOffset);
     edits.preview(withEdge(video, edits.committed, clip, side, edge), strings.trimClip);
     editor.showEdge(clip.id, side);
   });
@@ -52,9 +52,9 @@ export function trimEdge(editor: Editor, clip: Clip, side: Side, from: number): 
 
 export function moveBand(editor: Editor, clip: Clip, from: number): Drag {
   const { video, edits, strings } = editor;
-  const grip = from - clip.start;
+  const grabOffset = from - clip.start;
   return editing(editor, strings.moveClip, (time) => {
-    const edge = nearestEdge(video, time - grip);
+    const edge = nearestEdge(video, time - grabOffset);
     edits.preview(movedTo(video, edits.committed, clip, edge), strings.moveClip);
     editor.showEdge(clip.id, 'start');
   });

@@ -18,15 +18,15 @@ export interface EditorHost {
   picked(): ClipId | null;
   /** The user has picked a clip. */
   pick(clip: ClipId | null): void;
-  /** The user, or a play, has moved the playhead. */
+  /** The user or playback has moved the playhead. */
   moved(): void;
-  picture(frame: VideoFrame | null): void;
+  showFrame(frame: VideoFrame | null): void;
   changed(): void;
 }
 
 const FASTEST_SHUTTLE = 8;
 
-/** All that a user can do with an open video. Keys, pointer, toolbar and fields all come here. */
+/** Every action on an open video. The keys, the pointer, the toolbar and the fields all call these methods. */
 export class Editor {
   readonly video: Video;
   readonly transport: Transport;
@@ -42,7 +42,7 @@ export class Editor {
     this.track = new TimelineTrack(video, () => !this.transport.busy, changed);
     this.transport = new Transport(this.asset, video, library, {
       changed,
-      picture: (frame) => host.picture(frame),
+      showFrame: (frame) => host.showFrame(frame),
       moved: () => {
         this.viewport.reveal(this.time);
         host.moved();
@@ -77,7 +77,7 @@ export class Editor {
     this.#host.pick(id);
   }
 
-  /** Picks the next clip or the one before. The whole video lies between the last and the first. */
+  /** Picks the next or previous clip. After the last clip and before the first, it picks the whole video. */
   pickNeighbour(step: 1 | -1): void {
     const choices = [undefined, ...inOrder(this.asset)];
     const clip = choices.at((choices.indexOf(this.picked) + step) % choices.length);
@@ -85,14 +85,14 @@ export class Editor {
     if (clip) this.jumpTo(edgesOf(this.video, clip).start);
   }
 
-  /** Stops a play and shows a frame. */
+  /** Stops playback and shows a frame. */
   goTo(frame: number): void {
     const before = this.transport.frame;
     this.transport.goTo(frame);
     if (this.transport.frame !== before) this.#host.moved();
   }
 
-  /** The same, and brings it into view. */
+  /** Like `goTo`, and also scrolls the timeline to the frame. */
   jumpTo(frame: number): void {
     this.goTo(frame);
     this.viewport.reveal(this.time);
@@ -117,7 +117,7 @@ export class Editor {
     else this.stop();
   }
 
-  /** Plays in a direction, and twice as fast each time that it already does. */
+  /** Plays in a direction. If it is already playing that way, doubles the speed. */
   shuttle(direction: 1 | -1): void {
     const speed = this.transport.rate * direction;
     this.play(direction * (speed > 0 ? Math.min(FASTEST_SHUTTLE, speed * 2) : 1));
@@ -132,7 +132,7 @@ export class Editor {
     return addClip(committed, { id, name, start, end });
   }
 
-  /** Puts an edge of the picked clip round the playhead's frame, or makes a clip from there. */
+  /** Makes the playhead's frame the picked clip's first or last. With no clip picked, adds a clip with that edge. */
   mark(side: Side): void {
     const { picked, video } = this;
     const edge = this.transport.frame + (side === 'end' ? 1 : 0);
@@ -142,10 +142,10 @@ export class Editor {
       this.edits.commit(this.withNewClip(id, edge, otherEdge), this.strings.addClip);
       return this.#host.pick(id);
     }
-    // An edge that passes the other sends that one to the video's end.
+    // If the edge crosses the opposite one, the opposite edge moves to the video's start or end.
     const { start, end } = edgesOf(video, picked);
-    const passes = side === 'start' ? edge >= end : edge <= start;
-    const widened = passes
+    const crosses = side === 'start' ? edge >= end : edge <= start;
+    const widened = crosses
       ? trimClip(this.asset, picked.id, side === 'start' ? { end: 0 } : { start: 0 })
       : this.asset;
     const clip = widened.clips.find(({ id }) => id === picked.id)!;

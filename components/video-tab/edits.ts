@@ -18,9 +18,9 @@ export class Edits {
   #live?: VideoAsset;
   /** The values that the present drag has emitted. */
   #dragValues: VideoAsset[] = [];
-  /** Emitted values that the host has not set back yet, the oldest first. */
+  /** Emitted values that the host has not yet assigned back to `asset`, oldest first. */
   #expected: VideoAsset[] = [];
-  /** Whether the host has ever set a finished edit back. */
+  /** Whether the host has ever assigned a finished edit back to `asset`. */
   #hostEchoes = false;
   #past: AssetChange[] = [];
   #future: AssetChange[] = [];
@@ -35,12 +35,12 @@ export class Edits {
     this.#emit = emit;
   }
 
-  /** What a gesture starts from. */
+  /** The asset after the last finished edit, which a gesture starts from. */
   get committed(): VideoAsset {
     return this.#committed;
   }
 
-  /** What is on screen. */
+  /** The asset that is displayed, including a drag in progress. */
   get current(): VideoAsset {
     return this.#live ?? this.#committed;
   }
@@ -58,8 +58,8 @@ export class Edits {
   }
 
   /**
-   * An asset is an echo, and changes nothing, if the tab emitted it in the present drag, or if it is still
-   * expected back from a host that has set an earlier edit back.
+   * Whether the host is only setting back an asset that the tab emitted: the committed one, one from the current drag,
+   * or an earlier edit from a host that is known to set edits back.
    */
   isEcho(asset: VideoAsset): boolean {
     const text = JSON.stringify(asset);
@@ -75,7 +75,7 @@ export class Edits {
     return this.#dragValues.findLast(matches) !== undefined;
   }
 
-  /** Takes another value from the host. */
+  /** Replaces the asset with one that the host has set. */
   replace(asset: VideoAsset): void {
     this.#committed = asset;
     this.#expected = [];
@@ -124,7 +124,7 @@ export class Edits {
   }
 
   #send(type: 'input' | 'change', change: AssetChange): void {
-    // Of a host that sets nothing back, only the latest edit can show otherwise.
+    // Until the host is known to set edits back, only the latest edit is remembered, to detect whether it does.
     if (!this.#hostEchoes) this.#expected = [];
     if (change.after !== change.before) this.#expected.push(change.after);
     this.#emit(type, change);

@@ -15,7 +15,7 @@ export function fieldsView(editor: Editor): TemplateResult {
     volume: inputOf(event).valueAsNumber,
   });
 
-  // A slider that is let go where it began fires no `change`.
+  // This also runs on `pointerup`, because a slider that is released where it began fires no `change`.
   function settleVolume(event: Event): void {
     if (edits.previewing) edits.commit(volumeIn(event), strings.changeVolume);
   }
@@ -72,7 +72,7 @@ export function fieldsView(editor: Editor): TemplateResult {
         settle(inputOf(event), value);
       }
     }
-    // On leaving the field, text that cannot be read gives way to the stored value.
+    // On leaving the field, text that cannot be parsed is replaced by the stored value.
     const blur = (event: Event): void => {
       const input = inputOf(event);
       settle(input, input.value === value ? value : (accept(input.value) ?? value));

@@ -2,7 +2,7 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { fitInside } from '../../core/size.js';
 import { createRenderer, type Renderer } from '../../runtime/index.js';
 
-/** A canvas that shows one frame, fitted and at the device's own pixels. */
+/** A canvas that shows one frame, scaled to fit, at the display's full resolution. */
 export class FrameCanvas implements ReactiveController {
   readonly canvas = document.createElement('canvas');
   readonly #resizes = new ResizeObserver(([entry]) => this.#resize(entry));
@@ -24,7 +24,7 @@ export class FrameCanvas implements ReactiveController {
   hostDisconnected(): void {
     this.#connected = false;
     this.#resizes.disconnect();
-    // An element that is only being moved is back by then.
+    // An element that is only being moved in the DOM has reconnected by the time this runs.
     queueMicrotask(() => {
       if (this.#connected) return;
       this.show(null);
@@ -33,7 +33,7 @@ export class FrameCanvas implements ReactiveController {
     });
   }
 
-  /** The screen keeps a handle of its own, so the caller may close the frame. */
+  /** It keeps its own reference to the frame, so the caller may close the one it passed. */
   show(frame: VideoFrame | null): void {
     this.#frame?.close();
     this.#frame = frame ? new VideoFrame(frame) : undefined;
@@ -59,7 +59,7 @@ export class FrameCanvas implements ReactiveController {
     const source = this.#frame;
     const size = source && { width: source.displayWidth, height: source.displayHeight };
     const box = size && fitInside(size, this.canvas);
-    // What is behind the canvas's pixels then shows only within the picture.
+    // Clips the canvas to the frame, so that the chequerboard behind a transparent video does not fill the margins.
     if (box && box.width * box.height > 0) {
       const [x, width] = [box.x, box.width].map((part) => (100 * part) / this.canvas.width);
       const [y, height] = [box.y, box.height].map((part) => (100 * part) / this.canvas.height);

@@ -1,4 +1,4 @@
-// Clip edits that snap to a video's own frames. An edge is numbered as the frame that starts on it.
+// Clip edits that snap to a video's own frames. Edge n is the boundary at which frame n starts.
 
 import { clamp } from '../../core/numbers.js';
 import { trimClip, type Clip, type Video, type VideoAsset } from '../../runtime/index.js';

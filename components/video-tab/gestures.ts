@@ -8,27 +8,27 @@ interface HitTarget {
   zone?: 'ruler' | 'strip' | 'track';
   clip?: ClipId;
   side?: Side;
-  /** Present on the bands that are too narrow to be elements of their own. */
+  /** Present on the one SVG path that draws all bands that are too narrow to be elements. */
   crowd?: '';
 }
 
 interface Press {
   pointer: number;
-  place: HitTarget;
+  target: HitTarget;
   x: number;
   time: number;
   moved: boolean;
   drag?: Drag;
 }
 
-/** A press that strays no further is a click. */
+/** A press that moves no more than this many pixels is a click. */
 const SLOP = { mouse: 3, other: 8 };
 const MIDDLE_BUTTON = 1;
 
 /** Turns the timeline's pointer and wheel events into clicks, drags, pans and zooms. */
 export class Gestures {
   readonly #editor: Editor;
-  /** Where each pointer that is down was last. */
+  /** The last x position of each pointer that is down. */
   readonly #pointers = new Map<number, number>();
   #press?: Press;
   #panning = false;
@@ -41,14 +41,14 @@ export class Gestures {
     return this.#press !== undefined;
   }
 
-  /** Takes back the drag in progress. */
+  /** Cancels the drag in progress, and reverts its changes. */
   cancel(): void {
     const press = this.#press;
     this.#press = undefined;
     press?.drag?.cancel();
   }
 
-  /** Forgets the drag in progress, whose asset has been replaced. */
+  /** Ends the drag in progress without reverting it, for when the host has replaced the asset. */
   abandon(): void {
     this.#press = undefined;
   }
@@ -63,10 +63,10 @@ export class Gestures {
     this.#panning = event.button === MIDDLE_BUTTON || this.#pointers.size > 1;
     if (this.#panning) return;
 
-    const place = placeOf(event);
+    const target = hitTargetOf(event);
     const time = this.#editor.viewport.timeAt(x);
-    const drag = place.zone === 'ruler' ? scrub(this.#editor) : undefined;
-    this.#press = { pointer: event.pointerId, place, x, time, moved: drag !== undefined, drag };
+    const drag = target.zone === 'ruler' ? scrub(this.#editor) : undefined;
+    this.#press = { pointer: event.pointerId, target, x, time, moved: drag !== undefined, drag };
     drag?.move(time);
   };
 
@@ -102,48 +102,51 @@ export class Gestures {
     const { viewport } = this.#editor;
     const { deltaX, deltaY, ctrlKey, shiftKey } = event;
     if (shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) return viewport.pan(deltaX || deltaY);
-    // A trackpad sends many small steps, which are smooth as they are. A pinch adds Ctrl.
+    // Only a mouse wheel's large steps are animated, since a trackpad's are small. A pinch arrives with Ctrl set.
     const notch = Math.abs(deltaY) >= 50;
     viewport.zoom(2 ** (-deltaY / (ctrlKey && !notch ? 70 : 200)), xOf(event), notch);
   };
 
-  #dragFrom({ place, time }: Press): Drag | undefined {
+  #dragFrom({ target, time }: Press): Drag | undefined {
     const editor = this.#editor;
     const { picked } = editor;
     if (!picked) return spanClip(editor, time);
-    if (place.side) return trimEdge(editor, picked, place.side, time);
-    return place.clip === picked.id ? moveBand(editor, picked, time) : undefined;
+    if (target.side) return trimEdge(editor, picked, target.side, time);
+    return target.clip === picked.id ? moveBand(editor, picked, time) : undefined;
   }
 
-  #click({ place, time }: Press): void {
+  #click({ target, time }: Press): void {
     const editor = this.#editor;
     const { asset, picked } = editor;
-    if (place.side && picked) return editor.showEdge(picked.id, place.side);
-    if (place.zone === 'strip' && place.crowd === undefined) return editor.pick(place.clip ?? null);
-    // Where clips overlap, each click goes on to the next.
-    const under = asset.clips.filter((clip) => clip.start <= time && time < clipEnd(asset, clip));
-    const next = under.findIndex((clip) => clip === picked) + 1;
-    editor.pick(under.at(next % under.length)?.id ?? null);
+    if (target.side && picked) return editor.showEdge(picked.id, target.side);
+    if (target.zone === 'strip' && target.crowd === undefined)
+      return editor.pick(target.clip ?? null);
+    // Where clips overlap, each click picks the next one.
+    const clipsAtTime = asset.clips.filter(
+      (clip) => clip.start <= time && time < clipEnd(asset, clip),
+    );
+    const next = clipsAtTime.findIndex((clip) => clip === picked) + 1;
+    editor.pick(clipsAtTime.at(next % clipsAtTime.length)?.id ?? null);
   }
 
   #panOrPinch(pointer: number, last: number, x: number): void {
     const { viewport } = this.#editor;
     const [, other] = [...this.#pointers].find(([id]) => id !== pointer) ?? [];
     if (other === undefined) return viewport.pan(last - x);
-    // Each finger keeps its time, so the view is stretched about the one that has not moved.
+    // Zooms about the other finger, so that each finger stays over the same time.
     const apart = (from: number): number => Math.max(20, Math.abs(from - other));
     viewport.zoom(apart(x) / apart(last), other, false);
   }
 }
 
-/** In the timeline's own pixels, whatever transform the host has put on it. */
+/** The pointer's x position in the timeline's own pixels, whatever CSS transform the host has applied. */
 function xOf(event: MouseEvent): number {
   const timeline = event.currentTarget as HTMLElement;
   const { left, width } = timeline.getBoundingClientRect();
   return ((event.clientX - left) * timeline.offsetWidth) / Math.round(width);
 }
 
-function placeOf(event: Event): HitTarget {
+function hitTargetOf(event: Event): HitTarget {
   const path = event.composedPath() as Partial<HTMLElement>[];
   const inTimeline = path.slice(0, path.indexOf(event.currentTarget!));
   return Object.assign({}, ...inTimeline.map(({ dataset }) => dataset)) as HitTarget;

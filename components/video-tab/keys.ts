@@ -3,7 +3,7 @@ import { edgesOf, type Side } from './frame-edits.js';
 
 type KeyAction = () => void;
 
-/** What a key does, or undefined if it is not the tab's. */
+/** The action for a key, or undefined if the tab does not handle that key. */
 export function actionFor(event: KeyboardEvent, editor: Editor): KeyAction | undefined {
   const target = event.composedPath()[0] as HTMLElement;
   const key = letterOf(event);
@@ -15,7 +15,7 @@ export function actionFor(event: KeyboardEvent, editor: Editor): KeyAction | und
   return stepping ?? (event.altKey ? undefined : commandAction(key, event.repeat, editor));
 }
 
-/** On a keyboard for another script, a letter goes by its place. */
+/** The key in lower case. On a non-Latin layout, a letter becomes the Latin letter at the same physical position. */
 function letterOf({ key, code }: KeyboardEvent): string {
   if (/^[a-z]$/i.test(key)) return key.toLowerCase();
   return /^\p{L}$/u.test(key) && code.startsWith('Key') ? code[3].toLowerCase() : key;
@@ -42,7 +42,7 @@ function stepAction(
   const from = (frame: number): number => {
     if (!shiftKey || !Number.isFinite(step)) return frame + step;
     const time = video.timeOf(frame) + step;
-    // A second's step leaves even a frame that lasts longer.
+    // A one-second step always moves at least one frame, even if the current frame lasts longer.
     const reached =
       time >= video.duration ? video.frameCount : video.frameIndexAt(time + 0.5 / video.frameRate);
     return reached === frame ? frame + step : reached;

@@ -6,7 +6,7 @@ import type { Transport } from './transport.js';
 
 const WORTH_RETRYING = ['refused', 'not-found', 'worker-failed', 'file-changed'];
 
-/** What stands in place of the picture while no video is open. */
+/** The notice that the stage shows while no video is open. */
 export function noticeView(
   state: 'empty' | 'loading' | FramewellError,
   strings: VideoTabStrings,
@@ -24,22 +24,22 @@ export function noticeView(
       <p>${strings.emptyText}</p>
     </div>`;
   }
-  const mayPass = isOutage(state) || WORTH_RETRYING.includes(state.code);
+  const canRetry = isOutage(state) || WORTH_RETRYING.includes(state.code);
   return html`<div part="notice" class="notice" role="alert">
     ${icon('warning')}<strong>${strings.errorTitle}</strong>
     <p>${strings.errorText(state)}</p>
-    <button part="button" class="primary worded" ?hidden=${!mayPass} @click=${retry}>
+    <button part="button" class="primary worded" ?hidden=${!canRetry} @click=${retry}>
       ${strings.retry}
     </button>
   </div>`;
 }
 
-/** Says that the picture is not yet the playhead's exact frame. */
+/** The label that is shown until the playhead's exact frame has been decoded. */
 export function pendingView(
-  { standIn, frame }: Transport,
+  { pending, frame }: Transport,
   strings: VideoTabStrings,
 ): TemplateResult | typeof nothing {
-  if (!standIn) return nothing;
-  const text = standIn.preview ? strings.previewOf(standIn.frame!) : strings.loadingFrame(frame);
-  return html`<p part="pending" class=${standIn.preview ? '' : 'stale'}>${text}</p>`;
+  if (!pending) return nothing;
+  const text = pending.preview ? strings.previewOf(pending.frame!) : strings.loadingFrame(frame);
+  return html`<p part="pending" class=${pending.preview ? '' : 'stale'}>${text}</p>`;
 }

@@ -4,34 +4,31 @@ import { createAsset, openVideo, parseAsset } from '../../runtime/index.js';
 import type { ClipId, Locator, Video, VideoAsset, VideoSource } from '../../runtime/index.js';
 import { download } from '../foundation/download.js';
 import { emit } from '../foundation/element.js';
-import { addressOf, originalAt, type Address } from './address.js';
+import { assetSourceOf, originalAt, type AssetSource } from './asset-source.js';
 import { Editor } from './editor.js';
 import { Edits } from './edits.js';
 import type { FrameCanvas } from './frame-canvas.js';
 import { Gestures } from './gestures.js';
 import type { VideoTabStrings } from './strings.js';
 
-/**
- * Keeps the video that the host has named open for as long as the tab is in the page. The asset,
- * its history, the pick and the playhead outlast that.
- */
+/** Keeps the video open while the tab is in the page. The asset, history, picked clip and playhead are kept longer. */
 export class Session implements ReactiveController {
   source?: VideoSource;
   edits?: Edits;
   editor?: Editor;
   gestures?: Gestures;
-  /** What stands in for the editor while there is none. */
+  /** Which notice to show while there is no editor. */
   state: 'empty' | 'loading' | FramewellError = 'empty';
   readonly #element: ReactiveElement;
   readonly #strings: () => VideoTabStrings;
   readonly #canvas: FrameCanvas;
-  /** Where `source` is. A host's asset that names the same place uses it too. */
-  #own?: Address;
-  #open?: Address & { stop: AbortController };
+  /** The `src` and locator for `source`. An asset from the host with the same `src` uses this locator too. */
+  #ownSource?: AssetSource;
+  #open?: AssetSource & { stop: AbortController };
   #output: AudioNode | null = null;
   #picked: ClipId | null = null;
   #time = 0;
-  /** Set in this turn, and so meant for an asset that is set after them too. */
+  /** The properties that the host has only just set. They are not reset if it sets another asset in the same turn. */
   readonly #justSet = new Set<'clip' | 'time'>();
   #playOnLoad = false;
   #downloadError?: FramewellError;
@@ -52,7 +49,7 @@ export class Session implements ReactiveController {
     return this.editor?.time ?? this.#time;
   }
 
-  /** A fault that leaves the editor usable. */
+  /** An error that leaves the editor usable. */
   get problem(): FramewellError | undefined {
     return this.editor?.transport.error ?? this.#downloadError;
   }
@@ -60,7 +57,7 @@ export class Session implements ReactiveController {
   setSource(source: VideoSource | undefined): void {
     if (source === this.source) return;
     this.source = source;
-    this.#own = (source && addressOf(source)) || undefined;
+    this.#ownSource = (source && assetSourceOf(source)) || undefined;
     if (source || this.edits?.ownsHistory) this.#replace(undefined);
   }
 
@@ -68,7 +65,7 @@ export class Session implements ReactiveController {
     const { edits } = this;
     if (!given) return edits?.ownsHistory ? undefined : this.#replace(undefined);
     if (edits?.isEcho(given) && (!edits.ownsHistory || edits.previewing)) return;
-    // The host's own object, where that is complete, so that it comes back as `before`.
+    // Keeps the host's own object unless defaults had to be filled in, so that events give that object as `before`.
     const parsed = parseAsset(given);
     const asset = Object.keys(parsed).length === Object.keys(given).length ? given : parsed;
     this.#replace(asset);
@@ -93,7 +90,7 @@ export class Session implements ReactiveController {
     this.#time = seconds;
     const { editor } = this;
     const frame = editor?.video.frameIndexAt(seconds);
-    // A host may hand the playhead straight back, which must not stop a play.
+    // A host may set `time` to the value that it has just been told, which must not stop playback.
     if (!editor || frame === editor.transport.frame) return;
     editor.transport.goTo(frame!);
     editor.viewport.reveal(editor.time);
@@ -102,12 +99,12 @@ export class Session implements ReactiveController {
   /** Opens, swaps or keeps the video, as the element's properties now ask. */
   follow(library: Locator | undefined, output: AudioNode | null): void {
     this.#output = output;
-    const wanted = this.edits?.committed.src ?? this.#own?.src;
+    const wanted = this.edits?.committed.src ?? this.#ownSource?.src;
     const src = this.#element.isConnected ? wanted : undefined;
-    const from = (src === this.#own?.src && this.#own?.library) || library;
-    if (src !== this.#open?.src || (src && from !== this.#open?.library)) {
+    const locator = (src === this.#ownSource?.src && this.#ownSource?.library) || library;
+    if (src !== this.#open?.src || (src && locator !== this.#open?.library)) {
       this.#close();
-      if (src) void this.#load({ src, library: from });
+      if (src) void this.#load({ src, library: locator });
     }
     this.editor?.transport.update(this.editor.asset, output);
   }
@@ -131,7 +128,7 @@ export class Session implements ReactiveController {
     this.#element.requestUpdate();
   }
 
-  /** By the next update, an element that was only moved is back. */
+  /** The video is closed at the next update, unless the element was only moved and has reconnected by then. */
   hostDisconnected(): void {
     this.gestures?.cancel();
     this.#element.requestUpdate();
@@ -162,16 +159,16 @@ export class Session implements ReactiveController {
       const { picked } = this;
       this.#element.requestUpdate();
       emit(this.#element, type, change);
-      // An undo can take the picked clip away.
+      // An undo can remove the picked clip.
       if (type === 'change' && picked === null && this.#picked !== null) this.#pick(null);
     });
   }
 
-  async #load(address: Address): Promise<void> {
+  async #load(assetSource: AssetSource): Promise<void> {
     const stop = new AbortController();
     const { signal } = stop;
-    const { src, library } = address;
-    this.#open = { ...address, stop };
+    const { src, library } = assetSource;
+    this.#open = { ...assetSource, stop };
     this.state = 'loading';
     try {
       const asset = this.edits?.committed ?? (await createAsset(src, { library, signal }));
@@ -195,7 +192,7 @@ export class Session implements ReactiveController {
       picked: () => this.picked,
       pick: (clip) => this.#pick(clip),
       moved: () => emit(this.#element, 'timechange', { time: editor.time }),
-      picture: (frame) => this.editor === editor && this.#canvas.show(frame),
+      showFrame: (frame) => this.editor === editor && this.#canvas.show(frame),
       changed: () => this.#element.requestUpdate(),
     });
     this.editor = editor;

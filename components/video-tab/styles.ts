@@ -133,7 +133,7 @@ export const styles = css`
     white-space: nowrap;
   }
 
-  /* Zoomed in, it is as wide as the frame. */
+  /* When zoomed in, the playhead is as wide as its frame. */
   [part='playhead'] {
     top: 0;
     bottom: 0;

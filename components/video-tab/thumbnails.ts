@@ -3,14 +3,14 @@ import { lastAtMost } from '../../core/numbers.js';
 import type { Video } from '../../runtime/index.js';
 import type { TimeRange } from './viewport.js';
 
-const MAX_KEPT = 200;
+const MAX_CACHED = 200;
 
-/** Paints a row of small pictures, and fetches those that it lacked. */
+/** Paints the timeline's row of thumbnails, and fetches the ones that are missing. */
 export class Thumbnails {
   readonly #video: Video;
   readonly #fetching = new Set<number>();
-  /** By frame, the oldest first. Null where the frame has failed. */
-  readonly #kept = new Map<number, ImageBitmap | null>();
+  /** Thumbnails by frame number, oldest first. Null for a frame that could not be decoded. */
+  readonly #cache = new Map<number, ImageBitmap | null>();
   #visible: number[] = [];
   #height = 0;
   #closed = false;
@@ -27,7 +27,7 @@ export class Thumbnails {
     this.#visible = [];
     if (width * height === 0) return;
 
-    // Slots last a power of two of frames, so they stay in place under a pan and halve under a zoom.
+    // A slot spans a power of two of frames, so slots stay in place during a pan and split in half during a zoom.
     const natural = (height * Math.max(0.75, video.width / video.height) * span) / width;
     const slotFrames = 2 ** Math.max(0, Math.round(Math.log2(natural * video.frameRate)));
     const slot = slotFrames / video.frameRate;
@@ -35,30 +35,30 @@ export class Thumbnails {
     for (let n = Math.floor(start / slot); n * slot < start + span; n++) {
       const frame = this.#frameFor(n * slot, slot);
       this.#visible.push(frame);
-      // Until its own has come, a slot keeps the picture that it had before the zoom.
+      // Until its own thumbnail has loaded, a slot shows the one from a coarser zoom level.
       const coarser = [2, 4, 8].map((times) =>
         this.#frameFor(Math.floor(n / times) * times * slot, times * slot),
       );
       const bitmap = [frame, ...coarser]
-        .map((index) => this.#kept.get(index))
-        .find((kept) => kept !== undefined);
+        .map((index) => this.#cache.get(index))
+        .find((cached) => cached !== undefined);
       if (bitmap) cover(context, bitmap, xOf(n * slot), xOf((n + 1) * slot) - xOf(n * slot) - 1);
     }
   }
 
-  /** Fetches one picture that the last painting lacked. Returns false if there was none, and rejects in an outage. */
+  /** Fetches one thumbnail that the last `paint` was missing. Returns false if none was, and rejects in an outage. */
   async fetchOne(signal: AbortSignal): Promise<boolean> {
-    const frame = this.#visible.find((n) => !this.#kept.has(n) && !this.#fetching.has(n));
+    const frame = this.#visible.find((n) => !this.#cache.has(n) && !this.#fetching.has(n));
     if (frame === undefined) return false;
     this.#fetching.add(frame);
     const bitmap = await this.#video
       .thumbnailAt(this.#video.timeOf(frame), { height: this.#height, signal })
       .catch((error: Error) => (isOutage(error) || signal.aborted ? Promise.reject(error) : null))
       .finally(() => this.#fetching.delete(frame));
-    this.#kept.set(frame, bitmap);
+    this.#cache.set(frame, bitmap);
     if (this.#closed) this.#clear();
-    const oldest = this.#kept.keys().find((kept) => !this.#visible.includes(kept));
-    if (this.#kept.size > MAX_KEPT && oldest !== undefined) this.#drop(oldest);
+    const oldest = this.#cache.keys().find((cached) => !this.#visible.includes(cached));
+    if (this.#cache.size > MAX_CACHED && oldest !== undefined) this.#drop(oldest);
     return true;
   }
 
@@ -77,16 +77,16 @@ export class Thumbnails {
   }
 
   #clear(): void {
-    for (const frame of this.#kept.keys()) this.#drop(frame);
+    for (const frame of this.#cache.keys()) this.#drop(frame);
   }
 
   #drop(frame: number): void {
-    this.#kept.get(frame)?.close();
-    this.#kept.delete(frame);
+    this.#cache.get(frame)?.close();
+    this.#cache.delete(frame);
   }
 }
 
-/** Fills a slot with the middle of a picture. */
+/** Fills a slot with a thumbnail, cropped about its centre. */
 function cover(
   context: CanvasRenderingContext2D,
   bitmap: ImageBitmap,

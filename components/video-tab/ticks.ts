@@ -6,7 +6,7 @@ export interface RulerTick {
   label?: string;
 }
 
-/** Seconds between labels, and how many parts each such step is marked in. */
+/** Pairs of the seconds between labels and the number of subdivisions between them. */
 // prettier-ignore
 const STEPS = [
   [0.01, 2], [0.02, 2], [0.05, 5], [0.1, 5], [0.2, 4], [0.5, 5], [1, 5], [2, 4], [5, 5], [10, 5],

@@ -9,7 +9,7 @@ import type { Gestures } from './gestures.js';
 import { inOrder, stackClips } from './rows.js';
 import { ticksFor } from './ticks.js';
 
-// Places are set through the `style` property, which a strict Content-Security-Policy allows.
+// Positions are set through the `style` property, which a strict Content-Security-Policy allows.
 
 const ROW_PIXELS = 24;
 /** Past four rows the strip keeps its height and the rows get thinner, down to this. */
@@ -17,7 +17,7 @@ const THINNEST_ROW = 6;
 const STRIP_PIXELS = 4 * ROW_PIXELS;
 /** A narrower band has no room for its name. */
 const NAMED_PIXELS = 20;
-/** With more bands in view, laying each out would take too long, and narrow ones become one shape. */
+/** With more bands than this in view, layout would be slow, so the narrow ones are drawn as one SVG path. */
 const MAX_BANDS = 60;
 
 export function timelineView(editor: Editor, gestures: Gestures): TemplateResult {
@@ -25,7 +25,7 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
   const { view, width } = viewport;
   track.show(view, width);
   const playhead = boxOf(editor, editor.time, video.timeOf(transport.frame + 1), 2);
-  const clipsChanged = [asset, editor.edits.committed, picked, view, width, strings];
+  const clipInputs = [asset, editor.edits.committed, picked, view, width, strings];
   const stopped = transport.rate === 0;
   const time = stopped ? editor.time : Math.floor(editor.time);
   const spoken = strings.spokenTime(time);
@@ -53,7 +53,7 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
       >
         ${guard([view, width, strings], () => ticksView(editor))}
       </div>
-      ${guard(clipsChanged, () => stripView(editor))}
+      ${guard(clipInputs, () => stripView(editor))}
       <div part="track" data-zone="track">
         ${track.canvas}
         <svg
@@ -65,14 +65,14 @@ export function timelineView(editor: Editor, gestures: Gestures): TemplateResult
         >
           <path d=${track.outline} />
         </svg>
-        ${guard(clipsChanged, () => regionsView(editor))}
+        ${guard(clipInputs, () => regionsView(editor))}
       </div>
       <div class="overlay"><div part="playhead" .style=${playhead}></div></div>
     </div>
   `;
 }
 
-/** A stretch of time as CSS, cut off just outside the view. */
+/** The CSS `left` and `width` for a time range, clamped to just outside the view. */
 function boxOf({ viewport }: Editor, start: number, end: number, least = 0): string {
   const [left, right] = [start, end].map((time) =>
     clamp(viewport.xOf(time), -20, viewport.width + 20),
@@ -126,7 +126,7 @@ function stripView(editor: Editor): TemplateResult {
     shown.length <= MAX_BANDS || isChosen(clip) || widthOf(clip) >= NAMED_PIXELS;
   const bands = shown.filter(isBand);
   const narrow = shown.filter((clip) => !isBand(clip));
-  const crowdShape = narrow.map((clip) => {
+  const narrowPaths = narrow.map((clip) => {
     const width = Math.max(1, widthOf(clip)).toFixed(1);
     return `M${viewport.xOf(clip.start).toFixed(1)} ${topOf(clip)}h${width}v${height - 2}h-${width}z`;
   });
@@ -141,7 +141,7 @@ function stripView(editor: Editor): TemplateResult {
       aria-activedescendant=${picked ? 'picked' : nothing}
       .style=${`height:${shownRows * height + 2}px`}
     >
-      <svg class="crowd" aria-hidden="true"><path data-crowd d=${crowdShape.join('')} /></svg>
+      <svg class="crowd" aria-hidden="true"><path data-crowd d=${narrowPaths.join('')} /></svg>
       ${repeat(bands, (clip) => clip.id, band)}
     </div>
   `;

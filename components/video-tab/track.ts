@@ -5,17 +5,17 @@ import type { TimeRange } from './viewport.js';
 import { Waveform } from './waveform.js';
 
 const THUMBNAIL_HEIGHT = 48;
-/** Arrivals are painted together, this often. */
+/** Newly fetched thumbnails and peaks are painted in batches, this often. */
 const REPAINT_MS = 60;
 const THUMBNAILS_AT_ONCE = 4;
 
 /** One of the fetches that may run at the same time. */
 interface FetchSlot {
-  of: Thumbnails | Waveform;
+  fetcher: Thumbnails | Waveform;
   busy: boolean;
 }
 
-/** The thumbnails and the waveform, which fill in whenever the picture is not waiting. */
+/** The thumbnails and the waveform. They are fetched only while the player is not waiting for a frame. */
 export class TimelineTrack {
   readonly canvas = document.createElement('canvas');
   /** The waveform as an SVG path. */
@@ -35,8 +35,11 @@ export class TimelineTrack {
   constructor(video: Video, mayFetch: () => boolean, changed: () => void) {
     this.#thumbnails = new Thumbnails(video);
     this.#waveform = new Waveform(video);
-    const users = [...Array<Thumbnails>(THUMBNAILS_AT_ONCE).fill(this.#thumbnails), this.#waveform];
-    this.#slots = users.map((of) => ({ of, busy: false }));
+    const fetchers = [
+      ...Array<Thumbnails>(THUMBNAILS_AT_ONCE).fill(this.#thumbnails),
+      this.#waveform,
+    ];
+    this.#slots = fetchers.map((fetcher) => ({ fetcher, busy: false }));
     this.#mayFetch = mayFetch;
     this.#changed = changed;
   }
@@ -68,14 +71,14 @@ export class TimelineTrack {
       this.#stop.abort();
       this.#stop = new AbortController();
     } else if (!this.#closed && !this.#outage.waiting) {
-      for (const slot of this.#slots) if (!slot.busy) void this.#fill(slot, this.#stop.signal);
+      for (const slot of this.#slots) if (!slot.busy) void this.#runSlot(slot, this.#stop.signal);
     }
   }
 
-  async #fill(slot: FetchSlot, signal: AbortSignal): Promise<void> {
+  async #runSlot(slot: FetchSlot, signal: AbortSignal): Promise<void> {
     slot.busy = true;
     try {
-      while (!signal.aborted && (await slot.of.fetchOne(signal))) {
+      while (!signal.aborted && (await slot.fetcher.fetchOne(signal))) {
         this.#outage.reset();
         this.#repaintSoon();
       }
@@ -83,7 +86,7 @@ export class TimelineTrack {
       if (!signal.aborted) this.#outage.schedule(() => this.#fetch());
     }
     slot.busy = false;
-    // The picture may have come while this was being stopped.
+    // The player may have got its frame while this fetch was being aborted, so fetching can resume.
     if (signal.aborted && !this.#closed && this.#mayFetch()) this.#fetch();
   }
 

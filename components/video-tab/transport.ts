@@ -5,14 +5,14 @@ import type { ClipId, DrivenPlayer, FreePlayer, Locator } from '../../runtime/in
 import type { Video, VideoAsset } from '../../runtime/index.js';
 
 export interface TransportListener {
-  /** On loan for the call. Null where the frame has failed. */
-  picture(frame: VideoFrame | null): void;
-  /** A play has moved the playhead. */
+  /** The frame is valid only during the call. It is null if decoding has failed. */
+  showFrame(frame: VideoFrame | null): void;
+  /** Playback has moved the playhead. */
   moved(): void;
   changed(): void;
 }
 
-/** The playhead: it stands on a frame, or plays. */
+/** The playhead. A driven player shows its frame while it is stopped, and a free player while it plays. */
 export class Transport {
   frame = 0;
   readonly #video: Video;
@@ -20,8 +20,8 @@ export class Transport {
   readonly #playback: Playback;
   readonly #still: DrivenPlayer;
   #playing?: FreePlayer;
-  #draw = 0;
-  /** Why the last play had no sound. */
+  #animationFrame = 0;
+  /** Why the last playback had no audio. */
   #audioError?: FramewellError;
 
   constructor(
@@ -33,7 +33,7 @@ export class Transport {
     this.#video = video;
     this.#listener = listener;
     this.#playback = new Playback({ library });
-    // Under an id of its own, so that edits pass it by.
+    // It gets a different asset id, so that `setAsset` does not apply edits to it.
     this.#still = this.#playback.player({ ...asset, id: '', loop: false }, { volume: 0 });
     for (const type of ['frame', 'error'])
       this.#still.addEventListener(type, () => this.#showStill());
@@ -44,14 +44,17 @@ export class Transport {
     return this.#playing?.rate ?? 0;
   }
 
-  /** Whether the picture is being waited for, which other work should not delay. */
+  /** True while the player is waiting for its frame, which other fetches should not delay. */
   get busy(): boolean {
     const player = this.#playing ?? this.#still;
     return !player.exact && !player.error;
   }
 
-  /** What is on show while that is not the playhead's exact frame. In a play the playhead follows the picture. */
-  get standIn(): { frame: number | null; preview: boolean } | undefined {
+  /**
+   * What is displayed while the playhead's exact frame is loading. During playback the displayed frame is the
+   * playhead's.
+   */
+  get pending(): { frame: number | null; preview: boolean } | undefined {
     const { frameIndex, preview } = this.#still;
     return this.busy && !this.#playing ? { frame: frameIndex, preview } : undefined;
   }
@@ -60,14 +63,14 @@ export class Transport {
     return (this.#playing ?? this.#still).error ?? this.#audioError;
   }
 
-  /** Stops a play, and shows a frame. */
+  /** Stops playback and shows a frame. */
   goTo(frame: number): void {
     this.frame = clamp(frame, 0, this.#video.frameCount - 1);
     this.#still.time = this.#video.timeOf(this.frame);
     const playing = this.#playing;
     this.#playing = undefined;
-    cancelAnimationFrame(this.#draw);
-    // Before the play lets go of the frame that it stopped on.
+    cancelAnimationFrame(this.#animationFrame);
+    // This comes first, because closing the free player releases the frame that it stopped on.
     if (playing) this.#showStill();
     playing?.close();
     this.#listener.changed();
@@ -99,14 +102,14 @@ export class Transport {
 
     const draw = (): void => {
       this.#playback.update();
-      this.#draw = requestAnimationFrame(draw);
+      this.#animationFrame = requestAnimationFrame(draw);
     };
-    cancelAnimationFrame(this.#draw);
+    cancelAnimationFrame(this.#animationFrame);
     draw();
     this.#listener.changed();
   }
 
-  /** Passes an edit or a new output on to a play. */
+  /** Applies an edit or a new audio output to the playback in progress. */
   update(asset: VideoAsset, output: AudioNode | null): void {
     const playing = this.#playing;
     if (!playing) return;
@@ -120,7 +123,7 @@ export class Transport {
   }
 
   close(): void {
-    cancelAnimationFrame(this.#draw);
+    cancelAnimationFrame(this.#animationFrame);
     this.#playing = undefined;
     this.#playback.close();
   }
@@ -139,7 +142,7 @@ export class Transport {
   }
 
   #present(frame: VideoFrame | null): void {
-    this.#listener.picture(frame);
+    this.#listener.showFrame(frame);
     this.#playback.update();
     this.#listener.changed();
   }

@@ -84,9 +84,9 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   /** Words to use in place of the English ones. */
   @property({ attribute: false }) accessor strings: Partial<VideoTabStrings> = {};
 
-  #words = STRINGS;
-  readonly #screen = new FrameCanvas(this);
-  readonly #session = new Session(this, () => this.#words, this.#screen);
+  #allStrings = STRINGS;
+  readonly #frameCanvas = new FrameCanvas(this);
+  readonly #session = new Session(this, () => this.#allStrings, this.#frameCanvas);
   readonly #resizes = new ResizeObserver(([{ contentRect }]) => {
     const { editor } = this.#session;
     if (editor) editor.viewport.width = contentRect.width;
@@ -153,7 +153,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   }
 
   protected override willUpdate(changed: Map<PropertyKey, unknown>): void {
-    if (changed.has('strings')) this.#words = { ...STRINGS, ...this.strings };
+    if (changed.has('strings')) this.#allStrings = { ...STRINGS, ...this.strings };
     this.#hadFocus = Boolean(this.shadowRoot?.activeElement);
     this.#session.follow(this.library, this.output);
   }
@@ -161,7 +161,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   protected override render(): TemplateResult {
     const session = this.#session;
     const { editor, gestures, problem } = session;
-    const strings = this.#words;
+    const strings = this.#allStrings;
     return html`
       <div
         class="frame ${editor?.video.hasAlpha ? 'transparent' : ''}"
@@ -175,10 +175,10 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
             class="picture"
             role="img"
             ?hidden=${!editor}
-            aria-busy=${Boolean(editor?.transport.standIn)}
+            aria-busy=${Boolean(editor?.transport.pending)}
             aria-label=${strings.picture(this.asset?.name ?? '')}
           >
-            ${this.#screen.canvas}
+            ${this.#frameCanvas.canvas}
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${editor ? pendingView(editor.transport, strings) : nothing}
@@ -227,12 +227,12 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
     event.stopPropagation();
   }
 
-  /** A click leaves the focus where Space plays and the arrows step, unless it is on a control for them. */
+  /** A click focuses the ruler or the clicked handle, so that Space and the arrows work. Fields and notices are exempt. */
   #press(event: MouseEvent): void {
     const target = event.target as Element;
     if (target.closest('label, [part=notice]')) return;
     if (event.type === 'mousedown') event.preventDefault();
-    // Already at pointerdown, so that a field gives up its text before a finger picks another clip.
+    // This happens at pointerdown, so that a field commits its text before a touch picks another clip.
     else (target.closest<HTMLElement>('[data-side]') ?? this).focus({ preventScroll: true });
   }
 }

@@ -7,7 +7,7 @@ export interface TimeRange {
 }
 
 const FEWEST_FRAMES = 6;
-const GLIDE_MS = 140;
+const ANIMATION_MS = 140;
 
 /** Zooms and pans a view. */
 export class Viewport {
@@ -17,9 +17,9 @@ export class Viewport {
   readonly #shortest: number;
   readonly #changed: () => void;
   #view: TimeRange;
-  /** Where a glide is heading. */
+  /** The view that the running animation ends at. */
   #goal: TimeRange;
-  #glide = 0;
+  #animationFrame = 0;
 
   constructor(video: { duration: number; frameRate: number }, changed: () => void) {
     this.#duration = video.duration;
@@ -40,10 +40,10 @@ export class Viewport {
     return ((time - this.#view.start) / this.#view.span) * this.width;
   }
 
-  /** Magnifies by `factor`, keeping the time at `x` in its place. Steps add up during a glide. */
-  zoom(factor: number, x: number, glide: boolean): void {
+  /** Magnifies by `factor`, keeping the time at `x` in place. Zooms during an animation add up. */
+  zoom(factor: number, x: number, animate: boolean): void {
     const span = clamp(this.#goal.span / factor, this.#shortest, this.#duration);
-    this.#show({ start: this.timeAt(x) - (x / this.width) * span, span }, glide);
+    this.#show({ start: this.timeAt(x) - (x / this.width) * span, span }, animate);
   }
 
   pan(pixels: number): void {
@@ -54,30 +54,32 @@ export class Viewport {
     this.#show({ start: 0, span: this.#duration }, true);
   }
 
-  /** Turns the page if a time is out of view. */
+  /** If a time is out of view, scrolls until it is just inside the far edge, like turning a page. */
   reveal(time: number): void {
     const { start, span } = this.#goal;
     if (time >= start && time < start + span) return;
     this.#show({ start: time - span * (time < start ? 0.9 : 0.1), span }, false);
   }
 
-  #show({ start, span }: TimeRange, glide: boolean): void {
-    cancelAnimationFrame(this.#glide);
+  #show({ start, span }: TimeRange, animate: boolean): void {
+    cancelAnimationFrame(this.#animationFrame);
     const from = this.#view;
     const goal = (this.#goal = { start: clamp(start, 0, this.#duration - span), span });
     const began = performance.now();
-    const moves = glide && !matchMedia('(prefers-reduced-motion: reduce)').matches;
+    const isAnimated = animate && !matchMedia('(prefers-reduced-motion: reduce)').matches;
     const step = (): void => {
-      const left = moves ? Math.max(0, 1 - (performance.now() - began) / GLIDE_MS) ** 3 : 0;
-      // Mixing both linearly keeps the point that is zoomed about still.
+      const remaining = isAnimated
+        ? Math.max(0, 1 - (performance.now() - began) / ANIMATION_MS) ** 3
+        : 0;
+      // Interpolating both values linearly keeps the centre of the zoom in place.
       this.#view = {
-        start: goal.start + (from.start - goal.start) * left,
-        span: goal.span + (from.span - goal.span) * left,
+        start: goal.start + (from.start - goal.start) * remaining,
+        span: goal.span + (from.span - goal.span) * remaining,
       };
-      if (left > 0) this.#glide = requestAnimationFrame(step);
+      if (remaining > 0) this.#animationFrame = requestAnimationFrame(step);
       this.#changed();
     };
-    if (moves) this.#glide = requestAnimationFrame(step);
+    if (isAnimated) this.#animationFrame = requestAnimationFrame(step);
     else step();
   }
 }

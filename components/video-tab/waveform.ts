@@ -4,13 +4,13 @@ import type { Video } from '../../runtime/index.js';
 import type { TimeRange } from './viewport.js';
 
 const COLUMN_PIXELS = 2;
-/** At level 0. Each level up doubles it. */
+/** The time that one peak covers at zoom level 0. Each higher level doubles it. */
 const PEAK_SECONDS = 0.01;
-/** A tile is one call for peaks. About this long, it shows progress where the audio has to be decoded. */
+/** A tile is one call of `video.peaks`. At about this length, the waveform fills in visibly while audio is decoded. */
 const TILE_SECONDS = 8;
 const MAX_TILES = 2000;
-/** Until its own level has come, a column takes its height from one of these, relative to that. */
-const STAND_INS = [0, 1, -1, 2, -2, 3, 4];
+/** Until a column's own level has loaded, it uses the first loaded level at one of these offsets. */
+const FALLBACK_LEVELS = [0, 1, -1, 2, -2, 3, 4];
 
 interface Tile {
   key: string;
@@ -28,12 +28,12 @@ function tileAt(level: number, time: number): Tile {
   return { key: `${level} ${n}`, start: n * seconds, end: (n + 1) * seconds, count };
 }
 
-/** Outlines the sound's loudness, and fetches the parts of it that were lacking. */
+/** Draws the audio's waveform, and fetches the peaks that are missing. */
 export class Waveform {
   readonly #video: Video;
-  /** The oldest comes first. */
+  /** Peaks by tile key, oldest first. */
   readonly #tiles = new Map<string, Float32Array>();
-  #lacking = new Map<string, Tile>();
+  #missing = new Map<string, Tile>();
   #undecodable = false;
 
   constructor(video: Video) {
@@ -46,14 +46,14 @@ export class Waveform {
     const level = Math.floor(Math.log2(perColumn / PEAK_SECONDS));
     const above = [];
     const below = [];
-    this.#lacking = new Map();
+    this.#missing = new Map();
     for (let column = 0; column * COLUMN_PIXELS <= width; column++) {
       const from = view.start + column * perColumn;
       const tile = tileAt(level, from);
-      if (!this.#tiles.has(tile.key)) this.#lacking.set(tile.key, tile);
+      if (!this.#tiles.has(tile.key)) this.#missing.set(tile.key, tile);
       const known =
-        level + (STAND_INS.find((up) => this.#tiles.has(tileAt(level + up, from).key)) ?? 0);
-      // A square root lets quiet sound show beside loud.
+        level + (FALLBACK_LEVELS.find((up) => this.#tiles.has(tileAt(level + up, from).key)) ?? 0);
+      // The square root keeps quiet audio visible beside loud audio.
       const peak = this.#loudest(known, from, from + perColumn);
       const height = Math.max(0.02, Math.sqrt(peak)).toFixed(2);
       above.push(`${column * COLUMN_PIXELS} -${height}`);
@@ -62,9 +62,9 @@ export class Waveform {
     return `M${[...above, ...below.reverse()].join(' ')}z`;
   }
 
-  /** Fetches one part that the last outline lacked. Returns false if there was none, and rejects in an outage. */
+  /** Fetches one tile that the last outline was missing. Returns false if none was, and rejects in an outage. */
   async fetchOne(signal: AbortSignal): Promise<boolean> {
-    const tile = this.#lacking.values().find(({ key }) => !this.#tiles.has(key));
+    const tile = this.#missing.values().find(({ key }) => !this.#tiles.has(key));
     if (!tile || !this.#video.hasAudio || this.#undecodable) return false;
     const peaks = await this.#video.peaks({ ...tile, signal }).catch((error: FramewellError) => {
       if (isOutage(error) || signal.aborted) throw error;

@@ -4,13 +4,13 @@ import { libraryIdOf, librarySrc } from '../../core/video-record.js';
 import type { Locator, VideoLocation, VideoSource } from '../../runtime/index.js';
 
 /** An asset's `src`, and the library that resolves it. */
-export interface Address {
+export interface AssetSource {
   src: string;
   library?: Locator;
 }
 
-/** An asset cannot name a Blob, so one gets a library of its own. */
-export function addressOf(source: VideoSource, library?: Locator): Address {
+/** An asset's `src` cannot be a Blob or a `blob:` URL, so these get a `library:<id>` and a locator that resolves it. */
+export function assetSourceOf(source: VideoSource, library?: Locator): AssetSource {
   const url = source instanceof Blob ? undefined : String(source);
   if (url !== undefined && !url.startsWith('blob:')) return { src: url, library };
   const name = source instanceof File ? source.name : undefined;
@@ -18,8 +18,8 @@ export function addressOf(source: VideoSource, library?: Locator): Address {
   return { src: librarySrc(randomId()), library: { locate } };
 }
 
-/** The file as it was uploaded. */
-export async function originalAt({ src, library }: Address): Promise<VideoLocation> {
+/** Locates the original file, as it was before any conversion. */
+export async function originalAt({ src, library }: AssetSource): Promise<VideoLocation> {
   const id = libraryIdOf(src);
   if (id === undefined) return { source: src, name: fileNameIn(src) };
   return library!.original?.(id) ?? library!.locate(id);
