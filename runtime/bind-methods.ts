@@ -1,7 +1,4 @@
-/**
- * Ties an object's methods to it, so that they also work when it is wrapped in a Proxy, as Vue's
- * `reactive()` does. A private field cannot be reached through a Proxy.
- */
+/** Binds an object's methods, so that they reach its private fields even through a Proxy such as Vue's `reactive()`. */
 export function bindMethods<T extends object>(target: T, prototype: T): void {
   for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
     if (name === 'constructor' || typeof value !== 'function') continue;

@@ -33,7 +33,7 @@ export async function capabilities(): Promise<Capabilities> {
     supported(() => VideoDecoder.isConfigSupported({ codec }));
   const encodes = (codec: string): Promise<boolean> =>
     supported(() => VideoEncoder.isConfigSupported({ codec, width: 1920, height: 1080 }));
-  const encodesSound = (codec: string): Promise<boolean> =>
+  const encodesAudio = (codec: string): Promise<boolean> =>
     supported(() =>
       AudioEncoder.isConfigSupported({ codec, sampleRate: 48_000, numberOfChannels: 2 }),
     );
@@ -41,8 +41,8 @@ export async function capabilities(): Promise<Capabilities> {
   const encode = {
     h264: await encodes(VIDEO.h264),
     vp9: await encodes(VIDEO.vp9),
-    aac: await encodesSound('mp4a.40.2'),
-    opus: await encodesSound('opus'),
+    aac: await encodesAudio('mp4a.40.2'),
+    opus: await encodesAudio('opus'),
   };
   const record =
     !browserProblem('encode') &&

@@ -23,7 +23,7 @@ export function renameClip(asset: VideoAsset, id: ClipId, name: string): VideoAs
 export function moveClip(asset: VideoAsset, id: ClipId, seconds: number): VideoAsset {
   checkTime(seconds);
   const clip = findClip(asset, id);
-  // From the frames' own times, or rounding would add up over many moves.
+  // Starts from the unrounded frame times, or rounding errors would add up over many moves.
   const start = unrounded(asset, clip.start);
   const end = clip.end === 0 ? asset.duration : unrounded(asset, clip.end);
   const shift = clamp(seconds, -start, asset.duration - end);

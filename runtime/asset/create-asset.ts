@@ -20,19 +20,19 @@ export async function createAsset(
   src: string | URL,
   { library, name, signal }: CreateAssetOptions = {},
 ): Promise<VideoAsset> {
-  const address = src instanceof URL ? src.href : src;
-  if (typeof address !== 'string' || /^\s*blob:/i.test(address)) {
+  const href = src instanceof URL ? src.href : src;
+  if (typeof href !== 'string' || /^\s*blob:/i.test(href)) {
     const message =
       'An asset outlives its page, so its src is a URL or library:<id>, never a Blob or a ' +
       'blob: URL. Put the file into a library first.';
     throw new FramewellError('bad-argument', message);
   }
   signal?.throwIfAborted();
-  const lease = leaseFile(address, library, { fresh: true });
+  const lease = leaseFile(href, library, { fresh: true });
   const file = await fileOf(lease, signal);
   lease.handOver(HANDOVER_MS);
   const { duration, frameRate } = file.timeline;
-  return newAsset(address, name ?? nameOfFile(lease.name), { ...file, duration, frameRate });
+  return newAsset(href, name ?? nameOfFile(lease.name), { ...file, duration, frameRate });
 }
 
 /** A new asset for a library's video, made without opening it. Undefined unless the video is ready. */

@@ -23,7 +23,7 @@ const EASES = {
   'ease-in-out': (part) => part * part * (3 - 2 * part),
 } satisfies Record<string, (part: number) => number>;
 
-/** Moments closer than this are one, so that `frame / fps` finds its key however it was computed. */
+/** Times closer than this count as equal, so that `frame / fps` finds its key however it was computed. */
 const SAME_MOMENT = 1e-6;
 
 /** The curve's value. It holds still before the first key and after the last, and is 0 with none. */
@@ -74,7 +74,7 @@ export function playToEnd(
 
   const at = frame / fps;
   const time = timeOnCurve(curve, at);
-  // A time within the tolerance of the end already counts as the next lap's first picture.
+  // A time within the tolerance of the end already counts as the first frame of the next loop.
   const left = duration - 2 * TOLERANCE - time;
   if (left < 0) return { reason: `On frame ${frame} the clip is already at or past its end.` };
   const frames = Math.floor(left * fps);

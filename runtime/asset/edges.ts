@@ -1,5 +1,4 @@
-// The rules for a clip's edges. An asset knows its video's usual rate and not each frame's time,
-// so here frames lie on an even grid.
+// The rules for a clip's edges. An asset has only a frame rate, not each frame's time, so frames count as evenly spaced.
 
 import { clamp } from '../../core/numbers.js';
 import { TOLERANCE } from '../../core/time.js';
@@ -12,13 +11,13 @@ const MILLISECOND = 0.001;
 
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000) / 1000 + 0;
 
-/** An edge that is a frame's start, rounded, as that start. */
+/** If an edge is a frame's start rounded to the millisecond, returns the exact start. Otherwise returns the edge. */
 export function unrounded({ frameRate }: Grid, edge: number): number {
   const frameStart = Math.round(edge * frameRate) / frameRate;
   return Math.abs(frameStart - edge) <= TOLERANCE ? frameStart : edge;
 }
 
-/** Whether a stretch is a frame long, give or take the rounding of its edges, and holds one. */
+/** Whether a range is at least a frame long, allowing for the rounding of its edges, and includes a frame. */
 export function holdsAFrame({ duration, frameRate }: Grid, start: number, end: number): boolean {
   const frameAt = (time: number): number => Math.floor((time + TOLERANCE) * frameRate);
   const long = end - start >= Math.min(duration, 1 / frameRate) - 2 * TOLERANCE;
@@ -26,13 +25,12 @@ export function holdsAFrame({ duration, frameRate }: Grid, start: number, end: n
 }
 
 /**
- * The nearest edges that a clip may have, as they are stored. If it would be too short, the edge
- * named by `yielding` gives way, and the other only where the video ends.
+ * The nearest valid edges, in their stored form. If the clip would be too short, the `yielding` edge moves. The other
+ * edge moves only if that is not enough.
  */
 export function fitEdges(video: Grid, edges: Edges, yielding: keyof Edges): Edges {
   const { duration, frameRate } = video;
-  // The video's own end is seldom a whole millisecond: rounded, it would lie outside the video
-  // or lose the last frame.
+  // The video's end is seldom a whole millisecond. Rounding it would overshoot the video or lose the last frame.
   const asEnd = (time: number): number =>
     toMilliseconds(time) >= duration - TOLERANCE ? duration : toMilliseconds(time);
   let start = toMilliseconds(clamp(edges.start, 0, duration));

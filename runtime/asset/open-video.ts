@@ -18,7 +18,7 @@ export async function openVideo(
   const isAsset = typeof (source as VideoAsset | undefined)?.src === 'string';
   const src = isAsset ? (source as VideoAsset).src : (source as VideoSource);
   const inLibrary = typeof src === 'string' && libraryIdOf(src) !== undefined;
-  // Players make their requests without the caller's headers.
+  // With the caller's own `fetch` or `headers` the file cannot be shared, since players do not use them.
   const isShared = inLibrary || (isAsset && !options.fetch && !options.headers);
   if (!isShared) return openSource(src, options);
 

@@ -51,7 +51,7 @@ export async function holdTake(
   return 'gone';
 }
 
-/** Removes what was discarded for later, once its time has come. */
+/** Removes the takes whose `discard({ after })` delay has passed. */
 export async function removeExpired(): Promise<void> {
   for (const folder of await TakeFolder.all()) {
     const expiry = await folder.readJson('expiry').catch(() => undefined);

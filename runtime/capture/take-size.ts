@@ -15,7 +15,7 @@ export function takeSize(source: Size, resolution: Resolution): Size {
   const wanted = { width: source.width * scale, height: source.height * scale };
   const tooLarge = wanted.width > LARGEST.width + 1 || wanted.height > LARGEST.height + 1;
   const { width, height } = tooLarge ? fitInside(source, LARGEST) : wanted;
-  // An odd side goes down, so that the source loses a row and is not scaled.
+  // An odd side is rounded down, so that the source is cropped by a pixel instead of scaled.
   const even = (side: number): number => Math.max(SHORTEST_SIDE, 2 * Math.round(side / 2 - 0.001));
   return { width: even(width), height: even(height) };
 }

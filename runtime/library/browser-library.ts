@@ -14,12 +14,12 @@ interface StoredRecord extends Partial<VideoSummary> {
   id: string;
   name: string;
   size: number;
-  /** In milliseconds. It orders the list. */
+  /** When it was added, in milliseconds since 1970. The list is sorted by this. */
   added: number;
   error?: string;
 }
 
-const PIECE_BYTES = 8 * 1024 * 1024;
+const CHUNK_BYTES = 8 * 1024 * 1024;
 
 const toHex = (byte: number): string => byte.toString(16).padStart(2, '0');
 
@@ -40,12 +40,12 @@ export class BrowserLibrary implements Library {
 
   async list({ search = '', cursor, limit = 50 }: PageRequest = {}): Promise<VideoPage> {
     const wanted = foldName(search);
-    const placeOf = ({ added, id }: StoredRecord): string => `${added}-${id}`;
+    const sortKeyOf = ({ added, id }: StoredRecord): string => `${added}-${id}`;
     const entries = (await values<StoredRecord>(this.#records))
       .filter(({ name }) => foldName(name).includes(wanted))
-      .filter((entry) => !cursor || placeOf(entry) < cursor)
-      .sort((a, b) => (placeOf(a) < placeOf(b) ? 1 : -1));
-    const next = entries.length > limit ? placeOf(entries[limit - 1]) : null;
+      .filter((entry) => !cursor || sortKeyOf(entry) < cursor)
+      .sort((a, b) => (sortKeyOf(a) < sortKeyOf(b) ? 1 : -1));
+    const next = entries.length > limit ? sortKeyOf(entries[limit - 1]) : null;
     return { videos: entries.slice(0, limit).map(recordOf), next };
   }
 
@@ -61,11 +61,11 @@ export class BrowserLibrary implements Library {
       throw new FramewellError('insecure-page', message);
     }
     const hashes: ArrayBuffer[] = [];
-    await eachPiece(file, signal, async (piece, part) => {
-      hashes.push(await crypto.subtle.digest('SHA-256', await piece.arrayBuffer()));
+    await eachChunk(file, signal, async (chunk, part) => {
+      hashes.push(await crypto.subtle.digest('SHA-256', await chunk.arrayBuffer()));
       onProgress?.(part / 2);
     });
-    // WebCrypto cannot hash a stream, so the id is the hash of the pieces' hashes.
+    // WebCrypto cannot hash a stream (https://github.com/w3c/webcrypto/issues/73), so this hashes the chunks' hashes.
     const digest = await crypto.subtle.digest('SHA-256', await new Blob(hashes).arrayBuffer());
     const id = [...new Uint8Array(digest)].map(toHex).join('');
 
@@ -144,8 +144,8 @@ export class BrowserLibrary implements Library {
     const folder = await this.#folder();
     const target = await (await folder.getFileHandle(id, { create: true })).createWritable();
     try {
-      await eachPiece(file, signal, (piece, part) =>
-        target.write(piece).then(() => onProgress?.(0.5 + part / 2)),
+      await eachChunk(file, signal, (chunk, part) =>
+        target.write(chunk).then(() => onProgress?.(0.5 + part / 2)),
       );
       await target.close();
     } catch (error) {
@@ -157,19 +157,19 @@ export class BrowserLibrary implements Library {
     }
   }
 
-  /** Makes a change. Other tabs share the library. */
+  /** Makes a change to one video under a lock, since other tabs share the library, and then announces it. */
   #exclusively<T>(id: string, work: () => Promise<T>): Promise<T> {
     return navigator.locks.request(`${this.#name}/${id}`, work).finally(announceLibraryChange);
   }
 }
 
-async function eachPiece(
+async function eachChunk(
   file: Blob,
   signal: AbortSignal | undefined,
-  use: (piece: Blob, partDone: number) => Promise<void>,
+  use: (chunk: Blob, partDone: number) => Promise<void>,
 ): Promise<void> {
-  for (let start = 0; start < file.size; start += PIECE_BYTES) {
-    const end = Math.min(file.size, start + PIECE_BYTES);
+  for (let start = 0; start < file.size; start += CHUNK_BYTES) {
+    const end = Math.min(file.size, start + CHUNK_BYTES);
     await use(file.slice(start, end), end / file.size);
     signal?.throwIfAborted();
   }

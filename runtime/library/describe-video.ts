@@ -7,7 +7,7 @@ export interface VideoSummary {
   warning?: string;
 }
 
-/** A video's facts, and a poster from a tenth of the way in, to pass a fade. */
+/** Reads a video's info, and makes a poster from a tenth of the way in, to skip a fade-in. */
 export async function describeVideo(video: Blob): Promise<VideoSummary> {
   const file = await openFile(video, {});
   try {
@@ -25,10 +25,10 @@ export async function describeVideo(video: Blob): Promise<VideoSummary> {
   }
 }
 
-function posterOf(picture: ImageBitmap): Promise<Blob> {
-  const { width, height } = picture;
+function posterOf(image: ImageBitmap): Promise<Blob> {
+  const { width, height } = image;
   const { greys } = CHEQUERBOARD;
-  const square = CHEQUERBOARD.squareIn(picture);
+  const square = CHEQUERBOARD.squareIn(image);
   const context = new OffscreenCanvas(width, height).getContext('2d')!;
   for (let row = 0; row * square < height; row++) {
     for (let column = 0; column * square < width; column++) {
@@ -37,6 +37,6 @@ function posterOf(picture: ImageBitmap): Promise<Blob> {
       context.fillRect(column * square, row * square, square, square);
     }
   }
-  context.drawImage(picture, 0, 0);
+  context.drawImage(image, 0, 0);
   return context.canvas.convertToBlob({ type: 'image/jpeg', quality: 0.9 });
 }

@@ -5,15 +5,15 @@ import { libraryIdOf } from '../../core/video-record.js';
 import { locate, type Locator, type VideoLocation } from './locate.js';
 
 export interface Lease {
-  /** Rejects with a coded error. */
+  /** Rejects with a `FramewellError`. */
   readonly opening: Promise<VideoFile>;
   /** The file, if it was open already. */
   readonly file?: VideoFile;
   /** The file's own name, once it is open. */
   readonly name?: string;
   release(): void;
-/** Releases it as soon as somebody else leases the file, and at the latest after `ms`. */
-handOver(ms: number): void;
+  /** Releases it as soon as somebody else leases the file, and at the latest after `ms`. */
+  handOver(ms: number): void;
 }
 
 interface SharedFile {
@@ -24,15 +24,15 @@ interface SharedFile {
   name?: string;
   users: number;
   stop: AbortController;
-/** Called at the next lease. */
-onLease?: () => void;
+  /** Called at the next lease. */
+  onLease?: () => void;
 }
 
 const entries = new Set<SharedFile>();
 
 /**
- * Opens an asset's `src` once for all players and elements on the page. Release it once.
- * A `fresh` lease looks at the file again if it is open already, and later ones share what it finds.
+ * Opens an asset's `src`, sharing one open file among all players and elements. The caller releases the lease once.
+ * With `fresh`, a file that is already open is read again, and later leases share the new one.
  */
 export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): Lease {
   const library = libraryIdOf(src) === undefined ? undefined : from;
@@ -40,10 +40,10 @@ export function leaseFile(src: string, from?: Locator, { fresh = false } = {}): 
   if (fresh && known?.file) entries.delete(known);
   const entry = known && entries.has(known) ? known : open(src, library);
   entry.users++;
-entry.onLease?.();
-const release = (): void => {
-if (--entry.users === 0) entry.stop.abort();
-};
+  entry.onLease?.();
+  const release = (): void => {
+    if (--entry.users === 0) entry.stop.abort();
+  };
   return {
     opening: entry.opening,
     file: entry.file,
@@ -51,16 +51,16 @@ if (--entry.users === 0) entry.stop.abort();
       return entry.name;
     },
     release,
-handOver(ms) {
-entry.onLease?.();
-const timer = setTimeout(() => entry.onLease!(), ms);
-entry.onLease = () => {
-clearTimeout(timer);
-entry.onLease = undefined;
-release();
-};
-},
-};
+    handOver(ms) {
+      entry.onLease?.();
+      const timer = setTimeout(() => entry.onLease!(), ms);
+      entry.onLease = () => {
+        clearTimeout(timer);
+        entry.onLease = undefined;
+        release();
+      };
+    },
+  };
 }
 
 /** Waits for a lease's file. If that fails or is aborted, the lease is released. */
@@ -75,11 +75,11 @@ export async function fileOf(lease: Lease, signal?: AbortSignal): Promise<VideoF
 
 function open(src: string, library?: Locator): SharedFile {
   const stop = new AbortController();
-  // The next lease tries afresh.
+  // Once the entry is forgotten, the next lease opens the file anew.
   const forget = (): boolean => entries.delete(entry);
   stop.signal.addEventListener('abort', forget);
 
-  // The library has given this video before, so a failure of its own is taken for an outage.
+  // The library has located this video before, so an unknown error from it now is treated as an outage.
   const relocate = (): Promise<VideoLocation> =>
     locate(src, library).catch((cause: unknown) => Promise.reject(coded(cause, 'network', src)));
 
@@ -105,7 +105,7 @@ function open(src: string, library?: Locator): SharedFile {
   return entry;
 }
 
-/** A host's library may throw anything. */
+/** Wraps an error in a `FramewellError`, since a host's library may throw anything. */
 function coded(cause: unknown, code: ErrorCode, src: string): FramewellError {
   if (cause instanceof FramewellError) return cause;
   return new FramewellError(code, `The library cannot give ${src}: ${messageOf(cause)}`, { cause });

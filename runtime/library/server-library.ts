@@ -7,7 +7,7 @@ import type { VideoLocation } from './locate.js';
 import { checked, headersOf, jsonOf, postFile, unreachable } from './server-requests.js';
 import type { ServerLibraryOptions } from './server-requests.js';
 
-const ANSWER_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 /** Sending a smaller file again is as quick as resuming it. */
 const RESUMABLE_FROM = 8 * 2 ** 20;
 
@@ -97,7 +97,7 @@ export class ServerLibrary implements Library {
   };
 
   async #request(url: string, method = 'GET'): Promise<Response> {
-    const sending = this.#fetch(url, { method, signal: AbortSignal.timeout(ANSWER_MS) });
+    const sending = this.#fetch(url, { method, signal: AbortSignal.timeout(TIMEOUT_MS) });
     return checked(await sending.catch((cause: unknown) => Promise.reject(unreachable(cause))));
   }
 

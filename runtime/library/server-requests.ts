@@ -13,7 +13,7 @@ export async function headersOf({ headers }: ServerLibraryOptions): Promise<Head
   return new Headers(typeof headers === 'function' ? await headers() : headers);
 }
 
-/** Reports its progress, which `fetch` cannot. Any status resolves. */
+/** Uploads with XMLHttpRequest, since `fetch` reports no upload progress. Resolves for any HTTP status. */
 export async function postFile(
   url: string,
   file: Blob,
@@ -40,7 +40,7 @@ export async function checked(response: Response): Promise<Response> {
   const body: unknown = await response.json().catch(() => ({}));
   const { code, error } = body as { code?: ErrorCode; error?: string };
   if (code && error) throw new FramewellError(code, error);
-  // Something in between has answered, such as a proxy.
+  // The response is not from a framewell server. It may be from a proxy.
   if (response.status === 413)
     throw new FramewellError('too-large', 'The file is larger than the server takes.');
   if (response.status === 401 || response.status === 403)

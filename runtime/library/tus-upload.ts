@@ -10,9 +10,9 @@ import { checked, headersOf, unreachable, type ServerLibraryOptions } from './se
 
 /** Each request carries at most this much, which bounds what a killed server loses. */
 const CHUNK_BYTES = 16 * 2 ** 20;
-/** A request of which nothing has gone out for this long is made again. */
+/** A request that has sent nothing for this long is restarted. */
 const STALL_MS = 30_000;
-/** They add up to five minutes with no progress. */
+/** The delays add up to five minutes, after which an upload that has made no progress fails. */
 const RETRY_DELAYS = Array.from({ length: 70 }, (_, n) => Math.min(250 * 1.25 ** n, 5000));
 
 /** Only a File can be recognised after a reload. Any other Blob gets an id that lasts as long as the page. */

@@ -10,8 +10,8 @@ export const SAMPLE_RATE = 48_000;
 /** An offline context allocates its whole length: 11.5 MB a minute for its one, unused, channel. */
 const LONGEST_MINUTES = 60;
 const QUANTUM = 128;
-/** The most that an analyser remembers. */
-const WINDOW = 32_768;
+/** The most samples that an AnalyserNode keeps. */
+const ANALYSER_SAMPLES = 32_768;
 
 export function checkAudioLength({ firstFrame, frames, fps }: MoviePlan): void {
   if ((firstFrame + frames - 1) / fps < LONGEST_MINUTES * 60) return;
@@ -20,8 +20,8 @@ export function checkAudioLength({ firstFrame, frames, fps }: MoviePlan): void {
 }
 
 /**
- * Renders the scene's mixer a little at a time, in step with the frames. An offline context gives
- * its own result only at the end, so the audio is read from analysers as it passes.
+ * Renders the scene's mixer in step with the frames. An offline context gives its result only at the end
+ * (https://github.com/WebAudio/web-audio-api/issues/2445), so the audio is read from analysers as it passes.
  */
 export class MovieAudio {
   readonly context: OfflineAudioContext;
@@ -29,11 +29,11 @@ export class MovieAudio {
   routing?: Routing;
   readonly #bus: GainNode;
   readonly #analysers: AnalyserNode[];
-  readonly #window = new Float32Array(WINDOW);
+  readonly #window = new Float32Array(ANALYSER_SAMPLES);
   readonly #write: (audio: Stereo) => unknown;
   readonly #playback?: OfflinePlayback;
 
-  /** In samples from time 0: where the file begins, and how far the context has come. */
+  /** Where the file begins, and how far the context has rendered, both in samples from time 0. */
   readonly #start: number;
   #rendered = 0;
   /** The time up to which players' audio is scheduled. */
@@ -51,7 +51,7 @@ export class MovieAudio {
     this.#bus = new GainNode(context, { channelCount: 2, channelCountMode: 'explicit' });
     this.#bus.connect(splitter);
     this.#analysers = [0, 1].map((channel) => {
-      const analyser = new AnalyserNode(context, { fftSize: WINDOW });
+      const analyser = new AnalyserNode(context, { fftSize: ANALYSER_SAMPLES });
       splitter.connect(analyser, channel).connect(context.destination);
       return analyser;
     });
@@ -68,7 +68,7 @@ export class MovieAudio {
     this.#playersAt = time;
   }
 
-  /** Renders what nothing can change any more, given that the scene has come to `time`. */
+  /** Renders the audio that can no longer change, now that the scene has reached `time`. */
   renderTo(time: number): Promise<void> {
     const settled = this.#playback?.hasAudio ? Math.min(time, this.#playersAt) : time;
     return this.#render(Math.floor(samplesIn(settled) / QUANTUM) * QUANTUM, Infinity);
@@ -88,7 +88,7 @@ export class MovieAudio {
 
   #outputFor({ output, asset }: AudioState): AudioNode {
     const routed = typeof this.routing === 'function' ? this.routing(asset) : this.routing;
-    // Nodes of the host's live context cannot take part.
+    // A node of the host's live context cannot be connected to the movie's context.
     const choices = [output, routed, this.#playback!.hostOutput?.(asset)];
     return choices.find((node) => node?.context === this.context) ?? this.context.destination;
   }
@@ -96,8 +96,8 @@ export class MovieAudio {
   async #render(target: number, end: number): Promise<void> {
     const { prototype } = OfflineAudioContext;
     while (this.#rendered < target) {
-      const [from, to] = [this.#rendered, Math.min(target, this.#rendered + WINDOW)];
-      // The half keeps rounding from moving it to another quantum.
+      const [from, to] = [this.#rendered, Math.min(target, this.#rendered + ANALYSER_SAMPLES)];
+      // The extra half sample keeps rounding from moving the suspension to another render quantum.
       const suspended = prototype.suspend.call(this.context, (to + 0.5) / SAMPLE_RATE);
       void (from === 0 ? this.context.startRendering() : prototype.resume.call(this.context));
       await suspended;
@@ -107,7 +107,10 @@ export class MovieAudio {
       await this.#write(
         this.#analysers.map((analyser) => {
           analyser.getFloatTimeDomainData(this.#window);
-          return this.#window.slice(WINDOW - (to - first), WINDOW - (to - last));
+          return this.#window.slice(
+            ANALYSER_SAMPLES - (to - first),
+            ANALYSER_SAMPLES - (to - last),
+          );
         }),
       );
     }

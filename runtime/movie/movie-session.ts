@@ -33,7 +33,7 @@ export class MovieSession {
   readonly #players?: Playback;
   readonly #hasAudio: boolean;
   readonly #timeout: number;
-  readonly #undo: (() => unknown)[] = [];
+  readonly #cleanups: (() => unknown)[] = [];
   #failure?: FramewellError;
 
   /** Checks the options and claims the canvas. The caller finishes the session. */
@@ -64,7 +64,7 @@ export class MovieSession {
     return this.writer.frames < this.plan.frames && !this.signal.aborted && !this.failure;
   }
 
-  /** With `rewind`, players start over and are put back at the end. */
+  /** Starts the writer, the players and the audio. With `rewind`, players restart, and are restored at the end. */
   async open({ rewind }: { rewind: boolean }): Promise<void> {
     const [host, { plan, writer }] = [this.#host, this];
     await writer.open({ hasAudio: this.#hasAudio, data: host.data === true });
@@ -83,7 +83,7 @@ export class MovieSession {
 
   /** Has `finish` call `step`. The steps run in reverse order. */
   atEnd(step: () => unknown): void {
-    this.#undo.push(step);
+    this.#cleanups.push(step);
   }
 
   /** Runs `work`. The first error becomes the session's `failure`, and is not thrown. */
@@ -100,7 +100,7 @@ export class MovieSession {
   }
 
   async finish(): Promise<WrittenMovie> {
-    for (const step of this.#undo.reverse()) await this.attempt(step);
+    for (const step of this.#cleanups.reverse()) await this.attempt(step);
     await this.attempt(() => this.writer.flush());
     return this.writer.finish(this.#failure !== undefined);
   }

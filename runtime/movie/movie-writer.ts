@@ -40,7 +40,7 @@ export class MovieWriter {
   #worker?: WriteWorker;
   #accumulator?: AccumulatorClient;
 
-  /** Only checks the options. */
+  /** Checks the options. Nothing starts until `open`. */
   constructor(plan: MoviePlan, options: OutputOptions) {
     this.#plan = plan;
     this.#options = options;
@@ -104,7 +104,7 @@ export class MovieWriter {
     this.#accumulator!.clear();
   }
 
-  /** Writes the average of the samples so far and `last`, which it closes. False if a lost device took the samples. */
+  /** Writes the average of the samples so far and `last`, which it closes. False if they were lost with the device. */
   async addFrame(last?: DrawnSample): Promise<boolean> {
     const isWritten = await this.#accumulator!.writeFrame(this.frames, last);
     if (isWritten) this.frames++;
@@ -147,7 +147,7 @@ export class MovieWriter {
   #release(): void {
     this.#worker?.close();
     for (const { folder, unlock } of this.#folders) {
-      // If this fails, the day counts from the start of the render.
+      // If this fails, the folder keeps the expiry that was set when the render started.
       void folder.expireAfter(KEPT_SECONDS).then(unlock, unlock);
     }
   }

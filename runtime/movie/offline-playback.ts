@@ -30,7 +30,7 @@ export class OfflinePlayback {
 
   /** Begins the frame at the movie's `time`. */
   async moveTo(time: number): Promise<void> {
-    // A clock that still waited for its frame would lose a step, depending on how fast the decoder is.
+    // A clock that is still waiting for its frame would miss this step, and the result would depend on decoding speed.
     if (time !== this.#time) await this.#waitWhile((player) => player.clockAwaitsFrame);
     this.#time = time;
     this.#takeover.advance();
@@ -46,7 +46,7 @@ export class OfflinePlayback {
     return this.#waitWhile((player) => !player.exact);
   }
 
-  /** Enough for a frame that is not drawn: waits until every active player has its video open. */
+  /** Waits until every active player has its video open, which is enough for a frame that is not drawn. */
   opened(): Promise<void> {
     return this.#waitWhile((player) => player.frameIndex === null || player.clockAwaitsFrame);
   }

@@ -27,7 +27,7 @@ export interface RawOutput {
   /** Gets each frame as RGBA from the top row down, little-endian and not premultiplied. */
   onFrame: (pixels: Uint8Array<ArrayBuffer>, frame: number) => unknown;
   /** Gets the next left and right samples, at 48 kHz. */
-  onSound?(sound: Float32Array[]): unknown;
+  onSound?(audio: Float32Array[]): unknown;
 }
 
 export interface OutputOptions {
@@ -42,7 +42,7 @@ export interface OutputOptions {
   /** Keeps the video stored until it is discarded, as a take is. Otherwise it is removed after a day. Default: `false`. */
   keep?: boolean;
   /** Gets a small image of the latest frame, up to ten times a second. The kit closes it afterwards. */
-  onPreview?(picture: ImageBitmap): void;
+  onPreview?(image: ImageBitmap): void;
   /** Where pixels are averaged and converted. Default: the GPU, unless it is a software one. */
   processor?: Processor;
 }
@@ -69,6 +69,7 @@ function checkOutput(output: MovieOutput, size: Size): void {
   if (output.format === 'raw' && typeof output.onFrame !== 'function')
     refuse('onFrame', 'a function', output.onFrame);
   if (!isContainer(format)) return;
+  // Chrome's VideoEncoder does not encode alpha: https://github.com/w3c/webcodecs/issues/672
   if ('alpha' in output && output.alpha) {
     const message = 'A browser cannot encode video with alpha. Write PNG, or use framewell render.';
     throw new FramewellError('bad-argument', message);

@@ -86,7 +86,7 @@ function sizeIn({ resolution, width, height }: FrameOptions): Size | undefined {
 
 function rangeIn(
   options: FrameOptions,
-  whole: number | undefined,
+  sceneDuration: number | undefined,
   fps: number,
 ): Pick<MoviePlan, 'firstFrame' | 'frames'> {
   const { start = 0, duration } = options;
@@ -95,7 +95,9 @@ function rangeIn(
   }
   within('start', start, 0, DAY);
   const end =
-    duration === undefined ? (options.end ?? whole) : start + within('duration', duration, 0, DAY);
+    duration === undefined
+      ? (options.end ?? sceneDuration)
+      : start + within('duration', duration, 0, DAY);
   if (end === undefined)
     throw new FramewellError('bad-argument', 'A movie needs a duration or an end.');
   const firstFrame = Math.round(start * fps);

@@ -9,7 +9,7 @@ export interface MovieProgress {
   speed: number;
 }
 
-/** How many of the latest frames the pace is taken from. */
+/** The speed is averaged over this many of the latest frames. */
 const RECENT = 60;
 
 /** Returns a function to call as each frame is done. */

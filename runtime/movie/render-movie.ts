@@ -66,7 +66,7 @@ export async function renderMovie(options: MovieOptions): Promise<Movie> {
   });
   const written = await session.finish();
   if (session.failure) {
-    // The caller gets no video, so any recorder may offer it.
+    // The caller does not get the partial video, so it is released for any recorder to offer.
     if (written.video) await releaseTake(written.video);
     throw session.failure;
   }

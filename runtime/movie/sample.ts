@@ -6,7 +6,7 @@ import { snapshotOf } from '../capture/snapshot.js';
 import type { MoviePlan } from './plan.js';
 import type { Drawn, Scene } from './scene.js';
 
-/** What `draw` has made, or undefined if its device or context is lost. The caller closes a frame. */
+/** Turns what `draw` returned into a sample. Undefined if the device or context is lost. The caller closes a frame. */
 export async function sampleOf(
   drawn: Drawn,
   scene: Scene,
@@ -28,7 +28,7 @@ export async function sampleOf(
     return drawn.clone();
   }
   checkSize('canvas', scene.canvas, plan, true);
-  // A software canvas's VideoFrame is premultiplied and says that it is not.
+  // With alpha this needs an ImageBitmap: a software canvas's VideoFrame is premultiplied but claims not to be.
   const frame = alpha
     ? await createImageBitmap(scene.canvas).catch(() => undefined)
     : snapshotOf(scene.canvas);
@@ -36,11 +36,11 @@ export async function sampleOf(
   throw new FramewellError('no-picture', "Nothing has been drawn on the scene's canvas.");
 }
 
-/** The scene's WebGPU device, or whether its other kind of context is lost. */
+/** The scene's WebGPU device or, for a 2D or WebGL canvas, whether its context is lost. */
 export function graphicsOf(scene: Scene): { device?: GPUDevice; lost?: boolean } | undefined {
   if (scene.device) return { device: scene.device };
   try {
-    // Only the kind that the canvas has is given. One with no context yet has not been drawn on.
+    // `getContext` returns only the kind that the canvas already has. A canvas with none has not been drawn on.
     for (const kind of ['2d', 'webgl2', 'webgl', 'webgpu'] as const) {
       const context = (scene.canvas as OffscreenCanvas).getContext(kind) as
         WebGLRenderingContext | GPUCanvasContext | null;
@@ -50,7 +50,7 @@ export function graphicsOf(scene: Scene): { device?: GPUDevice; lost?: boolean }
         : { device: context.getConfiguration()?.device };
     }
   } catch {
-    // The canvas is drawn by a worker.
+    // `getContext` throws for a canvas that has been transferred to a worker.
   }
   return undefined;
 }
@@ -62,7 +62,7 @@ function checkSize(what: string, size: Size, plan: MoviePlan, canFit: boolean): 
   throw new FramewellError('wrong-size', message);
 }
 
-/** Always a copy, since the scene keeps its array. */
+/** Expands 1, 3 or 4 values per pixel to RGBA. It always copies, since the scene keeps its array. */
 function toRgba(values: Float32Array, size: Size): Float32Array {
   const pixels = size.width * size.height;
   const channels = values.length / pixels;

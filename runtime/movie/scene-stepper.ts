@@ -38,7 +38,7 @@ export class SceneStepper {
     this.#jitters = jittersFor(session.plan.samples);
   }
 
-  /** Plays the scene from time 0 to the movie's start, and draws the warm-up frames. Those before frame 0 repeat it. */
+  /** Steps the scene from time 0 to the movie's start, and draws the warm-up frames. Negative frames show time 0. */
   async runUpToStart(): Promise<void> {
     const { plan, signal } = this.#session;
     const firstDrawn = plan.firstFrame - plan.warmUp;
@@ -55,7 +55,7 @@ export class SceneStepper {
   async writeFrames(afterFrame: () => unknown): Promise<void> {
     const session = this.#session;
     while (session.wantsFrame && (await this.#drawFrame(session.nextFrame))) await afterFrame();
-    // Sources may be started during the last frame.
+    // Steps to the end of the last frame, since the scene may start audio sources during it.
     if (session.audio && session.writer.frames === session.plan.frames)
       await this.#simulation.advanceTo(session.nextFrame / session.plan.fps);
   }
@@ -73,7 +73,7 @@ export class SceneStepper {
     const { plan, writer, signal } = this.#session;
     const interval = await this.#begin(frame);
     await this.#simulation.advanceTo(timeIn(interval, 0, plan.samples));
-    const goBack = await this.#simulation.mark(plan.shutter > 0);
+    const goBack = await this.#simulation.checkpoint(plan.shutter > 0);
     for (const retry of [false, true]) {
       this.#repeating = retry;
       if (await this.#drawSamples(frame, interval)) return true;
@@ -168,7 +168,7 @@ export class SceneStepper {
     }
   }
 
-  /** Also moves the `currentTime` of the scene's audio context there. */
+  /** Builds the `Moment` for a time, and sets the `currentTime` of the scene's audio context to that time. */
   #momentOf(frame: number, frameTime: number, time: number): Moment {
     const { plan, audio } = this.#session;
     const { width, height, fps, settings } = plan;

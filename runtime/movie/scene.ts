@@ -3,7 +3,7 @@ import type { VideoAsset } from '../asset/asset.js';
 import type { Playback } from '../playback/playback.js';
 import type { Canvas } from '../render/renderer.js';
 
-// TypeScript's DOM library has WebGPU only from 6.0 on, and there it clashes with @webgpu/types. These merge with either.
+// Stubs that merge with the WebGPU types of either TypeScript 6 or @webgpu/types, since those two clash.
 declare global {
   interface GPUDevice {
     label: string;

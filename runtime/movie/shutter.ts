@@ -3,11 +3,11 @@ import { TOLERANCE } from '../../core/time.js';
 import type { MoviePlan } from './plan.js';
 import type { Jitter } from './scene.js';
 
-/** How much of the shutter lies before the frame's time. */
+/** The fraction of the shutter interval that lies before the frame's time. */
 const LEAD = { centred: 0.5, opening: 0, closing: 1 };
 
 export interface ShutterInterval {
-  /** The frame's own time. One that a cut misses by rounding is moved onto the cut. */
+  /** The frame's own time. If it is just before a cut because of rounding, it is moved onto the cut. */
   time: number;
   /** How many cuts lie at or before it. */
   shot: number;
@@ -29,15 +29,12 @@ export function shutterIntervalOf(
   return { time: Math.max(frame / fps, begins), shot, from, to };
 }
 
-/** The middle of one of `samples` equal parts of an opening. */
+/** The time of a sample: the middle of one of `samples` equal parts of the interval. */
 export function timeIn({ from, to }: ShutterInterval, sample: number, samples: number): number {
   return from + ((to - from) * (sample + 0.5)) / samples;
 }
 
-/**
- * Halton's sequence, centred so that the picture does not shift. Every frame has the same, or
- * what stands still would shimmer.
- */
+/** A Halton sequence, centred so that the image does not shift. All frames share it, or still objects would shimmer. */
 export function jittersFor(samples: number): Jitter[] {
   const [xs, ys] = [2, 3].map((base) => {
     const values = Array.from({ length: samples }, (_, index) => radicalInverse(index, base));

@@ -2,8 +2,8 @@ import { within } from '../../core/option-checks.js';
 import type { MovieAudio } from './movie-audio.js';
 import type { Scene } from './scene.js';
 
-/** A time that passes a tick by no more than this many ticks is on it, and differs only by rounding. */
-const SLACK = 1e-6;
+/** A time that is at most this fraction of a tick past a tick counts as on it, to allow for rounding. */
+const TICK_TOLERANCE = 1e-6;
 
 /** Steps a scene at its own fixed tick, whatever the movie's frame rate. */
 export class Simulation {
@@ -13,7 +13,7 @@ export class Simulation {
   readonly #audio?: MovieAudio;
   readonly #dt: number;
   #ticks = 0;
-  /** The most ticks there have been. It is more than `#ticks` after going back. */
+  /** The highest tick reached so far. It exceeds `#ticks` after a snapshot has been restored. */
   #furthest = 0;
 
   constructor(scene: Scene, audio: MovieAudio | undefined) {
@@ -27,7 +27,7 @@ export class Simulation {
   async advanceTo(time: number): Promise<void> {
     const [scene, audio, dt] = [this.#scene, this.#audio, this.#dt];
     const cut = this.cuts.find((at) => at > time) ?? Infinity;
-    while (scene.step && this.#ticks < Math.min(time / dt, cut / dt - 1) - SLACK) {
+    while (scene.step && this.#ticks < Math.min(time / dt, cut / dt - 1) - TICK_TOLERANCE) {
       const tick = ++this.#ticks;
       await audio?.renderTo(Math.min(tick * dt, time));
       if (audio) Object.assign(audio.clock, { time: tick * dt, repeats: tick <= this.#furthest });
@@ -37,13 +37,13 @@ export class Simulation {
     await audio?.renderTo(time);
   }
 
-  /** How far `time` is from the tick before the last to the last. */
+  /** Where `time` lies between the previous tick (0) and the latest tick (1). */
   betweenAt(time: number): number {
     return this.#scene.step ? Math.min(1, 1 - (this.#ticks - time / this.#dt)) : 1;
   }
 
-  /** Returns a function that goes back to the present tick and says whether it could. Only with `save` is a snapshot taken. */
-  async mark(save: boolean): Promise<() => Promise<boolean>> {
+  /** Returns a function that restores the current tick and says whether it could. A snapshot is taken only with `save`. */
+  async checkpoint(save: boolean): Promise<() => Promise<boolean>> {
     const [scene, ticks] = [this.#scene, this.#ticks];
     const canRestore = save && scene.step && scene.restore;
     const saved = canRestore && scene.snapshot && { state: await scene.snapshot() };

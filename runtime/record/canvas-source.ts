@@ -31,12 +31,12 @@ export class CanvasSource implements FrameSource {
 
   start(listener: SourceListener): void {
     const canvas = this.#canvas;
-    const pictures = 'captureStream' in canvas ? this.#streamed(canvas) : this.#polled();
-    this.#follow(pictures, listener).catch((error: FramewellError) => listener.ended(error));
+    const frames = 'captureStream' in canvas ? this.#streamed(canvas) : this.#polled();
+    this.#follow(frames, listener).catch((error: FramewellError) => listener.ended(error));
   }
 
-  /** A hidden page's canvas gives no pictures by itself. */
-  poll(occasion: 'capture' | 'beat'): boolean {
+  /** Takes a snapshot. On a tick this is needed because a hidden page's canvas streams no frames. */
+  poll(occasion: 'capture' | 'tick'): boolean {
     if (occasion === 'capture') this.#automatic.abort();
     else if (this.#automatic.signal.aborted) return false;
     const frame = snapshotOf(this.#canvas);
@@ -61,35 +61,35 @@ export class CanvasSource implements FrameSource {
   }
 
   /**
-   * The first picture may be older than the take, and a host's own first one must not come second.
-   * So it counts only once another shows that the host draws without calling `capture()`.
+   * The stream's first frame may be older than the take, and must not come before the host's first `capture()`. So it
+   * is reported only once a second frame shows that the host draws without calling `capture()`.
    */
-  async #follow(pictures: TimedFrames, listener: SourceListener): Promise<void> {
+  async #follow(frames: TimedFrames, listener: SourceListener): Promise<void> {
     let firstAt: number | undefined;
     let count = 0;
-    for await (const { frame, time } of pictures) {
+    for await (const { frame, time } of frames) {
       if (this.#automatic.signal.aborted) return frame.close();
-      if (++count === 2 && this.#latest) listener.picture(firstAt!);
+      if (++count === 2 && this.#latest) listener.frame(firstAt!);
       this.#keep(frame);
       if (count === 1) firstAt = time;
-      else listener.picture(time);
+      else listener.frame(time);
     }
   }
 
   async *#streamed(canvas: HTMLCanvasElement): TimedFrames {
     const [track] = canvas.captureStream().getVideoTracks();
-    const pictures = new TrackFrames(track);
+    const frames = new TrackFrames(track);
     this.#automatic.signal.addEventListener('abort', () => {
-      pictures.close();
+      frames.close();
       track.stop();
     });
-    for (let next; (next = await pictures.next());) yield next;
+    for (let next; (next = await frames.next());) yield next;
   }
 
-  /** An OffscreenCanvas cannot tell when it is drawn, and WebGL's picture lasts only for that frame. */
+  /** Snapshots each animation frame: an OffscreenCanvas reports no draws, and WebGL's buffer lasts only that long. */
   async *#polled(): TimedFrames {
     while (!this.#automatic.signal.aborted) {
-      // Asking between two frames puts this after the host's own callback.
+      // Requesting the animation frame from a timer puts this callback after the host's own.
       await sleep(0);
       const time = (await new Promise(requestAnimationFrame)) / 1000;
       const frame = snapshotOf(this.#canvas);

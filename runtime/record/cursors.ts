@@ -31,7 +31,7 @@ export function cssCursor(name: CursorName): string {
   return `url("data:image/svg+xml,${encodeURIComponent(svg)}") ${x} ${y}, ${keyword}`;
 }
 
-/** The shape for a computed `cursor`. An image stands for the keyword that follows it. */
+/** The shape for a computed CSS `cursor`. A `url()` cursor is replaced by its fallback keyword. */
 export function shapeFor(cursor: string): Shape | undefined {
   const keyword = cursor.slice(cursor.lastIndexOf(',') + 1).trim();
   if (keyword === 'none') return undefined;
@@ -39,7 +39,7 @@ export function shapeFor(cursor: string): Shape | undefined {
   return shapeIn(svg);
 }
 
-/** Drawn as a path, a pointer is sharp at any size and needs nothing of a page's image policy. */
+/** Extracts the SVG's path. Unlike an image, a path is sharp at any size and allowed by any Content-Security-Policy. */
 function shapeIn(svg: string): Shape {
   const [, x, y, path] = /data-hot-spot="(\d+) (\d+)".* d="(.*?)"/s.exec(svg)!;
   return { path, hotSpot: [Number(x), Number(y)] };

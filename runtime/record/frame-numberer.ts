@@ -1,29 +1,29 @@
 /**
- * How far from its frame's time a picture may be, in frames. Beyond a half, so that a host whose
- * draws fall near the middle of two frames does not lose every other one to jitter.
+ * How far a source frame may be from the time of the take's frame that it becomes, in frames. It is over a half, so
+ * that a host whose draws fall midway between two frames does not lose every other one to jitter.
  */
-const REACH = 0.65;
+const MAX_OFFSET = 0.65;
 
-/** What becomes of the frames that get no picture. */
+/** Told about each frame of the take for which the source gave no frame. */
 export interface Gaps {
-  /** The page could have drawn, and the source chose not to. */
+  /** The page could have drawn, but the source had nothing new. */
   idle(index: number): void;
   /** The page was too busy to draw. */
   missed(index: number): void;
 }
 
-/** Gives pictures their frame numbers, by their times on the page's clock. */
+/** Gives source frames their numbers in the take, by their times on the page's clock. */
 export class FrameNumberer {
-  /** How many frames have been settled, one way or another. */
+  /** How many frames have been numbered or reported as gaps. */
   length = 0;
   readonly #fps: number;
   readonly #gaps: Gaps;
-  /** Frames to come, during which the page could draw. */
-  readonly #chances = new Set<number>();
-  /** When frame 0 would have been, had there been no pause. Undefined while it is held. */
+  /** The numbers from `length` on for which the page was free to draw. */
+  readonly #drawable = new Set<number>();
+  /** The page time of frame 0, shifted by all pauses. Undefined while the clock is held. */
   #origin?: number;
-  #lastPicture?: number;
-  /** Between the host's draws, in frames. */
+  #lastPosition?: number;
+  /** The average interval between the host's draws, in frames. */
   #interval: number;
 
   constructor(fps: number, gaps: Gaps) {
@@ -39,34 +39,37 @@ export class FrameNumberer {
   /** Makes `time` the time of the next frame. */
   run(time: number): void {
     this.#origin = time - this.length / this.#fps;
-    this.#lastPicture = undefined;
+    this.#lastPosition = undefined;
   }
 
   hold(time: number): void {
     if (!this.running) return;
     this.#settleUpTo(Math.round(this.#positionAt(time)));
-    this.#chances.clear();
+    this.#drawable.clear();
     this.#origin = undefined;
   }
 
-  /** The frame that a picture becomes, or undefined if that has one already. */
+  /** The number for a source frame made at `time`, or undefined if it comes too early for the next number. */
   place(time: number): number | undefined {
     const position = this.#positionAt(time);
-    const since = position - (this.#lastPicture ?? position - this.#interval);
+    const since = position - (this.#lastPosition ?? position - this.#interval);
     this.#interval += (Math.min(since, 2) - this.#interval) / 4;
-    this.#lastPicture = position;
-    // A host that draws faster than the take will have a better picture for this frame.
-    if (position < this.length - REACH * this.#interval ** 1.5 || position < this.length - REACH)
+    this.#lastPosition = position;
+    // A host that draws faster than the take's rate will soon give a frame that is closer to the right time.
+    if (
+      position < this.length - MAX_OFFSET * this.#interval ** 1.5 ||
+      position < this.length - MAX_OFFSET
+    )
       return undefined;
-    if (position > this.length + REACH) this.#settleUpTo(Math.round(position));
-    this.#chances.delete(this.length);
+    if (position > this.length + MAX_OFFSET) this.#settleUpTo(Math.round(position));
+    this.#drawable.delete(this.length);
     return this.length++;
   }
 
-  /** Notes that the page could draw, and settles the frames that are more than `patience` seconds old. */
+  /** Notes that the page could draw at `time`, and reports frames older than `latency` seconds as gaps. */
   advance(time: number, latency: number): void {
     const position = this.#positionAt(time);
-    if (Math.round(position) >= this.length) this.#chances.add(Math.round(position));
+    if (Math.round(position) >= this.length) this.#drawable.add(Math.round(position));
     this.#settleUpTo(Math.floor(position - latency * this.#fps));
   }
 
@@ -83,7 +86,7 @@ export class FrameNumberer {
   #settleUpTo(end: number): void {
     while (this.length < end) {
       const index = this.length++;
-      if (this.#chances.delete(index)) this.#gaps.idle(index);
+      if (this.#drawable.delete(index)) this.#gaps.idle(index);
       else this.#gaps.missed(index);
     }
   }

@@ -4,17 +4,17 @@ import type { Pointer } from '../../codec/write/picture/composer.js';
 import type { WritePlan } from '../../codec/write/plan.js';
 import type { WriteWorker } from '../../codec/write/write-worker.js';
 
-/** Pictures on their way may hold this many bytes, and this many seconds. */
-const ROOM = { bytes: 128 * 2 ** 20, seconds: 0.5 };
+/** The most that the frames queued for the worker may add up to. */
+const QUEUE_LIMIT = { bytes: 128 * 2 ** 20, seconds: 0.5 };
 
-/** Sends a take's pictures to its worker, and refuses those that would only pile up there. */
+/** Sends a take's frames to its worker, and drops frames while the queue is full. */
 export class FrameSender {
   readonly #worker: WriteWorker;
   readonly #clockOffset: number;
   readonly #pointer?: () => Pointer | undefined;
-  readonly #room: number;
-  readonly #mostRepeats: number;
-  readonly #underWay = { pictures: 0, repeats: 0 };
+  readonly #maxFrames: number;
+  readonly #maxRepeats: number;
+  readonly #queued = { frames: 0, repeats: 0 };
 
   /** `clockOffset` is the page's clock less the worker's, in seconds. */
   constructor(
@@ -26,37 +26,37 @@ export class FrameSender {
     this.#clockOffset = clockOffset;
     this.#worker = worker;
     this.#pointer = pointer;
-    this.#mostRepeats = fps + 2;
-    this.#room = clamp(ROOM.bytes / (width * height * 4), 4, ROOM.seconds * fps);
+    this.#maxRepeats = fps + 2;
+    this.#maxFrames = clamp(QUEUE_LIMIT.bytes / (width * height * 4), 4, QUEUE_LIMIT.seconds * fps);
   }
 
   /**
-   * Gives whether the frame gets written, or undefined if it was not even sent. `picture` is asked
-   * only if there is room, and its frame is closed.
+   * Resolves with whether the frame was written. Returns undefined if the queue is full or `takeFrame` gives nothing.
+   * `takeFrame` is called only if there is room, and the worker closes its frame.
    */
-  add(index: number, picture: () => VideoFrame | undefined): Promise<boolean> | undefined {
-    const frame = this.#underWay.pictures < this.#room && picture();
+  add(index: number, takeFrame: () => VideoFrame | undefined): Promise<boolean> | undefined {
+    const frame = this.#queued.frames < this.#maxFrames && takeFrame();
     if (!frame) return undefined;
     const { remote } = this.#worker;
     const sending = remote.add(index, this.#now(), transfer(frame, [frame]), this.#pointer?.());
-    return this.#count('pictures', sending);
+    return this.#count('frames', sending);
   }
 
-  /** A repeat holds no memory, but must not take the encoder's time from new pictures. */
+  /** Repeats the last frame. This needs no memory, but is limited so that it does not delay new frames in the encoder. */
   repeat(index: number): Promise<boolean> | undefined {
-    const { pictures, repeats } = this.#underWay;
-    if (pictures + repeats >= (pictures > 1 ? this.#room / 2 : this.#mostRepeats)) return undefined;
+    const { frames, repeats } = this.#queued;
+    if (frames + repeats >= (frames > 1 ? this.#maxFrames / 2 : this.#maxRepeats)) return undefined;
     const sending = this.#worker.remote.repeat(index, this.#now(), this.#pointer?.());
     return this.#count('repeats', sending);
   }
 
-  /** On the worker's clock. */
+  /** The current time on the worker's clock, in milliseconds. */
   #now(): number {
     return performance.now() - this.#clockOffset * 1000;
   }
 
-  #count(kind: 'pictures' | 'repeats', sending: Promise<boolean>): Promise<boolean> {
-    this.#underWay[kind]++;
-    return sending.finally(() => this.#underWay[kind]--);
+  #count(kind: 'frames' | 'repeats', sending: Promise<boolean>): Promise<boolean> {
+    this.#queued[kind]++;
+    return sending.finally(() => this.#queued[kind]--);
   }
 }

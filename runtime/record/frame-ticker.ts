@@ -1,25 +1,25 @@
 import { backgroundSleep } from '../../codec/workers/worker-handle.js';
 
-/** How often a page that draws is looked at. */
-const WATCH_MS = 100;
-/** A visible page that has gone this many looks without an animation frame is out of view. */
-const SILENT_LOOKS = 5;
+/** How often to check that the page still gets animation frames. */
+const CHECK_MS = 100;
+/** A visible page with no animation frame for this many checks is treated as out of view. */
+const MAX_IDLE_CHECKS = 5;
 
 export interface TickListener {
-  /** When the beat after `time` is due. */
+  /** When the next tick after `time` is due. */
   dueAfter(time: number): number;
-  /** The page is drawing a frame. */
+  /** Called on each animation frame. */
   frame(): void;
-  /** The page draws no frames, and one is due. */
+  /** Called when a frame is due while the page gets no animation frames. */
   tick(): void;
 }
 
-/** Follows the page's animation frames, and stands in for them while there are none. */
+/** Follows the page's animation frames, and ticks on a timer while there are none. */
 export class FrameTicker {
   readonly #listener: TickListener;
   readonly #signal: AbortSignal;
-  #looksSinceFrame = 0;
-  /** The time of the beat that is being made. */
+  #checksSinceFrame = 0;
+  /** When the tick in progress was due. */
   #tickAt?: number;
   #wake = (): void => {};
 
@@ -31,7 +31,7 @@ export class FrameTicker {
     void this.#watch();
   }
 
-  /** In seconds: when the frame that is being drawn was due, which is steadier than the present. */
+  /** When the current animation frame or tick was due, in seconds. This jitters less than `performance.now()`. */
   now(): number {
     const now = performance.now() / 1000;
     const frameAt = this.#drawing ? Number(globalThis.document?.timeline.currentTime) / 1000 : NaN;
@@ -40,13 +40,13 @@ export class FrameTicker {
   }
 
   get #drawing(): boolean {
-    return !globalThis.document?.hidden && this.#looksSinceFrame < SILENT_LOOKS;
+    return !globalThis.document?.hidden && this.#checksSinceFrame < MAX_IDLE_CHECKS;
   }
 
   readonly #frame = (): void => {
     if (this.#signal.aborted) return;
     requestAnimationFrame(this.#frame);
-    this.#looksSinceFrame = 0;
+    this.#checksSinceFrame = 0;
     this.#listener.frame();
   };
 
@@ -56,13 +56,13 @@ export class FrameTicker {
       if (this.#drawing) {
         await new Promise<void>((wake) => {
           this.#wake = wake;
-          void backgroundSleep(WATCH_MS).then(wake);
+          void backgroundSleep(CHECK_MS).then(wake);
         });
-        this.#looksSinceFrame++;
+        this.#checksSinceFrame++;
         continue;
       }
       const now = performance.now() / 1000;
-      // A beat that is a little late is still made.
+      // A tick that is slightly late is not skipped.
       due = this.#listener.dueAfter(Math.max(due, now - 1 / 120));
       await backgroundSleep(Math.ceil((due - now) * 1000));
       if (this.#drawing || this.#signal.aborted) continue;

@@ -10,9 +10,9 @@ import { FrameNumberer } from './frame-numberer.js';
 import type { TakeAudio } from './take-audio.js';
 import { nothingRecorded, Take, type TakeResult } from './take.js';
 
-/** The longest wait for a player's picture that is left out, in seconds. */
+/** While a player waits for its frame, at most this many seconds are left out of the take. */
 const LONGEST_WAIT = 3;
-/** A canvas that is not drawn for this many of the page's frames is recorded as it stands. */
+/** If a canvas is not drawn on for this many animation frames, the take starts with its current content. */
 const FRAMES_TO_START = 30;
 const ADVICE = 'A lower resolution or frame rate would help, as would closing other programs.';
 const AUDIO_LOST =
@@ -26,35 +26,35 @@ export interface LiveParts {
   audio?: TakeAudio;
   tick?: () => void;
   playback?: { readonly waiting: boolean };
-  /** Lets go of the source. */
+  /** Aborting it releases the source. */
   stopping: AbortController;
 }
 
-/** A take in real time. Its clock starts with its first picture. */
+/** A take in real time. Its clock starts with its first frame. */
 export class LiveTake extends Take {
   readonly #parts: LiveParts;
   readonly #numberer: FrameNumberer;
   readonly #misses: MissCounter;
   readonly #ticker: FrameTicker;
   #started = false;
-  /** Since when, and for how many of the page's frames, a first picture has been awaited. */
+  /** Since when, and for how many animation frames, the take has been waiting for its first frame. */
   #awaited?: { since: number; frames: number };
   #waitingSince?: number;
-  /** Whether the latest picture found no frame: it came in a pause, too soon, or into a full queue. */
+  /** True if the source's latest frame was not sent, because it came in a pause, too early, or at a full queue. */
   #unsent = false;
-  /** Frames are counted in their order, each once the writer has answered for it. */
+  /** Makes the miss counter see frames in order, each once the writer has answered for it. */
   readonly #inOrder = pLimit(1);
   #error?: FramewellError;
 
   constructor(parts: LiveParts) {
-    const { plan, recording, source: feed, audio, stopping } = parts;
+    const { plan, recording, source, audio, stopping } = parts;
     const { width, height, fps } = plan;
     super({ width, height, fps, ...recording.codecs, sound: audio?.codec ?? null });
     this.#parts = parts;
     this.#misses = new MissCounter(fps);
     this.#numberer = new FrameNumberer(fps, {
       idle: (index) => this.#fill(index),
-      missed: (index) => (feed.independent ? this.#fill(index) : this.#note(index, undefined)),
+      missed: (index) => (source.independent ? this.#fill(index) : this.#note(index, undefined)),
     });
     this.#ticker = new FrameTicker(
       {
@@ -66,8 +66,8 @@ export class LiveTake extends Take {
     );
     recording.failed.addEventListener('abort', () => this.end());
     if (audio) audio.onLoss = () => this.warn({ code: 'audio-lost', message: AUDIO_LOST });
-    feed.start({
-      picture: (time) => this.#guard(() => this.#place(time)),
+    source.start({
+      frame: (time) => this.#guard(() => this.#place(time)),
       ended: (error) => {
         this.#error ??= error;
         this.end();
@@ -93,7 +93,7 @@ export class LiveTake extends Take {
     const { recording, audio, stopping } = this.#parts;
     const now = performance.now() / 1000;
     try {
-      if (!this.#started) this.#startAsItStands(now);
+      if (!this.#started) this.#startWithoutNewFrame(now);
       this.#hold(now);
     } catch (error) {
       this.#error ??= error as FramewellError;
@@ -112,7 +112,7 @@ export class LiveTake extends Take {
     return { ...kept, missed, lostAudio, error };
   }
 
-  /** A fault ends the take, and never reaches the host's loop. */
+  /** Runs `work`. An error ends the take, and is never thrown into the host's loop. */
   #guard(work: () => unknown): void {
     try {
       if (!this.ended) work();
@@ -129,23 +129,24 @@ export class LiveTake extends Take {
     } catch (error) {
       reportError(error);
     }
-    if (!this.ended) this.#advance(tick !== undefined && this.#parts.source.poll('beat'));
+    if (!this.ended) this.#advance(tick !== undefined && this.#parts.source.poll('tick'));
   }
 
   #advance(drawn: boolean): void {
-    const { source: feed } = this.#parts;
+    const { source } = this.#parts;
     const time = this.#ticker.now();
     if (drawn) this.#place(time);
     if (!this.#runsAt(time)) return;
-    if (this.#started) return this.#numberer.advance(time, feed.latency);
+    if (this.#started) return this.#numberer.advance(time, source.latency);
     this.#awaited ??= { since: time, frames: 0 };
-    if (feed.independent || ++this.#awaited.frames > FRAMES_TO_START) this.#startAsItStands(time);
+    if (source.independent || ++this.#awaited.frames > FRAMES_TO_START)
+      this.#startWithoutNewFrame(time);
   }
 
   #place(time: number): void {
     if (this.#runsAt(time)) {
       if (!this.#started) return this.#start(time);
-      // The frames before this picture's must not show it.
+      // Gaps before this frame must repeat the previous one, and not be filled with this one.
       this.#unsent = false;
       const index = this.#numberer.place(time);
       if (index !== undefined) return this.#note(index, this.#send(index));
@@ -153,7 +154,7 @@ export class LiveTake extends Take {
     this.#unsent = true;
   }
 
-  /** A frame that got no picture shows the one before. */
+  /** Fills a gap with the source's latest frame if that is still unsent, and otherwise repeats the previous frame. */
   #fill(index: number): void {
     this.#note(index, this.#unsent ? this.#send(index) : this.#parts.sender.repeat(index));
   }
@@ -173,7 +174,7 @@ export class LiveTake extends Take {
     this.dispatchEvent(new CustomEvent('start', { detail: this.format }));
   }
 
-  #startAsItStands(now: number): void {
+  #startWithoutNewFrame(now: number): void {
     const since = Math.max(this.#awaited?.since ?? now, now - 1);
     this.#start(since);
     for (let time = since; this.#numberer.running && time < now; time += 1 / this.format.fps) {
@@ -181,7 +182,7 @@ export class LiveTake extends Take {
     }
   }
 
-  /** Holds or runs the clock, as the pause and the players want it. */
+  /** Holds the clock while the take is paused or a player is waiting, and runs it otherwise. Returns whether it may run. */
   #runsAt(time: number): boolean {
     this.#waitingSince = this.#parts.playback?.waiting ? (this.#waitingSince ?? time) : undefined;
     const held = this.paused || time - (this.#waitingSince ?? -Infinity) < LONGEST_WAIT;

@@ -2,7 +2,7 @@
 export class MissCounter {
   count = 0;
   readonly #fps: number;
-  /** Of the first second, which a host spends on starting, and which no warning counts. */
+  /** Misses in the first second, while the host is starting up. They count towards no warning. */
   #early = 0;
   #thisSecond = 0;
   #lastSecond = 0;
@@ -12,10 +12,7 @@ export class MissCounter {
     this.#fps = fps;
   }
 
-  /**
-   * Call it for every frame in turn. Once, when more than a tenth of two seconds are missing, it
-   * returns the rate that was reached.
-   */
+  /** Call it for every frame in order. The first time over a tenth of two seconds is missed, it returns the rate reached. */
   note(index: number, missed: boolean): number | undefined {
     const fps = this.#fps;
     this.count += Number(missed);

@@ -2,7 +2,7 @@ import { fitInside, type Box } from '../../core/size.js';
 import type { Pointer } from '../../codec/write/picture/composer.js';
 import { shapeFor } from './cursors.js';
 
-/** Follows the mouse. The function that it returns says how the pointer stands over the canvas. */
+/** Follows the mouse. Returns a function that gives the pointer's position and shape while it is over the canvas. */
 export function watchPointer(
   canvas: HTMLCanvasElement,
   signal: AbortSignal,
@@ -24,7 +24,7 @@ export function watchPointer(
 
   return () => {
     if (!mouse || page.pointerLockElement) return undefined;
-    const box = pictureBox(canvas);
+    const box = contentBox(canvas);
     const [x, y] = [(mouse.x - box.x) / box.width, (mouse.y - box.y) / box.height];
     const shape =
       x >= 0 && x <= 1 && y >= 0 && y <= 1 && shapeFor(getComputedStyle(mouse.over).cursor);
@@ -33,7 +33,7 @@ export function watchPointer(
 }
 
 /** Where on the screen the canvas's pixels are. */
-function pictureBox(canvas: HTMLCanvasElement): Box {
+function contentBox(canvas: HTMLCanvasElement): Box {
   const style = getComputedStyle(canvas);
   const outer = canvas.getBoundingClientRect();
   const zoom = outer.width / canvas.offsetWidth;

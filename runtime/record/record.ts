@@ -59,7 +59,7 @@ async function recordLive(source: RecordSource, options: RecordOptions): Promise
 }
 
 async function begin(
-  original: RecordSource,
+  input: RecordSource,
   source: FrameSource,
   plan: WritePlan,
   options: RecordOptions,
@@ -76,7 +76,7 @@ async function begin(
     await drawAt?.({ width: plan.width, height: plan.height });
     recording.failed.throwIfAborted();
     const pointer = plan.pointer
-      ? watchPointer(original as HTMLCanvasElement, stopping.signal)
+      ? watchPointer(input as HTMLCanvasElement, stopping.signal)
       : undefined;
     const sender = new FrameSender(recording.worker, clockOffset, plan, pointer);
     return new LiveTake({ plan, recording, source, sender, audio, tick, playback, stopping });

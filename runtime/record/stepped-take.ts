@@ -18,7 +18,7 @@ const MAX_QUEUED = 32;
 export class SteppedTake extends Take {
   readonly #session: MovieSession;
   readonly #stopping: AbortController;
-  /** Set if the host paces the take. */
+  /** Set if the host steps the take by calling `capture()`. */
   readonly #canvas?: Canvas;
   readonly #queue: VideoFrame[] = [];
   readonly #writing: Promise<void>;

@@ -1,5 +1,5 @@
-// Without a graphics card, Chrome converts a captured tab as BT.601 and labels it BT.709, which
-// darkens a strong green by a tenth. Nothing tells when, so a known colour is shown and looked at.
+// Without a graphics card, Chrome converts a captured tab as BT.601 but labels it BT.709, which darkens a strong green
+// by a tenth. No API reports this, so a swatch of a known colour is shown and measured.
 
 import { TrackFrames } from './track-frames.js';
 
@@ -12,16 +12,16 @@ const SWATCH = {
   border: '0',
   background: 'rgb(40 200 40)',
 };
-/** The swatch's Y, U and V. */
+/** The swatch's Y, U and V when the frames are mislabelled (`true`) and when they are not. */
 const READINGS = { true: [131, 81, 69], false: [149, 74, 64] };
-const LONGEST_MS = 500;
+const TIMEOUT_MS = 500;
 
 let known: boolean | undefined;
 
-/** Whether a track's frames are BT.601, whatever they say. It is found out once, on a whole tab. */
+/** Whether a track's frames are BT.601 despite their label. This is measured once, on a capture of the whole tab. */
 export async function isMislabelled(track: MediaStreamTrack): Promise<boolean> {
   if (track.getSettings().displaySurface !== 'browser') return false;
-  return (known ??= await lookAtSwatch(track)) ?? false;
+  return (known ??= await measureSwatch(track)) ?? false;
 }
 
 /**
@@ -32,16 +32,16 @@ export async function calibrateTabCapture(track: MediaStreamTrack): Promise<void
   await isMislabelled(track);
 }
 
-async function lookAtSwatch(track: MediaStreamTrack): Promise<boolean | undefined> {
+async function measureSwatch(track: MediaStreamTrack): Promise<boolean | undefined> {
   const swatch = Object.assign(document.createElement('div'), { popover: 'manual' });
   Object.assign(swatch.style, SWATCH);
   document.documentElement.appendChild(swatch).showPopover();
-  // A track whose only reader has left stops answering `restrictTo`.
+  // Reads a clone, because `restrictTo` never resolves on a track whose only reader has been cancelled.
   const copy = track.clone();
-  const pictures = new TrackFrames(copy);
-  const timer = setTimeout(() => pictures.close(), LONGEST_MS);
+  const frames = new TrackFrames(copy);
+  const timer = setTimeout(() => frames.close(), TIMEOUT_MS);
   let found: boolean | undefined;
-  for (let next; (next = await pictures.next());) {
+  for (let next; (next = await frames.next());) {
     const { frame } = next;
     const seen = await readCorner(frame).finally(() => frame.close());
     // The take must not begin before the swatch has gone.
@@ -49,7 +49,7 @@ async function lookAtSwatch(track: MediaStreamTrack): Promise<boolean | undefine
     if ((found ??= seen) !== undefined) swatch.remove();
   }
   clearTimeout(timer);
-  pictures.close();
+  frames.close();
   copy.stop();
   swatch.remove();
   return found;

@@ -5,11 +5,11 @@ import type { Gap } from '../../codec/write/audio/audio-aligner.js';
 import type { AudioTap } from '../../codec/write/audio/tap-reader.js';
 import { WriteWorker } from '../../codec/write/write-worker.js';
 
-/** The most that Chrome queues for a worker that is held up: ten minutes of the usual buffers. */
-const BUFFERS = 65_535;
-/** Less than this, in seconds and in all, is not worth a warning. */
+/** The most buffers that Chrome queues for a stalled worker, which is ten minutes at the usual buffer size. */
+const MAX_BUFFERS = 65_535;
+/** A total loss of fewer seconds than this gets no warning. */
 const NOTICEABLE_LOSS = 0.1;
-/** A context says that it is running up to this long before its audio arrives. */
+/** A context may report `running` up to this many seconds before its audio arrives. */
 const START_UP = 0.25;
 
 /** The nodes that the `audio` option names. */
@@ -29,7 +29,7 @@ export function sampleRateFor(nodes: AudioNode[]): number | undefined {
   return nodes.every(({ context }) => context.sampleRate === 44_100) ? 44_100 : 48_000;
 }
 
-/** Sends what some nodes play to a take's writer, past the page's thread, and counts what is lost. */
+/** Sends the nodes' audio to a take's writer without passing through the main thread, and counts what is lost. */
 export class TakeAudio {
   codec: Codecs['sound'] = null;
   /** Called once, when enough has been lost to be heard. */
@@ -66,12 +66,12 @@ export class TakeAudio {
     mixer.ended.addEventListener('abort', () => writer.ended.aborted || this.#reportLoss());
   }
 
-  /** From `time` on the take runs, starting at its own time `from`. */
+  /** Starts the take's clock at page time `time`, from `from` seconds into the take. */
   run(time: number, from: number): void {
     void this.#mixer.remote.run(time, from);
   }
 
-  /** The take stands at its own time `at`. */
+  /** Holds the take's clock at `at` seconds into the take. */
   hold(at: number): void {
     void this.#mixer.remote.hold(at);
   }
@@ -102,7 +102,7 @@ export class TakeAudio {
   }
 }
 
-/** Adds up the gaps in a context's audio, except those that it was suspended or closed for. */
+/** Adds up the gaps in a context's audio, except those that come from its being suspended or closed. */
 class ContextLoss {
   seconds = 0;
   readonly #context: BaseAudioContext;
@@ -122,14 +122,17 @@ class ContextLoss {
 
 function tap(node: AudioNode, signal: AbortSignal): AudioTap {
   const context = node.context as AudioContext;
-  const outlet = new MediaStreamAudioDestinationNode(context);
-  const [track] = outlet.stream.getAudioTracks();
-  node.connect(outlet);
+  const destination = new MediaStreamAudioDestinationNode(context);
+  const [track] = destination.stream.getAudioTracks();
+  node.connect(destination);
   signal.addEventListener('abort', () => {
     track.stop();
-    // Connecting again is harmless, and lets this work if the host has disconnected its node.
-    node.disconnect(node.connect(outlet));
+    // Connects first, because `disconnect` throws if the host has already disconnected its node.
+    node.disconnect(node.connect(destination));
   });
-  const { readable } = new MediaStreamTrackProcessor<AudioData>({ track, maxBufferSize: BUFFERS });
+  const { readable } = new MediaStreamTrackProcessor<AudioData>({
+    track,
+    maxBufferSize: MAX_BUFFERS,
+  });
   return { stream: readable, sampleRate: context.sampleRate, buffer: context.baseLatency };
 }

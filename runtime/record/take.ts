@@ -44,7 +44,7 @@ export abstract class Take extends Emitter<TakeEvents> {
   constructor(format: TakeFormat) {
     super();
     this.#format = Object.freeze(format);
-    // A take that ends by itself may have nobody waiting yet.
+    // Avoids an unhandled rejection if the take fails before anyone awaits `result`.
     this.result.catch(() => {});
   }
 

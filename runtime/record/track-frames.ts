@@ -1,7 +1,7 @@
 /** The frames of a video track, with the times at which they were made on the page's clock. */
 export class TrackFrames {
   readonly #reader: ReadableStreamDefaultReader<VideoFrame>;
-  /** Timestamps count from no stated moment. The quickest arrival ties them to the page's clock. */
+  /** The page time of timestamp 0, which no API gives. It is estimated from the frame that arrived soonest. */
   #origin = Infinity;
 
   constructor(track: MediaStreamTrack) {
@@ -15,12 +15,12 @@ export class TrackFrames {
     if (!frame) return undefined;
     const [now, stamp] = [performance.now() / 1000, frame.timestamp / 1e6];
     this.#origin = Math.min(this.#origin, now - stamp);
-    // A track whose stamps have stood still or gone back starts afresh.
+    // If the timestamps have stalled or jumped back, the origin is estimated anew.
     if (now - stamp - this.#origin > 0.5) this.#origin = now - stamp;
     return { frame, time: this.#origin + stamp };
   }
 
-  /** Leaves the track running. */
+  /** Stops reading, and leaves the track running. */
   close(): void {
     this.#reader.cancel().catch(() => {});
   }
