@@ -1,9 +1,9 @@
 import { FramewellError } from '../core/errors.js';
 
 export interface Settings {
-  /** The bytes that all open videos together may keep. 256 MB by default. */
+  /** How many bytes all open videos together may hold in memory. Default: `256e6` (256 MB). */
   memory: number;
-  /** How many video decoders may exist at once. 12 by default. */
+  /** How many video decoders may exist at once. Default: `12`. */
   decoders: number;
   /**
    * Where the page serves `framewell/decode-worker.js`, if its Content-Security-Policy forbids

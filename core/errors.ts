@@ -1,4 +1,4 @@
-/** Every code is stable, and is explained in docs/errors.md. */
+/** The kind of a `FramewellError`. Codes never change between versions. [errors.md](errors.md) explains each one. */
 export type ErrorCode =
   | 'already-recording'
   | 'bad-argument'
@@ -38,9 +38,10 @@ export type ErrorCode =
   | 'worker-failed'
   | 'wrong-size';
 
-/** Programs branch on `code`. People read `message`, which names the cause and what to do about it. */
+/** The class of every error that the kit throws. Its `message` names the cause and what to do about it. */
 export class FramewellError extends Error {
   override readonly name = 'FramewellError';
+  /** The kind of error, for a program to branch on. */
   readonly code: ErrorCode;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {

@@ -8,7 +8,7 @@ export interface Box extends Size {
   y: number;
 }
 
-/** The largest box of a picture's shape that fits, centred, inside `area`. */
+/** The largest box with `picture`'s aspect ratio that fits, centred, inside `area`. */
 export function fitInside(picture: Size, area: Size): Box {
   const scale = Math.min(area.width / picture.width, area.height / picture.height);
   const width = Math.round(picture.width * scale);

@@ -2,6 +2,7 @@
 
 import type { Size } from './size.js';
 
+/** Where a library's video is in its conversion. `'kept'` means that it was added with `convert: false`. */
 export type VideoState = 'waiting' | 'converting' | 'ready' | 'failed' | 'kept';
 
 export interface VideoInfo {
@@ -19,6 +20,7 @@ export interface VideoRecord {
   id: string;
   /** The uploaded file's name. */
   name: string;
+  /** Only a video that is `'ready'` can be played. */
   state: VideoState;
   /** The conversion's progress, from 0 to 1. */
   progress: number;
@@ -26,24 +28,25 @@ export interface VideoRecord {
   error: string | null;
   /** What is missing from a video that is ready, in a sentence. Absent if it is whole. */
   warning?: string;
-  /** Null until the video is ready. */
+  /** The video's size, duration and frame rate. Null until it is ready. */
   info: VideoInfo | null;
   /** The uploaded file's size in bytes. */
   size: number;
 }
 
 export interface VideoPage {
-  /** The newest first. */
+  /** The page's videos, newest first. */
   videos: VideoRecord[];
-  /** The cursor for the page after this one. */
+  /** The `cursor` for the next page, or null on the last page. */
   next: string | null;
 }
 
 export interface PageRequest {
   /** Lists only videos whose name contains this text, ignoring case. */
   search?: string;
+  /** The `next` of the previous page. Default: the first page. */
   cursor?: string;
-  /** 50 by default, and 200 at most. */
+  /** The most videos in the page. A server gives at most 200. Default: `50`. */
   limit?: number;
 }
 

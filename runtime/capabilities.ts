@@ -2,15 +2,19 @@ import { browserProblem } from '../codec/check-browser.js';
 import type { FramewellError } from '../core/errors.js';
 
 export interface Capabilities {
-  /** Why nothing will play here, in words for a user. */
+  /** Why no video can play in this browser, with a message for the user. Undefined if video can play. */
   problem?: FramewellError;
+  /** Which video codecs can be decoded. */
   decode: Record<'h264' | 'hevc' | 'vp9' | 'av1', boolean>;
+  /** Which video and audio codecs can be encoded. */
   encode: Record<'h264' | 'vp9' | 'aac' | 'opus', boolean>;
-  /** Whether the renderer will have shaders. */
+  /** Whether there is a WebGPU adapter, which the renderer needs for shaders. */
   webgpu: boolean;
-  /** Whether takes and movies can be made, and whether of a tab and of one element. */
+  /** Whether takes and movies can be made. */
   record: boolean;
+  /** Whether the whole tab can be recorded. */
   recordTab: boolean;
+  /** Whether a single element other than a canvas can be recorded. */
   recordElement: boolean;
 }
 
@@ -21,7 +25,7 @@ const VIDEO = {
   av1: 'av01.0.08M.08',
 };
 
-/** What this browser can do, with 1080p as the measure. It never rejects, in Node neither. */
+/** Finds out what this browser can do, testing the codecs at 1080p. It never rejects, not even in Node. */
 export async function capabilities(): Promise<Capabilities> {
   const works = (ask: () => Promise<unknown>): Promise<boolean> =>
     Promise.resolve()

@@ -59,4 +59,4 @@ export { planMovie, type FrameOptions, type MoviePlan } from './movie/plan.js';
 export type { MovieProgress } from './movie/progress.js';
 export { renderMovie, type Movie, type MovieOptions } from './movie/render-movie.js';
 export type { Drawn, Jitter, Moment, Routing, Scene, SubFrame, Tick } from './movie/scene.js';
-export { cameraInShots, cutsOf, type Shot } from './movie/shots.js';
+export { cameraInShots, cutsOf, type CameraMove, type Shot } from './movie/shots.js';

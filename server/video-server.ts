@@ -14,7 +14,7 @@ import { Videos } from './videos.js';
 
 /** The options of `createVideoServer`. */
 export interface VideoServerOptions extends Partial<HandlerOptions>, StoreOptions {
-  /** A Redis URL, `redis://…`, through which the server hands conversions to workers. Default: it converts by itself. */
+  /** A Redis URL, `redis://…`, through which the server hands conversions to workers. Default: none, so the server converts. */
   queue?: string;
   /** Whether the server also takes resumable uploads, by the tus protocol. Default: `false`. */
   resumable?: boolean;
@@ -35,7 +35,7 @@ export interface VideoServer extends Handler {
 /** How often lost jobs and expired uploads are looked for. */
 const MAINTENANCE_MS = 15_000;
 
-/** A request handler that takes uploads, converts them to the one format and serves them. */
+/** Makes a request handler that accepts uploads, converts them to MP4 and serves them. */
 export function createVideoServer(options: VideoServerOptions): VideoServer {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);

@@ -19,7 +19,7 @@ export interface VideoWorker {
   close(grace?: number): Promise<void>;
 }
 
-/** Starts a worker that converts the videos which servers put into a queue. It runs one job per lane at a time. */
+/** Starts a worker that converts the videos that servers queue. It runs one short, one medium and one long job at a time. */
 export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);

@@ -26,12 +26,15 @@ export interface WritePlan extends Size {
 
 /** The codecs that were chosen for a plan. */
 export interface Codecs {
+  /** The video codec. */
   codec: 'h264' | 'vp9';
+  /** Whether the video is encoded in hardware. */
   hardware: boolean;
+  /** The audio codec, or null if there is no audio. */
   sound: 'aac' | 'opus' | null;
 }
 
-/** Where pixels are converted and averaged. By default on the GPU, unless its adapter is a software one. */
+/** Where the pixels of a take or a movie are converted and averaged. */
 export type Processor = 'gpu' | 'cpu';
 
 /** 10 Mbit/s at 1080p60. Half the frame rate needs two thirds of that, because its frames differ more. */

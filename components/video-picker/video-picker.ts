@@ -28,6 +28,7 @@ import { UploadQueue } from './uploads.js';
 export interface VideoPickerEventMap extends HTMLElementEventMap {
   /** The user chose a video, or one that was uploaded here is ready. */
   asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord; uploaded: boolean }>;
+  /** The user has deleted a video. */
   videodelete: CustomEvent<{ video: VideoRecord }>;
 }
 
@@ -40,7 +41,7 @@ interface LibraryState {
 }
 
 /**
- * Lists a library's videos, takes new ones, and hands the host an asset. See docs/libraries.md.
+ * Lists a library's videos, uploads new ones, and gives the host an asset for the one that is chosen.
  *
  * @tag video-picker
  * @fires {CustomEvent} asset - A video was chosen, or an upload is ready
@@ -68,14 +69,14 @@ interface LibraryState {
 export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
   static override styles = [theme, controls, styles];
 
-  /** The path before a server's `/videos`. Without it, videos are kept in the browser. */
+  /** A server's URL up to, and not including, `/videos`. Default: none, so videos are kept in the browser. */
   @property() accessor server: string | null = null;
-  /** Another place that takes dropped files: an element, or a selector for one. */
+  /** An element, or a selector for one, that also accepts dropped files. Its attribute is `drop-target`. Default: `null`. */
   @property({ attribute: 'drop-target' }) accessor dropTarget: EventTarget | string | null = null;
-  /** Gives what to ask in place of the usual question, for a video that the host is using. */
+  /** Returns a question that replaces the usual one before a video is deleted, such as for a video that is in use. */
   @property({ attribute: false }) accessor deleteWarning:
     ((video: VideoRecord) => string | undefined) | undefined;
-  /** Words to use in place of the English ones. */
+  /** Replacements for any of the element's [strings](strings.md). Default: `{}`. */
   @property({ attribute: false }) accessor strings: Partial<VideoPickerStrings> = {};
 
   @state() private accessor confirming: string | undefined;
@@ -89,7 +90,7 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
   #state?: LibraryState;
   #drops?: AbortController;
 
-  /** The host's library if it has set one, and otherwise the one that `server` stands for. */
+  /** The library to list. Default: a `ServerLibrary` for `server`, or else a `BrowserLibrary`. */
   @property({ attribute: false })
   set library(library: Library | null | undefined) {
     this.#hostLibrary = library ?? undefined;

@@ -21,14 +21,17 @@ import { styles } from './styles.js';
 import { TakeList } from './take-list.js';
 
 export interface VideoRecorderEventMap extends HTMLElementEventMap {
-  /** The encoders are ready, and the next picture is the take's first. */
+  /** The encoders are ready, and the next frame is the take's first. */
   recordstart: CustomEvent<{ take: Take }>;
+  /** The take has stopped recording. */
   recordend: CustomEvent<{ take: Take }>;
+  /** A take or a movie has failed, or could not start. */
   recorderror: CustomEvent<{ error: FramewellError }>;
-  /** A movie is about to take the scene over, and has given it back. */
+  /** A movie is about to be rendered. Stop your own loop until `movieend`. */
   moviestart: CustomEvent<null>;
+  /** The render is over, and your loop can run again. `movie` is undefined if it failed or never began. */
   movieend: CustomEvent<{ movie?: Movie }>;
-  /** A take is in the library and ready, and Import is on. */
+  /** A take is ready in the library, and the user has chosen "Import after conversion". */
   asset: CustomEvent<{ asset: VideoAsset; video: VideoRecord }>;
 }
 
@@ -37,7 +40,7 @@ const UPLOAD_BYTES = 2 * 2 ** 30;
 const CLOCK_MS = 250;
 
 /**
- * A button that records a canvas, an element or the tab into a library. See docs/video-recorder.md.
+ * A button that records a canvas, an element or the tab into a library.
  *
  * @tag video-recorder
  * @fires {CustomEvent} recordstart - The encoders are ready
@@ -71,25 +74,25 @@ const CLOCK_MS = 250;
 export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
   static override styles = [theme, controls, styles];
 
-  /** A canvas, another element, or a selector for either. The whole tab by default. */
+  /** What to record: a canvas, another element, or a selector for either. Default: the whole tab. */
   @property() accessor source: Canvas | Element | string | null = null;
-  /** With a scene, the dialog also offers a movie, frame by frame. */
+  /** With a scene, the dialog also offers to render a movie frame by frame. Default: `null`. */
   @property({ attribute: false }) accessor scene: Scene | null = null;
-  /** The node whose sound is recorded. */
+  /** The node whose output is recorded. Default: the tab's audio, or none for a canvas. */
   @property({ attribute: false }) accessor audio: AudioNode | null = null;
-  /** Where takes go. Without this or `server` they are downloaded. */
+  /** Where takes are uploaded. Default: the library at `server`, or else takes are downloaded. */
   @property({ attribute: false }) accessor library: Library | null = null;
-  /** The path before a server's `/videos`. */
+  /** A server's URL up to, and not including, `/videos`. Default: `null`. */
   @property() accessor server: string | null = null;
-  /** 2 GB by default for a take that goes to a library. */
+  /** A take's size limit in bytes. Its attribute is `max-bytes`. Default: 2 GB with a library, or else no limit. */
   @property({ attribute: 'max-bytes', type: Number }) accessor maxBytes: number | null = null;
-  /** The time that its players spend waiting is left out. */
+  /** The host's players. The time that they spend `waiting` is left out of a take. Default: `null`. */
   @property({ attribute: false }) accessor playback: Playback | null = null;
-  /** As for `record`. */
+  /** Asks the host to draw its canvas at the take's size, like the `drawAt` option of `record`. */
   @property({ attribute: false }) accessor drawAt: RecordOptions['drawAt'];
-  /** As for `record`. */
+  /** Runs one step of the host's loop while the page is hidden, like the `tick` option of `record`. */
   @property({ attribute: false }) accessor tick: RecordOptions['tick'];
-  /** Words to use in place of the English ones. */
+  /** Replacements for any of the element's [strings](strings.md). Default: `{}`. */
   @property({ attribute: false }) accessor strings: Partial<VideoRecorderStrings> = {};
 
   @state() private accessor rendering: Rendering | undefined;

@@ -2,8 +2,11 @@ import type { VideoAsset } from '../../runtime/index.js';
 
 /** One undo step. */
 export interface AssetChange {
+  /** The asset before the edit. Set it again to undo the edit. */
   before: VideoAsset;
+  /** The asset after the edit. */
   after: VideoAsset;
+  /** The edit's name for an undo menu, such as "Trim clip". */
   label: string;
 }
 

@@ -50,10 +50,7 @@ export class Transport {
     return !player.exact && !player.error;
   }
 
-  /**
-   * What is displayed while the playhead's exact frame is loading. During playback the displayed frame is the
-   * playhead's.
-   */
+  /** What is displayed while the stopped playhead's exact frame is loading. Always undefined during playback. */
   get pending(): { frame: number | null; preview: boolean } | undefined {
     const { frameIndex, preview } = this.#still;
     return this.busy && !this.#playing ? { frame: frameIndex, preview } : undefined;

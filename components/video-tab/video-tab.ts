@@ -22,18 +22,22 @@ import { spokenClip, timelineView } from './timeline-view.js';
 import { toolbarView } from './toolbar-view.js';
 
 export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | 'input' | 'load'> {
-  /** One finished edit, and so one undo step. */
+  /** The user has finished an edit, which makes one undo step. */
   change: CustomEvent<AssetChange>;
-  /** The live value of a drag. */
+  /** A drag has changed the asset, and is not finished yet. */
   input: CustomEvent<AssetChange>;
+  /** The user has picked a clip, or with null the whole video. */
   pick: CustomEvent<{ clip: ClipId | null }>;
+  /** The user or playback has moved the playhead. */
   timechange: CustomEvent<{ time: number }>;
+  /** The video is open. */
   load: CustomEvent<{ asset: VideoAsset }>;
+  /** The video could not be opened, or can no longer be read. */
   loaderror: CustomEvent<FramewellError>;
 }
 
 /**
- * A clip editor for one video. See docs/video-tab.md.
+ * A clip editor for one video.
  *
  * @tag video-tab
  * @fires {CustomEvent} change - One finished edit
@@ -76,12 +80,13 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
 export class VideoTab extends FramewellElement<VideoTabEventMap> {
   static override styles = [theme, controls, styles];
 
-  /** Resolves a `library:<id>`. */
+  /** Resolves a `src` of the form `library:<id>`. */
   @property({ attribute: false }) accessor library: Locator | undefined;
-  /** The host's master, where the sound goes. */
+  /** The node that the audio goes to, such as the host's master gain. Default: the speakers. */
   @property({ attribute: false }) accessor output: AudioNode | null = null;
+  /** Hides the fields for the clip's name and times, volume and loop. Its attribute is `hide-fields`. Default: `false`. */
   @property({ type: Boolean, attribute: 'hide-fields' }) accessor hideFields = false;
-  /** Words to use in place of the English ones. */
+  /** Replacements for any of the element's [strings](strings.md). Default: `{}`. */
   @property({ attribute: false }) accessor strings: Partial<VideoTabStrings> = {};
 
   #allStrings = STRINGS;
@@ -95,7 +100,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   #timeline?: Element | null;
   #hadFocus = false;
 
-  /** A URL, a `library:<id>` or a Blob. The tab then keeps its own asset and undo history. */
+  /** The video to edit: a URL, a `library:<id>` or a Blob. The element then keeps its own asset and undo history. */
   @property()
   set src(source: VideoSource | null | undefined) {
     this.#session.setSource(source || undefined);
@@ -113,7 +118,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
     return this.#session.edits?.committed;
   }
 
-  /** The picked clip's id, or null for the whole video. */
+  /** The picked clip's id, or null for the whole video. Default: `null`. */
   @property({ attribute: false })
   set clip(id: ClipId | null | undefined) {
     this.#session.setPicked(id ?? null);
@@ -122,7 +127,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
     return this.#session.picked;
   }
 
-  /** The playhead: when the frame on show starts. */
+  /** The playhead's position: the time at which the displayed frame starts. Default: `0`. */
   @property({ attribute: false })
   set time(seconds: number) {
     checkTime(seconds);
@@ -132,19 +137,22 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
     return this.#session.time;
   }
 
+  /** Whether the video is playing. */
   get playing(): boolean {
     return Boolean(this.#session.editor?.transport.rate);
   }
 
+  /** Plays the picked clip, or the whole video. If the video is still opening, it plays once it is open. */
   play(): void {
     this.#session.setPlaying(true);
   }
 
+  /** Stops playing, and stays on the current frame. */
   stop(): void {
     this.#session.setPlaying(false);
   }
 
-  /** Gives the tab the keyboard. */
+  /** Moves the keyboard focus into the element, so that its keys work. */
   override focus(options?: FocusOptions): void {
     if (this.isConnected && !this.hasUpdated) this.performUpdate();
     const find = (selector: string): HTMLElement | null | undefined =>

@@ -3,18 +3,19 @@ import { randomId } from '../../core/random-id.js';
 
 export type ClipId = string;
 
-/** A named stretch of a video, from `start` up to but not including `end`. */
+/** A named range of a video, from `start` up to but not including `end`. */
 export interface Clip {
   readonly id: ClipId;
   readonly name: string;
-  /** In seconds, to the millisecond. */
+  /** Seconds into the video, to the millisecond. */
   readonly start: number;
-  /** 0 means the end of the video. */
+  /** Seconds into the video, to the millisecond. 0 means the end of the video. */
   readonly end: number;
 }
 
 /** A project's record of a video. Plain JSON, changed only by functions that return a new one. */
 export interface VideoAsset {
+  /** The version of this JSON format. */
   readonly version: 1;
   readonly id: string;
   readonly name: string;
@@ -25,11 +26,13 @@ export interface VideoAsset {
   readonly duration: number;
   readonly frameRate: number;
   readonly hasAudio: boolean;
-  /** Whether the video is transparent. It is not where this is absent. */
+  /** Whether the video is transparent. Absent means false. */
   readonly hasAlpha?: boolean;
   /** From 0 to 1. */
   readonly volume: number;
+  /** Whether players start over when they reach the end. */
   readonly loop: boolean;
+  /** The clips, which may overlap and need not be in the order of their times. */
   readonly clips: readonly Clip[];
 }
 
@@ -51,7 +54,7 @@ export function findClip(asset: VideoAsset, id: ClipId): Clip {
   throw new FramewellError('no-clip', message);
 }
 
-/** Where a clip ends, with 0 spelled out. */
+/** When a clip ends, in seconds. For an `end` of 0, that is the video's duration. */
 export function clipEnd(asset: Pick<VideoAsset, 'duration'>, clip: Pick<Clip, 'end'>): number {
   return clip.end === 0 ? asset.duration : clip.end;
 }

@@ -6,7 +6,7 @@ import { unusedName } from '../../core/unused-name.js';
 import { clipEnd, findClip, type Clip, type ClipId, type VideoAsset } from './asset.js';
 import { fitEdges, holdsAFrame, toMilliseconds, unrounded, type Edges } from './edges.js';
 
-/** Adds a clip at the end of `clips`. It covers the whole video unless given edges, in any order. */
+/** Appends a clip to `clips`. Without `start` and `end` it covers the whole video. They are swapped if reversed. */
 export function addClip(asset: VideoAsset, clip: Partial<Clip> = {}): VideoAsset {
   const { start = 0, end = 0 } = clip;
   [start, end].forEach(checkTime);
@@ -15,6 +15,7 @@ export function addClip(asset: VideoAsset, clip: Partial<Clip> = {}): VideoAsset
   return { ...asset, clips: [...asset.clips, { ...identify(asset, clip), ...edges }] };
 }
 
+/** Gives a clip a new name. */
 export function renameClip(asset: VideoAsset, id: ClipId, name: string): VideoAsset {
   return changeClip(asset, findClip(asset, id), { name: checkedText('name', name) });
 }
@@ -31,7 +32,7 @@ export function moveClip(asset: VideoAsset, id: ClipId, seconds: number): VideoA
   return changeClip(asset, clip, edges);
 }
 
-/** Moves one edge or both. An edge stops at the video's ends, and a frame from the other edge. */
+/** Moves one edge or both. An edge stops at the video's start or end, and stays at least a frame from the other edge. */
 export function trimClip(asset: VideoAsset, id: ClipId, edges: Partial<Edges>): VideoAsset {
   const clip = findClip(asset, id);
   const { start = clip.start, end = clip.end } = edges;
@@ -62,6 +63,7 @@ export function splitClip(
   return { ...asset, clips: asset.clips.flatMap((other) => (other === clip ? parts : other)) };
 }
 
+/** Removes a clip. */
 export function removeClip(asset: VideoAsset, id: ClipId): VideoAsset {
   const clip = findClip(asset, id);
   return { ...asset, clips: asset.clips.filter((other) => other !== clip) };

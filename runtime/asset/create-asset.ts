@@ -7,15 +7,16 @@ import { newAsset, type VideoAsset } from './asset.js';
 export interface CreateAssetOptions {
   /** Resolves a `src` of the form `library:<id>`. */
   library?: Locator;
-  /** By default the file's, without its extension. */
+  /** The asset's name. Default: the file's name without its extension. */
   name?: string;
+  /** Cancels the call. */
   signal?: AbortSignal;
 }
 
 /** How long the video stays open, so that a player that follows need not read its index again. */
 const HANDOVER_MS = 2000;
 
-/** Reads a video's index and describes it as an asset. */
+/** Makes an asset for the video at a URL or a `library:<id>`, by reading the file's index. */
 export async function createAsset(
   src: string | URL,
   { library, name, signal }: CreateAssetOptions = {},

@@ -1,7 +1,7 @@
 import { FramewellError } from '../../core/errors.js';
 import { checkTime, TOLERANCE } from '../../core/time.js';
 
-/** How a curve goes from a key to the next. */
+/** How a curve moves from one key to the next. `'step'` holds the key's value until the next key. */
 export type Ease = keyof typeof EASES;
 
 export interface CurveKey {
@@ -9,10 +9,11 @@ export interface CurveKey {
   readonly at: number;
   /** Seconds into the clip. */
   readonly time: number;
+  /** How the curve moves from this key to the next. */
   readonly ease: Ease;
 }
 
-/** Which moment of a clip shows at each moment of the host's clock. Keys are in the order of `at`. */
+/** Maps the host's time to a time in a clip, for a driven player. Keys are sorted by `at`. */
 export type Curve = readonly CurveKey[];
 
 const EASES = {
@@ -26,7 +27,7 @@ const EASES = {
 /** Times closer than this count as equal, so that `frame / fps` finds its key however it was computed. */
 const SAME_MOMENT = 1e-6;
 
-/** The curve's value. It holds still before the first key and after the last, and is 0 with none. */
+/** The clip's time at the host's time `at`. It is constant before the first key and after the last, and 0 with no keys. */
 export function timeOnCurve(curve: Curve, at: number): number {
   checkTime(at);
   const index = curve.findLastIndex((key) => key.at <= at + SAME_MOMENT);
@@ -37,7 +38,7 @@ export function timeOnCurve(curve: Curve, at: number): number {
   return from.time + (to.time - from.time) * easing(from.ease)(part);
 }
 
-/** Adds a key, linear by default, or replaces the one at the same moment. */
+/** Adds a key, or replaces the key that has the same `at`. Its `ease` is `'linear'` if omitted. */
 export function setKey(curve: Curve, key: Omit<CurveKey, 'ease'> & { ease?: Ease }): Curve {
   const { at, time, ease = 'linear' } = key;
   if (!Number.isFinite(at) || !Number.isFinite(time)) {
@@ -47,6 +48,7 @@ export function setKey(curve: Curve, key: Omit<CurveKey, 'ease'> & { ease?: Ease
   return [...removeKey(curve, at), { at, time, ease }].sort((a, b) => a.at - b.at);
 }
 
+/** Removes the key at the host's time `at`, if there is one. */
 export function removeKey(curve: Curve, at: number): Curve {
   return curve.filter((key) => Math.abs(key.at - at) > SAME_MOMENT);
 }
@@ -60,8 +62,8 @@ export interface PlayToEnd {
 }
 
 /**
- * Makes the clip run at 1x from where the curve stands on `frame` to the host's last whole frame
- * before the clip ends. Keys in between are dropped. If it cannot, it gives the reason.
+ * Adds keys that play the clip at 1x, from the curve's value on `frame` to the host's last whole frame before the clip
+ * ends. Keys in between are dropped. If that is not possible, it returns a `reason` instead.
  */
 export function playToEnd(
   curve: Curve,

@@ -10,7 +10,7 @@ export interface OpenOptions extends SourceOptions {
   library?: Locator;
 }
 
-/** Opens an MP4, MOV, WebM or Matroska file. An asset's is shared with the page's players. The caller closes it. */
+/** Opens an MP4, MOV, WebM or Matroska file. An asset shares one open file with its players. The caller closes the video. */
 export async function openVideo(
   source: VideoSource | VideoAsset,
   { library, ...options }: OpenOptions = {},

@@ -36,8 +36,8 @@ const ASSET: Record<keyof VideoAsset, Rule> = {
 };
 
 /**
- * Checks an asset, given as JSON text or as parsed data, and names the first field that is wrong.
- * Fields that the host added are kept.
+ * Validates an asset, given as JSON text or as parsed data, and returns it. Fields that the host added are kept. It
+ * throws `bad-asset`, naming the first field that is wrong.
  */
 export function parseAsset(json: unknown): VideoAsset {
   const data = objectAt('it', typeof json === 'string' ? parseJson(json) : json);

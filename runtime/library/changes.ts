@@ -3,7 +3,7 @@
 
 const CHANNEL = 'framewell-library-changes';
 
-/** Has the pickers in all of this origin's tabs list their library again. The kit's two libraries call it by themselves. */
+/** Makes the pickers in all of this origin's tabs refresh. The two built-in libraries call it after each change. */
 export function announceLibraryChange(): void {
   const channel = new BroadcastChannel(CHANNEL);
   channel.postMessage(null);

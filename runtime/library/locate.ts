@@ -6,15 +6,16 @@ import { libraryIdOf } from '../../core/video-record.js';
 
 /** Where a video's bytes are, and what it takes to read them. */
 export interface VideoLocation extends RequestOptions {
+  /** The file's URL, or the file itself. */
   source: VideoSource;
   name?: string;
 }
 
-/** The part of a library that playing needs. */
+/** The part of a library that is needed to play its videos. */
 export interface Locator {
-  /** The video to play. */
+  /** Locates the file to play, which is the converted one if the library converts. */
   locate(id: string): Promise<VideoLocation>;
-  /** The file as it was added, where that differs. */
+  /** Locates the file as it was added, before any conversion. */
   original?(id: string): Promise<VideoLocation>;
 }
 

@@ -11,7 +11,7 @@ const TIMEOUT_MS = 15_000;
 /** Sending a smaller file again is as quick as resuming it. */
 const RESUMABLE_FROM = 8 * 2 ** 20;
 
-/** The videos on a framewell server. */
+/** A library whose videos are stored and converted by a framewell server. */
 export class ServerLibrary implements Library {
   readonly #videos: string;
   readonly #options: ServerLibraryOptions;

@@ -5,26 +5,29 @@ import { easing, type Ease } from '../asset/curve.js';
 
 export type Vector = readonly [x: number, y: number, z: number];
 
-/** Y is up. Angles are in degrees. */
+/** A camera's pose. Y is up, and angles are in degrees. */
 export interface Camera {
+  /** The camera's position. */
   eye: Vector;
+  /** The point that the camera looks at. */
   target: Vector;
-  /** From top to bottom. */
+  /** The vertical field of view. Keys and shots that leave it out have 50. */
   fov: number;
-  /** Anticlockwise, as the one who holds it sees it. */
+  /** The rotation about the line of sight, anticlockwise as seen from behind. Keys and shots that leave it out have 0. */
   roll: number;
 }
 
 export interface CameraKey
   extends Pick<Camera, 'eye' | 'target'>, Partial<Pick<Camera, 'fov' | 'roll'>> {
+  /** The key's time, in seconds. */
   at: number;
-  /** How time runs from this key to the next. `'linear'` by default. */
+  /** The easing from this key to the next. Default: `'linear'`. */
   ease?: Ease;
 }
 
 export const DEFAULT_FOV = 50;
 
-/** The camera on a Catmull-Rom spline through the keys. It stands still before the first and after the last. */
+/** The camera at `time`, on a Catmull-Rom spline through the keys. It is still before the first key and after the last. */
 export function cameraOnPath(keys: readonly CameraKey[], time: number): Camera {
   checkTime(time);
   const times = keys.map(({ at }) => at);

@@ -16,7 +16,7 @@ export interface SessionOptions extends OutputOptions {
   audio?: boolean;
   /** How long to wait for a player's frame, in seconds. Default: `30`. */
   timeout?: number;
-  /** Stops the render after the current sub-frame. It then resolves with a shorter movie. */
+  /** Stops the render after the current sub-frame. `renderMovie` then resolves with a shorter movie. */
   signal?: AbortSignal;
 }
 

@@ -31,11 +31,11 @@ export interface RawOutput {
 }
 
 export interface OutputOptions {
-  /** What to write. A word stands for `{ format }`. Default: `['mp4']`. */
+  /** What to write. A string such as `'mp4'` is short for `{ format: 'mp4' }`. Default: `['mp4']`. */
   outputs?: (MovieOutput | Container | 'png')[];
   /** The files' name, which is made safe for any file system. Default: "Movie" with the date and time. */
   name?: string;
-  /** In bits a second. Default: twice a take's. */
+  /** In bits a second. Default: twice the default of a real-time take. */
   bitrate?: number;
   /** The render fails with `too-large` before a file would be larger. Default: no limit. */
   maxBytes?: number;

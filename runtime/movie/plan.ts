@@ -6,37 +6,42 @@ import type { Scene } from './scene.js';
 
 /** The options that decide a movie's pixels. */
 export interface FrameOptions {
-  /** From 1 to 120, and 24 by default. 29.97 and its kin stand for their exact rates. */
+  /** From 1 to 120. NTSC rates such as 29.97 stand for their exact values, such as 30000/1001. Default: `24`. */
   fps?: number;
-  /** At 16:9. Without this or a width and height, the canvas's size. */
+  /** A 16:9 size. Give either this or both `width` and `height`. Default: the canvas's size. */
   resolution?: keyof typeof HEIGHTS;
   width?: number;
   height?: number;
-  /** For a canvas of another size: an `'error'`, by default, to `'fit'` it, or to `'use'` its size. */
+  /** If the canvas has another size: `'error'` fails, `'fit'` scales it, and `'use'` takes its size. Default: `'error'`. */
   wrongSize?: 'error' | 'fit' | 'use';
+  /** The scene's time at which the movie starts. Default: `0`. */
   start?: number;
+  /** The scene's time at which the movie ends. Default: the scene's `duration`. */
   end?: number;
+  /** The movie's length, as an alternative to `end`. */
   duration?: number;
-  /** Frames before the start that are drawn and not written. */
+  /** How many frames before `start` are drawn but not written, for effects that build up over time. Default: `0`. */
   warmUp?: number;
-  /** For each frame. 8 by default. */
+  /** How many sub-frames are averaged for each frame, for anti-aliasing and motion blur. Default: `8`. */
   samples?: number;
-  /** The part of a frame for which the shutter is open. 0 by default. */
+  /** The fraction of a frame's duration that the shutter is open, for motion blur. 0.5 is 180°. Default: `0`. */
   shutter?: number;
-  /** What the shutter does at the frame's time. `'centred'` by default. */
+  /** Whether the shutter is centred on the frame's time, opens at it or closes at it. Default: `'centred'`. */
   shutterPhase?: 'centred' | 'opening' | 'closing';
-  /** With a shutter, `samples` is multiplied by this. */
+  /** Multiplies `samples` when `shutter` is above 0. Default: `1`. */
   shutterSamples?: number;
-  /** Passed on to the scene. */
+  /** Any values of your own, which the scene gets as `settings`. Default: `{}`. */
   settings?: Record<string, unknown>;
 }
 
 /** Options that a plan does not keep, because they become its size, its frame range and its `samples`. */
 type ResolvedAway = 'resolution' | 'start' | 'end' | 'duration' | 'shutterSamples';
 
+/** A movie's options with the defaults filled in. Its `samples` has been multiplied by `shutterSamples`. */
 export interface MoviePlan extends Required<Omit<FrameOptions, ResolvedAway>> {
-  /** Counted from time 0. */
+  /** The number of the movie's first frame, counted from the scene's time 0. */
   firstFrame: number;
+  /** How many frames the movie has. */
   frames: number;
 }
 
@@ -45,7 +50,7 @@ const DAY = 86_400;
 const SHUTTER_PHASES = ['centred', 'opening', 'closing'] as const;
 const SIZE_RULES = ['error', 'fit', 'use'] as const;
 
-/** Checks the options, and works out the frames that they mean for a scene. */
+/** Checks a movie's options, and works out its size, frame rate and frame range without rendering it. */
 export function planMovie(
   scene: Pick<Scene, 'canvas' | 'duration'>,
   options: FrameOptions,

@@ -1,11 +1,13 @@
 export interface MovieProgress {
-  /** How many frames are done, of `total`. */
+  /** How many frames are done. */
   frame: number;
+  /** How many frames the movie has. */
   total: number;
+  /** The mean time that recent frames took, in milliseconds. */
   msPerFrame: number;
-  /** In seconds. */
+  /** The estimated time until the render ends, in seconds. */
   timeLeft: number;
-  /** Seconds of movie made in a second. */
+  /** Seconds of movie rendered per second. */
   speed: number;
 }
 

@@ -17,7 +17,7 @@ export interface MovieOptions extends FrameOptions, SessionOptions {
 }
 
 export interface Movie extends Size {
-  /** In the order of the outputs. They are readable until `discard`, or for a day. */
+  /** The written files, in the order of the outputs. They can be read until `discard`, or without `keep` for a day. */
   files: File[];
   /** The MP4 or Matroska file as a stored take. */
   video?: StoredTake;
@@ -33,9 +33,9 @@ export interface Movie extends Size {
   retries: number;
   /** How long the render took, in seconds. */
   elapsed: number;
-  /** The mean time that a frame took. */
+  /** The mean time that a frame took, in milliseconds. */
   msPerFrame: number;
-  /** Seconds of movie made in a second. */
+  /** Seconds of movie rendered per second. */
   speed: number;
   /** Removes the files from the browser's storage. */
   discard: () => Promise<void>;

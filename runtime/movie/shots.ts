@@ -8,23 +8,24 @@ import type { Camera, CameraKey, Vector } from './camera-path.js';
 
 type View = Pick<Camera, 'eye' | 'target'>;
 
-type ShotMove =
-  | (View & { kind: 'static' })
-  /** The eye goes round the target, or the target round the eye: anticlockwise seen from above. */
-  | (View & { kind: 'orbit' | 'pan'; angle: number })
-  /** The eye goes towards the target, or straight up. */
-  | (View & { kind: 'dolly' | 'crane'; distance: number })
-  /** Eye and target move together. */
-  | (View & { kind: 'track'; by: Vector })
-  /** The eye passes `height` above a line on the ground, and looks at it `ahead` further on. */
+/** How the camera moves during a shot. */
+export type CameraMove =
+  | { kind: 'static'; eye: Vector; target: Vector }
+  /** An orbit turns the eye round the target, and a pan the target round the eye, anticlockwise from above. */
+  | { kind: 'orbit' | 'pan'; eye: Vector; target: Vector; angle: number }
+  /** A dolly moves the eye towards the target, and a crane moves it straight up. */
+  | { kind: 'dolly' | 'crane'; eye: Vector; target: Vector; distance: number }
+  /** The eye and the target move together. */
+  | { kind: 'track'; eye: Vector; target: Vector; by: Vector }
+  /** The eye flies `height` above a line, and looks at the point `ahead` further along it (twice `height` if omitted). */
   | { kind: 'flyover'; from: Vector; to: Vector; height: number; ahead?: number }
   /** The keys' times count from the shot's start. */
   | { kind: 'path'; keys: readonly CameraKey[] };
 
-export type Shot = ShotMove &
-  Partial<Pick<Camera, 'fov' | 'roll'>> & { duration: number; ease?: Ease };
+/** One shot for `cameraInShots`: a camera move that lasts `duration` seconds. */
+export type Shot = CameraMove & { duration: number; ease?: Ease; fov?: number; roll?: number };
 
-/** When each shot but the first starts: a scene's `cuts`. */
+/** The start times of all shots but the first, for use as a scene's `cuts`. */
 export function cutsOf(shots: readonly Shot[]): number[] {
   let end = 0;
   return shots
@@ -32,7 +33,7 @@ export function cutsOf(shots: readonly Shot[]): number[] {
     .slice(0, -1);
 }
 
-/** The camera in a list of shots that follow one another from time 0. */
+/** The camera at `time`, for shots that play one after another from time 0. */
 export function cameraInShots(shots: readonly Shot[], time: number): Camera {
   checkTime(time);
   if (shots.length === 0)
@@ -47,7 +48,7 @@ export function cameraInShots(shots: readonly Shot[], time: number): Camera {
   return cameraOnPath(keys, part * duration);
 }
 
-function viewIn(move: Exclude<ShotMove, { kind: 'path' }>, part: number): View {
+function viewIn(move: Exclude<CameraMove, { kind: 'path' }>, part: number): View {
   if (move.kind === 'flyover') {
     const { from, to, height, ahead = 2 * height } = move;
     const below = mapVector((axis) => from[axis] + (to[axis] - from[axis]) * part);
@@ -68,7 +69,7 @@ function viewIn(move: Exclude<ShotMove, { kind: 'path' }>, part: number): View {
     case 'track':
       return { eye: moved(eye, move.by, part), target: moved(target, move.by, part) };
     default:
-      return refuse("A shot's kind", KINDS, (move as ShotMove).kind);
+      return refuse("A shot's kind", KINDS, (move as CameraMove).kind);
   }
 }
 

@@ -107,7 +107,7 @@ export class Playback extends Emitter<PlaybackEvents> {
     return this.#players.values().some((player) => player.waiting);
   }
 
-  /** Makes a player. The caller closes it, or this `Playback`. */
+  /** Makes a player. Close it when you are done, or close the whole `Playback`. */
   player(asset: VideoAsset, options: PlayerOptions & { clock: 'free' }): FreePlayer;
   player(asset: VideoAsset, options?: PlayerOptions & { clock?: 'driven' }): DrivenPlayer;
   player(asset: VideoAsset, options?: PlayerOptions): DrivenPlayer | FreePlayer;
@@ -136,7 +136,7 @@ export class Playback extends Emitter<PlaybackEvents> {
     for (const player of this.#players) if (player.asset.id === asset.id) player.refresh(asset);
   }
 
-  /** Waits for every player's exact frame, for at most `timeout` seconds, 3 by default. It never rejects. */
+  /** Waits for every player's exact frame, for at most `timeout` seconds (3 if omitted). It never rejects. */
   async ready(options: { timeout?: number } = {}): Promise<Readiness> {
     const { timeout = 3 } = options;
     const late = new Set(this.#players);

@@ -116,7 +116,7 @@ export abstract class Player extends Emitter<PlayerEvents> {
     return this.settled()?.presenter?.frameIndex ?? null;
   }
 
-  /** True while `frame` is a low-resolution picture of frame `frameIndex`, as it may be during a drag. */
+  /** True while `frame` is a low-resolution version of frame `frameIndex`, as it may be during a drag. */
   get preview(): boolean {
     return this.settled()?.presenter?.preview ?? false;
   }

@@ -24,7 +24,7 @@ export type CursorName = keyof typeof CURSORS;
 
 type Shape = Pick<Pointer, 'path' | 'hotSpot'>;
 
-/** A value for CSS's `cursor`, so that the page shows the pointer that a take will have. */
+/** A value for the CSS `cursor` property, so that the page shows the same pointer that is drawn into a take. */
 export function cssCursor(name: CursorName): string {
   const [svg, keyword] = CURSORS[name];
   const [x, y] = shapeIn(svg).hotSpot;

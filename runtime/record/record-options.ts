@@ -24,9 +24,9 @@ export interface RecordOptions {
   pointer?: boolean;
   /** The take ends before its file would be larger. Default: no limit. */
   maxBytes?: number;
-  /** The time that its players spend `waiting` is left out of the take. */
+  /** The host's players. The time that they spend `waiting`, up to 3 s at once, is left out of the take. */
   playback?: Playback;
-  /** Asks the host to draw at the take's size. At the end it gets null, for the host's own size again. */
+  /** Asks the host to draw its canvas at the take's size. At the end it gets null, for the host's own size again. */
   drawAt?: (size: Size | null) => unknown;
   /** Runs one step of the host's loop. It is called at the take's rate while the page gets no animation frames. */
   tick?: () => void;
@@ -36,9 +36,10 @@ export interface RecordOptions {
 
 export interface SteppedOptions
   extends
-    Pick<RecordOptions, 'name' | 'resolution' | 'format' | 'maxBytes' | 'drawAt' | 'processor'>,
+    Pick<RecordOptions, 'resolution' | 'format' | 'maxBytes' | 'drawAt' | 'processor'>,
     Pick<
       MovieOptions,
+      | 'name'
       | 'bitrate'
       | 'playback'
       | 'shutter'

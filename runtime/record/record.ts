@@ -23,9 +23,9 @@ import { TrackSource } from './track-source.js';
 
 export type RecordSource = Canvas | MediaStreamTrack;
 
-/** Starts a take in real time, and resolves once the encoders are ready. */
+/** Starts recording a canvas or a video track in real time, and resolves once the encoders are ready. */
 export function record(source: RecordSource, options?: RecordOptions): Promise<Take>;
-/** Starts a take that moves on one frame at a time, however long each takes. */
+/** With `realTime: false`, the take advances one frame at a time, however long each frame takes. */
 export function record(source: Canvas | Scene, options: SteppedOptions): Promise<Take>;
 export async function record(
   source: RecordSource | Scene,

@@ -25,8 +25,9 @@ export interface TakeResult extends StoredTake {
 }
 
 export interface TakeEvents {
-  /** The first picture is in. */
+  /** The first frame has been recorded. */
   start: CustomEvent<TakeFormat>;
+  /** Something is wrong, such as missed frames or lost audio, but the take is still usable. */
   warning: CustomEvent<TakeWarning>;
   /** It has stopped recording, through `stop()` or by itself. `result` follows. */
   end: Event;
@@ -48,14 +49,17 @@ export abstract class Take extends Emitter<TakeEvents> {
     this.result.catch(() => {});
   }
 
+  /** The take's size, frame rate and codecs. */
   get format(): Readonly<TakeFormat> {
     return this.#format;
   }
 
+  /** True from `pause()` until `resume()`. */
   get paused(): boolean {
     return this.#paused;
   }
 
+  /** True once the take has stopped recording. */
   get ended(): boolean {
     return this.#ended;
   }
@@ -63,19 +67,20 @@ export abstract class Take extends Emitter<TakeEvents> {
   /** How long it is so far, in seconds. */
   abstract get time(): number;
 
-  /** Settles once it has ended, however that came about, and its file is made. */
+  /** Settles once the take has ended, by `stop()` or by itself, and its file is made. */
   get result(): Promise<TakeResult> {
     return this.#result.promise;
   }
 
-  /** Call it after each draw. Only a take that is not in real time gives something to wait for. */
+  /** Call it after each draw of a canvas. In a stepped take, await it before you draw the next frame. */
   abstract capture(): Promise<void> | void;
 
-  /** Leaves the time until `resume()` out of picture and sound. */
+  /** Pauses the take. The time until `resume()` is left out of the video and the audio. */
   pause(): void {
     this.#paused = true;
   }
 
+  /** Continues after `pause()`. */
   resume(): void {
     this.#paused = false;
   }

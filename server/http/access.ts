@@ -3,18 +3,21 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import { FramewellError } from '../../core/errors.js';
 
-type User = string | null | undefined;
-
 export interface AccessOptions {
   /** A secret that clients send as `Authorization: Bearer …`. All who have it share one library. Default: none. */
   token?: string;
-  /** Names the user who made a request, or refuses with null. Each user has a library of their own. */
-  authenticate?: (request: IncomingMessage) => User | Promise<User>;
+  /** Returns the id of the user who made a request, or null to refuse it. Each user has a library of their own. */
+  authenticate?: (
+    request: IncomingMessage,
+  ) => string | null | undefined | Promise<string | null | undefined>;
   /** States that a proxy on this machine lets only your users through. They share one library. Default: `false`. */
   proxyAuthenticates?: boolean;
   /** Other sites whose pages may use the server, such as `https://editor.example`. Default: `[]`. */
   allowedOrigins?: string[];
-  /** The names by which the server is reached. `localhost` and IP addresses always are allowed. A public name needs `token`, `authenticate` or `proxyAuthenticates`. Default: `[]`. */
+  /**
+   * The host names that the server answers to, besides `localhost` and IP addresses. A public name needs `token`,
+   * `authenticate` or `proxyAuthenticates`. Default: `[]`.
+   */
   allowedHosts?: string[];
 }
 
@@ -116,7 +119,7 @@ export async function identify(
     // Anything else, such as a user object, would put all users into one folder.
     if (user && typeof user !== 'string')
       throw new TypeError("authenticate must return the user's id as a string.");
-    return (user as User) || undefined;
+    return (user as string | null | undefined) || undefined;
   }
   if (token !== undefined) return '';
   const isFromHere = isLoopback(request.socket.remoteAddress ?? '');

@@ -3,11 +3,13 @@ import { FramewellError } from '../../../core/errors.js';
 import { packPeak, PEAKS_PER_SECOND, unpackPeak } from '../../../core/formats/preview.js';
 
 export interface PeaksOptions {
-  /** In seconds. The whole video by default. */
+  /** The start of the time range, in seconds. Default: `0`. */
   start?: number;
+  /** The end of the time range, in seconds. Default: the video's end. */
   end?: number;
   /** How many equal parts the time from `start` to `end` is divided into. */
   count: number;
+  /** Cancels the call. */
   signal?: AbortSignal;
 }
 

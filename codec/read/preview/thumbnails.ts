@@ -3,8 +3,9 @@ import { FramewellError } from '../../../core/errors.js';
 import type { Size } from '../../../core/size.js';
 
 export interface ThumbnailOptions {
-  /** In pixels. 90 by default. The width follows from the video's shape. */
+  /** In pixels. The width follows from the video's aspect ratio. Default: `90`. */
   height?: number;
+  /** Cancels the call. */
   signal?: AbortSignal;
 }
 
