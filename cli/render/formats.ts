@@ -15,24 +15,24 @@ export interface Codec {
   quality?: string[];
   audio?: string[];
   /** What the width and the height must be multiples of. */
-  sizeMultiple: [number, number];
+  alignment: [number, number];
 }
 
 const AAC = ['-c:a', 'aac', '-b:a', '256k'];
 const PCM = ['-c:a', 'pcm_s24le'];
 const prores = (profile: string): string[] =>
   `-c:v prores_ks -profile:v ${profile} -vendor apl0`.split(' ');
-const mp4 = { extension: '.mp4', audio: AAC, sizeMultiple: [2, 2] } satisfies Partial<Codec>;
+const mp4 = { extension: '.mp4', audio: AAC, alignment: [2, 2] } satisfies Partial<Codec>;
 const mov = {
   extension: '.mov',
   depth: 16,
   audio: PCM,
-  sizeMultiple: [2, 1],
+  alignment: [2, 1],
 } satisfies Partial<Codec>;
 const png = {
   extension: '.png',
   args: ['-c:v', 'png', '-pred', 'up'],
-  sizeMultiple: [1, 1],
+  alignment: [1, 1],
 } satisfies Partial<Codec>;
 
 export const CODECS: Record<string, Codec> = {
@@ -60,7 +60,7 @@ export const CODECS: Record<string, Codec> = {
     alpha: 'gbrap12le',
     args: ['-c:v', 'cfhd', '-quality', 'film3+'],
     audio: PCM,
-    sizeMultiple: [16, 1],
+    alignment: [16, 1],
   },
   png: { ...png, depth: 8, opaque: 'rgb24', alpha: 'rgba' },
   png16: { ...png, depth: 16, opaque: 'rgb48be', alpha: 'rgba64be' },

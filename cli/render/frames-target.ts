@@ -54,9 +54,9 @@ export class FramesTarget implements Target {
           `${this.#settingsPath} does not say how frame ${frame} was made, so it cannot be resumed.`,
         );
       const changes = Object.entries(settings)
-        .filter(([name, now]) => !isDeepStrictEqual(now, old[name]))
+        .filter(([key, now]) => !isDeepStrictEqual(now, old[key]))
         .map(
-          ([name, now]) => `${name} was ${JSON.stringify(old[name])} and is ${JSON.stringify(now)}`,
+          ([key, now]) => `${key} was ${JSON.stringify(old[key])} and is ${JSON.stringify(now)}`,
         );
       if (changes.length > 0)
         throw badArgument(`The frames were made with other settings: ${changes.join('; ')}.`);

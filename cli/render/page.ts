@@ -52,12 +52,9 @@ export const driver = {
       const exported = load
         ? (await waitingFor("the scene's module to load", load())).default
         : (await waitingFor('the page to set window.framewellScene', pageExport())).exported;
-      const candidate = await waitingFor(
-        'the promise that is to give the scene',
-        typeof exported === 'function'
-          ? exported({ settings: {}, ...given, width, height })
-          : exported,
-      );
+      const factoryOptions = { settings: {}, ...given, width, height };
+      const pending = typeof exported === 'function' ? exported(factoryOptions) : exported;
+      const candidate = await waitingFor('the promise that is to give the scene', pending);
       if (!candidate?.canvas || typeof candidate.draw !== 'function') {
         const where = load ? "The module's default export" : "The page's window.framewellScene";
         const message = `${where} must be a scene, which has a canvas and a draw function.`;

@@ -96,9 +96,8 @@ export async function runJob(
   const [rendered] = await Promise.allSettled([render()]);
   server.close();
   const failed = rendered.status === 'rejected' && !signal.aborted;
-  const finished = await Promise.allSettled(
-    targets.map((target) => target.finish(audioPath, failed)),
-  );
+  const finishing = targets.map((target) => target.finish(audioPath, failed));
+  const finished = await Promise.allSettled(finishing);
   await rm(scratch, { recursive: true, force: true });
   if (rendered.status === 'rejected') throw signal.aborted ? signal.reason : rendered.reason;
   const outputs = finished.flatMap((result) => {

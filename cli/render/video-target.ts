@@ -31,7 +31,7 @@ export class VideoTarget implements Target {
 
   check({ width, height, firstFrame }: MoviePlan, _: RawFormat, { overwrite }: Job): number {
     const { path, codec, codecName } = this.#output;
-    const [across, down] = codec.sizeMultiple;
+    const [across, down] = codec.alignment;
     if (width % across || height % down || Math.min(width, height) < 32) {
       throw badArgument(
         `${codecName} needs a size of at least 32×32 that is a multiple of ${across}×${down}, not ${width}×${height}.`,

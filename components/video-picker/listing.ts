@@ -123,11 +123,8 @@ export class Listing {
     const videos = [];
     let cursor: string | undefined;
     for (let page = 0; page < this.#pages && (page === 0 || cursor); page++) {
-      const found = await this.library.list({
-        search: this.search.trim(),
-        cursor,
-        limit: PAGE_SIZE,
-      });
+      const search = this.search.trim();
+      const found = await this.library.list({ search, cursor, limit: PAGE_SIZE });
       videos.push(...found.videos);
       cursor = found.next ?? undefined;
     }

@@ -19,12 +19,11 @@ export interface VideoRow {
 
 type RowAction = 'use' | 'convert' | 'retry' | 'download' | 'remove' | 'cancel' | 'dismiss';
 
+const TEXT_BUTTON = 'worded outlined';
+
+/** Returns a function that makes a row's buttons. A button with no `classes` shows an icon instead of text. */
 function buttonFor(strings: VideoPickerStrings, name: string) {
-  return (
-    action: RowAction,
-    onClick: () => void,
-    classes = 'worded outlined',
-  ): TemplateResult => html`
+  return (action: RowAction, onClick: () => void, classes = TEXT_BUTTON): TemplateResult => html`
     <button
       part="button"
       class="${classes} ${action}"

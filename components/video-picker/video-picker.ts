@@ -23,7 +23,7 @@ import { Posters } from './posters.js';
 import { uploadRowView, videoRowView } from './rows-view.js';
 import { STRINGS, type VideoPickerStrings } from './strings.js';
 import { styles } from './styles.js';
-import { UploadQueue } from './uploads.js';
+import { UploadQueue, type Upload } from './uploads.js';
 
 export interface VideoPickerEventMap extends HTMLElementEventMap {
   /** The user chose a video, or one that was uploaded here is ready. */
@@ -158,6 +158,8 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
       this.upload(chooser().files!);
       chooser().value = '';
     };
+    const uploadRow = (upload: Upload): TemplateResult => uploadRowView(upload, uploads, strings);
+    const videoRow = (video: VideoRecord): TemplateResult => this.#renderVideo(video, strings);
     posters.keepOnly(new Set(videos.map(({ id }) => id)));
 
     return html`
@@ -178,16 +180,8 @@ export class VideoPicker extends FramewellElement<VideoPickerEventMap> {
         ${error ? html`<p part="problem" role="alert">${strings.errorText(error)}</p>` : nothing}
         <div class="scroller">
           <ul part="list" aria-label=${strings.videos} @click=${singleClicks}>
-            ${repeat(
-              uploads.list,
-              (upload) => upload,
-              (upload) => uploadRowView(upload, uploads, strings),
-            )}
-            ${repeat(
-              videos,
-              ({ id }) => id,
-              (video) => this.#renderVideo(video, strings),
-            )}
+            ${repeat(uploads.list, (upload) => upload, uploadRow)}
+            ${repeat(videos, ({ id }) => id, videoRow)}
           </ul>
           ${listing.hasMore ? moreButton(listing, strings) : nothing}
           ${videos.length + uploads.list.length === 0 && !listing.error ? noticeView(listing, strings) : nothing}

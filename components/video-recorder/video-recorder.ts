@@ -273,10 +273,8 @@ export class VideoRecorder extends FramewellElement<VideoRecorderEventMap> {
     take.addEventListener('warning', ({ detail }) => {
       if (detail.code === 'not-recording') return;
       // The final count of missed frames replaces the earlier `slow` warning.
-      notes.set(
-        detail.code === 'missed' ? 'slow' : detail.code,
-        this.#allStrings().warningText(detail),
-      );
+      const kind = detail.code === 'missed' ? 'slow' : detail.code;
+      notes.set(kind, this.#allStrings().warningText(detail));
       this.notes = [...notes.values()];
     });
     take.addEventListener('end', () => {

@@ -122,11 +122,9 @@ export class Gestures {
     if (target.zone === 'strip' && target.crowd === undefined)
       return editor.pick(target.clip ?? null);
     // Where clips overlap, each click picks the next one.
-    const clipsAtTime = asset.clips.filter(
-      (clip) => clip.start <= time && time < clipEnd(asset, clip),
-    );
-    const next = clipsAtTime.findIndex((clip) => clip === picked) + 1;
-    editor.pick(clipsAtTime.at(next % clipsAtTime.length)?.id ?? null);
+    const hits = asset.clips.filter((clip) => clip.start <= time && time < clipEnd(asset, clip));
+    const next = hits.findIndex((clip) => clip === picked) + 1;
+    editor.pick(hits.at(next % hits.length)?.id ?? null);
   }
 
   #panOrPinch(pointer: number, last: number, x: number): void {

@@ -177,14 +177,6 @@ async function eachChunk(
 
 function recordOf({ id, name, size, info, error, warning }: StoredRecord): VideoRecord {
   const state = info ? 'ready' : error ? 'failed' : 'kept';
-  return {
-    id,
-    name,
-    state,
-    progress: info ? 1 : 0,
-    error: error ?? null,
-    ...(warning && { warning }),
-    info: info ?? null,
-    size,
-  };
+  const problems = { error: error ?? null, ...(warning && { warning }) };
+  return { id, name, state, progress: info ? 1 : 0, ...problems, info: info ?? null, size };
 }

@@ -63,10 +63,8 @@ export class ServerLibrary implements Library {
   async #upload(file: Blob, options: AddOptions): Promise<VideoRecord> {
     const { convert = true } = options;
     const name = nameFor(file, options);
-    if (
-      file.size > RESUMABLE_FROM &&
-      (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable
-    ) {
+    const isLarge = file.size > RESUMABLE_FROM;
+    if (isLarge && (await this.#json<{ resumable?: true }>(`${this.#videos}?limit=1`)).resumable) {
       const { uploadByTus } = await import('./tus-upload.js').catch((cause: unknown) =>
         Promise.reject(unreachable(cause)),
       );

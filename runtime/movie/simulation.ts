@@ -45,8 +45,8 @@ export class Simulation {
   /** Returns a function that restores the current tick and says whether it could. A snapshot is taken only with `save`. */
   async checkpoint(save: boolean): Promise<() => Promise<boolean>> {
     const [scene, ticks] = [this.#scene, this.#ticks];
-    const canRestore = save && scene.step && scene.restore;
-    const saved = canRestore && scene.snapshot && { state: await scene.snapshot() };
+    const saves = save && !!scene.step && !!scene.restore && !!scene.snapshot;
+    const saved = saves && { state: await scene.snapshot!() };
     return async () => {
       if (this.#ticks === ticks) return true;
       if (!saved) return false;

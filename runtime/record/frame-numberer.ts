@@ -56,11 +56,8 @@ export class FrameNumberer {
     this.#interval += (Math.min(since, 2) - this.#interval) / 4;
     this.#lastPosition = position;
     // A host that draws faster than the take's rate will soon give a frame that is closer to the right time.
-    if (
-      position < this.length - MAX_OFFSET * this.#interval ** 1.5 ||
-      position < this.length - MAX_OFFSET
-    )
-      return undefined;
+    const maxEarly = MAX_OFFSET * this.#interval ** 1.5;
+    if (position < this.length - maxEarly || position < this.length - MAX_OFFSET) return undefined;
     if (position > this.length + MAX_OFFSET) this.#settleUpTo(Math.round(position));
     this.#drawable.delete(this.length);
     return this.length++;

@@ -23,7 +23,7 @@ export class FrameTicker {
   #tickAt?: number;
   #wake = (): void => {};
 
-  constructor(listener: TickListener, signal: AbortSignal) {
+  constructor(signal: AbortSignal, listener: TickListener) {
     this.#listener = listener;
     this.#signal = signal;
     globalThis.document?.addEventListener('visibilitychange', () => this.#wake(), { signal });

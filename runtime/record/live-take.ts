@@ -56,14 +56,11 @@ export class LiveTake extends Take {
       idle: (index) => this.#fill(index),
       missed: (index) => (source.independent ? this.#fill(index) : this.#note(index, undefined)),
     });
-    this.#ticker = new FrameTicker(
-      {
-        dueAfter: (time) => this.#numberer.dueAfter(time),
-        frame: () => this.#guard(() => this.#advance(false)),
-        tick: () => this.#guard(() => this.#tickWhileHidden()),
-      },
-      stopping.signal,
-    );
+    this.#ticker = new FrameTicker(stopping.signal, {
+      dueAfter: (time) => this.#numberer.dueAfter(time),
+      frame: () => this.#guard(() => this.#advance(false)),
+      tick: () => this.#guard(() => this.#tickWhileHidden()),
+    });
     recording.failed.addEventListener('abort', () => this.end());
     if (audio) audio.onLoss = () => this.warn({ code: 'audio-lost', message: AUDIO_LOST });
     source.start({

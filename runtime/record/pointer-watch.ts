@@ -37,10 +37,9 @@ function contentBox(canvas: HTMLCanvasElement): Box {
   const style = getComputedStyle(canvas);
   const outer = canvas.getBoundingClientRect();
   const zoom = outer.width / canvas.offsetWidth;
-  const [left, top, right, bottom] = (['Left', 'Top', 'Right', 'Bottom'] as const).map(
-    (side) =>
-      zoom * (parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`])),
-  );
+  const inset = (side: 'Left' | 'Top' | 'Right' | 'Bottom'): number =>
+    zoom * (parseFloat(style[`border${side}Width`]) + parseFloat(style[`padding${side}`]));
+  const [left, top, right, bottom] = [inset('Left'), inset('Top'), inset('Right'), inset('Bottom')];
   const area = { width: outer.width - left - right, height: outer.height - top - bottom };
   const box = style.objectFit === 'contain' ? fitInside(canvas, area) : { x: 0, y: 0, ...area };
   return { ...box, x: outer.x + left + box.x, y: outer.y + top + box.y };

@@ -6,7 +6,7 @@ import type { AudioTap } from '../../codec/write/audio/tap-reader.js';
 import { WriteWorker } from '../../codec/write/write-worker.js';
 
 /** The most buffers that Chrome queues for a stalled worker, which is ten minutes at the usual buffer size. */
-const MAX_BUFFERS = 65_535;
+const BUFFERS = 65_535;
 /** A total loss of fewer seconds than this gets no warning. */
 const NOTICEABLE_LOSS = 0.1;
 /** A context may report `running` up to this many seconds before its audio arrives. */
@@ -132,7 +132,7 @@ function tap(node: AudioNode, signal: AbortSignal): AudioTap {
   });
   const { readable } = new MediaStreamTrackProcessor<AudioData>({
     track,
-    maxBufferSize: MAX_BUFFERS,
+    maxBufferSize: BUFFERS,
   });
   return { stream: readable, sampleRate: context.sampleRate, buffer: context.baseLatency };
 }
