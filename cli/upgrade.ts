@@ -8,13 +8,8 @@ import { requireDataFolder } from '../server/store/data-folder.js';
 import { lacksPreview, upgradeVideo } from '../server/upgrade.js';
 import { interruptible } from './interruption.js';
 import { drawBar } from './progress-bar.js';
-import {
-  optionsFrom,
-  storeSettings,
-  threadsSetting,
-  withSettings,
-  type StoreFlags,
-} from './settings.js';
+import { optionsFrom, storeSettings, threadsSetting, withSettings } from './settings.js';
+import type { StoreFlags } from './settings.js';
 
 export const upgradeCommand = withSettings(
   new Command('upgrade').description(

@@ -1,4 +1,4 @@
-import { FramewellError } from '../core/errors.js';
+import { badArgument } from '../core/errors.js';
 
 export interface Settings {
   /** How many bytes all open videos together may hold in memory. Default: `256e6` (256 MB). */
@@ -24,12 +24,10 @@ export const settingsListeners = new Set<() => void>();
 /** Changes settings that hold for the whole page. Those left out stay as they are. */
 export function configure(changes: Partial<Settings>): void {
   const { memory = settings.memory, decoders = settings.decoders } = changes;
-  if (!Number.isFinite(memory) || memory < 0) {
-    throw new FramewellError('bad-argument', `memory must be a number of bytes, not ${memory}.`);
-  }
-  if (!Number.isInteger(decoders) || decoders < 1) {
-    throw new FramewellError('bad-argument', `decoders must be 1 or more, not ${decoders}.`);
-  }
+  if (!Number.isFinite(memory) || memory < 0)
+    throw badArgument(`memory must be a number of bytes, not ${memory}.`);
+  if (!Number.isInteger(decoders) || decoders < 1)
+    throw badArgument(`decoders must be 1 or more, not ${decoders}.`);
   Object.assign(settings, changes, { memory, decoders });
   for (const listener of settingsListeners) listener();
 }

@@ -65,3 +65,6 @@ export function isUnavailable(error: FramewellError | undefined): boolean {
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
+
+export const badArgument = (message: string): FramewellError =>
+  new FramewellError('bad-argument', message);

@@ -1,8 +1,8 @@
-import { FramewellError } from './errors.js';
+import { badArgument } from './errors.js';
 
 export function refuse(name: string, wanted: string, value: unknown): never {
   const given = typeof value === 'string' ? JSON.stringify(value) : String(value);
-  throw new FramewellError('bad-argument', `${name} must be ${wanted}, not ${given}.`);
+  throw badArgument(`${name} must be ${wanted}, not ${given}.`);
 }
 
 export function oneOf<T>(name: string, value: T, choices: readonly T[]): T {

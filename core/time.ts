@@ -1,4 +1,4 @@
-import { FramewellError } from './errors.js';
+import { badArgument } from './errors.js';
 
 /**
  * A time up to this many seconds before a frame's start counts as that frame: clip edges are stored to the millisecond,
@@ -9,5 +9,5 @@ export const TOLERANCE = 0.0005 + 1e-9;
 export function checkTime(seconds: unknown): void {
   if (typeof seconds === 'number' && !Number.isNaN(seconds)) return;
   const got = typeof seconds === 'string' ? `the text "${seconds}"` : String(seconds);
-  throw new FramewellError('bad-argument', `A time must be a number of seconds, not ${got}.`);
+  throw badArgument(`A time must be a number of seconds, not ${got}.`);
 }

@@ -103,10 +103,8 @@ export function conversionJob(store: Store, settings: JobSettings): Work {
 
     try {
       if (attempts >= MAX_ATTEMPTS) {
-        throw new FramewellError(
-          'conversion-failed',
-          `The server stopped ${MAX_ATTEMPTS} times while converting this video.`,
-        );
+        const message = `The server stopped ${MAX_ATTEMPTS} times while converting this video.`;
+        throw new FramewellError('conversion-failed', message);
       }
       if (await change({ state: 'converting', attempts: attempts + 1 }))
         await store.scratch.use(convertIn);

@@ -1,4 +1,4 @@
-import { FramewellError } from '../core/errors.js';
+import { badArgument } from '../core/errors.js';
 
 /** The limits that a server and its workers enforce. */
 export interface Limits {
@@ -33,10 +33,7 @@ export function limitsWith(changes: Partial<Limits> = {}): Limits {
     if (value === undefined) continue;
     if (!(name in limits) || !(value > 0)) {
       const known = Object.keys(limits).join(', ');
-      throw new FramewellError(
-        'bad-argument',
-        `The limit "${name}" must be above 0, and one of ${known}.`,
-      );
+      throw badArgument(`The limit "${name}" must be above 0, and one of ${known}.`);
     }
     limits[name as keyof Limits] = value;
   }

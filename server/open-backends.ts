@@ -1,7 +1,7 @@
 // Opens the store, the queue and the tus server that the options name.
 
 import { join } from 'node:path';
-import { FramewellError } from '../core/errors.js';
+import { badArgument } from '../core/errors.js';
 import type { S3Store } from './hosting/s3-store.js';
 import type { ResumableUploads } from './http/routes.js';
 import { loadOptional } from './load-optional.js';
@@ -27,10 +27,8 @@ export function openStore(
   role: Role,
   log: Log,
 ): Promise<Store> {
-  if (!data === !store)
-    throw new FramewellError('bad-argument', 'Give either a data folder or a store.');
-  if (endpoint && !store)
-    throw new FramewellError('bad-argument', 'An endpoint needs a store, such as s3://videos.');
+  if (!data === !store) throw badArgument('Give either a data folder or a store.');
+  if (endpoint && !store) throw badArgument('An endpoint needs a store, such as s3://videos.');
   if (!store) return FolderStore.open(data!, role, log);
   const loading = loadOptional(
     'A store in S3',

@@ -1,4 +1,4 @@
-import { FramewellError } from '../core/errors.js';
+import { badArgument } from '../core/errors.js';
 import { checkFfmpeg } from './ffmpeg/check-ffmpeg.js';
 import { conversionJob } from './job.js';
 import { limitsWith } from './limits.js';
@@ -23,8 +23,7 @@ export interface VideoWorker {
 export async function createVideoWorker(options: VideoWorkerOptions): Promise<VideoWorker> {
   const { threads, log = printLine } = options;
   const limits = limitsWith(options.limits);
-  if (!options.queue)
-    throw new FramewellError('bad-argument', 'A worker needs a queue, such as redis://localhost.');
+  if (!options.queue) throw badArgument('A worker needs a queue, such as redis://localhost.');
   checkFfmpeg();
   const store = await openStore(options, 'worker', log);
   const queue = await openQueue(options.queue, log);

@@ -2,13 +2,9 @@ import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unlessAborted } from '../core/abort.js';
-import { FramewellError } from '../core/errors.js';
-import {
-  isPending,
-  type PageRequest,
-  type VideoPage,
-  type VideoRecord,
-} from '../core/video-record.js';
+import { badArgument, FramewellError } from '../core/errors.js';
+import { isPending } from '../core/video-record.js';
+import type { PageRequest, VideoPage, VideoRecord } from '../core/video-record.js';
 import { bytesText, type Limits } from './limits.js';
 import type { Queue } from './queue/queue.js';
 import { FILES, type Key, type Store, type StoredVideo } from './store/store.js';
@@ -197,7 +193,7 @@ function newVideo(
 
 function checkName(name: string): void {
   if (name.length > LONGEST_NAME)
-    throw new FramewellError('bad-argument', `The name is longer than ${LONGEST_NAME} characters.`);
+    throw badArgument(`The name is longer than ${LONGEST_NAME} characters.`);
 }
 
 /** Streams bytes to a file, hashing them on the way. `check` may refuse the total so far. */

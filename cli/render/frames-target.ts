@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { basename, dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { MoviePlan } from 'framewell';
+import { badArgument } from '../../core/errors.js';
 import { Encoder } from './encoder.js';
 import { encodeArguments, type RawFormat } from './formats.js';
-import { badArgument, type Job, type Output } from './job.js';
+import type { Job, Output } from './job.js';
 import type { Target } from './target.js';
 
 /** A range of frames and the settings they were rendered with. Where ranges overlap, the last one counts. */

@@ -2,7 +2,7 @@
 
 import { readFileSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { FramewellError, messageOf } from '../../core/errors.js';
+import { badArgument, messageOf } from '../../core/errors.js';
 import { CODECS, type Codec } from './formats.js';
 
 /** An output as the user gives it. */
@@ -68,9 +68,6 @@ const OUTPUT_OPTIONS = {
   alpha: 'boolean',
 };
 
-export const badArgument = (message: string): FramewellError =>
-  new FramewellError('bad-argument', message);
-
 /** Reads `--options`, which is JSON text, the path of a JSON file, or `-` for standard input. */
 export function readOptions(given: string): Record<string, unknown> {
   try {
@@ -98,9 +95,8 @@ export function jobOf(options: Record<string, unknown>): Job {
     .map((request) => outputOf(checked<OutputRequest>(request, OUTPUT_OPTIONS)));
   const twice = outputs.map(({ path }) => path).find((path, i, paths) => paths.indexOf(path) < i);
   if (twice) throw badArgument(`${twice} is named twice.`);
-  if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png'))) {
+  if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png')))
     throw badArgument('--resume works only on PNG frames, and not together with --overwrite.');
-  }
   return { scene, outputs, movie, overwrite, resume, json, chrome, port };
 }
 

@@ -2,10 +2,11 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { MoviePlan } from 'framewell';
+import { badArgument } from '../../core/errors.js';
 import { rename } from '../../server/store/durable.js';
 import { Encoder } from './encoder.js';
 import { encodeArguments, type RawFormat } from './formats.js';
-import { badArgument, type Job, type Output } from './job.js';
+import type { Job, Output } from './job.js';
 import type { Target } from './target.js';
 
 const MOV_FLAGS: Record<string, string> = {

@@ -1,7 +1,7 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
+import type { PeaksOptions } from './audio/peaks.js';
 import { FrameRequests } from './frames/frame-requests.js';
 import type { ThumbnailOptions } from './preview/thumbnails.js';
-import type { PeaksOptions } from './audio/peaks.js';
 import { openFile, videoClosed } from './video-file.js';
 import type { OpenFileOptions, VideoFile, VideoSource } from './video-file.js';
 
@@ -85,7 +85,7 @@ export function videoOf(file: VideoFile, release: () => void): Video {
     frameIndexAt: (seconds) => timeline.frameAt(seconds),
     timeOf(frameIndex) {
       if (Number.isInteger(frameIndex)) return timeline.startOf(frameIndex);
-      throw new FramewellError('bad-argument', `A frame's number is whole, unlike ${frameIndex}.`);
+      throw badArgument(`A frame's number is whole, unlike ${frameIndex}.`);
     },
     framesOf: (clip) => timeline.framesOf(clip),
     close: () => closer.abort(videoClosed()),

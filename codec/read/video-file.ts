@@ -1,20 +1,19 @@
 import { createEndpoint } from 'comlink';
 import { unlessAborted } from '../../core/abort.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import { checkBrowser } from '../check-browser.js';
-import { FramewellError } from '../../core/errors.js';
-
+import { AudioStore } from './audio/audio-store.js';
+import { Peaks } from './audio/peaks.js';
 import { fileChanged, type ByteSource } from './bytes/byte-source.js';
 import { HttpFile, type UrlLocation } from './bytes/http-file.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
+import { DecodeWorker, newId } from './decode-worker.js';
 import { FrameStore } from './frame-store.js';
 import { PreviewStore } from './preview/preview-store.js';
 import { ThumbnailRequests } from './preview/thumbnails.js';
 import type { VideoDescription } from './protocol.js';
-import { Peaks } from './audio/peaks.js';
-import { AudioStore } from './audio/audio-store.js';
 import { Timeline } from './timeline.js';
-import { newId, DecodeWorker } from './decode-worker.js';
 
 export type VideoSource = string | URL | Blob;
 
@@ -175,5 +174,5 @@ function resolve(source: VideoSource): Blob | string {
   const named = source instanceof URL || (typeof source === 'string' && source.trim() !== '');
   const url = named && URL.parse(source, globalThis.document?.baseURI ?? location.href);
   if (url) return url.href;
-  throw new FramewellError('bad-argument', 'A video is opened from a URL, a File or a Blob.');
+  throw badArgument('A video is opened from a URL, a File or a Blob.');
 }

@@ -3,13 +3,8 @@ import { FramewellError } from '../../core/errors.js';
 import { fromErrorData, type ErrorData } from '../workers/errors.js';
 import type { Codecs, WritePlan, Processor } from './plan.js';
 import { claimTake, holdLock, releaseTake } from './store/take-claims.js';
-import {
-  TakeFolder,
-  VERSION,
-  type Finished,
-  type Header,
-  type StoredTake,
-} from './store/take-folder.js';
+import { TakeFolder, VERSION } from './store/take-folder.js';
+import type { Finished, Header, StoredTake } from './store/take-folder.js';
 import { WriteWorker } from './write-worker.js';
 
 export type FinishedTake = StoredTake & Finished;

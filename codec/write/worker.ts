@@ -5,11 +5,8 @@ import { fromErrorData, toErrorData, type ErrorData } from '../workers/errors.js
 import { exposeCalls } from '../workers/expose-calls.js';
 import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
-import {
-  FrameAccumulator,
-  type AccumulatorPlan,
-  type WrittenFrame,
-} from './movie/frame-accumulator.js';
+import { FrameAccumulator } from './movie/frame-accumulator.js';
+import type { AccumulatorPlan, WrittenFrame } from './movie/frame-accumulator.js';
 import type { Pointer } from './picture/composer.js';
 import type { Codecs, WritePlan, Processor } from './plan.js';
 import { startMixing, type Mixing, type AudioReceiver } from './audio/mixing.js';

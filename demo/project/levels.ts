@@ -1,14 +1,7 @@
 // An item's opacity and volume at a given time. Items that overlap on a track cross-fade.
 
-import {
-  endOf,
-  FPS,
-  type Item,
-  type MusicItem,
-  type Project,
-  type TitleItem,
-  type VideoItem,
-} from './project.js';
+import { endOf, FPS } from './project.js';
+import type { Item, MusicItem, Project, TitleItem, VideoItem } from './project.js';
 
 /** A tolerance for comparing times: less than a frame, and more than any rounding error. */
 const SLACK = 0.01 / FPS;

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
 import { randomId } from '../../core/random-id.js';
 import { checkTime } from '../../core/time.js';
@@ -54,7 +54,7 @@ export function splitClip(
   const at = toMilliseconds(seconds);
   if (!holdsAFrame(asset, clip.start, at) || !holdsAFrame(asset, at, clipEnd(asset, clip))) {
     const message = `"${clip.name}" cannot be split at ${at} s: each part needs at least a frame.`;
-    throw new FramewellError('bad-argument', message);
+    throw badArgument(message);
   }
   const parts = [
     { ...clip, end: at },
@@ -78,13 +78,12 @@ function changeClip(asset: VideoAsset, clip: Clip, change: Partial<Clip>): Video
 
 function identify(asset: VideoAsset, given: Partial<Clip>): Pick<Clip, 'id' | 'name'> {
   const { id = randomId(), name = unusedName(asset.clips, (count) => `Clip ${count}`) } = given;
-  if (id === '' || asset.clips.some((clip) => clip.id === id)) {
-    throw new FramewellError('bad-argument', `The clip id "${id}" is empty or already taken.`);
-  }
+  if (id === '' || asset.clips.some((clip) => clip.id === id))
+    throw badArgument(`The clip id "${id}" is empty or already taken.`);
   return { id: checkedText('id', id), name: checkedText('name', name) };
 }
 
 function checkedText(field: string, value: unknown): string {
   if (typeof value === 'string') return value;
-  throw new FramewellError('bad-argument', `A clip's ${field} must be text.`);
+  throw badArgument(`A clip's ${field} must be text.`);
 }

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { librarySrc, type VideoRecord } from '../../core/video-record.js';
 import type { Locator } from '../library/locate.js';
 import { fileOf, leaseFile } from '../library/open-files.js';
@@ -26,7 +26,7 @@ export async function createAsset(
     const message =
       'An asset outlives its page, so its src is a URL or library:<id>, never a Blob or a ' +
       'blob: URL. Put the file into a library first.';
-    throw new FramewellError('bad-argument', message);
+    throw badArgument(message);
   }
   signal?.throwIfAborted();
   const lease = leaseFile(href, library, { fresh: true });

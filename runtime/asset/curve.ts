@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { checkTime, TOLERANCE } from '../../core/time.js';
 
 /** How a curve moves from one key to the next. `'step'` holds the key's value until the next key. */
@@ -41,9 +41,8 @@ export function timeOnCurve(curve: Curve, at: number): number {
 /** Adds a key, or replaces the key that has the same `at`. Its `ease` is `'linear'` if omitted. */
 export function setKey(curve: Curve, key: Omit<CurveKey, 'ease'> & { ease?: Ease }): Curve {
   const { at, time, ease = 'linear' } = key;
-  if (!Number.isFinite(at) || !Number.isFinite(time)) {
-    throw new FramewellError('bad-argument', "A key's `at` and `time` must be numbers of seconds.");
-  }
+  if (!Number.isFinite(at) || !Number.isFinite(time))
+    throw badArgument("A key's `at` and `time` must be numbers of seconds.");
   easing(ease);
   return [...removeKey(curve, at), { at, time, ease }].sort((a, b) => a.at - b.at);
 }
@@ -91,5 +90,5 @@ export function playToEnd(
 export function easing(ease: Ease): (part: number) => number {
   if (Object.hasOwn(EASES, ease)) return EASES[ease];
   const known = Object.keys(EASES).join(', ');
-  throw new FramewellError('bad-argument', `A key's ease must be one of ${known}, not "${ease}".`);
+  throw badArgument(`A key's ease must be one of ${known}, not "${ease}".`);
 }

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { clamp, lastAtMost } from '../../core/numbers.js';
 import { checkTime } from '../../core/time.js';
 import { easing, type Ease } from '../asset/curve.js';
@@ -33,7 +33,7 @@ export function cameraOnPath(keys: readonly CameraKey[], time: number): Camera {
   const times = keys.map(({ at }) => at);
   if (keys.length === 0 || times.some((at, i) => !Number.isFinite(at) || at <= times[i - 1])) {
     const message = "A camera path needs keys, each with an `at` later than the last one's.";
-    throw new FramewellError('bad-argument', message);
+    throw badArgument(message);
   }
   const index = Math.max(0, lastAtMost(times, time));
   const [before, from, to, after] = [-1, 0, 1, 2].map(

@@ -1,5 +1,5 @@
 import type { Container, Processor } from '../../codec/write/plan.js';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { oneOf, refuse, within } from '../../core/option-checks.js';
 import { sizeText, type Size } from '../../core/size.js';
 import { SHORTEST_SIDE } from '../capture/take-size.js';
@@ -57,8 +57,7 @@ export function checkedOutputs(options: OutputOptions, size: Size): MovieOutput[
   within('bitrate', bitrate, 1e4, 1e9);
   const raw = list.filter((output) => output.format === 'raw');
   if (new Set(raw.map(({ depth = 8, alpha = false }) => `${depth} ${alpha}`)).size < 2) return list;
-  const message = 'Raw outputs share their pixels, so they need the same depth and alpha.';
-  throw new FramewellError('bad-argument', message);
+  throw badArgument('Raw outputs share their pixels, so they need the same depth and alpha.');
 }
 
 export const isContainer = (format: string): format is Container =>
@@ -72,7 +71,7 @@ function checkOutput(output: MovieOutput, size: Size): void {
   // Chrome's VideoEncoder does not encode alpha: https://github.com/w3c/webcodecs/issues/672
   if ('alpha' in output && output.alpha) {
     const message = 'A browser cannot encode video with alpha. Write PNG, or use framewell render.';
-    throw new FramewellError('bad-argument', message);
+    throw badArgument(message);
   }
   if ([size.width, size.height].some((side) => side % 2 === 1 || side < SHORTEST_SIDE)) {
     refuse("A video's size", `even and at least ${SHORTEST_SIDE} each way`, sizeText(size));

@@ -1,6 +1,6 @@
-import { FramewellError } from '../../core/errors.js';
-import type { Size } from '../../core/size.js';
+import { badArgument } from '../../core/errors.js';
 import { oneOf, refuse, wholeWithin, within } from '../../core/option-checks.js';
+import type { Size } from '../../core/size.js';
 import { HEIGHTS, LARGEST } from '../capture/take-size.js';
 import type { Scene } from './scene.js';
 
@@ -85,8 +85,7 @@ function sizeIn({ resolution, width, height }: FrameOptions): Size | undefined {
   }
   if (width !== undefined && height !== undefined && resolution === undefined)
     return { width, height };
-  const message = 'Give either a resolution, or both a width and a height.';
-  throw new FramewellError('bad-argument', message);
+  throw badArgument('Give either a resolution, or both a width and a height.');
 }
 
 function rangeIn(
@@ -95,16 +94,14 @@ function rangeIn(
   fps: number,
 ): Pick<MoviePlan, 'firstFrame' | 'frames'> {
   const { start = 0, duration } = options;
-  if (duration !== undefined && options.end !== undefined) {
-    throw new FramewellError('bad-argument', 'Give either an end or a duration, not both.');
-  }
+  if (duration !== undefined && options.end !== undefined)
+    throw badArgument('Give either an end or a duration, not both.');
   within('start', start, 0, DAY);
   const end =
     duration === undefined
       ? (options.end ?? sceneDuration)
       : start + within('duration', duration, 0, DAY);
-  if (end === undefined)
-    throw new FramewellError('bad-argument', 'A movie needs a duration or an end.');
+  if (end === undefined) throw badArgument('A movie needs a duration or an end.');
   const firstFrame = Math.round(start * fps);
   const frames = Math.round(within('end', end, 0, DAY) * fps) - firstFrame;
   return frames > 0

@@ -1,6 +1,6 @@
 import { sizeOf } from '../../codec/frame-size.js';
 import type { DrawnSample } from '../../codec/write/accumulator-client.js';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import { sameSize, sizeText, type Size } from '../../core/size.js';
 import { snapshotOf } from '../capture/snapshot.js';
 import type { MoviePlan } from './plan.js';
@@ -16,10 +16,8 @@ export async function sampleOf(
   if (drawn === false) return undefined;
   if (drawn instanceof Float32Array) return toRgba(drawn, plan);
   if (globalThis.GPUTexture && drawn instanceof GPUTexture) {
-    if (!scene.device) {
-      const message = 'A scene whose draw returns a texture needs its `device`.';
-      throw new FramewellError('bad-argument', message);
-    }
+    if (!scene.device)
+      throw badArgument('A scene whose draw returns a texture needs its `device`.');
     checkSize('texture', drawn, plan, false);
     return { texture: drawn, device: scene.device };
   }

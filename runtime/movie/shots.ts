@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import { clamp, lastAtMost } from '../../core/numbers.js';
 import { refuse, within } from '../../core/option-checks.js';
 import { checkTime } from '../../core/time.js';
@@ -36,8 +36,7 @@ export function cutsOf(shots: readonly Shot[]): number[] {
 /** The camera at `time`, for shots that play one after another from time 0. */
 export function cameraInShots(shots: readonly Shot[], time: number): Camera {
   checkTime(time);
-  if (shots.length === 0)
-    throw new FramewellError('bad-argument', 'There must be at least one shot.');
+  if (shots.length === 0) throw badArgument('There must be at least one shot.');
   const cuts = cutsOf(shots);
   const index = lastAtMost(cuts, time) + 1;
   const shot = shots[index];

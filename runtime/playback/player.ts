@@ -1,5 +1,6 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import { clamp } from '../../core/numbers.js';
+import { refuse } from '../../core/option-checks.js';
 import type { ClipId, VideoAsset } from '../asset/asset.js';
 import { Emitter } from '../events.js';
 import type { ClipPlayer } from './clip-player.js';
@@ -222,21 +223,18 @@ export abstract class Player extends Emitter<PlayerEvents> {
 }
 
 function checkedVolume(volume: number): number {
-  if (Number.isFinite(volume)) return clamp(volume, 0, 1);
-  throw new FramewellError('bad-argument', `A volume is a number from 0 to 1, not ${volume}.`);
+  return Number.isFinite(volume)
+    ? clamp(volume, 0, 1)
+    : refuse('A volume', 'a number from 0 to 1', volume);
 }
 
 function checkedOutput(output: AudioNode | null | undefined): AudioNode | null {
   if (!output || 'connect' in output) return output ?? null;
-  throw new FramewellError(
-    'bad-argument',
-    'An output is an AudioNode, such as context.destination.',
-  );
+  throw badArgument('An output is an AudioNode, such as context.destination.');
 }
 
 export function checkedRate(rate: number): number {
-  if (Number.isFinite(rate)) return rate;
-  throw new FramewellError('bad-argument', `A rate is a number, such as 1 or -0.5, not ${rate}.`);
+  return Number.isFinite(rate) ? rate : refuse('A rate', 'a number, such as 1 or -0.5', rate);
 }
 
 function playerClosed(): FramewellError {

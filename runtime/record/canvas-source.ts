@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
 import { sleep } from '../../core/sleep.js';
 import { snapshotOf } from '../capture/snapshot.js';
@@ -15,9 +15,8 @@ export class CanvasSource implements FrameSource {
 
   constructor(canvas: Canvas) {
     this.#canvas = canvas;
-    if (canvas.width * canvas.height === 0) {
-      throw new FramewellError('bad-argument', 'The canvas has no pixels. Give it a size first.');
-    }
+    if (canvas.width * canvas.height === 0)
+      throw badArgument('The canvas has no pixels. Give it a size first.');
     snapshotOf(canvas)?.close();
   }
 

@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import { oneOf, within } from '../../core/option-checks.js';
 import { sleep } from '../../core/sleep.js';
 import { snapshotOf } from '../capture/snapshot.js';
@@ -32,7 +32,7 @@ export class SteppedTake extends Take {
     if ('audio' in options && options.audio) {
       const message =
         'A live mixer cannot be stepped. Pass sound(context), which builds it on the context of the take.';
-      throw new FramewellError('bad-argument', message);
+      throw badArgument(message);
     }
     const { resolution = 'source', fps = 60, samples = 1 } = options;
     const { maxDuration = 600, format = 'mp4' } = options;
@@ -79,7 +79,7 @@ export class SteppedTake extends Take {
     const frame = snapshotOf(this.#canvas);
     if (frame && this.#queue.push(frame) > MAX_QUEUED) {
       const message = 'Frames come faster than they can be written. Await capture().';
-      this.#error = new FramewellError('bad-argument', message);
+      this.#error = badArgument(message);
       this.end();
     }
     this.#wake();

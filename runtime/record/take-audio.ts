@@ -1,9 +1,9 @@
 import { createEndpoint, proxy, transfer } from 'comlink';
-import { FramewellError } from '../../core/errors.js';
-import type { Codecs } from '../../codec/write/plan.js';
 import type { Gap } from '../../codec/write/audio/audio-aligner.js';
 import type { AudioTap } from '../../codec/write/audio/tap-reader.js';
+import type { Codecs } from '../../codec/write/plan.js';
 import { WriteWorker } from '../../codec/write/write-worker.js';
+import { badArgument } from '../../core/errors.js';
 
 /** The most buffers that Chrome queues for a stalled worker, which is ten minutes at the usual buffer size. */
 const BUFFERS = 65_535;
@@ -20,7 +20,7 @@ export function audioNodesIn(audio: AudioNode | AudioNode[] | null | undefined):
   const message =
     "audio must be a node of a live AudioContext that has an output. To record a destination's " +
     'sound, send it through a GainNode and pass that.';
-  throw new FramewellError('bad-argument', message);
+  throw badArgument(message);
 }
 
 /** Chrome encodes AAC only at 44.1 and 48 kHz. Undefined for no audio. */

@@ -1,5 +1,5 @@
 import { sizeOf } from '../../codec/frame-size.js';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
 import type { FrameSource, SourceListener } from './frame-source.js';
 import { TrackFrames } from './track-frames.js';
@@ -18,9 +18,8 @@ export class TrackSource implements FrameSource {
 
   /** Waits for the first frame, since a track's settings may not give its real size. */
   static async open(track: MediaStreamTrack): Promise<TrackSource> {
-    if (track.kind !== 'video' || track.readyState === 'ended') {
-      throw new FramewellError('bad-argument', 'A track to record must be a live video track.');
-    }
+    if (track.kind !== 'video' || track.readyState === 'ended')
+      throw badArgument('A track to record must be a live video track.');
     const frames = new TrackFrames(track);
     const timer = setTimeout(() => frames.close(), FIRST_FRAME_MS);
     const first = await frames.next();

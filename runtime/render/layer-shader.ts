@@ -1,4 +1,4 @@
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
 import type { PlacedLayer } from './layers.js';
 import type { Shader } from './renderer.js';
@@ -86,8 +86,7 @@ export function layerUniforms(layer: PlacedLayer, canvas: Size): Float32Array<Ar
 }
 
 function badParameter(name: string): FramewellError {
-  return new FramewellError(
-    'bad-argument',
+  return badArgument(
     `The shader parameter "${name}" must be a WGSL name given to compile(), ` +
       'and hold the same one to four numbers throughout.',
   );

@@ -67,20 +67,16 @@ export async function readHeaders(path: string, signal?: AbortSignal): Promise<P
   if (!video)
     throw new FramewellError('no-picture', 'The file has no picture, only sound or other data.');
   if (!video.codec_name || !video.pix_fmt || !video.width) {
-    throw new FramewellError(
-      'unsupported-codec',
-      'The picture is damaged, or in a format that ffmpeg cannot decode.',
-    );
+    const message = 'The picture is damaged, or in a format that ffmpeg cannot decode.';
+    throw new FramewellError('unsupported-codec', message);
   }
   const allAudio = ranked.filter(
     (stream) => stream.codec_type === 'audio' && stream.channels !== 0,
   );
   const audio = allAudio.find((stream) => stream.codec_name);
   if (allAudio.length > 0 && !audio) {
-    throw new FramewellError(
-      'unsupported-codec',
-      'The sound is in a format that ffmpeg cannot decode.',
-    );
+    const message = 'The sound is in a format that ffmpeg cannot decode.';
+    throw new FramewellError('unsupported-codec', message);
   }
   const [start, duration, bytes] = [format.start_time ?? 0, format.duration, format.size].map(
     Number,

@@ -1,12 +1,8 @@
 import { createReadStream } from 'node:fs';
-import {
-  paginateListObjectsV2,
-  S3,
-  type S3ClientConfig,
-  type S3ServiceException,
-} from '@aws-sdk/client-s3';
+import { paginateListObjectsV2, S3 } from '@aws-sdk/client-s3';
+import type { S3ClientConfig, S3ServiceException } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import { FramewellError, messageOf } from '../../core/errors.js';
+import { badArgument, FramewellError, messageOf } from '../../core/errors.js';
 
 export interface Listed {
   name: string;
@@ -33,11 +29,7 @@ export class Bucket {
   /** `url` is `s3://bucket` or `s3://bucket/prefix`. Credentials come from the usual AWS settings. */
   constructor(url: string, endpoint: string | undefined) {
     const [, name, path = ''] = /^s3:\/\/([^/]+)\/?(.*?)\/?$/.exec(url) ?? [];
-    if (!name)
-      throw new FramewellError(
-        'bad-argument',
-        `A store is s3://bucket or s3://bucket/prefix, not ${url}.`,
-      );
+    if (!name) throw badArgument(`A store is s3://bucket or s3://bucket/prefix, not ${url}.`);
     this.name = name;
     this.prefix = path && `${path}/`;
     this.config = {

@@ -1,17 +1,10 @@
 import { Queue as Bull, WaitingError, Worker, type Job } from 'bullmq';
 import { Redis } from 'ioredis';
 import { unlessAborted } from '../../core/abort.js';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument } from '../../core/errors.js';
 import type { Log } from '../log.js';
-import {
-  LANES,
-  nameOf,
-  RETRY_MS,
-  type Lane,
-  type Queue,
-  type ConversionRequest,
-  type Work,
-} from '../queue/queue.js';
+import { LANES, nameOf, RETRY_MS } from '../queue/queue.js';
+import type { ConversionRequest, Lane, Queue, Work } from '../queue/queue.js';
 
 type Data = ConversionRequest & { cancelled?: boolean };
 
@@ -37,7 +30,7 @@ export class RedisQueue implements Queue {
   /** The URL's `#name` keeps the jobs of different stores apart. */
   constructor(url: string, log: Log) {
     if (!/^rediss?:\/\//.test(url))
-      throw new FramewellError('bad-argument', 'A queue is a URL such as redis://localhost:6379.');
+      throw badArgument('A queue is a URL such as redis://localhost:6379.');
     const [address, name] = url.split('#');
     this.#url = address;
     this.#log = log;

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 
 export interface AccessOptions {
   /** A secret that clients send as `Authorization: Bearer …`. All who have it share one library. Default: none. */
@@ -44,21 +44,17 @@ export function checkAccessOptions(options: AccessOptions): void {
     allowedOrigins = [],
     allowedHosts = [],
   } = options;
-  if (token === '') throw new FramewellError('bad-argument', 'The token is empty.');
+  if (token === '') throw badArgument('The token is empty.');
   const publicName = allowedHosts.find((name) => !isLocalName(name));
   if (publicName && token === undefined && !authenticate && proxyAuthenticates !== true) {
-    throw new FramewellError(
-      'bad-argument',
+    throw badArgument(
       `Anyone who reaches ${publicName} could list, upload and delete videos. Set token (--token) or ` +
         'authenticate. If your proxy lets only your users through, set proxyAuthenticates (--proxy-authenticates).',
     );
   }
   const wrong = allowedOrigins.find((origin) => !parseUrl(origin)?.host);
   if (wrong === undefined) return;
-  throw new FramewellError(
-    'bad-argument',
-    `"${wrong}" is not an origin such as https://editor.example.`,
-  );
+  throw badArgument(`"${wrong}" is not an origin such as https://editor.example.`);
 }
 
 /** Refuses requests from other sites' pages, and sets the CORS headers for the sites that are allowed. */

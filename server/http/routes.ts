@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import contentDisposition from 'content-disposition';
-import { FramewellError } from '../../core/errors.js';
+import { badArgument, FramewellError } from '../../core/errors.js';
 import type { FileKind, Key, StoredVideo } from '../store/store.js';
 import type { Videos } from '../videos.js';
 
@@ -85,12 +85,8 @@ async function sendRecord(
 
 async function list({ response, query, videos, resumable, key }: Exchange): Promise<void> {
   const [limit, cursor] = [query.get('limit') ?? '50', query.get('cursor') ?? ''];
-  if (!/^[1-9]\d*$/.test(limit) || !/^(\d+(-[\da-f]+)?)?$/.test(cursor)) {
-    throw new FramewellError(
-      'bad-argument',
-      'limit must be 1 or more, and cursor the `next` of a page.',
-    );
-  }
+  if (!/^[1-9]\d*$/.test(limit) || !/^(\d+(-[\da-f]+)?)?$/.test(cursor))
+    throw badArgument('limit must be 1 or more, and cursor the `next` of a page.');
   const page = await videos.page(key.owner, {
     search: query.get('search') ?? '',
     cursor,
@@ -104,7 +100,7 @@ async function upload(exchange: Exchange): Promise<void> {
   if (request.headers['content-type']?.startsWith('multipart/') || request.readableDidRead) {
     const message =
       "The body must be the file's own bytes: not a form, and not read by a body parser.";
-    throw new FramewellError('bad-argument', message);
+    throw badArgument(message);
   }
   const { video, isNew } = await videos.add({
     owner: key.owner,

@@ -1,12 +1,5 @@
-import {
-  LANES,
-  nameOf,
-  RETRY_MS,
-  type Lane,
-  type Queue,
-  type ConversionRequest,
-  type Work,
-} from './queue.js';
+import { LANES, nameOf, RETRY_MS } from './queue.js';
+import type { Lane, Queue, ConversionRequest, Work } from './queue.js';
 
 interface Running {
   request: ConversionRequest;

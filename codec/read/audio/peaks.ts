@@ -1,5 +1,5 @@
 import { unlessAborted } from '../../../core/abort.js';
-import { FramewellError } from '../../../core/errors.js';
+import { badArgument, FramewellError } from '../../../core/errors.js';
 import { packPeak, PEAKS_PER_SECOND, unpackPeak } from '../../../core/formats/preview.js';
 
 export interface PeaksOptions {
@@ -45,11 +45,11 @@ export class Peaks {
     const { start = 0, end = this.#duration, count, signal } = options ?? {};
     if (!(Number.isFinite(start) && Number.isFinite(end) && start < end)) {
       const message = `Peaks need a start before their end, in seconds, unlike ${start} and ${end}.`;
-      throw new FramewellError('bad-argument', message);
+      throw badArgument(message);
     }
     if (!Number.isInteger(count) || count < 1 || count > MAX_PARTS) {
       const message = `A count of peaks is a whole number from 1 to ${MAX_PARTS}, not ${count}.`;
-      throw new FramewellError('bad-argument', message);
+      throw badArgument(message);
     }
     signal?.throwIfAborted();
     const parts = new Float32Array(count);

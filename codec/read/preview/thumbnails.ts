@@ -1,5 +1,5 @@
 import { unlessAborted } from '../../../core/abort.js';
-import { FramewellError } from '../../../core/errors.js';
+import { badArgument } from '../../../core/errors.js';
 import type { Size } from '../../../core/size.js';
 
 export interface ThumbnailOptions {
@@ -32,7 +32,7 @@ export class ThumbnailRequests {
     const width = Math.max(1, Math.round((height * this.#video.width) / this.#video.height));
     if (!Number.isInteger(height) || height < 1 || Math.max(width, height) > MAX_SIDE) {
       const message = `A thumbnail's height is a whole number of pixels, such as 90, not ${height}. Neither side may pass ${MAX_SIDE}.`;
-      throw new FramewellError('bad-argument', message);
+      throw badArgument(message);
     }
     const making = this.#enqueue(() => this.#make(frame, { width, height }, signal));
     return unlessAborted(making, signal);

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Server, type Upload } from '@tus/server';
-import { FramewellError } from '../../../core/errors.js';
+import { badArgument, FramewellError } from '../../../core/errors.js';
 import { refusalOf } from '../../http/refusal.js';
 import type { ResumableUploads } from '../../http/routes.js';
 import type { Log } from '../../log.js';
@@ -88,8 +88,7 @@ export class TusServer implements ResumableUploads {
   }
 
   async #admit(upload: Upload): Promise<void> {
-    if (upload.size === undefined)
-      throw new FramewellError('bad-argument', 'An upload must state its length.');
+    if (upload.size === undefined) throw badArgument('An upload must state its length.');
     if (upload.size === 0) throw new FramewellError('empty-file', 'The file is empty.');
     const facts = this.#describe(upload);
     const others = (await this.#uploads.list(facts.owner)).filter(
