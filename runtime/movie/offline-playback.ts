@@ -52,6 +52,7 @@ export class OfflinePlayback {
   }
 
   end(): void {
+    this.audio.close();
     this.#takeover.end();
   }
 

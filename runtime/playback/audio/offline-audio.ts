@@ -34,9 +34,14 @@ export class OfflineAudioOutput implements AudioOutput {
   /** Schedules all audio up to the movie's time `at`. Without `route`, all players are silent from there. */
   async scheduleTo(at: number, route?: RouteAudio): Promise<void> {
     for (const clip of this.#clips) {
+      const isLast = clip.closed;
       await clip.scheduleTo(at, route);
-      if (clip.closed) this.#clips.delete(clip);
+      if (isLast && this.#clips.delete(clip)) clip.release();
     }
+  }
+
+  close(): void {
+    for (const clip of this.#clips) clip.release();
   }
 }
 
@@ -63,6 +68,9 @@ class OfflineClipAudio implements ClipAudio {
   /** The audio of the present frame is still played out. */
   close(): void {
     this.closed = true;
+  }
+
+  release(): void {
     this.#file.audio.keep(this.#listener, []);
   }
 
@@ -93,7 +101,6 @@ class OfflineClipAudio implements ClipAudio {
     const mapping = { rate, timeAt: (time: number) => last.time + rate * (time - last.at) };
     run.grains.extend(at, mapping, last.range, this.#file.audio);
     if (!goesOn) this.#stopAt(at);
-    if (this.closed) this.close();
   }
 
   #stopAt(at: number): void {
