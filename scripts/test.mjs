@@ -10,12 +10,12 @@ import { ensurePrograms, otherFfmpegs } from './programs.mjs';
 
 const FOLDERS = ['core', 'codec', 'runtime', 'components', 'server', 'cli', 'demo', 'test'];
 /** Tests that run the built package. */
-const NEED_BUILD = /render\.|package|large/;
+const NEED_BUILD = /^cli\/render\/(?!channels)|package|large/;
 /** The soak runs these with each ffmpeg, whether they are slow or not. */
-const USE_FFMPEG = /^server\/convert\/|^cli\/render\/render\./;
+const USE_FFMPEG = /^server\/convert\/|^cli\/render\/(?!channels)/;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
-  node: /^(server|cli)\/|package|movie\.|bytes\//,
+  node: /^(server|cli)\/|package|^runtime\/movie\/|bytes\//,
   browser: /^core\/|^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
 };
 

@@ -11,6 +11,8 @@ export const QUADRANTS = [
   [128, 128, 128],
 ];
 
+export const upTo = (count, from = 0) => Array.from({ length: count }, (_, i) => from + i);
+
 export async function streamsIn(path) {
   const { streams, format } = await ffprobe`-show_streams -show_format ${path}`;
   const [picture, sound] = ['video', 'audio'].map((type) =>
