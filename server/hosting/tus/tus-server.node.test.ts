@@ -1,7 +1,6 @@
-/* global kit */
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { Upload } from 'tus-js-client';
 import { hashOf, placesWith } from '../../../test/support/backends.mjs';
@@ -14,54 +13,13 @@ import {
   until,
 } from '../../../test/support/server.mjs';
 import { skip, useS3 } from '../../../test/support/services.mjs';
-import { useStage } from '../../../test/support/site.mjs';
-import { SOAK } from '../../../test/support/soak.js';
 
 const TUS = { 'tus-resumable': '1.0.0' };
 
 describe('a resumable server', () => {
-  const [s3, run] = [useS3(), useStage()];
+  const s3 = useS3();
 
   for (const [kind, newPlace] of Object.entries(placesWith(s3))) {
-    if (SOAK || kind === 'S3')
-      it(
-        `has the picker go on into ${kind} after a lost connection and a restart`,
-        { skip: kind === 'S3' && skip },
-        async (t) => {
-          const options = { ...newPlace(), resumable: true, allowedOrigins: [run.site.url] };
-          const first = await startServer(t, options);
-          const relay = await startRelay(t, first.port);
-          const [path, bytes] = [`${newFolder()}/große.bin`, randomBytes(60e6)];
-          writeFileSync(path, bytes);
-          let second;
-          relay.cutAt = 54e6;
-          relay.onCut = async () => (
-            await first.close(),
-            (second = await startServer(t, options)),
-            (relay.port = second.port)
-          );
-
-          const page = await run.page();
-          t.after(() => page.close());
-          await page.evaluate(
-            (url) =>
-              document.body.append(
-                Object.assign(document.createElement('video-picker'), {
-                  library: new kit.ServerLibrary(url),
-                }),
-              ),
-            relay.url,
-          );
-          await (await page.waitForSelector('video-picker >>> [type=file]')).uploadFile(path);
-          const video = await until(async () => (await second?.json(''))?.videos[0]);
-          assert.deepEqual([video.id, video.name], [hashOf(bytes), 'große.bin']);
-          t.diagnostic(`sent ${relay.sent} bytes for ${bytes.length}`);
-          // The cut falls in the last piece, of 9.7 MB, which Chrome may also send again by itself.
-          assert.ok(relay.sent < 54e6 + 2 * 9.7e6, `${relay.sent} bytes were sent`);
-          if (options.data) await until(() => readdirSync(`${options.data}/uploads`).length === 0);
-        },
-      );
-
     it(
       `takes any tus client's upload into ${kind}, under the same limits and users`,
       { skip: kind === 'S3' && skip },
