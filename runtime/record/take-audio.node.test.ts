@@ -5,6 +5,10 @@ import { assertNear, clickDelaysIn, numbersIn, streamsIn } from '../../test/supp
 import { useStage } from '../../test/support/site.mjs';
 import { SOAK } from '../../test/support/soak.js';
 
+/**
+ * Records three clicks, a pause and three more clicks, however busy the machine is. The picture is the number of
+ * clicks so far, so a flash whose frame is left out of the take comes late and is still counted.
+ */
 async function flashAndClick(options) {
   const [{ canvas, draw }, { node, click }] = [
     await stage.scene(),
@@ -12,19 +16,39 @@ async function flashAndClick(options) {
   ];
   const take = await kit.record(canvas, { audio: node, ...options });
   const flashes = [];
-  let clickedAt = -Infinity;
-  await stage.loop(2.4, (count, time) => {
-    take[time > 0.9 && time < 1.4 ? 'pause' : 'resume']();
-    draw(count);
-    take.capture();
-    // Clicks that a held-up page made in a row would be heard as one.
-    const isDue = [0.2, 1.5].some((from) => time >= from && time < from + 0.6);
-    if (!isDue || performance.now() < clickedAt + 240) return;
-    clickedAt = performance.now();
-    flashes.push(count);
-    click();
-  });
-  return { flashes, ...(await stage.finish(take)) };
+  const doneAt = {};
+  const nextFrame = () => new Promise(requestAnimationFrame);
+  const show = () => (draw(flashes.length), take.capture());
+  const actions = {
+    start() {},
+    flash: () => (flashes.push(flashes.length + 1), click()),
+    pause: () => take.pause(),
+    resume: () => take.resume(),
+    end() {},
+  };
+  // Each wait begins at the action before it. Clicks that a held-up page made in a row would be heard as one.
+  for (const [ms, name] of [
+    [0, 'start'],
+    ...[200, 240, 240].map((ms) => [ms, 'flash']),
+    [200, 'pause'],
+    [500, 'resume'],
+    ...[100, 240, 240].map((ms) => [ms, 'flash']),
+    [400, 'end'],
+  ]) {
+    const due = performance.now() + ms;
+    for (await nextFrame(); performance.now() < due; await nextFrame()) show();
+    actions[name]();
+    show();
+    doneAt[name] = performance.now() / 1000;
+  }
+  const seconds = doneAt.pause - doneAt.start + (doneAt.end - doneAt.resume);
+  return { flashes, seconds, ...(await stage.finish(take)) };
+}
+
+async function sixDelaysIn({ path, flashes }) {
+  const delays = await clickDelaysIn(path, flashes);
+  assert.equal(delays.length, 6);
+  return delays;
 }
 
 const middle = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -37,9 +61,9 @@ describe('a take with audio', () => {
       const take = await run(flashAndClick, { format });
       const { sound, duration } = await streamsIn(take.path);
       assert.deepEqual([take.sound, sound.codec_name, sound.channels], ['opus', 'opus', 2]);
-      assertNear(take.duration, 1.9, 0.07);
+      assertNear(take.duration, take.seconds, 0.07);
       assertNear(duration, take.duration, 0.002);
-      const delays = await clickDelaysIn(take.path, take.flashes);
+      const delays = await sixDelaysIn(take);
       assertNear([middle(delays.slice(0, 3)), middle(delays.slice(-3))], [0, 0], 1 / 60);
     });
   }
@@ -48,7 +72,7 @@ describe('a take with audio', () => {
     const take = await run.faulty('aac', flashAndClick, { context: { sampleRate: 48_000 } });
     assert.deepEqual([take.sound, (await streamsIn(take.path)).sound.codec_name], ['aac', 'aac']);
     // The stand-in is exact to a packet, and three packets late.
-    assertNear(middle(await clickDelaysIn(take.path, take.flashes)), 0, 0.04);
+    assertNear(middle(await sixDelaysIn(take)), 0, 0.04);
   });
 
   it('repeats the last picture while nothing is drawn, and is silent while the mixer is suspended', async () => {
