@@ -47,6 +47,35 @@ describe('access', () => {
     assert.deepEqual(await Promise.all(statuses), [401, 401, 200]);
   });
 
+  it("is given to a page on 127.0.0.1, such as a render's, only with the token and never with cookies", async (t) => {
+    const [withToken, without] = [await startServer(t, { token: 'secret' }), await startServer(t)];
+    const origin = 'http://127.0.0.1:5173';
+    async function answerOf(server, headers, method = 'GET') {
+      const response = await server.call('', {
+        method,
+        headers: { origin, 'sec-fetch-site': 'same-site', ...headers },
+      });
+      const allowed = (what) => response.headers.get(`access-control-allow-${what}`);
+      return [response.status, allowed('origin'), allowed('credentials')];
+    }
+    const token = { authorization: 'Bearer secret' };
+    const preflight = { 'access-control-request-method': 'GET' };
+    const refused = [403, null, null];
+
+    assert.deepEqual(await answerOf(withToken, preflight, 'OPTIONS'), [204, origin, null]);
+    assert.deepEqual(await answerOf(withToken, token), [200, origin, null]);
+    assert.deepEqual(await answerOf(withToken, {}), [401, origin, null]);
+    assert.deepEqual(await answerOf(withToken, { authorization: 'Bearer other' }), [
+      401,
+      origin,
+      null,
+    ]);
+    for (const other of ['http://localhost:5173', 'http://127.0.0.1.other.example:5173'])
+      assert.deepEqual(await answerOf(withToken, { ...token, origin: other }), refused, other);
+    assert.deepEqual(await answerOf(without, preflight, 'OPTIONS'), refused);
+    assert.deepEqual(await answerOf(without, token), refused);
+  });
+
   it("lets no user list, read, delete or probe another's videos", async (t) => {
     const { url } = await startServer(t, { authenticate: (req) => req.headers['x-user'] });
     const [ann, bob] = ['ann', '../ann'].map((user) => clientOf(url, { 'x-user': user }));
