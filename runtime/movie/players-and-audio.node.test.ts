@@ -93,15 +93,95 @@ describe('a movie with players and audio', () => {
     assert.deepEqual(await numbersIn(paths[0]), [270, 60, 210]);
   });
 
-  it("puts sounds on their samples, and players' through the scene's mixer", async () => {
-    const { onsets, length, peak } = await run(async () => {
+  it('gives the same frames each time from a late start, with free players that are sought or created on the way', async () => {
+    const renders = await run(async () => {
+      const playback = new kit.Playback();
+      const free = (asset) => playback.player(asset, { clock: 'free' });
+      const [long, early, late] = await Promise.all(
+        ['long-groups', 'plain', 'all-keyframes'].map((name) =>
+          kit.createAsset(`/media/${name}.mp4`),
+        ),
+      );
+      const players = [free(long)];
+      // The movie starts at frame 6. These times are far from a keyframe, so their frames are slow to come.
+      const events = {
+        2: () => players[0].seek(9),
+        4: () => players.push(free(early)),
+        8: () => players[0].seek(19),
+        9: () => players.push(free(late)),
+      };
+      async function render() {
+        const shown = [];
+        const scene = {
+          canvas: new OffscreenCanvas(1, 1),
+          update: ({ frame }) => void events[frame]?.(),
+          draw() {
+            shown.push(players.map(({ frame }) => stage.numberDrawnIn(frame)));
+            return Float32Array.of(0);
+          },
+        };
+        await stage.pixels({
+          scene,
+          playback,
+          fps: 10,
+          start: 0.6,
+          end: 1.1,
+          samples: 1,
+          warmUp: 0,
+        });
+        for (const player of players.splice(1)) player.close();
+        return shown;
+      }
+      return [await render(), await render()];
+    });
+    // The videos have 30 frames a second, so each moves on by three.
+    const expected = [
+      [282, 6],
+      [285, 9],
+      [570, 12],
+      [573, 15, 0],
+      [576, 18, 3],
+    ];
+    assert.deepEqual(renders, [expected, expected]);
+  });
+
+  it("puts sounds on their samples with no prototype changed, and players' through the scene's mixer", async () => {
+    const { onsets, length, peak, areOwn } = await run(async () => {
       const { canvas, draw } = await stage.scene();
       const playback = new kit.Playback();
       playback.player(await kit.createAsset('/media/blips.mp4'), { clock: 'free' });
+      const methods = () =>
+        [AudioScheduledSourceNode, AudioBufferSourceNode].flatMap(({ prototype }) => [
+          prototype.start,
+          prototype.stop,
+        ]);
+      const before = methods();
+      const isOwn = (method, i) => method === before[i] && `${method}`.includes('[native code]');
+      const areOwn = new Set();
       let context;
+      // By the tick that starts it. Each is loud from its first sample, or for the oscillator its second.
+      const sources = {
+        7: () => context.createConstantSource(),
+        13() {
+          const buffer = context.createBuffer(1, 480, 48_000);
+          buffer.getChannelData(0).fill(1);
+          return Object.assign(context.createBufferSource(), { buffer });
+        },
+        22() {
+          const oscillator = context.createOscillator();
+          oscillator.frequency.value = 6000;
+          return oscillator;
+        },
+        31: () => new ConstantSourceNode(context),
+        50: () => context.createConstantSource(),
+        71: () => context.createConstantSource(),
+      };
       const scene = {
         canvas,
-        draw: () => draw(0),
+        draw() {
+          areOwn.add(methods().every(isOwn));
+          draw(0);
+        },
         sound(given) {
           void (context = given).resume();
           const quiet = new GainNode(context, { gain: 0.01 });
@@ -109,9 +189,8 @@ describe('a movie with players and audio', () => {
           return quiet;
         },
         step({ tick }) {
-          if (![7, 31, 50, 71].includes(tick)) return;
-          const click =
-            tick === 31 ? new ConstantSourceNode(context) : context.createConstantSource();
+          const click = sources[tick]?.();
+          if (!click) return;
           click.connect(context.destination);
           click.start(...(tick === 31 ? [context.currentTime] : []));
           click.stop(context.currentTime + 0.001);
@@ -122,10 +201,20 @@ describe('a movie with players and audio', () => {
         { scene, playback, duration: 1.2, fps: 25, samples: 2, shutter: 0.5 },
         { onSound: ([samples]) => left.push(...samples) },
       );
-      const onsets = left.flatMap((value, i) => (value > 0.5 && left[i - 1] < 0.5 ? i : []));
-      return { onsets, length: left.length, peak: Math.max(...left.slice(48_000, 56_000)) };
+      const isLoud = (value) => value > 0.5;
+      // The oscillator's later cycles are no onsets.
+      const onsets = left.flatMap((value, i) =>
+        isLoud(value) && !left.slice(i - 8, i).some(isLoud) ? i : [],
+      );
+      return {
+        onsets,
+        areOwn: [...areOwn],
+        length: left.length,
+        peak: Math.max(...left.slice(48_000, 56_000)),
+      };
     });
-    assert.deepEqual([onsets, length], [[5600, 24_800, 40_000, 56_800], 57_600]);
+    assert.deepEqual([onsets, length], [[5600, 10_400, 17_601, 24_800, 40_000, 56_800], 57_600]);
+    assert.deepEqual(areOwn, [true]);
     assert.ok(peak > 0.001 && peak <= 0.01, `${peak}`);
   });
 });
