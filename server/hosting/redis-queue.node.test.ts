@@ -14,7 +14,7 @@ import { SOAK } from '../../test/support/soak.js';
 import { createVideoWorker } from '../index.js';
 
 describe('a server with a queue in Redis', () => {
-  // S3 takes seconds to start, and only the soak uses it here.
+  // S3 takes 15 s to start, and only the soak uses it here.
   const [s3, redis] = [SOAK ? useS3() : {}, useRedis()];
 
   for (const [kind, newPlace] of Object.entries(placesWith(s3))) {

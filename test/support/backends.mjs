@@ -12,3 +12,6 @@ export const flagsOf = (options) =>
 export const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
 export const bytesOf = async (response) => Buffer.from(await (await response).arrayBuffer());
+
+/** What a ServerLibrary sends in one request of a resumable upload. */
+export const CHUNK = 16 * 2 ** 20;
