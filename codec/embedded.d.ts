@@ -15,4 +15,3 @@ declare module 'wat:*' {
   const code: Uint8Array<ArrayBuffer>;
   export default code;
 }
-

@@ -55,13 +55,19 @@ async function writeModules() {
     (path) => !path.includes(':'),
   );
   const keepImports = {
-name: 'keep-imports',
-setup: (bundler) => bundler.onResolve({ filter: /./, namespace: 'file' }, ({ path, importer }) => {
-const isInlined = !importer || INLINED.includes(path) || importer.includes('node_modules');
-return isInlined && !isBuiltin(path) ? undefined : { path, external: true };
-}),
-};
-await build({ ...options, packages: 'bundle', entryPoints: modules, plugins: [embedWorkers, keepImports] });
+    name: 'keep-imports',
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /./, namespace: 'file' }, ({ path, importer }) => {
+        const isInlined = !importer || INLINED.includes(path) || importer.includes('node_modules');
+        return isInlined && !isBuiltin(path) ? undefined : { path, external: true };
+      }),
+  };
+  await build({
+    ...options,
+    packages: 'bundle',
+    entryPoints: modules,
+    plugins: [embedWorkers, keepImports],
+  });
 }
 
 function writeScriptForTag() {

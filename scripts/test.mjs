@@ -15,7 +15,7 @@ const NEED_BUILD = /^cli\/render\/(?!channels)|package|large/;
 const USE_FFMPEG = /^server\/convert\/|^cli\/render\/(?!channels)/;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
-  node: /^(server|cli)\/|package|^runtime\/movie\/|bytes\//,
+  node: /^(server|cli)\/|package|manual|structure|^runtime\/movie\/|bytes\//,
   browser: /^core\/|^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
 };
 

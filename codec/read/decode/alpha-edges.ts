@@ -20,7 +20,7 @@ interface Planes extends Size {
   a: Uint8Array;
 }
 
-type Tile = Record<'left' | 'top' | 'right' | 'bottom', number>;
+type EdgeTile = Record<'left' | 'top' | 'right' | 'bottom', number>;
 
 /** Undoes an I420A picture's premultiplication, if any, and gives clear pixels at its edges their neighbours' colour. */
 export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: boolean): void {
@@ -35,7 +35,7 @@ export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: 
     a: new Uint8Array(buffer, luma + 2 * chroma, luma),
   };
   const [columns, rows] = [Math.ceil(width / TILE), Math.ceil(height / TILE)];
-  const tileAt = (n: number): Tile => {
+  const tileAt = (n: number): EdgeTile => {
     const [left, top] = [(n % columns) * TILE, Math.floor(n / columns) * TILE];
     return { left, top, right: Math.min(width, left + TILE), bottom: Math.min(height, top + TILE) };
   };
@@ -48,7 +48,7 @@ export function straightenAlpha(buffer: ArrayBuffer, size: Size, premultiplied: 
   kinds.forEach((kind, n) => kind !== OPAQUE && nearColour(n) && bleed(planes, tileAt(n)));
 }
 
-function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Tile): number {
+function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: EdgeTile): number {
   if (right - left < TILE) return MIXED;
   let [some, all] = [0, -1];
   for (let row = top * width + left; row < bottom * width; row += width) {
@@ -62,7 +62,10 @@ function kindOf(alpha: DataView, width: number, { left, top, right, bottom }: Ti
 }
 
 /** Assumes limited range and an even width and height, which a converted video always has. */
-function unpremultiply({ y, u, v, a, width }: Planes, { left, top, right, bottom }: Tile): void {
+function unpremultiply(
+  { y, u, v, a, width }: Planes,
+  { left, top, right, bottom }: EdgeTile,
+): void {
   for (let row = top; row < bottom; row++) {
     for (let at = row * width + left, end = at + right - left; at < end; at++) {
       y[at] = Math.min(WHITE, BLACK + (y[at] - BLACK) * GAINS[a[at]]);
@@ -78,7 +81,7 @@ function unpremultiply({ y, u, v, a, width }: Planes, { left, top, right, bottom
   }
 }
 
-function bleed(planes: Planes, { left, top, right, bottom }: Tile): void {
+function bleed(planes: Planes, { left, top, right, bottom }: EdgeTile): void {
   const { a, width, height } = planes;
   for (let row = top; row < bottom; row++) {
     const above = row > 0 ? -width : 0;
