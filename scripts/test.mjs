@@ -4,7 +4,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, constants, setPriority } from 'node:os';
 import { delimiter } from 'node:path';
 import { ensurePrograms, otherFfmpegs } from './programs.mjs';
 
@@ -36,13 +36,14 @@ const files = FOLDERS.flatMap((folder) =>
   .filter((path) => words.length === 0 || words.some((word) => path.includes(word)))
   .sort();
 
-async function succeeds(command, env) {
+async function succeeds(command, env, priority) {
   const child = spawn(command, { shell: true, stdio: 'inherit', env: { ...process.env, ...env } });
+  if (priority) setPriority(child.pid, priority);
   return (await once(child, 'close'))[0] === 0;
 }
 
-async function check(script) {
-  if (!(await succeeds(`npm run --silent ${script}`))) totals.failed++;
+async function check(script, priority) {
+  if (!(await succeeds(`npm run --silent ${script}`, {}, priority))) totals.failed++;
 }
 
 /** Runs a test command that leaves one word per test in a report. */
@@ -88,14 +89,17 @@ mkdirSync('.cache', { recursive: true });
 
 const isWhole = words.length === 0 && !soak;
 const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
-await Promise.all([
-  isWhole && check('lint').then(() => check('docs -- --check')),
-  builds && check('build').then(() => isWhole && check('typecheck')),
-  inBrowser(filesFor('browser', { unhurried: true })),
-]);
+// These use the processor time that the tests leave.
+const staticChecks = (async () => {
+  for (const script of isWhole ? ['typecheck', 'lint', 'docs -- --check'] : [])
+    await check(script, constants.priority.PRIORITY_LOW);
+})();
+await Promise.all([builds && check('build'), inBrowser(filesFor('browser', { unhurried: true }))]);
 await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
 await inBrowser(filesFor('browser', { unhurried: false }));
 await inNode(filesFor('node', { unhurried: false }), 1);
+
+await staticChecks;
 
 const withEachFfmpeg = soak ? files.filter((path) => USE_FFMPEG.test(path)) : [];
 for (const folder of withEachFfmpeg.length > 0 ? otherFfmpegs() : []) {
