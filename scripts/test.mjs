@@ -89,13 +89,19 @@ mkdirSync('.cache', { recursive: true });
 
 const isWhole = words.length === 0 && !soak;
 const builds = isWhole || files.some((path) => NEED_BUILD.test(path));
-// These use the processor time that the tests leave.
+const atOnce = Math.min(4, availableParallelism() + 1);
+await Promise.all([
+  inBrowser(filesFor('browser', { unhurried: true })),
+  Promise.resolve(builds && check('build')).then(() =>
+    inNode(filesFor('node', { unhurried: true }), atOnce),
+  ),
+]);
+
+// The remaining tests run in real time and mostly wait. The static checks use the processor time that they leave.
 const staticChecks = (async () => {
   for (const script of isWhole ? ['typecheck', 'lint', 'docs -- --check'] : [])
     await check(script, constants.priority.PRIORITY_LOW);
 })();
-await Promise.all([builds && check('build'), inBrowser(filesFor('browser', { unhurried: true }))]);
-await inNode(filesFor('node', { unhurried: true }), Math.min(4, availableParallelism() + 1));
 await inBrowser(filesFor('browser', { unhurried: false }));
 await inNode(filesFor('node', { unhurried: false }), 1);
 
