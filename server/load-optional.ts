@@ -10,7 +10,7 @@ export function loadOptional<T>(
     if (cause.code !== 'ERR_MODULE_NOT_FOUND') throw cause;
     throw new FramewellError(
       'no-package',
-      `${what}: install the packages for it with "npm install ${packages}".`,
+      `${what}: some optional packages are missing. Run "npm install ${packages}".`,
       { cause },
     );
   });

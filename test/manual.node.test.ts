@@ -1,3 +1,4 @@
+import { numbersIn } from './support/inspect.mjs';
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
@@ -64,6 +65,12 @@ describe("the manual's examples", () => {
       await page.waitForFunction(condition);
       assert.deepEqual(page.errors, []);
     }
+  });
+
+  it("record a driven player's own frame in each step of a take", async (t) => {
+    const [code] = examplesUnder('movies', 'Record a running game');
+    const page = await run(t, `${code}; window.saved = await stage.save(file);`);
+    assert.deepEqual(await numbersIn(await page.evaluate('saved')), [0, 1, 2, 3, 4, 5]);
   });
 
   it('undo edits in the host', async (t) => {

@@ -18,6 +18,7 @@ const FILES = {
 
 /** Each of its frames shows a number that has come to the scene in another way. */
 const VITE_PROJECT = {
+  '.env.local/pyvenv.cfg': '',
   '.env': 'VITE_TOKEN=secret\nDATABASE_PASSWORD=private\n',
   'public/absolute.txt': '101',
   'public/data/relative.txt': '102',

@@ -1,6 +1,6 @@
 // What the modules of a Vite project expect of their bundler: https://vite.dev/guide/assets and /guide/env-and-mode.
 
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import util from 'node:util';
 import type { Plugin } from 'esbuild';
@@ -9,7 +9,7 @@ export const PUBLIC_FOLDER = 'public';
 
 /** Imports that give a URL or, with `?raw`, the file's text. */
 const ASSET =
-  /\?(url|raw)$|\.(mp4|mov|webm|mkv|mp3|m4a|aac|wav|flac|ogg|opus|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf)$/;
+  /\?(url|raw)$|\.(mp4|mov|webm|mkv|mp3|m4a|aac|wav|flac|ogg|opus|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf)$/i;
 const ENV_FILES = ['.env', '.env.local', '.env.production', '.env.production.local'];
 
 /** Records each imported asset in `assets`, under the URL path that the page will request. */
@@ -25,7 +25,7 @@ export function viteConventions(assets: Map<string, string>): Plugin {
         const [name, query] = path.split('?');
         const inProject =
           name.startsWith('/') &&
-          [PUBLIC_FOLDER, '.'].map((root) => resolve(join(root, name))).find(existsSync);
+          ['.', PUBLIC_FOLDER].map((root) => resolve(join(root, name))).find(isFile);
         const options = { resolveDir, kind, pluginData: true };
         const found = await bundler.resolve(inProject || name, options);
         const namespace = query === 'raw' ? 'raw' : 'url';
@@ -46,10 +46,12 @@ export function viteConventions(assets: Map<string, string>): Plugin {
 
 /** `import.meta.env` as in a production build. Only variables whose names start with VITE_ reach the page. */
 function environment(): object {
-  const texts = ENV_FILES.filter(existsSync).map((file) => readFileSync(file, 'utf8'));
+  const texts = ENV_FILES.filter(isFile).map((file) => readFileSync(file, 'utf8'));
   const variables = [...texts.map((text) => util.parseEnv(text)), process.env]
     .flatMap((each) => Object.entries(each))
     .filter(([name]) => name.startsWith('VITE_'));
   const builtIn = { BASE_URL: '/', MODE: 'production', PROD: true, DEV: false, SSR: false };
   return { ...Object.fromEntries(variables), ...builtIn };
 }
+
+const isFile = (path: string): boolean => !!statSync(path, { throwIfNoEntry: false })?.isFile();

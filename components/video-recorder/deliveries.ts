@@ -158,9 +158,9 @@ export class Deliveries {
     added: VideoRecord,
     choices: Choices,
   ): Promise<void> {
-    const video = await followConversion(library, added, ({ progress }) =>
-      this.#update(delivery, { state: 'converting', progress }),
-    );
+    const onProgress = ({ progress }: VideoRecord): void =>
+      this.#update(delivery, { state: 'converting', progress });
+    const video = await followConversion(library, added, { onProgress });
     if (!video) return this.#update(delivery, { state: 'gone' });
     const failed = video.state === 'failed';
     const error = failed ? new FramewellError('conversion-failed', video.error ?? '') : undefined;

@@ -12,12 +12,13 @@ const POLL_MS = 1000;
 export async function followConversion(
   library: Pick<Library, 'get'>,
   video: VideoRecord,
-  onProgress?: (video: VideoRecord) => void,
+  options: { onProgress?: (video: VideoRecord) => void; signal?: AbortSignal } = {},
 ): Promise<VideoRecord | undefined> {
   let latest: VideoRecord | undefined = video;
   for (let pause; latest && isPending(latest);) {
-    onProgress?.(latest);
+    options.onProgress?.(latest);
     await pause;
+    options.signal?.throwIfAborted();
     pause = sleep(POLL_MS);
     const known: VideoRecord = latest;
     latest = await library

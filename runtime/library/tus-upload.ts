@@ -12,6 +12,7 @@ import { checked, headersOf, unreachable, type ServerLibraryOptions } from './se
 const CHUNK_BYTES = 16 * 2 ** 20;
 /** A request that has sent nothing for this long is restarted. */
 const STALL_MS = 30_000;
+const MAX_STALLS = 10;
 /** The delays add up to five minutes, after which an upload that has made no progress fails. */
 const RETRY_DELAYS = Array.from({ length: 70 }, (_, n) => Math.min(250 * 1.25 ** n, 5000));
 
@@ -43,6 +44,12 @@ async function send(file: Blob, key: string, request: TusRequest): Promise<Video
   const { promise, resolve, reject } = Promise.withResolvers<void>();
   let video: VideoRecord | undefined;
   let stall: ReturnType<typeof setTimeout> | undefined;
+  const progress = { offset: 0, stalls: 0 };
+  function onStall(): void {
+    void upload.abort();
+    if (++progress.stalls < MAX_STALLS) upload.start();
+    else reject(unreachable('the upload makes no progress'));
+  }
   const upload: Upload = new Upload(file, {
     endpoint,
     uploadUrl: stored?.url,
@@ -63,16 +70,16 @@ async function send(file: Blob, key: string, request: TusRequest): Promise<Video
       // The client starts a new upload whenever its HEAD fails, which is right only for one that has expired.
       if (http.getMethod() !== 'POST' && (status === 404 || status === 410)) return;
       await checked(new Response(answer.getBody() || null, { status }));
-      if (http.getMethod() === 'POST' || Number(answer.getHeader('Upload-Offset')) !== file.size)
-        return;
+      const offset = Number(answer.getHeader('Upload-Offset'));
+      if (offset > progress.offset) Object.assign(progress, { offset, stalls: 0 });
+      if (offset !== file.size) return;
       const id = answer.getHeader('Framewell-Video');
       if (!id) throw unreachable('the upload is not stored yet');
       video = await request.recordOf(id);
     },
     onProgress(sent) {
       clearTimeout(stall);
-      if (sent < file.size)
-        stall = setTimeout(() => void upload.abort().then(() => upload.start()), STALL_MS);
+      if (sent < file.size) stall = setTimeout(onStall, STALL_MS);
       onProgress?.(sent / file.size);
     },
     onShouldRetry: (error) => isOutage(causeOf(error)),

@@ -31,7 +31,8 @@ export class OfflinePlayback {
   /** Begins the frame at the movie's `time`. */
   async moveTo(time: number): Promise<void> {
     // A clock that is still waiting for its frame would miss this step, and the result would depend on decoding speed.
-    if (time !== this.#time) await this.#waitWhile((player) => player.clockAwaitsFrame);
+    if (time !== this.#time)
+      await this.#waitWhile((player) => player.clock === 'free' && player.isStarting);
     this.#time = time;
     this.#takeover.advance();
   }
@@ -48,7 +49,7 @@ export class OfflinePlayback {
 
   /** Waits until every active player has its video open, which is enough for a frame that is not drawn. */
   opened(): Promise<void> {
-    return this.#waitWhile((player) => player.frameIndex === null || player.clockAwaitsFrame);
+    return this.#waitWhile((player) => player.isStarting);
   }
 
   end(): void {
@@ -65,7 +66,7 @@ export class OfflinePlayback {
       try {
         await unlessAborted(player.ready(), signal, timeout);
       } catch {
-        if (signal.aborted || !players.has(player)) continue;
+        if (signal.aborted || !players.has(player) || !isLate(player)) continue;
         const { error, asset } = player;
         const about = `The picture of "${asset.name}"`;
         throw error && !timeout.aborted

@@ -15,6 +15,22 @@ import { SOAK } from '../../test/support/soak.js';
 describe('a movie with players and audio', () => {
   const run = useStage();
 
+  it('needs none of the frames before its start, which may be damaged', async () => {
+    const shown = await run(async () => {
+      const playback = new kit.Playback();
+      const player = playback.player(await kit.createAsset('/media/zeroed-keyframe.mp4'));
+      const shown = [];
+      const scene = {
+        canvas: new OffscreenCanvas(320, 180),
+        update: ({ time }) => void (player.time = 1 + time),
+        draw: () => (shown.push(stage.numberDrawnIn(player.frame)), player.frame),
+      };
+      await stage.pixels({ scene, playback, fps: 30, samples: 1, start: 1, duration: 0.1 });
+      return shown;
+    });
+    assert.deepEqual(shown, [60, 61, 62]);
+  });
+
   for (const clock of ['free', 'driven']) {
     it(`shows a ${clock} player's exact picture for the whole shutter, with its sound`, async () => {
       const { paths, shown, after } = await run(async (clock) => {

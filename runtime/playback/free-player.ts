@@ -58,7 +58,7 @@ export class FreePlayer extends Player {
   }
 
   /** @internal */
-  override get clockAwaitsFrame(): boolean {
+  override get isStarting(): boolean {
     return this.#current()?.value.state === 'waiting' && !this.exact;
   }
 

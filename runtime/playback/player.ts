@@ -154,9 +154,9 @@ export abstract class Player extends Emitter<PlayerEvents> {
     return waiter.promise;
   }
 
-  /** @internal Whether the player has a clock of its own that is held until its frame comes. */
-  get clockAwaitsFrame(): boolean {
-    return false;
+  /** @internal True until the video is open, and while a free player's clock waits for its frame. */
+  get isStarting(): boolean {
+    return !this.settled()?.range;
   }
 
   /** Releases the player's decoder and audio. */

@@ -77,6 +77,8 @@ export class SteppedTake extends Take {
   capture(): Promise<void> {
     if (!this.#canvas || this.paused || this.ended) return sleep(0);
     const frame = snapshotOf(this.#canvas);
+    // Times that the host sets from here on belong to the next frame.
+    if (frame) this.#session.playback?.pin();
     if (frame && this.#queue.push(frame) > MAX_QUEUED) {
       const message = 'Frames come faster than they can be written. Await capture().';
       this.#error = badArgument(message);
@@ -119,7 +121,7 @@ export class SteppedTake extends Take {
       await playback?.moveTo(time);
       await audio?.renderTo(time);
       if (audio) audio.clock.time = time;
-      playback?.pin();
+
       await playback?.ready();
       if (this.#queue.length === 0 && !this.ended) {
         this.#wanted.resolve();

@@ -69,6 +69,15 @@ describe('an upload from a page to a resumable server', () => {
   }
   const idOfBlob = (byte) => hashOf(Buffer.alloc(SIZE, byte));
 
+  it('gives up after ten stalls in a row', async (t) => {
+    const { page, requests } = await setUp(t, { PATCH: Array(20).fill('hang') });
+    await page.evaluate(
+      `{ const real = setTimeout; setTimeout = (run, ms) => real(run, ms === 30_000 ? 100 : ms); }`,
+    );
+    assert.equal(await page.evaluate('add(blobOf(1))'), 'network');
+    assert.equal(requests.filter((request) => request === 'HEAD').length, 9);
+  });
+
   it('sends only what is missing when its file is chosen again after a reload', async (t) => {
     const { server, page, requests, kept, assertNothingKept } = await setUp(t, {
       PATCH: [0, 'hang'],
