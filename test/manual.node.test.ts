@@ -76,7 +76,7 @@ describe("the manual's examples", () => {
   it('undo edits in the host', async (t) => {
     const page = await run(t, examplesUnder('video-tab', 'Use your own undo')[0]);
     const clips = () => page.$eval('video-tab', (tab) => tab.asset.clips.map(({ start }) => start));
-    await (await page.waitForSelector('video-tab >>> [part=ruler]')).focus();
+    await (await page.waitForSelector('video-tab >>> [part=ruler]', { visible: true })).focus();
     for (const key of ['ArrowRight', 'i', 'ArrowRight', 'i']) await page.keyboard.press(key);
     assert.deepEqual(await clips(), [0.067]);
     await page.keyboard.down('Control');
