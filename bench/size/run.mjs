@@ -16,6 +16,7 @@ const HOSTS = [
 const ON_DEMAND = {
   'at the first WebM or Matroska file': /read-matroska/,
   'at the first take or movie': /worker-source/,
+  'at the first resumable upload': /tus-upload/,
 };
 
 /** Each chunk of a host's bundle, with its entry if it has one. */
