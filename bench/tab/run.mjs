@@ -41,7 +41,7 @@ export async function run() {
         ],
         ['tasks over 50 ms while dragging and zooming', 'none', long, verdict(tasks.length === 0)],
         [
-          'frames, thumbnails and sound in the cache',
+          'frames and audio in the cache',
           'within 256 MB',
           `at most ${Math.round(bytes / 1e6)} MB`,
           verdict(bytes <= 256e6),

@@ -1,7 +1,7 @@
 import { memoryFor, settingsListeners } from '../settings.js';
 import { LruCache, type CacheEntry } from './lru-cache.js';
 
-/** Something decoded: a picture, a preview, a thumbnail or a chunk of audio. */
+/** Something decoded: a picture, a preview or a chunk of audio. */
 export interface Cached extends CacheEntry {
   readonly frame?: VideoFrame;
 }

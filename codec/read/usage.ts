@@ -5,7 +5,7 @@ import { DecodeWorker } from './decode-worker.js';
 export interface Usage {
   /** How many decoded frames are cached. */
   frames: number;
-  /** The size of those frames, and of decoded audio and thumbnails. */
+  /** The size of those frames, and of decoded audio. */
   bytes: number;
   /** How many video decoders exist. */
   decoders: number;
