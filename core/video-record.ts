@@ -5,9 +5,7 @@ import type { Size } from './size.js';
 /** Where a library's video is in its conversion. `'kept'` means that it was added with `convert: false`. */
 export type VideoState = 'waiting' | 'converting' | 'ready' | 'failed' | 'kept';
 
-export interface VideoInfo {
-  width: number;
-  height: number;
+export interface VideoInfo extends Size {
   duration: number;
   frameRate: number;
   hasAudio: boolean;

@@ -10,9 +10,7 @@ import type { DragPosition } from './preview/drag-path.js';
 import type { TimelineData } from './timeline.js';
 import type { Demuxed } from './tracks/demuxed.js';
 
-export interface VideoDescription {
-  width: number;
-  height: number;
+export interface VideoDescription extends Size {
   hasAudio: boolean;
   hasAlpha: boolean;
   loss: Demuxed['loss'];

@@ -23,13 +23,10 @@ export interface OpenFileOptions extends RequestOptions {
 }
 
 /** The page's side of a file that is open in the worker. Cursors read frames from it. */
-export interface VideoFile {
+export interface VideoFile extends Readonly<Omit<VideoDescription, 'loss' | 'timeline'>> {
   readonly id: number;
   readonly worker: DecodeWorker;
-  readonly width: number;
-  readonly height: number;
-  readonly hasAudio: boolean;
-  readonly hasAlpha: boolean;
+
   readonly warning?: string;
   readonly timeline: Timeline;
   readonly store: FrameStore;

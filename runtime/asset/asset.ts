@@ -1,5 +1,6 @@
 import { FramewellError } from '../../core/errors.js';
 import { randomId } from '../../core/random-id.js';
+import type { VideoInfo } from '../../core/video-record.js';
 
 export type ClipId = string;
 
@@ -36,12 +37,7 @@ export interface VideoAsset {
   readonly clips: readonly Clip[];
 }
 
-export type VideoFacts = Pick<
-  VideoAsset,
-  'width' | 'height' | 'duration' | 'frameRate' | 'hasAudio' | 'hasAlpha'
->;
-
-export function newAsset(src: string, name: string, facts: VideoFacts): VideoAsset {
+export function newAsset(src: string, name: string, facts: VideoInfo): VideoAsset {
   const { width, height, duration, frameRate, hasAudio, hasAlpha = false } = facts;
   const video = { width, height, duration, frameRate, hasAudio, hasAlpha };
   return { version: 1, id: randomId(), name, src, ...video, volume: 1, loop: true, clips: [] };
