@@ -46,7 +46,7 @@ export { releaseTake } from '../codec/write/store/take-claims.js';
 export type { StoredTake } from '../codec/write/store/take-folder.js';
 export { holdTake, listTakes, recoverTakes } from './capture/stored-takes.js';
 export type { RecoverOptions, UnfinishedTake } from './capture/stored-takes.js';
-export { takeSize, type Resolution } from './capture/take-size.js';
+export { takeSize, type Resolution } from '../core/take-size.js';
 export { cssCursor, type CursorName } from './record/cursors.js';
 export { record, type RecordSource } from './record/record.js';
 export type { RecordOptions, SteppedOptions } from './record/record-options.js';

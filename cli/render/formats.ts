@@ -1,6 +1,7 @@
 // The ffmpeg arguments for each kind of output.
 
 import { onBlack } from '../../server/convert/alpha.js';
+import { words } from '../../server/ffmpeg/run.js';
 
 export interface Codec {
   /** The extension of its files. The first codec in `CODECS` with an extension is the default for that extension. */
@@ -21,7 +22,7 @@ export interface Codec {
 const AAC = ['-c:a', 'aac', '-b:a', '256k'];
 const PCM = ['-c:a', 'pcm_s24le'];
 const prores = (profile: string): string[] =>
-  `-c:v prores_ks -profile:v ${profile} -vendor apl0`.split(' ');
+  words(`-c:v prores_ks -profile:v ${profile} -vendor apl0`);
 const mp4 = { extension: '.mp4', audio: AAC, alignment: [2, 2] } satisfies Partial<Codec>;
 const mov = {
   extension: '.mov',
@@ -48,7 +49,7 @@ export const CODECS: Record<string, Codec> = {
     depth: 16,
     opaque: 'yuv420p10le',
     // QuickTime plays only this tag.
-    args: '-c:v libx265 -profile:v main10 -tag:v hvc1 -x265-params log-level=error'.split(' '),
+    args: words('-c:v libx265 -profile:v main10 -tag:v hvc1 -x265-params log-level=error'),
     quality: ['-crf', '18'],
   },
   prores: { ...mov, opaque: 'yuv422p10le', args: prores('hq') },

@@ -1,9 +1,10 @@
 import { get, set } from 'idb-keyval';
+import { RESOLUTIONS } from '../../core/take-size.js';
 
 /** What each of the dialog's lists offers. */
 export const OFFERS = {
   mode: ['take', 'movie'],
-  resolution: ['source', '720p', '1080p', '1440p', '4k'],
+  resolution: RESOLUTIONS,
   fps: [30, 60],
   format: ['mp4', 'mkv', 'png'],
   movieFps: [23.976, 24, 25, 29.97, 30, 48, 50, 59.94, 60, 120],

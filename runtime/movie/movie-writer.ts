@@ -82,8 +82,11 @@ export class MovieWriter {
       });
     }
     const depths = new Set(this.#raw.map(({ depth }) => depth));
+    const format = { width, height, alpha, data };
     const plan: AccumulatorPlan = {
-      ...{ width, height, alpha, data, firstFrame, processor },
+      ...format,
+      firstFrame,
+      processor,
       depth: depths.has(16) || depths.has('auto') ? 16 : 8,
       pngSequences: [...this.#sequences.values()],
       raw: this.#raw.length > 0,

@@ -2,7 +2,7 @@ import type { Container, Processor } from '../../codec/write/plan.js';
 import { badArgument } from '../../core/errors.js';
 import { oneOf, refuse, within } from '../../core/option-checks.js';
 import { sizeText, type Size } from '../../core/size.js';
-import { SHORTEST_SIDE } from '../capture/take-size.js';
+import { SHORTEST_SIDE } from '../../core/take-size.js';
 
 export type MovieOutput = { format: Container } | PngOutput | RawOutput;
 

@@ -1,7 +1,7 @@
 import { badArgument } from '../../core/errors.js';
 import { oneOf, refuse, wholeWithin, within } from '../../core/option-checks.js';
 import type { Size } from '../../core/size.js';
-import { HEIGHTS, LARGEST } from '../capture/take-size.js';
+import { HEIGHTS, LARGEST } from '../../core/take-size.js';
 import type { Scene } from './scene.js';
 
 /** The options that decide a movie's pixels. */

@@ -74,10 +74,8 @@ export async function renderMovie(options: MovieOptions): Promise<Movie> {
   const { width, height, fps } = plan;
   const { frames } = session.writer;
   const [duration, elapsed] = [frames / fps, (performance.now() - startedAt) / 1000];
-  return {
-    ...{ ...written, width, height, fps, frames, duration, elapsed, retries },
-    cancelled: frames < plan.frames,
-    msPerFrame: (elapsed * 1000) / Math.max(1, frames),
-    speed: duration / elapsed,
-  };
+  const msPerFrame = (elapsed * 1000) / Math.max(1, frames);
+  const timing = { elapsed, msPerFrame, speed: duration / elapsed };
+  const cancelled = frames < plan.frames;
+  return { ...written, ...timing, width, height, fps, frames, duration, cancelled, retries };
 }

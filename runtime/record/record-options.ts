@@ -1,6 +1,6 @@
 import type { Container, Processor } from '../../codec/write/plan.js';
 import type { Size } from '../../core/size.js';
-import type { Resolution } from '../capture/take-size.js';
+import type { Resolution } from '../../core/take-size.js';
 import type { MovieOptions } from '../movie/render-movie.js';
 import type { Scene } from '../movie/scene.js';
 import type { Playback } from '../playback/playback.js';

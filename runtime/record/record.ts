@@ -6,7 +6,7 @@ import { oneOf, refuse, within } from '../../core/option-checks.js';
 import type { Size } from '../../core/size.js';
 import { claim } from '../capture/claim.js';
 import { removeExpired } from '../capture/stored-takes.js';
-import { RESOLUTIONS, takeSize } from '../capture/take-size.js';
+import { RESOLUTIONS, takeSize } from '../../core/take-size.js';
 import type { Scene } from '../movie/scene.js';
 import type { Canvas } from '../render/renderer.js';
 import { CanvasSource } from './canvas-source.js';

@@ -2,7 +2,7 @@ import { badArgument, FramewellError } from '../../core/errors.js';
 import { oneOf, within } from '../../core/option-checks.js';
 import { sleep } from '../../core/sleep.js';
 import { snapshotOf } from '../capture/snapshot.js';
-import { RESOLUTIONS, takeSize } from '../capture/take-size.js';
+import { RESOLUTIONS, takeSize } from '../../core/take-size.js';
 import { MovieSession } from '../movie/movie-session.js';
 import { planMovie } from '../movie/plan.js';
 import type { Scene } from '../movie/scene.js';
@@ -38,12 +38,10 @@ export class SteppedTake extends Take {
     const { maxDuration = 600, format = 'mp4' } = options;
     const host =
       'draw' in source ? source : { canvas: source, sound: options.sound, drawAt: options.drawAt };
-    const plan = planMovie(host, {
-      ...options,
-      ...takeSize(host.canvas, oneOf('resolution', resolution, RESOLUTIONS)),
-      ...{ resolution: undefined, wrongSize: 'fit', fps, samples },
-      duration: within('maxDuration', maxDuration, 0, 86_400),
-    });
+    const size = takeSize(host.canvas, oneOf('resolution', resolution, RESOLUTIONS));
+    const fitted = { ...size, resolution: undefined, wrongSize: 'fit' } as const;
+    const duration = within('maxDuration', maxDuration, 0, 86_400);
+    const plan = planMovie(host, { ...options, ...fitted, fps, samples, duration });
     const stopping = new AbortController();
     const outputs = [oneOf('format', format, ['mp4', 'mkv'] as const)];
     const { signal } = stopping;

@@ -1,3 +1,4 @@
+import { partitionPoint } from '../../core/numbers.js';
 import { foldName, type PageRequest } from '../../core/video-record.js';
 import type { StoredPage, StoredVideo } from './store.js';
 
@@ -48,12 +49,6 @@ export class RecordIndex {
   }
 
   #countBefore(added: number): number {
-    let [low, high] = [0, this.#inOrder.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#inOrder[middle].added < added) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return partitionPoint(this.#inOrder, (video) => video.added < added);
   }
 }

@@ -1,4 +1,5 @@
 import { unlessAborted } from '../../../core/abort.js';
+import { joinBytes } from '../../../core/bytes.js';
 import { partitionPoint } from '../../../core/numbers.js';
 import type { CacheEntry, LruCache } from '../lru-cache.js';
 import type { ByteRange, Bytes, ByteSource } from './byte-source.js';
@@ -69,10 +70,7 @@ export class CachedFile {
       this.#cache.use(block);
       return block.data.subarray(Math.max(0, range.start - block.start), range.end - block.start);
     });
-    if (parts.length === 1) return parts[0];
-    const bytes = new Uint8Array(range.end - range.start);
-    parts.reduce((at, part) => (bytes.set(part, at), at + part.length), 0);
-    return bytes;
+    return parts.length === 1 ? parts[0] : joinBytes(parts);
   }
 
   /** `changed` is called whenever part of the range arrives or fails. */

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { fc } from '../../test/support/checks.js';
+import { fc } from '../test/support/checks.js';
 import { RESOLUTIONS, takeSize } from './take-size.js';
 
 describe("a take's size", () => {

@@ -1,4 +1,4 @@
-import { fitInside, type Size } from '../../core/size.js';
+import { fitInside, type Size } from './size.js';
 
 export const HEIGHTS = { '720p': 720, '1080p': 1080, '1440p': 1440, '4k': 2160 } as const;
 export const LARGEST: Size = { width: 3840, height: 2160 };
