@@ -1,13 +1,13 @@
 # From the repository's root: docker build -f hosting/Dockerfile -t framewell .
 
-FROM node:20-bookworm-slim AS build
+FROM node:26-bookworm-slim AS build
 WORKDIR /source
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
 RUN mkdir /packed && npm pack --pack-destination /packed
 
-FROM node:20-bookworm-slim
+FROM node:26-bookworm-slim
 RUN apt-get update \
   && apt-get install -y --no-install-recommends ffmpeg procps \
   && rm -rf /var/lib/apt/lists/*

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import contentDisposition from 'content-disposition';
+import { create as contentDisposition } from 'content-disposition';
 import { badArgument, FramewellError } from '../../core/errors.js';
 import type { FileKind, Key, StoredVideo } from '../store/store.js';
 import type { Videos } from '../videos.js';
