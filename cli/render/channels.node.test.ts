@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { assemble, withoutAlpha } from './channels.js';
 
 describe('a frame on its way to ffmpeg', () => {

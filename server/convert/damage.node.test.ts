@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, it } from 'node:test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { attempt, converted, near } from '../../test/support/conversion.js';
 import { args, ffmpeg, ffprobe } from '../../test/support/ffmpeg.mjs';
 import { newFolder } from '../../test/support/folders.mjs';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { FramewellError } from '../../core/errors.js';
 
 fc.configureGlobal({ seed: 20261231, numRuns: 300 });
