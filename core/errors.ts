@@ -3,6 +3,7 @@ export type ErrorCode =
   | 'already-recording'
   | 'bad-argument'
   | 'bad-asset'
+  | 'bad-sequence'
   | 'capture-failed'
   | 'closed'
   | 'conversion-failed'

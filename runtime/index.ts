@@ -20,6 +20,7 @@ export { playToEnd, removeKey, setKey, timeOnCurve } from './asset/curve.js';
 export type { Curve, CurveKey, Ease, PlayToEnd } from './asset/curve.js';
 export type { Edges } from './asset/edges.js';
 export { parseAsset } from './asset/parse-asset.js';
+export { curveFromSpeeds, type SpeedKey } from './asset/speeds.js';
 
 export type { Clock } from './playback/clock.js';
 export type { PlaybackMode } from './playback/context.js';
@@ -27,7 +28,26 @@ export type { Announcement, DrivenPlayer } from './playback/driven-player.js';
 export type { FreePlayer } from './playback/free-player.js';
 export { Playback, type PlaybackEvents, type PlaybackOptions } from './playback/playback.js';
 export type { Readiness } from './playback/playback.js';
-export type { Player, PlayerEvents, PlayerOptions } from './playback/player.js';
+export type { PlayerEvents } from './playback/base-player.js';
+export type { Player, PlayerOptions } from './playback/player.js';
+export type { DrivenSequence } from './playback/sequence/driven-sequence.js';
+export type { FreeSequence } from './playback/sequence/free-sequence.js';
+export type { SequencePlayer, SequencePlayerOptions } from './playback/sequence/sequence-player.js';
+
+export {
+  addItem,
+  changeItem,
+  putAsset,
+  removeItem,
+  splitItem,
+  trimItem,
+  type NewItem,
+} from './sequence/edits.js';
+export type { SequenceLayer } from './sequence/layers.js';
+export { parseSequence } from './sequence/parse-sequence.js';
+export { itemTimes, sequenceDuration, type ItemTimes } from './sequence/schedule.js';
+export type { AudioItem, DrawnItem, ImageItem, VideoItem } from './sequence/sequence.js';
+export type { DrawItem, Sequence, SequenceItem } from './sequence/sequence.js';
 
 export { createRenderer } from './render/create-renderer.js';
 export type { Canvas, Layer, LayerSource, Renderer, RendererOptions } from './render/renderer.js';
@@ -60,3 +80,6 @@ export type { MovieProgress } from './movie/progress.js';
 export { renderMovie, type Movie, type MovieOptions } from './movie/render-movie.js';
 export type { Drawn, Jitter, Moment, Routing, Scene, SubFrame, Tick } from './movie/scene.js';
 export { cameraInShots, cutsOf, type CameraMove, type Shot } from './movie/shots.js';
+
+export { exportClip, exportSequence } from './export/index.js';
+export type { ExportClipOptions, ExportResult, ExportSequenceOptions } from './export/options.js';

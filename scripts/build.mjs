@@ -20,11 +20,17 @@ const ENTRIES = [
   'cli/render/page.ts',
 ];
 /** Each is built into the one module that imports it, which keeps it and its own dependencies out of users' installs. */
-const INLINED = ['tus-js-client', 'stubborn-fs', 'signal-exit', 'content-disposition'];
+const INLINED = [
+  'mediabunny',
+  'tus-js-client',
+  'stubborn-fs',
+  'signal-exit',
+  'content-disposition',
+];
 /** These are inside a worker, a module or the script for a tag, where a host's licence tools do not find them. */
 // prettier-ignore
 const EMBEDDED = [
-  'mp4box', 'comlink', 'mediabunny', 'lit', 'idb-keyval', 'p-limit', 'yocto-queue',
+  'mp4box', 'comlink', 'lit', 'idb-keyval', 'p-limit', 'yocto-queue',
   ...INLINED, 'js-base64', 'url-parse', 'querystringify', 'requires-port', 'stubborn-utils',
 ];
 

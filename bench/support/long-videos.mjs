@@ -13,11 +13,18 @@ const { limitsWith } = await import('../../server/limits.ts');
 
 const FASTSTART = args`-movflags +faststart`;
 
-function camera({ width = 1920, height = 1080, rate = 30, keyframeGap = 60, grain = 6 } = {}) {
+function camera({
+  width = 1920,
+  height = 1080,
+  rate = 30,
+  keyframeGap = 60,
+  grain = 6,
+  more = [],
+} = {}) {
   const picture = `testsrc2=s=${width}x${height}:r=${rate},noise=alls=${grain}:allf=t`;
   return (out) =>
     ffmpeg`-filter_complex ${numbered(picture, { width, height, rate, frames: 10 * rate })}
-      -c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p -g ${keyframeGap} -sc_threshold 0 ${out}`;
+      -c:v libx264 -preset veryfast -crf 23 -pix_fmt yuv420p -g ${keyframeGap} -sc_threshold 0 ${more} ${out}`;
 }
 
 const looped =
@@ -40,6 +47,9 @@ export const longVideo = mediaMaker(
     '4k-part.mp4': camera({ width: 3840, height: 2160, keyframeGap: 30, grain: 0 }),
     '60fps-part.mp4': camera({ rate: 60 }),
     'long-groups-part.mp4': camera({ keyframeGap: 250 }),
+    'open-groups-part.mp4': camera({
+      more: args`-x264-params open-gop=1:b-adapt=0:bframes=3 -g 62`,
+    }),
     async 'converted-part.mp4'(out, made) {
       const [source, target] = [await made('camera-part.mp4'), `${out}.whole`];
       await convert({ source, target, limits: limitsWith(), threads: 2 });
@@ -52,6 +62,7 @@ export const longVideo = mediaMaker(
     '4k.mp4': looped('4k-part.mp4', 300, []),
     '60fps.mp4': looped('60fps-part.mp4', 300, []),
     'long-groups.mp4': looped('long-groups-part.mp4', 300),
+    'open-groups.mp4': looped('open-groups-part.mp4', 300),
     'fragmented.mp4': looped('camera-part.mp4', 300, args`-movflags frag_keyframe+empty_moov`),
     'converted.mp4': converted(300),
     'converted-hour.mp4': converted(3600),

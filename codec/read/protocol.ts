@@ -2,6 +2,7 @@
 // page chooses, so that all messages go through one port and stay in order.
 
 import type { ErrorData } from '../workers/errors.js';
+import type { CopiedPacket, PacketRequest, StreamFacts } from './copy/packet-copier.js';
 import type { DecodeOrder, FrameOrigin } from './decode/order.js';
 import type { Pcm } from './tracks/pcm.js';
 import type { Size } from '../../core/size.js';
@@ -44,6 +45,9 @@ export interface WorkerCalls {
   storedPeaks(call: number, video: number): Promise<Uint8Array | undefined>;
   /** The page closes the bitmap. */
   thumbnail(call: number, video: number, frame: number, size: Size): Promise<ImageBitmap>;
+
+  streamFacts(video: number): StreamFacts;
+  packets(call: number, video: number, request: PacketRequest): Promise<CopiedPacket[]>;
 
   countDecoders(): number;
 }

@@ -20,11 +20,12 @@ export class Timeline {
   readonly frameRate: number;
   readonly pictures: Uint32Array;
   readonly keyFrames: Uint32Array;
-  readonly #timescale: number;
+  /** Ticks per second. Every frame starts on a tick. */
+  readonly timescale: number;
   readonly #starts: Float64Array;
 
   constructor({ timescale, starts, pictures, keyFrames }: TimelineData) {
-    this.#timescale = timescale;
+    this.timescale = timescale;
     this.#starts = starts;
     this.pictures = pictures;
     this.keyFrames = keyFrames;
@@ -36,13 +37,13 @@ export class Timeline {
   /** The rule for time: which frame is on screen. Outside the video, the first or the last. */
   frameAt(seconds: number): number {
     checkTime(seconds);
-    const frame = lastAtMost(this.#starts, (seconds + TOLERANCE) * this.#timescale);
+    const frame = lastAtMost(this.#starts, (seconds + TOLERANCE) * this.timescale);
     return clamp(frame, 0, this.frameCount - 1);
   }
 
   /** When a frame starts. `startOf(frameCount)` is the video's end. */
   startOf(frame: number): number {
-    return this.#starts[clamp(frame, 0, this.frameCount)] / this.#timescale;
+    return this.#starts[clamp(frame, 0, this.frameCount)] / this.timescale;
   }
 
   /** The first and last frame of a clip, or of the whole video. An `end` of 0 means the video's end. */

@@ -1,11 +1,12 @@
 import { createEndpoint } from 'comlink';
 import { unlessAborted } from '../../core/abort.js';
-import { badArgument, FramewellError } from '../../core/errors.js';
+import { FramewellError } from '../../core/errors.js';
 import { checkBrowser } from '../check-browser.js';
 import { AudioStore } from './audio/audio-store.js';
 import { Peaks } from './audio/peaks.js';
 import { fileChanged, type ByteSource } from './bytes/byte-source.js';
 import { HttpFile, type UrlLocation } from './bytes/http-file.js';
+import { resolveSource, type FileLocation, type VideoSource } from './bytes/open-bytes.js';
 import type { RequestOptions } from './bytes/request.js';
 import { urlSource } from './bytes/url-source.js';
 import { DecodeWorker, newId } from './decode-worker.js';
@@ -15,7 +16,7 @@ import { ThumbnailRequests } from './preview/thumbnails.js';
 import type { VideoDescription } from './protocol.js';
 import { Timeline } from './timeline.js';
 
-export type VideoSource = string | URL | Blob;
+export type { VideoSource };
 
 export interface OpenFileOptions extends RequestOptions {
   /** Gives up opening. It has no effect once the video is open. */
@@ -40,7 +41,7 @@ export interface VideoFile extends Readonly<Omit<VideoDescription, 'loss' | 'tim
 }
 
 /** Says again where a file is, after its address may have expired. */
-export type Relocate = () => Promise<RequestOptions & { source: VideoSource }>;
+export type Relocate = () => Promise<FileLocation>;
 
 /** The caller closes the file. */
 export async function openFile(
@@ -49,7 +50,7 @@ export async function openFile(
   relocate?: Relocate,
 ): Promise<VideoFile> {
   checkBrowser('decode');
-  const blobOrUrl = resolve(source);
+  const blobOrUrl = resolveSource(source);
   options.signal?.throwIfAborted();
 
   const id = newId();
@@ -139,7 +140,7 @@ function partsOf(
   closed.addEventListener('abort', () => [store, previews, audio].forEach((kept) => kept.clear()));
   const warning = loss && warningOf(loss, timeline.duration);
   const facts = { width, height, hasAudio, hasAlpha, warning, timeline };
-  return { ...facts, id, worker, closed, store, previews, thumbnails, audio: audio, peaks };
+  return { ...facts, id, worker, closed, store, previews, thumbnails, audio, peaks };
 }
 
 function warningOf(loss: 'cut-off' | 'damaged', duration: number): string {
@@ -161,15 +162,7 @@ function closingOnChange(bytes: ByteSource, close: (reason: unknown) => void): B
 }
 
 function urlLocationOf({ source, ...options }: Awaited<ReturnType<Relocate>>): UrlLocation {
-  const url = resolve(source);
+  const url = resolveSource(source);
   if (typeof url === 'string') return { ...options, url };
   throw fileChanged();
-}
-
-function resolve(source: VideoSource): Blob | string {
-  if (source instanceof Blob) return source;
-  const named = source instanceof URL || (typeof source === 'string' && source.trim() !== '');
-  const url = named && URL.parse(source, globalThis.document?.baseURI ?? location.href);
-  if (url) return url.href;
-  throw badArgument('A video is opened from a URL, a File or a Blob.');
 }

@@ -15,7 +15,7 @@ export type TrackConfig = VideoDecoderConfig | AudioDecoderConfig;
 
 /** Receives an encoder's output. */
 export interface PacketSink {
-  /** Called once, before the track's first packet. */
+  /** Called before the track's first packet. A later call replaces the description for the whole track. */
   describe(track: TrackName, config: TrackConfig): void;
   add(packet: EncodedPacket): void;
   fail(error: FramewellError): void;

@@ -1,17 +1,22 @@
 import type { Size } from '../../core/size.js';
+import type { YuvColour } from '../colour.js';
 
 export type Container = 'mp4' | 'mkv';
 
 export const MIME_TYPES: Record<Container, string> = { mp4: 'video/mp4', mkv: 'video/x-matroska' };
 
-/** The settings of a take or a movie that is to be written. */
+/** The settings of a take, a movie or an export that is to be written. */
 export interface WritePlan extends Size {
-  kind: 'take' | 'movie';
+  kind: 'take' | 'movie' | 'export';
   name: string;
   /** One file is made for each container, from the same encoded packets. */
   containers: Container[];
   fps: number;
   bitrate: number;
+  /** The video track's ticks per second, if its frames are not all `1 / fps` long. */
+  timescale?: number;
+  /** An export's colour space. Takes and movies are BT.709. */
+  colour?: YuvColour;
   /** The sample rate of the stereo audio track. Undefined if there is no audio. */
   sampleRate?: number;
   /** Whether frames that say they are BT.709 I420 are really BT.601. */

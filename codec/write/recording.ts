@@ -9,7 +9,7 @@ import { WriteWorker } from './write-worker.js';
 
 export type FinishedTake = StoredTake & Finished;
 
-/** The page's side of a take or a movie that is being written. Other tabs leave its folder alone. */
+/** The page's side of a take, a movie or an export that is being written. Other tabs leave its folder alone. */
 export class Recording {
   readonly worker: WriteWorker;
   codecs!: Codecs;
@@ -18,7 +18,7 @@ export class Recording {
   readonly #unlock: () => void;
   readonly #failed = new AbortController();
 
-  /** Resolves once the encoders are ready. The caller must call `finish`. */
+  /** Resolves once the encoders are ready. The caller must call `finish` or `abandon`. */
   static async open(plan: WritePlan, processor?: Processor): Promise<Recording> {
     const folder = new TakeFolder();
     const worker = await WriteWorker.open();
@@ -28,6 +28,8 @@ export class Recording {
     const fail = (failure: ErrorData): void => recording.#failed.abort(fromErrorData(failure));
     try {
       await folder.create();
+      // Part of an export is of no use, so one that is interrupted is never recovered.
+      if (plan.kind === 'export') await folder.expireAfter(0);
       await folder.writeJson('header', header);
       // Asks the browser not to evict takes when it runs short of storage.
       void navigator.storage.persist?.();
@@ -81,6 +83,13 @@ export class Recording {
     } finally {
       this.#release();
     }
+  }
+
+  /** Ends the recording, and removes what it has written. */
+  async abandon(): Promise<void> {
+    // The worker closes the files, which cannot be removed while they are open.
+    await this.worker.reply(this.worker.remote.close(0)).catch(() => {});
+    await this.#folder.remove().finally(() => this.#release());
   }
 
   #release(): void {

@@ -1,8 +1,9 @@
-// One worker writes one take or one movie. A take with audio starts this script again, as its mixing worker.
+// One worker writes one take, movie or export. A take with audio starts this script again, as its mixing worker.
 
 import { transfer } from 'comlink';
 import { fromErrorData, toErrorData, type ErrorData } from '../workers/errors.js';
 import { exposeCalls } from '../workers/expose-calls.js';
+import type { Splicer } from './export/splicer.js';
 import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
 import { FrameAccumulator } from './movie/frame-accumulator.js';
@@ -73,6 +74,12 @@ const calls = {
     accumulator.writeSample(index, sample).then(transferred),
   addAudio: (audio: Stereo) => writer.audio!.encode(audio),
   finishFrames: () => accumulator.finish(),
+
+  // Calls for an export.
+  admits: (record: Uint8Array) => writer.splicer!.admits(record),
+  encodeFrame: (...frame: Parameters<Splicer['encode']>) => writer.splicer!.encode(...frame),
+  copyPackets: (...packets: Parameters<Splicer['copy']>) => writer.splicer!.copy(...packets),
+  encodeAudio: (audio: Stereo) => (writer.audio!.encode(audio), writer.audio!.drainTo(1)),
 
   async close(length: number): Promise<ErrorData | undefined> {
     await writer.close(length);

@@ -1,4 +1,6 @@
 import type { FramewellError } from '../../core/errors.js';
+import { JoinedTrack } from './export/joined-track.js';
+import { Splicer } from './export/splicer.js';
 import type { PacketSink } from './packets.js';
 import { PictureEncoder } from './picture/picture-encoder.js';
 import { PictureQueue } from './picture/picture-queue.js';
@@ -7,15 +9,17 @@ import { AudioTrackEncoder } from './audio/audio-track-encoder.js';
 import { Journal } from './store/journal.js';
 import type { TakeFolder } from './store/take-folder.js';
 
-/** Encodes frames and audio into a journal. Takes and movies differ only in what sets the pace. */
+/** Encodes frames and audio into a journal. Takes, movies and exports differ only in what sets the pace. */
 export class Writer {
   /** Why it has stopped writing. What it wrote before is kept. */
   failure?: FramewellError;
-  /** Set only for a movie. A take's audio is encoded in the mixing worker, which sends its packets to `sink`. */
+  /** Not set for a take, whose audio is encoded in the mixing worker, which sends its packets to `sink`. */
   audio?: AudioTrackEncoder;
   /** Where the last packet of audio ends, in seconds. */
   audioLength = 0;
   readonly pictures: PictureQueue;
+  /** Set only for an export, which writes its video through this and not through `pictures`. */
+  splicer?: Splicer;
   readonly #plan: WritePlan;
   readonly #journal: Journal;
   readonly #onFailure: (error: FramewellError) => void;
@@ -31,10 +35,15 @@ export class Writer {
   ): Promise<Writer> {
     const writer = new Writer(plan, await Journal.open(folder, plan.maxBytes), device, onFailure);
     try {
-      writer.#videoEncoder = await PictureEncoder.open(plan, writer.sink);
-      if (plan.sampleRate && plan.kind === 'movie')
-        writer.audio = await AudioTrackEncoder.open(plan.sampleRate, writer.sink);
-      await writer.pictures.warmUp();
+      const { colour, sampleRate, kind } = plan;
+      const track = colour && new JoinedTrack(writer.sink, colour);
+      [writer.#videoEncoder, writer.audio] = await Promise.all([
+        PictureEncoder.open(plan, track ?? writer.sink),
+        sampleRate && kind !== 'take' ? AudioTrackEncoder.open(sampleRate, writer.sink) : undefined,
+      ]);
+      if (track)
+        writer.splicer = new Splicer({ ...plan, colour }, writer.#videoEncoder, track, device);
+      else await writer.pictures.warmUp();
       if (writer.failure) throw writer.failure;
       return writer;
     } catch (error) {

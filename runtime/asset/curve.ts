@@ -1,4 +1,5 @@
 import { badArgument } from '../../core/errors.js';
+import { partitionPoint } from '../../core/numbers.js';
 import { checkTime, TOLERANCE } from '../../core/time.js';
 
 /** How a curve moves from one key to the next. `'step'` holds the key's value until the next key. */
@@ -16,7 +17,7 @@ export interface CurveKey {
 /** Maps the host's time to a time in a clip, for a driven player. Keys are sorted by `at`. */
 export type Curve = readonly CurveKey[];
 
-const EASES = {
+export const EASES = {
   step: () => 0,
   linear: (part) => part,
   'ease-in': (part) => part * part,
@@ -30,7 +31,7 @@ const SAME_MOMENT = 1e-6;
 /** The clip's time at the host's time `at`. It is constant before the first key and after the last, and 0 with no keys. */
 export function timeOnCurve(curve: Curve, at: number): number {
   checkTime(at);
-  const index = curve.findLastIndex((key) => key.at <= at + SAME_MOMENT);
+  const index = partitionPoint(curve, (key) => key.at <= at + SAME_MOMENT) - 1;
   if (index < 0) return curve[0]?.time ?? 0;
   const [from, to] = [curve[index], curve.at(index + 1)];
   if (!to) return from.time;

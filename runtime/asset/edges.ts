@@ -12,9 +12,16 @@ const MILLISECOND = 0.001;
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000) / 1000 + 0;
 
 /** If an edge is a frame's start rounded to the millisecond, returns the exact start. Otherwise returns the edge. */
-export function unrounded({ frameRate }: Grid, edge: number): number {
+export function unrounded({ frameRate }: Pick<Grid, 'frameRate'>, edge: number): number {
   const frameStart = Math.round(edge * frameRate) / frameRate;
   return Math.abs(frameStart - edge) <= TOLERANCE ? frameStart : edge;
+}
+
+/** How long a player shows a clip: from the start of its first frame to the end of its last. */
+export function lengthShown({ duration, frameRate }: Grid, { start, end }: Edges): number {
+  const frameStart = (time: number): number =>
+    Math.floor((time + TOLERANCE) * frameRate) / frameRate;
+  return (end === 0 ? duration : frameStart(end)) - frameStart(start);
 }
 
 /** Whether a range is at least a frame long, allowing for the rounding of its edges, and includes a frame. */

@@ -1,8 +1,8 @@
 import { openFile, type VideoFile } from '../../codec/read/video-file.js';
 import { unlessAborted } from '../../core/abort.js';
-import { FramewellError, messageOf, type ErrorCode } from '../../core/errors.js';
+
 import { libraryIdOf } from '../../core/video-record.js';
-import { locate, type Locator, type VideoLocation } from './locate.js';
+import { coded, locate, locateError, type Locator, type VideoLocation } from './locate.js';
 
 export interface Lease {
   /** Rejects with a `FramewellError`. */
@@ -27,6 +27,8 @@ interface SharedFile {
   /** Called at the next lease. */
   onLease?: () => void;
 }
+
+export const RECENT_FILES = 12;
 
 const entries = new Set<SharedFile>();
 
@@ -73,6 +75,18 @@ export async function fileOf(lease: Lease, signal?: AbortSignal): Promise<VideoF
   }
 }
 
+/** Leases a video until `closed` aborts. */
+export async function openUntil(
+  src: string,
+  library: Locator | undefined,
+  closed: AbortSignal,
+): Promise<VideoFile> {
+  closed.throwIfAborted();
+  const lease = leaseFile(src, library);
+  closed.addEventListener('abort', () => lease.release());
+  return unlessAborted(lease.opening, closed);
+}
+
 function open(src: string, library?: Locator): SharedFile {
   const stop = new AbortController();
   // Once the entry is forgotten, the next lease opens the file anew.
@@ -95,8 +109,7 @@ function open(src: string, library?: Locator): SharedFile {
       return (entry.file = file);
     } catch (cause) {
       forget();
-      // A `fetch` that finds no network throws a TypeError.
-      throw coded(cause, cause instanceof TypeError ? 'network' : 'not-found', src);
+      throw locateError(cause, src);
     }
   }
 
@@ -105,8 +118,33 @@ function open(src: string, library?: Locator): SharedFile {
   return entry;
 }
 
-/** Wraps an error in a `FramewellError`, since a host's library may throw anything. */
-function coded(cause: unknown, code: ErrorCode, src: string): FramewellError {
-  if (cause instanceof FramewellError) return cause;
-  return new FramewellError(code, `The library cannot give ${src}: ${messageOf(cause)}`, { cause });
+/** Keeps the videos that were named most recently open, so that coming back to one does not read its index again. */
+export class RecentFiles {
+  readonly #library?: Locator;
+  /** The least recent comes first. */
+  readonly #leases = new Map<string, Lease>();
+
+  constructor(library?: Locator) {
+    this.#library = library;
+  }
+
+  /** Starts to open the video if need be. A failure is reported to whoever leases it. */
+  touch(src: string): void {
+    const lease = this.#leases.get(src) ?? leaseFile(src, this.#library);
+    if (!this.#leases.delete(src)) lease.opening.catch(() => {});
+    this.#leases.set(src, lease);
+    this.#keep(RECENT_FILES);
+  }
+
+  close(): void {
+    this.#keep(0);
+  }
+
+  #keep(count: number): void {
+    for (const [src, lease] of this.#leases) {
+      if (this.#leases.size <= count) return;
+      this.#leases.delete(src);
+      lease.release();
+    }
+  }
 }

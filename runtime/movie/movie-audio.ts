@@ -1,4 +1,4 @@
-import type { Stereo } from '../../codec/write/audio/stereo.js';
+import { SAMPLE_RATE, type Stereo } from '../../codec/write/audio/stereo.js';
 import { FramewellError } from '../../core/errors.js';
 import type { AudioState } from '../playback/audio/audio-output.js';
 import type { OfflinePlayback } from './offline-playback.js';
@@ -6,7 +6,6 @@ import type { MoviePlan } from './plan.js';
 import type { Routing } from './scene.js';
 import { followSceneClock, type SceneAudioClock } from './scene-audio-clock.js';
 
-export const SAMPLE_RATE = 48_000;
 /** An offline context allocates its whole length: 11.5 MB a minute for its one, unused, channel. */
 const LONGEST_MINUTES = 60;
 const QUANTUM = 128;

@@ -2,6 +2,7 @@ import { FramewellError, messageOf } from '../../core/errors.js';
 import { within } from '../../core/option-checks.js';
 import { claim } from '../capture/claim.js';
 import type { Playback } from '../playback/playback.js';
+import { useExactColours } from '../render/software-colours.js';
 import { checkAudioLength, MovieAudio } from './movie-audio.js';
 import { MovieWriter, type WrittenMovie } from './movie-writer.js';
 import { OfflinePlayback } from './offline-playback.js';
@@ -49,6 +50,7 @@ export class MovieSession {
     this.#timeout = within('timeout', timeout, 0, 86_400);
     const claimed = claim(host.canvas);
     this.atEnd(() => claimed.abort());
+    this.atEnd(useExactColours());
   }
 
   get failure(): FramewellError | undefined {

@@ -1,5 +1,5 @@
 import { AccumulatorClient, type DrawnSample } from '../../codec/write/accumulator-client.js';
-import type { Stereo } from '../../codec/write/audio/stereo.js';
+import { SAMPLE_RATE, type Stereo } from '../../codec/write/audio/stereo.js';
 import type { AccumulatorPlan, WrittenFrame } from '../../codec/write/movie/frame-accumulator.js';
 import { pngName, type PngSequence } from '../../codec/write/movie/png-sequence.js';
 import { bitrateFor, type Codecs } from '../../codec/write/plan.js';
@@ -9,8 +9,9 @@ import { TakeFolder } from '../../codec/write/store/take-folder.js';
 import { WriteWorker } from '../../codec/write/write-worker.js';
 import type { FramewellError } from '../../core/errors.js';
 import { datedName, safeFileName } from '../../core/file-name.js';
+import { DAY } from '../../core/time.js';
 import { removeExpired } from '../capture/stored-takes.js';
-import { SAMPLE_RATE } from './movie-audio.js';
+
 import { checkedOutputs, isContainer } from './outputs.js';
 import type { MovieOutput, OutputOptions, RawOutput } from './outputs.js';
 import type { MoviePlan } from './plan.js';
@@ -21,8 +22,6 @@ export interface WrittenMovie {
   video?: FinishedTake;
   discard(): Promise<void>;
 }
-
-const KEPT_SECONDS = 86_400;
 
 /** Writes frames and audio to all of a movie's outputs, at whatever pace they come. */
 export class MovieWriter {
@@ -129,8 +128,7 @@ export class MovieWriter {
     const video = await Promise.resolve(this.#recording?.finish(this.frames)).finally(() =>
       this.#release(),
     );
-    if (!failed && !this.failure && !this.#options.keep)
-      await video?.discard({ after: KEPT_SECONDS });
+    if (!failed && !this.failure && !this.#options.keep) await video?.discard({ after: DAY });
 
     const files = [];
     for (const output of failed ? [] : this.#outputs) {
@@ -151,7 +149,7 @@ export class MovieWriter {
     this.#worker?.close();
     for (const { folder, unlock } of this.#folders) {
       // If this fails, the folder keeps the expiry that was set when the render started.
-      void folder.expireAfter(KEPT_SECONDS).then(unlock, unlock);
+      void folder.expireAfter(DAY).then(unlock, unlock);
     }
   }
 
@@ -159,7 +157,7 @@ export class MovieWriter {
     const folder = new TakeFolder();
     this.#folders.push({ folder, unlock: (await holdLock(folder.lock('making')))! });
     const directory = await folder.create();
-    await folder.expireAfter(KEPT_SECONDS);
+    await folder.expireAfter(DAY);
     return directory;
   }
 

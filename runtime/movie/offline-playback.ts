@@ -2,7 +2,7 @@ import { unlessAborted } from '../../core/abort.js';
 import { FramewellError } from '../../core/errors.js';
 import { OfflineAudioOutput } from '../playback/audio/offline-audio.js';
 import type { Playback, Takeover } from '../playback/playback.js';
-import type { Player } from '../playback/player.js';
+import type { BasePlayer } from '../playback/base-player.js';
 
 /** A `Playback` while a movie is made of it: on the movie's time, with its audio going into the movie. */
 export class OfflinePlayback {
@@ -25,7 +25,9 @@ export class OfflinePlayback {
 
   /** Whether any player could be heard. */
   get hasAudio(): boolean {
-    return this.#takeover.players.values().some(({ asset }) => asset.hasAudio);
+    return this.#takeover.players
+      .values()
+      .some((player) => !('asset' in player) || player.asset.hasAudio);
   }
 
   /** Begins the frame at the movie's `time`. */
@@ -57,18 +59,17 @@ export class OfflinePlayback {
     this.#takeover.end();
   }
 
-  async #waitWhile(isLate: (player: Player) => boolean): Promise<void> {
+  async #waitWhile(isLate: (player: BasePlayer) => boolean): Promise<void> {
     const [signal, { players }] = [this.#signal, this.#takeover];
-    const find = (): Player | undefined =>
-      players.values().find((each) => each.active && isLate(each));
-    for (let player; !signal.aborted && (player = find());) {
+    const isWaitedFor = (player: BasePlayer): boolean => player.active && isLate(player);
+    for (let player; !signal.aborted && (player = players.values().find(isWaitedFor));) {
       const timeout = AbortSignal.timeout(this.#timeout * 1000);
       try {
         await unlessAborted(player.ready(), signal, timeout);
       } catch {
         if (signal.aborted || !players.has(player) || !isLate(player)) continue;
-        const { error, asset } = player;
-        const about = `The picture of "${asset.name}"`;
+        const { error, label } = player;
+        const about = `The picture of ${label}`;
         throw error && !timeout.aborted
           ? new FramewellError(error.code, `${about} failed. ${error.message}`)
           : new FramewellError('picture-late', `${about} did not come within ${this.#timeout} s.`);

@@ -2,6 +2,7 @@ import { badArgument } from '../../core/errors.js';
 import { oneOf, refuse, wholeWithin, within } from '../../core/option-checks.js';
 import type { Size } from '../../core/size.js';
 import { HEIGHTS, LARGEST } from '../../core/take-size.js';
+import { DAY, exactRate } from '../../core/time.js';
 import type { Scene } from './scene.js';
 
 /** The options that decide a movie's pixels. */
@@ -45,8 +46,6 @@ export interface MoviePlan extends Required<Omit<FrameOptions, ResolvedAway>> {
   frames: number;
 }
 
-const NTSC_RATES = [24, 30, 48, 60, 120].map((rate) => (rate * 1000) / 1001);
-const DAY = 86_400;
 const SHUTTER_PHASES = ['centred', 'opening', 'closing'] as const;
 const SIZE_RULES = ['error', 'fit', 'use'] as const;
 
@@ -56,8 +55,7 @@ export function planMovie(
   options: FrameOptions,
 ): MoviePlan {
   const { warmUp = 0, samples = 8, shutter = 0, shutterSamples = 1, settings = {} } = options;
-  const asked = within('fps', options.fps ?? 24, 1, 120);
-  const fps = NTSC_RATES.find((rate) => Math.abs(rate - asked) < 0.005) ?? asked;
+  const fps = exactRate(within('fps', options.fps ?? 24, 1, 120));
   const wrongSize = oneOf('wrongSize', options.wrongSize ?? 'error', SIZE_RULES);
   const size = sizeIn(options);
   const { width, height } = size && wrongSize !== 'use' ? size : scene.canvas;

@@ -11,17 +11,16 @@ export interface MovieProgress {
   speed: number;
 }
 
-/** The speed is averaged over this many of the latest frames. */
+/** The speed is averaged over this many of the latest calls. */
 const RECENT = 60;
 
-/** Returns a function to call as each frame is done. */
-export function trackProgress(total: number, fps: number): () => MovieProgress {
-  const times = [performance.now()];
-  let frame = 0;
-  return () => {
-    if (times.push(performance.now()) > RECENT + 1) times.shift();
-    const msPerFrame = Math.max(0.001, (times.at(-1)! - times[0]) / (times.length - 1));
-    frame++;
+/** Returns a function to call as frames are done, with their number so far. */
+export function trackProgress(total: number, fps: number): (frame: number) => MovieProgress {
+  const calls = [{ frame: 0, at: performance.now() }];
+  return (frame) => {
+    const at = performance.now();
+    if (calls.push({ frame, at }) > RECENT + 1) calls.shift();
+    const msPerFrame = Math.max(0.001, (at - calls[0].at) / (frame - calls[0].frame));
     const timeLeft = ((total - frame) * msPerFrame) / 1000;
     return { frame, total, msPerFrame, timeLeft, speed: 1000 / fps / msPerFrame };
   };

@@ -61,7 +61,7 @@ export async function renderMovie(options: MovieOptions): Promise<Movie> {
     const stepper = new SceneStepper(scene, session);
     await stepper.runUpToStart();
     const progress = trackProgress(plan.frames, plan.fps);
-    await stepper.writeFrames(() => options.onProgress?.(progress()));
+    await stepper.writeFrames(() => options.onProgress?.(progress(session.writer.frames)));
     retries = stepper.retries;
   });
   const written = await session.finish();

@@ -1,13 +1,13 @@
-import type { AudioChunk } from '../../codec/read/audio/audio-store.js';
 import type { VideoFile } from '../../codec/read/video-file.js';
 import { Backoff } from '../../core/backoff.js';
-import { FramewellError, isOutage, isUnavailable, messageOf } from '../../core/errors.js';
+import { isOutage, type FramewellError } from '../../core/errors.js';
 import { clipEnd, findClip, type ClipId, type VideoAsset } from '../asset/asset.js';
 import { leaseFile } from '../library/open-files.js';
-import type { AudioOutput, AudioState, ClipAudio } from './audio/audio-output.js';
+import type { AudioState } from './audio/audio-output.js';
 import { ClipRange } from './clip-range.js';
 import type { PlaybackContext } from './context.js';
 import { FramePresenter } from './frame-presenter.js';
+import { PlayerAudio } from './player-audio.js';
 
 /** Where a player stands at this moment, and how it is to be heard. */
 export interface PlayState extends Pick<AudioState, 'time' | 'motion' | 'playing' | 'output'> {
@@ -32,15 +32,14 @@ export class ClipPlayer {
   loop = false;
   /** Undefined until the video is open, and while the clip is missing. */
   range?: ClipRange;
-  /** Frames go on being shown in spite of it. */
-  audioError?: FramewellError;
+
   readonly #context: PlaybackContext;
   readonly #changed: () => void;
   readonly #reopening = new Backoff();
   /** Aborting it gives the video up. */
   #opening?: AbortController;
   #loaded?: { file: VideoFile; presenter: FramePresenter };
-  #audio?: { output: AudioOutput; clip: ClipAudio };
+  readonly #audio: PlayerAudio;
   #announced: AnnouncedCut[] = [];
   #blankSince?: number;
   /** Whether the host has had a task in which to draw the first frame. */
@@ -52,7 +51,29 @@ export class ClipPlayer {
   constructor(context: PlaybackContext, changed: () => void) {
     this.#context = context;
     this.#changed = changed;
+    this.#audio = new PlayerAudio(context, changed);
     this.#blankSince = context.clock.now();
+  }
+
+  get file(): VideoFile | undefined {
+    return this.#loaded?.file;
+  }
+
+  get exact(): boolean {
+    return this.presenter?.exact ?? false;
+  }
+
+  get preview(): boolean {
+    return this.presenter?.preview ?? false;
+  }
+
+  get shown(): number | null {
+    return this.presenter?.frameIndex ?? null;
+  }
+
+  /** Frames go on being shown in spite of it. */
+  get audioError(): FramewellError | undefined {
+    return this.#audio.error;
   }
 
   get presenter(): FramePresenter | undefined {
@@ -112,7 +133,7 @@ export class ClipPlayer {
 
   /** Drops the audio that is scheduled, because the time will not go on as it was going. */
   stopAudio(): void {
-    this.#audio?.clip.stop();
+    this.#audio.stop();
   }
 
   /** Takes effect at the next `update`. */
@@ -125,7 +146,7 @@ export class ClipPlayer {
   close(): void {
     this.#reopening.cancel();
     this.#loaded?.presenter.close();
-    this.#closeAudio();
+    this.#audio.close();
     this.#loaded = this.range = undefined;
     this.#opening?.abort();
   }
@@ -139,7 +160,7 @@ export class ClipPlayer {
   /** An earlier error of the file stands until it is open. */
   #open(): void {
     this.close();
-    this.audioError = undefined;
+    this.#audio.error = undefined;
     const { signal } = (this.#opening = new AbortController());
     const lease = leaseFile(this.asset.src, this.#context.library);
     signal.addEventListener('abort', () => lease.release());
@@ -175,7 +196,7 @@ export class ClipPlayer {
     } catch (error) {
       this.#clipError = error as FramewellError;
     }
-    if (!this.range) this.#closeAudio();
+    if (!this.range) this.#audio.close();
     else if (!this.range.equals(before)) this.stopAudio();
   }
 
@@ -197,38 +218,17 @@ export class ClipPlayer {
   #updateAudio(state: PlayState, range: ClipRange, { fast }: FramePresenter): void {
     const { asset } = this;
     const { time, motion, playing, output, volume, statedRate } = state;
-    if (this.#audio?.output !== this.#context.audio) this.#openAudio(this.#context.audio);
-    try {
-      this.#audio!.clip.update({
-        asset,
-        range,
-        time,
-        motion,
-        playing,
-        output,
-        fast,
-        level: asset.volume * volume,
-        beforeFirstDraw: !this.#hasShown && statedRate === undefined,
-        announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
-      });
-    } catch (cause) {
-      // The host's `output` has thrown, or has given something that is not a node.
-      const message = `The audio has no output: ${messageOf(cause)}`;
-      this.audioError ??= new FramewellError('bad-argument', message, { cause });
-    }
-  }
-
-  #openAudio(output: AudioOutput): void {
-    this.#closeAudio();
-    const chunkLoaded = ({ failure }: AudioChunk): void => {
-      if (!this.audioError || isUnavailable(this.audioError)) this.audioError = failure;
-      this.#changed();
-    };
-    this.#audio = { output, clip: output.open(this.#loaded!.file, { chunkLoaded }) };
-  }
-
-  #closeAudio(): void {
-    this.#audio?.clip.close();
-    this.#audio = undefined;
+    this.#audio.update(this.file!, {
+      asset,
+      range,
+      time,
+      motion,
+      playing,
+      output,
+      fast,
+      level: asset.volume * volume,
+      beforeFirstDraw: !this.#hasShown && statedRate === undefined,
+      announced: this.#announced.flatMap(({ videoTimes = [] }) => videoTimes),
+    });
   }
 }

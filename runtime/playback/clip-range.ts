@@ -1,35 +1,48 @@
 import type { Timeline } from '../../codec/read/timeline.js';
 import { clamp } from '../../core/numbers.js';
-import { TOLERANCE } from '../../core/time.js';
+import { DAY, TOLERANCE } from '../../core/time.js';
 import type { Clip } from '../asset/asset.js';
 
-/** A clip resolved to whole frames of its video, and the rule that maps a player's time onto them. */
-export class ClipRange {
-  readonly first: number;
-  readonly last: number;
-  /** When the first frame starts in the video. */
+/** A part of a file, and the rule that maps a player's time into it. */
+export class TimeRange {
+  /** In seconds into the file. */
   readonly start: number;
   readonly duration: number;
   readonly loop: boolean;
-  readonly #timeline: Timeline;
 
-  constructor(timeline: Timeline, clip: Pick<Clip, 'start' | 'end'> | undefined, loop: boolean) {
-    ({ first: this.first, last: this.last } = timeline.framesOf(clip));
-    this.start = timeline.startOf(this.first);
-    this.duration = timeline.startOf(this.last + 1) - this.start;
+  constructor(start: number, duration: number, loop = false) {
+    this.start = start;
+    this.duration = duration;
     this.loop = loop;
-    this.#timeline = timeline;
   }
 
-  /** How often the clip has played through by a player's `time`. */
+  /** How often the range has played through by a player's `time`. */
   lapAt(time: number): number {
     return Math.max(0, Math.floor((time + TOLERANCE) / this.duration));
   }
 
-  /** The time in the video for a player's `time`. */
+  /** The time in the file for a player's `time`. */
   videoTime(time: number): number {
     const offset = this.loop && time < Infinity ? time - this.lapAt(time) * this.duration : time;
     return this.start + clamp(offset, 0, this.duration);
+  }
+}
+
+/** All of an audio file, whose length is not known. */
+export const WHOLE_FILE = new TimeRange(0, 2 * DAY);
+
+/** A clip resolved to whole frames of its video. */
+export class ClipRange extends TimeRange {
+  readonly first: number;
+  readonly last: number;
+  readonly #timeline: Timeline;
+
+  constructor(timeline: Timeline, clip: Pick<Clip, 'start' | 'end'> | undefined, loop: boolean) {
+    const { first, last } = timeline.framesOf(clip);
+    super(timeline.startOf(first), timeline.startOf(last + 1) - timeline.startOf(first), loop);
+    this.first = first;
+    this.last = last;
+    this.#timeline = timeline;
   }
 
   frameAt(time: number): number {

@@ -2,7 +2,8 @@ import { checkTime } from '../../core/time.js';
 import type { ClipId, VideoAsset } from '../asset/asset.js';
 import { ClipPlayer, type PlayState } from './clip-player.js';
 import type { PlaybackContext } from './context.js';
-import { checkedRate, Player, type PlayerOptions } from './player.js';
+import { checkedRate } from './base-player.js';
+import { Player, type PlayerOptions } from './player.js';
 import { RateEstimator, type Motion } from './rate-estimator.js';
 
 /** A cut that is to come. */

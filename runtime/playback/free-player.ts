@@ -2,7 +2,8 @@ import { checkTime } from '../../core/time.js';
 import type { VideoAsset } from '../asset/asset.js';
 import type { ClipPlayer } from './clip-player.js';
 import * as free from './free-clock.js';
-import { checkedRate, Player, type PlayerOptions } from './player.js';
+import { checkedRate } from './base-player.js';
+import { Player, type PlayerOptions } from './player.js';
 import type { SharedClock } from './shared-clock.js';
 
 /** A player that runs in real time. Free players with the same clip and output share one clock and its controls. */

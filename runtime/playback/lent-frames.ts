@@ -3,9 +3,9 @@ const MAX_FRAMES = 256;
 
 /** Frames that players have moved on from, and that the host may still draw until its next update. */
 export class LentFrames {
-  readonly #frames: VideoFrame[] = [];
+  readonly #frames: (VideoFrame | ImageBitmap)[] = [];
 
-  add(frame: VideoFrame): void {
+  add(frame: VideoFrame | ImageBitmap): void {
     if (this.#frames.push(frame) > MAX_FRAMES) this.#frames.shift()!.close();
   }
 

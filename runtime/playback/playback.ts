@@ -3,8 +3,10 @@ import { oneOf } from '../../core/option-checks.js';
 import type { VideoAsset } from '../asset/asset.js';
 import { Emitter } from '../events.js';
 import type { Locator } from '../library/locate.js';
+import type { Sequence } from '../sequence/sequence.js';
 import type { AudioOutput } from './audio/audio-output.js';
 import { LiveAudioOutput } from './audio/live-audio-output.js';
+import type { BasePlayerOptions } from './base-player.js';
 import { continuing, pageClock, type Clock } from './clock.js';
 import type { PlaybackContext, PlaybackMode } from './context.js';
 import { DrivenPlayer } from './driven-player.js';
@@ -12,6 +14,9 @@ import { hold, isPaused } from './free-clock.js';
 import { FreePlayer } from './free-player.js';
 import { LentFrames } from './lent-frames.js';
 import type { Player, PlayerOptions } from './player.js';
+import { DrivenSequence } from './sequence/driven-sequence.js';
+import { FreeSequence } from './sequence/free-sequence.js';
+import type { SequencePlayer, SequencePlayerOptions } from './sequence/sequence-player.js';
 import { SharedClock } from './shared-clock.js';
 
 export interface PlaybackOptions {
@@ -36,14 +41,14 @@ export interface PlaybackEvents {
 
 export interface Readiness {
   /** Players whose frame had not come at the timeout. */
-  late: Player[];
+  late: (Player | SequencePlayer)[];
   /** Players whose frame will not come. Their `error` says why. */
-  failed: Player[];
+  failed: (Player | SequencePlayer)[];
 }
 
 /** What a movie controls a `Playback` with. */
 export interface Takeover {
-  readonly players: ReadonlySet<Player>;
+  readonly players: ReadonlySet<Player | SequencePlayer>;
   readonly output: PlaybackOptions['output'];
   /** Until the next `advance`, driven players keep their frames whatever times they are given. */
   pin(): void;
@@ -58,8 +63,9 @@ const MODES: PlaybackMode[] = ['play', 'paused', 'preview'];
 export class Playback extends Emitter<PlaybackEvents> {
   readonly #context: PlaybackContext;
   readonly #own: { clock: Clock; audio: LiveAudioOutput };
-  readonly #players = new Set<Player>();
+  readonly #players = new Set<Player | SequencePlayer>();
   readonly #clocks = new Set<SharedClock>();
+  readonly #freeSequences = new Set<FreeSequence>();
   #previewed = false;
   #closed = false;
 
@@ -92,7 +98,7 @@ export class Playback extends Emitter<PlaybackEvents> {
     if (oneOf('A mode', mode, MODES) === this.mode) return;
     this.#tick();
     this.#context.mode = mode;
-    if (mode === 'play' && this.#previewed) for (const clock of this.#clocks) clock.restart();
+    if (mode === 'play' && this.#previewed) for (const clock of this.#freeClocks) clock.restart();
     if (mode !== 'paused') this.#previewed = mode === 'preview';
     this.#refresh();
   }
@@ -112,15 +118,32 @@ export class Playback extends Emitter<PlaybackEvents> {
   player(asset: VideoAsset, options?: PlayerOptions & { clock?: 'driven' }): DrivenPlayer;
   player(asset: VideoAsset, options?: PlayerOptions): DrivenPlayer | FreePlayer;
   player(asset: VideoAsset, options: PlayerOptions = {}): DrivenPlayer | FreePlayer {
-    if (this.#closed) throw new FramewellError('closed', 'The Playback is closed.');
+    const isFree = this.#isFree(options);
     checkAsset(asset);
-    const { clock = 'driven' } = options;
     const onClose = (): void => void this.#players.delete(player);
-    const player: DrivenPlayer | FreePlayer =
-      oneOf("A player's clock", clock, ['driven', 'free']) === 'free'
-        ? new FreePlayer((free) => this.#clockFor(free), asset, options, onClose)
-        : new DrivenPlayer(this.#context, asset, options, onClose);
+    const player: DrivenPlayer | FreePlayer = isFree
+      ? new FreePlayer((free) => this.#clockFor(free), asset, options, onClose)
+      : new DrivenPlayer(this.#context, asset, options, onClose);
     this.#players.add(player);
+    return player;
+  }
+
+  /** Makes a player for a sequence. Close it when you are done, or close the whole `Playback`. */
+  sequence(sequence: Sequence, options: SequencePlayerOptions & { clock: 'free' }): FreeSequence;
+  sequence(
+    sequence: Sequence,
+    options?: SequencePlayerOptions & { clock?: 'driven' },
+  ): DrivenSequence;
+  sequence(sequence: Sequence, options?: SequencePlayerOptions): DrivenSequence | FreeSequence;
+  sequence(sequence: Sequence, options: SequencePlayerOptions = {}): DrivenSequence | FreeSequence {
+    const onClose = (): void => {
+      this.#players.delete(player);
+      this.#freeSequences.delete(player as FreeSequence);
+    };
+    const Kind = this.#isFree(options) ? FreeSequence : DrivenSequence;
+    const player = new Kind(this.#context, sequence, options, onClose);
+    this.#players.add(player);
+    if (player.clock === 'free') this.#freeSequences.add(player);
     return player;
   }
 
@@ -130,17 +153,18 @@ export class Playback extends Emitter<PlaybackEvents> {
     this.#context.lentFrames.close();
   }
 
-  /** Gives an edited asset to every player whose asset has the same id. */
+  /** Gives an edited asset to every player whose asset has the same id. A sequence has its own: see `putAsset`. */
   setAsset(asset: VideoAsset): void {
     checkAsset(asset);
-    for (const player of this.#players) if (player.asset.id === asset.id) player.refresh(asset);
+    for (const player of this.#players)
+      if ('asset' in player && player.asset.id === asset.id) player.refresh(asset);
   }
 
   /** Waits for every player's exact frame, for at most `timeout` seconds (3 if omitted). It never rejects. */
   async ready(options: { timeout?: number } = {}): Promise<Readiness> {
     const { timeout = 3 } = options;
     const late = new Set(this.#players);
-    const failed: Player[] = [];
+    const failed: Readiness['failed'] = [];
     const waits = [...late].map((player) =>
       player
         .ready()
@@ -201,13 +225,14 @@ export class Playback extends Emitter<PlaybackEvents> {
   #rewind(): () => void {
     const { mode } = this;
     const settings = [...this.#players].map((player) => {
-      const { clip, active, volume, output, time } = player;
-      return [
-        player,
-        { clip, active, volume, output, ...(player.clock === 'driven' && { time }) },
-      ] as const;
+      const { active, volume, output, time } = player;
+      const own = {
+        ...('clip' in player && { clip: player.clip }),
+        ...(player.clock === 'driven' && { time }),
+      };
+      return [player, { active, volume, output, ...own }] as const;
     });
-    const values = [...this.#clocks].map((clock) => [clock, clock.value] as const);
+    const values = this.#freeClocks.map((clock) => [clock, clock.value] as const);
     this.#context.mode = 'play';
     for (const [clock, value] of values) if (!isPaused(value)) clock.restart();
     return () => {
@@ -217,8 +242,18 @@ export class Playback extends Emitter<PlaybackEvents> {
     };
   }
 
+  get #freeClocks(): (SharedClock | FreeSequence)[] {
+    return [...this.#clocks, ...this.#freeSequences];
+  }
+
+  /** Throws unless a player can be made with this clock. */
+  #isFree({ clock = 'driven' }: BasePlayerOptions): boolean {
+    if (this.#closed) throw new FramewellError('closed', 'The Playback is closed.');
+    return oneOf("A player's clock", clock, ['driven', 'free']) === 'free';
+  }
+
   #tick(): void {
-    for (const clock of this.#clocks) clock.tick();
+    for (const clock of this.#freeClocks) clock.tick();
   }
 
   #settle(): void {

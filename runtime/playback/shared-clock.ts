@@ -9,7 +9,7 @@ import { isAudibleRate } from './rate-estimator.js';
 /** How long a clock that no active player uses keeps its time, in seconds. */
 const GRACE = 2;
 /** If the host has not called `update` for this long, it is hidden or idle, and the clock moves by itself. */
-const IDLE_TICK = 0.08;
+export const IDLE_TICK = 0.08;
 
 /** Drives one `ClipPlayer` from a `FreeClock`, for all free players that have the same clip and output. */
 export class SharedClock {

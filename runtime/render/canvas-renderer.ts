@@ -3,6 +3,7 @@ import { bindMethods } from '../bind-methods.js';
 import { canvasTaken, paintOnto, placeLayers, type PlacedLayer } from './layers.js';
 import { TRANSPARENT, type Canvas, type Layer, type Renderer, type Rgba } from './renderer.js';
 import type { LayerSource, RendererOptions, Shader } from './renderer.js';
+import { correctBlue, needsCorrection } from './software-colours.js';
 
 /** Draws with a 2D context, for machines with no WebGPU adapter. */
 export class CanvasRenderer implements Renderer {
@@ -39,7 +40,7 @@ export class CanvasRenderer implements Renderer {
       context.rotate(layer.rotation);
       context.scale(Math.sign(width), Math.sign(height));
       context.globalAlpha = layer.alpha;
-      context.drawImage(this.#tinted(layer), -width / 2, -height / 2, width, height);
+      context.drawImage(this.#coloured(layer), -width / 2, -height / 2, width, height);
     }
     return true;
   }
@@ -53,21 +54,30 @@ export class CanvasRenderer implements Renderer {
     this.#scratch.canvas.width = 0;
   }
 
-  #tinted({ source, tint }: PlacedLayer): LayerSource {
-    if (tint.every((part) => part === 1)) return source;
+  #coloured({ source, tint }: PlacedLayer): LayerSource {
+    const isTinted = tint.some((part) => part !== 1);
+    const isFaulty = source instanceof VideoFrame && needsCorrection(source);
+    if (!isTinted && !isFaulty) return source;
     const scratch = this.#scratch;
     const { canvas } = scratch;
     paintOnto(scratch, source);
+    const edit = (change: (image: ImageData) => void): void => {
+      const image = scratch.getImageData(0, 0, canvas.width, canvas.height);
+      change(image);
+      scratch.putImageData(image, 0, 0);
+    };
+    if (isFaulty) edit(correctBlue);
+    if (!isTinted) return canvas;
     // The multiply blend mode is fast, but it also fills transparent pixels, so it suits only opaque frames.
     if (source instanceof VideoFrame && !source.format?.includes('A')) {
       scratch.globalCompositeOperation = 'multiply';
       scratch.fillStyle = cssColour([...tint, 1]);
       scratch.fillRect(0, 0, canvas.width, canvas.height);
     } else {
-      const image = scratch.getImageData(0, 0, canvas.width, canvas.height);
       const factors = [...tint, 1];
-      for (let i = 0; i < image.data.length; i++) image.data[i] *= factors[i & 3];
-      scratch.putImageData(image, 0, 0);
+      edit(({ data }) => {
+        for (let i = 0; i < data.length; i++) data[i] *= factors[i & 3];
+      });
     }
     return canvas;
   }

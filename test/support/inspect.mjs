@@ -111,3 +111,22 @@ export async function clickDelaysIn(path, flashes) {
     return frame ? clicks[i] - frame.time : [];
   });
 }
+
+/** Each frame's planes as ffmpeg decodes them, upright and as 8-bit 4:2:0, after `filter`. */
+export async function planesIn(path, filter = 'null') {
+  const { width, height } = (await streamsIn(path)).picture;
+  const bytes =
+    await ffmpeg`-xerror -i ${path} -an -fps_mode passthrough -vf ${filter} -f rawvideo -`;
+  const size = width * height * 1.5;
+  return upTo(bytes.length / size).map((frame) => bytes.subarray(frame * size, (frame + 1) * size));
+}
+
+/** The PSNR of each frame of `path` against the same frame of `source`, in dB. Each may have a filter first. */
+export async function psnrsOf(path, source, filter = 'null', own = 'null') {
+  const byIndex = 'settb=1/25,setpts=N';
+  const graph = `[0:v]${own},${byIndex}[a];[1:V:0]${filter},${byIndex}[b];[a][b]psnr=stats_file=-:shortest=1`;
+  const text = String(await ffmpeg`-i ${path} -i ${source} -an -filter_complex ${graph} -f null -`);
+  return [...text.matchAll(/psnr_avg:(\S+)/g)].map(([, db]) =>
+    db === 'inf' ? Infinity : Number(db),
+  );
+}

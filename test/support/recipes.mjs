@@ -39,6 +39,7 @@ export const RECIPES = {
   // Two frames, in 2 kB.
   'four-hours.mp4': (out) => ffmpeg`-f lavfi -i color=s=1280x720:r=1/7000 -frames:v 2 ${out}`,
   'long-groups.mp4': film({ frames: 620 }, X264, args`-g 300`),
+  'baseline.mp4': film({}, X264, args`-profile:v baseline`),
   'all-keyframes.mp4': film({}, X264, args`-g 1`),
   'open-groups.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1`),
   'open-groups-flat.mp4': film({ frames: 180 }, X264, args`-x264-params open-gop=1:b-pyramid=none`),
@@ -117,6 +118,16 @@ export const RECIPES = {
   ),
   'blips-ten-minutes.mp4': sounding(BLIPS, args`-c:a aac -aac_coder fast`, 610),
 
+  ...Object.fromEntries(
+    ['wav', 'mp3', 'ogg', 'opus', 'flac', 'm4a'].map((extension) => [
+      `blips.${extension}`,
+      (out) => ffmpeg`-f lavfi -i ${`aevalsrc='${BLIPS}':s=44100:d=10`} ${out}`,
+    ]),
+  ),
+
+  'orange.png': (out) => ffmpeg`-f lavfi -i color=0xff8000:s=40x30,format=rgb24 -frames:v 1 ${out}`,
+  'out-of-gamut.mp4': (out) =>
+    ffmpeg`-f lavfi -i ${'color=s=320x180:r=30:d=0.2,format=yuv420p,geq=250:230:20'} ${X264} ${out}`,
   'colours-709.mp4': quadrants('320x240', 'bt709', 'tv', X264, tagged('bt709')),
   'colours-601-hd.mp4': quadrants('1280x720', 'bt601', 'tv', X264, tagged('smpte170m')),
   'colours-full.mp4': quadrants('320x240', 'bt709', 'pc', X264, tagged('bt709')),

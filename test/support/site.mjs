@@ -76,7 +76,7 @@ export function useSite(workers = {}) {
     const { outputFiles } = await build({
       stdin: {
         contents:
-          "import './components/index.ts'; import { stage } from './test/support/stage.ts'; window.stage = stage; export * from './runtime/index.ts';",
+          "import './components/index.ts'; import { stage } from './test/support/stage.ts'; import { exporting } from './test/support/exports.ts'; Object.assign(window, { stage, exporting }); export * from './runtime/index.ts';",
         resolveDir: '.',
       },
       bundle: true,

@@ -21,18 +21,27 @@ export interface ChunkListener {
   chunkLoaded(chunk: AudioChunk): void;
 }
 
-type DecodeAudio = (start: number, end: number, signal: AbortSignal) => Promise<Pcm>;
+/** Gives the audio from `start` up to `end`, in seconds. */
+export type DecodeAudio = (start: number, end: number, signal: AbortSignal) => Promise<Pcm>;
 
-/** The decoded chunks of one video's audio. They count towards the memory budget. */
+/** A video or an audio file, as far as its audio is concerned. */
+export interface AudioSource {
+  readonly audio: AudioStore;
+  readonly closed: AbortSignal;
+}
+
+/** The decoded chunks of one file's audio. They count towards the memory budget. */
 export class AudioStore {
-  readonly #decode: DecodeAudio;
+  /** Decodes without keeping anything. */
+  readonly decode: DecodeAudio;
   readonly #chunks = new Map<number, AudioChunk & Cached>();
   readonly #loading = new Map<number, AbortController>();
   readonly #listeners = new Map<ChunkListener, Set<number>>();
   readonly #backoff = new Backoff();
+  #onUnused?: () => void;
 
   constructor(decode: DecodeAudio) {
-    this.#decode = decode;
+    this.decode = decode;
   }
 
   /** Decodes and keeps the chunks at these times. This replaces the times that `listener` gave before. */
@@ -51,6 +60,13 @@ export class AudioStore {
     }
     // Audio is cheap to decode again, so unneeded chunks are dropped at once to leave the budget to frames.
     for (const chunk of this.#chunks.values()) if (!chunk.isNeeded()) chunk.drop();
+    if (this.#listeners.size === 0) this.#onUnused?.();
+  }
+
+  /** Calls `action` as soon as no listener keeps any chunk. */
+  whenUnused(action: () => void): void {
+    if (this.#listeners.size === 0) action();
+    else this.#onUnused = action;
   }
 
   chunkAt(time: number): AudioChunk | undefined {
@@ -80,7 +96,7 @@ export class AudioStore {
     const start = index * CHUNK_SECONDS;
     const stop = new AbortController();
     this.#loading.set(index, stop);
-    const decoding = this.#decode(start, start + CHUNK_SECONDS + OVERLAP_SECONDS, stop.signal);
+    const decoding = this.decode(start, start + CHUNK_SECONDS + OVERLAP_SECONDS, stop.signal);
     const [result] = await Promise.allSettled([decoding]);
     if (stop.signal.aborted) return;
     this.#loading.delete(index);

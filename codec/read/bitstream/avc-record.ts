@@ -33,3 +33,7 @@ export function writeAvcRecord({ lengthSize, sps, pps, extension }: AvcRecord): 
     extension,
   ]);
 }
+
+/** The codec string for a profile, its constraints and a level. */
+export const avcCodecOf = (numbers: Iterable<number>): string =>
+  `avc1.${Array.from(numbers, (byte) => byte.toString(16).padStart(2, '0')).join('')}`;

@@ -1,10 +1,13 @@
 // H.264's sequence parameter set: ITU-T H.264, 7.3.2.1.1 and E.1.1.
 
 import { BitReader } from './bit-reader.js';
-import { escapeNal, unescapeNal } from './nal.js';
+import { digitsOf, golombDigits, nalFromDigits } from './digits.js';
+import { unescapeNal } from './nal.js';
 
 export interface Sps {
   hasColourPlanes: boolean;
+  /** Whether the samples have 8 bits and are 4:2:0. */
+  is420: boolean;
   frameNumberBits: number;
   /** The size of a slice's picture order count, if slices state one. */
   orderBits?: number;
@@ -14,6 +17,9 @@ export interface Sps {
   pixelAspect?: number;
   /** max_num_reorder_frames: how many pictures may precede a picture in decoding order and follow it on screen. */
   reorderDepth?: number;
+  /** The primaries, transfer and matrix as code points of ITU-T H.273, if they are stated. */
+  colourTags?: number[];
+  fullRange?: boolean;
 }
 
 type SpsPart = 'signalType' | 'restriction';
@@ -41,7 +47,9 @@ export function readSps(nal: Uint8Array): Sps & SpsLayout {
   const profile = bits.bits(8);
   bits.bits(16); // constraints, level
   skipNumbers(bits, 1); // id
-  const hasColourPlanes = PROFILES_WITH_CHROMA_FORMAT.includes(profile) && readChromaFormat(bits);
+  const format = PROFILES_WITH_CHROMA_FORMAT.includes(profile)
+    ? readChromaFormat(bits)
+    : { hasColourPlanes: false, is420: true };
   const frameNumberBits = Math.min(16, bits.golomb() + 4);
   const orderType = bits.golomb();
   const orderBits = orderType === 0 ? Math.min(16, bits.golomb() + 4) : undefined;
@@ -58,16 +66,15 @@ export function readSps(nal: Uint8Array): Sps & SpsLayout {
   bits.flag(); // direct inference
   if (bits.flag()) skipNumbers(bits, 4); // cropping
   const usabilityAt = bits.position;
-  const facts = { hasColourPlanes, frameNumberBits, orderBits, mayHaveFields, references };
+  const facts = { ...format, frameNumberBits, orderBits, mayHaveFields, references };
   return { ...facts, usabilityAt, ...(bits.flag() && readUsability(bits)) };
 }
 
 /** A copy of an SPS with one part of its VUI replaced by `digits`, a string of 0s and 1s. */
 export function editSps(nal: Uint8Array, part: SpsPart, digits: string): Uint8Array {
   const { usabilityAt, [part]: place } = readSps(nal);
-  const old = Array.from(payloadOf(nal), (byte) => byte.toString(2).padStart(8, '0')).join('');
-  const write = (text: string): Uint8Array =>
-    escapeNal([nal[0], ...text.match(/.{1,8}/g)!.map((byte) => parseInt(byte.padEnd(8, '0'), 2))]);
+  const old = digitsOf(payloadOf(nal));
+  const write = (text: string): Uint8Array => nalFromDigits(nal[0], text);
   const STOP = '1';
   if (!place) {
     // The SPS has no VUI, so one is added. Of its nine presence flags, only this part's is set.
@@ -90,20 +97,15 @@ export function spsWithReordering(nal: Uint8Array, depth: number): Uint8Array {
   return editSps(nal, 'restriction', `11${[0, 0, 15, 15, ...buffers].map(golombDigits).join('')}`);
 }
 
-function golombDigits(number: number): string {
-  const digits = (number + 1).toString(2);
-  return digits.padStart(2 * digits.length - 1, '0');
-}
-
 function skipNumbers(bits: BitReader, count: number): void {
   for (let i = 0; i < Math.min(count, 256); i++) bits.golomb();
 }
 
-/** Returns whether the colour planes are coded apart. */
-function readChromaFormat(bits: BitReader): boolean {
-  const is444 = bits.golomb() === 3;
+function readChromaFormat(bits: BitReader): Pick<Sps, 'hasColourPlanes' | 'is420'> {
+  const chromaFormat = bits.golomb();
+  const is444 = chromaFormat === 3;
   const hasColourPlanes = is444 && bits.flag();
-  skipNumbers(bits, 2); // bit depths
+  const extraBits = bits.golomb() + bits.golomb();
   bits.flag(); // transform bypass
   const scalingLists = bits.flag() ? (is444 ? 12 : 8) : 0;
   for (let list = 0; list < scalingLists; list++) {
@@ -112,7 +114,7 @@ function readChromaFormat(bits: BitReader): boolean {
       scale = (scale + bits.signedGolomb() + 256) % 256;
     }
   }
-  return hasColourPlanes;
+  return { hasColourPlanes, is420: chromaFormat === 1 && extraBits === 0 };
 }
 
 function readUsability(bits: BitReader): Partial<Sps & SpsLayout> {
@@ -121,9 +123,11 @@ function readUsability(bits: BitReader): Partial<Sps & SpsLayout> {
   if (bits.flag()) bits.flag(); // overscan
 
   const signalTypeAt = bits.position;
+  const colour: Partial<Sps> = {};
   if (bits.flag()) {
-    bits.bits(4); // format, range
-    if (bits.flag()) bits.bits(24);
+    bits.bits(3); // format
+    colour.fullRange = bits.flag();
+    if (bits.flag()) colour.colourTags = [8, 8, 8].map((count) => bits.bits(count));
   }
   const signalType: SpsLayout[SpsPart] = [signalTypeAt, bits.position];
 
@@ -137,6 +141,7 @@ function readUsability(bits: BitReader): Partial<Sps & SpsLayout> {
   if (isRestricted) bits.flag();
   skipNumbers(bits, isRestricted ? 4 : 0);
   return {
+    ...colour,
     pixelAspect: aspect > 0 && aspect < Infinity ? aspect : undefined,
     reorderDepth: isRestricted ? bits.golomb() : undefined,
     signalType,

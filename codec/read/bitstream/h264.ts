@@ -15,20 +15,25 @@ const BASELINE = 66;
 
 const typeOf = (nal: Uint8Array): number => nal[0] & 0x1f;
 
+export const isSlice = (nal: Uint8Array): boolean =>
+  typeOf(nal) === SLICE || typeOf(nal) === IDR_SLICE;
+export const isParameterSet = (nal: Uint8Array): boolean =>
+  typeOf(nal) === SPS || typeOf(nal) === PPS;
+
 export function h264Stream(avcC: Uint8Array, reorderDepth: number): Bitstream {
   const { lengthSize, sps, pps } = readAvcRecord(avcC);
   const stream = nalStream({
     lengthSize,
     parameterSets: [...sps, ...pps],
     classify,
-    isParameterSet: (nal) => typeOf(nal) === SPS || typeOf(nal) === PPS,
+    isParameterSet,
     repair: (nal) => (isSps(nal) ? spsWithReordering(nal, reorderDepth) : nal),
   });
   const facts = sps.length === 1 && sps[0][1] !== BASELINE ? readSps(sps[0]) : undefined;
   if (!facts?.orderBits || facts.reorderDepth === 0) return stream;
   const orderOf = (sample: Uint8Array): PictureOrder | undefined => {
     const nals = nalsOf(sample, lengthSize);
-    const slice = nals.find((nal) => typeOf(nal) === SLICE || typeOf(nal) === IDR_SLICE);
+    const slice = nals.find(isSlice);
     return slice && pictureOrderOf(slice, facts);
   };
   return { ...stream, orderOf, statesReordering: facts.reorderDepth !== undefined };

@@ -24,7 +24,7 @@ export function leadingNals(
   return { nals, rest: bytes.subarray(at) };
 }
 
-export function joinNals(nals: Uint8Array[], lengthSize: number): Uint8Array {
+export function joinNals(nals: Uint8Array[], lengthSize: number): Uint8Array<ArrayBuffer> {
   const lengthOf = ({ length }: Uint8Array): Uint8Array =>
     Uint8Array.from({ length: lengthSize }, (_, i) => length >>> (8 * (lengthSize - 1 - i)));
   return joinBytes(nals.flatMap((nal) => [lengthOf(nal), nal]));

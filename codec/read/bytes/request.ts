@@ -55,7 +55,7 @@ export async function request(
 
 function statusError(url: string, status: number): Error {
   if (status === 404 || status === 410) {
-    const message = `There is no video at ${withoutQuery(url)} (${status}). Check the address.`;
+    const message = `There is no file at ${withoutQuery(url)} (${status}). Check the address.`;
     return new FramewellError('not-found', message);
   }
   if (status >= 500 || status === 408 || status === 429) return new Error(`status ${status}`);
@@ -69,13 +69,13 @@ export function unreachable(url: string, cause: unknown): FramewellError {
   return new FramewellError(
     'network',
     `${withoutQuery(url)} could not be read (${messageOf(cause)}). Check the connection and, ` +
-      'if the video is on another site, that its server allows this one (CORS).',
+      'if the file is on another site, that its server allows this one (CORS).',
     { cause },
   );
 }
 
 /** Error messages reach screens and logs, so they leave out the URL's query, which may hold a token. */
-function withoutQuery(url: string): string {
+export function withoutQuery(url: string): string {
   const { protocol, host, pathname } = new URL(url);
   return host ? `${protocol}//${host}${pathname}` : `a ${protocol} address`;
 }

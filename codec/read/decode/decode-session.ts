@@ -53,7 +53,7 @@ export class DecodeSession implements PoolClient {
   #suspect?: number;
   /** Whether the suspect has failed alone too, and is being retried on a software decoder. */
   #triesSoftware = false;
-  #preferred?: DecoderKind;
+  #preferred: DecodeOrder['decoder'];
   #watchdog?: ReturnType<typeof setTimeout>;
   #orderedAt = 0;
   #turnStartedAt = Infinity;

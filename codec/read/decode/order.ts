@@ -10,8 +10,11 @@ export interface DecodeOrder {
   forwards: boolean;
   /** Whether the reader is moving through the video, which gives it priority for a decoder. */
   playing: boolean;
-  /** Prefers a software decoder: 'software' for its smaller frames, 'stills' for low latency on single pictures. */
-  decoder?: 'software' | 'stills';
+  /**
+   * Prefers a software decoder: 'software' for its smaller frames, 'stills' for low latency on single pictures, and
+   * 'planar' for frames whose planes can be read.
+   */
+  decoder?: 'software' | 'stills' | 'planar';
 }
 
 export interface FrameOrigin {

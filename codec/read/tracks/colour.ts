@@ -44,6 +44,13 @@ export function colourNamesOf(tags: ColourTags): VideoColorSpaceInit {
   } as VideoColorSpaceInit;
 }
 
+/** The code points of a colour space that has WebCodecs' names. */
+export function colourTagsOf({ primaries, transfer, matrix }: VideoColorSpaceInit): number[] {
+  const codeOf = (names: ColourNames, name: unknown): number =>
+    Number(Object.keys(names).find((code) => names[Number(code)] === name));
+  return [codeOf(PRIMARIES, primaries), codeOf(TRANSFERS, transfer), codeOf(MATRICES, matrix)];
+}
+
 /**
  * The colour space to configure a decoder with. Tags inside an H.264, HEVC or AV1 stream override it. WebCodecs assumes
  * BT.709 for all untagged video, but Chrome's `<video>` assumes BT.601 below 720 lines, and for VP9 and AV1 at any

@@ -1,6 +1,6 @@
 import { rotatedSize, type Orientation } from '../../../core/formats/orientation.js';
 import { withSquarePixels, type Size } from '../../../core/size.js';
-import { readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
+import { avcCodecOf, readAvcRecord, writeAvcRecord } from '../bitstream/avc-record.js';
 import type { Bitstream } from '../bitstream/bitstream.js';
 import { bitstreamOf } from '../bitstream/bitstream-of.js';
 import { readSps, spsWithReordering } from '../bitstream/h264-sps.js';
@@ -52,7 +52,7 @@ function h264Format(format: StoredFormat, reorderDepth: number): StoredFormat {
   const numbers = [profile, constraints & 0xfc, knownLevel(level, H264_LEVELS)];
   return {
     ...format,
-    codec: `avc1.${numbers.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`,
+    codec: avcCodecOf(numbers),
     description: writeAvcRecord({ ...record, sps }),
     pixelAspect: format.pixelAspect ?? readSps(sps[0]).pixelAspect,
   };

@@ -1,5 +1,7 @@
-import { AudioTrackDecoder, unsupportedAudio } from '../audio/audio-track-decoder.js';
+import { AudioTrackDecoder } from '../audio/audio-track-decoder.js';
+import { unsupportedAudio } from '../audio/decode-packets.js';
 import type { CachedFile } from '../bytes/cached-file.js';
+import { PacketCopier } from '../copy/packet-copier.js';
 import { DecodeSession } from '../decode/decode-session.js';
 import type { DecoderPool } from '../decode/decoder-pool.js';
 import type { SessionOutput } from '../decode/deliver.js';
@@ -22,6 +24,7 @@ export class OpenFile {
   readonly #reader: SampleReader;
   readonly #sessions = new Map<number, DecodeSession>();
   #audio?: AudioTrackDecoder;
+  #copier?: PacketCopier;
 
   /** `demuxed` is required unless the file is an MP4. The caller closes `file` after closing the result. */
   static async open(
@@ -56,6 +59,10 @@ export class OpenFile {
     const { audio = 'none', origin } = this.#index;
     if (typeof audio === 'string') throw unsupportedAudio(audio);
     return (this.#audio ??= new AudioTrackDecoder(this.#reader.file, audio, origin));
+  }
+
+  get copier(): PacketCopier {
+    return (this.#copier ??= new PacketCopier(this.#index.track, this.#reader));
   }
 
   /** Passes an order to decode session `id`. A new session is created with `output` if there is none. */

@@ -116,5 +116,12 @@ exposeCalls({
       (signal) => files.get(video)!.stills.thumbnail(frame, size, signal),
       (bitmap) => [bitmap],
     ),
+  streamFacts: (video) => files.get(video)!.copier.facts,
+  packets: (call, video, request) =>
+    answer(
+      call,
+      (signal) => files.get(video)!.copier.read(request, signal),
+      (packets) => packets.map(({ bytes }) => bytes.buffer),
+    ),
   countDecoders: () => budgets.pool.size,
 } satisfies WorkerCalls);

@@ -64,6 +64,11 @@ export class AudioTrackEncoder {
     data.close();
   }
 
+  /** Waits until at most `count` calls of `encode` are queued. */
+  drainTo(count: number): Promise<void> {
+    return this.#encoder.drainTo(count);
+  }
+
   /** Pads with silence first, or the encoder's delay would cut off the end of the audio. */
   flush(): Promise<void> {
     this.encode(silence(Math.ceil(this.#delay * this.sampleRate)));

@@ -1,6 +1,9 @@
 /** The left and the right samples. */
 export type Stereo = Float32Array[];
 
+/** The sample rate of movies and exports. */
+export const SAMPLE_RATE = 48_000;
+
 export const silence = (length: number): Stereo => [
   new Float32Array(length),
   new Float32Array(length),
@@ -30,4 +33,15 @@ export function toStereo(data: AudioData): Stereo {
   });
   data.close();
   return stereo;
+}
+
+/** Mixes 1, 2, 4 or 6 channels to stereo, as Web Audio does. */
+export function mixDown(channels: Float32Array[]): Stereo {
+  const [left, right = left, ...more] = channels;
+  if (more.length === 0) return [left, right];
+  return [left, right].map((front, side) =>
+    more.length === 2
+      ? front.map((sample, i) => (sample + more[side][i]) / 2)
+      : front.map((sample, i) => sample + Math.SQRT1_2 * (more[0][i] + more[2 + side][i])),
+  );
 }

@@ -1,11 +1,5 @@
 import type { Size } from '../../../core/size.js';
-
-export const BT709: VideoColorSpaceInit = {
-  primaries: 'bt709',
-  transfer: 'bt709',
-  matrix: 'bt709',
-  fullRange: false,
-};
+import { BT709 } from '../../colour.js';
 
 /** How much of red, green and blue goes into each plane, for values from 0 to 255. */
 export const WEIGHTS = {
@@ -19,13 +13,14 @@ export function i420Frame(
   planes: AllowSharedBufferSource,
   { width, height }: Size,
   stride = width,
+  colorSpace = BT709,
 ): VideoFrame {
   const area = stride * height;
   return new VideoFrame(planes, {
     format: 'I420',
     codedWidth: width,
     codedHeight: height,
-    colorSpace: BT709,
+    colorSpace,
     timestamp: 0,
     layout: [
       { offset: 0, stride },

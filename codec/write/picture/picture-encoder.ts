@@ -1,10 +1,11 @@
 import { FramewellError } from '../../../core/errors.js';
 import { sizeText } from '../../../core/size.js';
+import { BT709 } from '../../colour.js';
 import { bytesOf, viewOf, type PacketSink } from '../packets.js';
 import { GuardedEncoder } from '../guarded-encoder.js';
 import { candidatesFor, type Candidate, type PicturePlan } from './candidates.js';
 import { descriptionWithColour, keyframeWithColour } from './h264-colour.js';
-import { BT709, i420Frame } from './i420.js';
+import { i420Frame } from './i420.js';
 
 const KEYFRAME_SECONDS = 2;
 /** Frames left in the encoder's queue. Waiting for each before sending the next would leave the encoder idle. */
@@ -47,13 +48,13 @@ export class PictureEncoder {
   }
 
   /** Resolves when the encoder has room for the next frame. The caller closes the picture. */
-  encode(index: number, picture: VideoFrame): Promise<void> {
+  encode(index: number, picture: VideoFrame, keyFrame = false): Promise<void> {
     const gop = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
     // The test frame had timestamp 0, so every other frame is stamped one frame later.
     const frame = new VideoFrame(picture, {
       timestamp: Math.round(((index + 1) / this.#fps) * 1e6),
     });
-    this.#encoder.encode(frame, { keyFrame: gop !== this.#gop });
+    this.#encoder.encode(frame, { keyFrame: keyFrame || gop !== this.#gop });
     frame.close();
     this.#gop = gop;
     return this.#encoder.drainTo(QUEUED);

@@ -12,7 +12,8 @@ import { namedFile, writeAll, type Finished, type Header, type TakeFolder } from
 export async function finish(folder: TakeFolder, header: Header): Promise<Finished | undefined> {
   const [packets, index] = await Promise.all(JOURNAL_FILES.map((name) => folder.file(name)));
   const whole = packets && index && (await readJournal(packets, index));
-  const trimmed = whole && trimToEnd(whole, header.fps);
+  const tickRate = header.timescale ?? header.fps;
+  const trimmed = whole && trimToEnd(whole, tickRate);
   if (!trimmed) return undefined;
   const journal = { ...whole, entries: trimmed.entries, end: trimmed.duration };
   const frames = journal.entries.filter(({ track }) => track === 'picture').length;
@@ -20,7 +21,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
 
   try {
     for (const container of header.containers)
-      await muxToDisk(folder, journal, container, header.fps);
+      await muxToDisk(folder, journal, container, tickRate);
     await folder.writeJson('totals', totals);
   } catch (error) {
     for (const container of header.containers) await folder.removeFile(`video.${container}`);
@@ -28,7 +29,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
     // The disk is full, so the files are made as Blobs, and the journal is kept as the stored copy.
     const files = [];
     for (const container of header.containers) {
-      files.push(namedFile(await muxToBlob(journal, container, header.fps), header, container));
+      files.push(namedFile(await muxToBlob(journal, container, tickRate), header, container));
     }
     return { ...totals, files };
   }

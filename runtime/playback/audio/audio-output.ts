@@ -1,13 +1,13 @@
-import type { ChunkListener } from '../../../codec/read/audio/audio-store.js';
-import type { VideoFile } from '../../../codec/read/video-file.js';
+import type { AudioSource, ChunkListener } from '../../../codec/read/audio/audio-store.js';
+
 import type { VideoAsset } from '../../asset/asset.js';
-import type { ClipRange } from '../clip-range.js';
+import type { TimeRange } from '../clip-range.js';
 import type { Motion } from '../rate-estimator.js';
 
 /** Where a player stands, as far as its audio is concerned. */
 export interface AudioState {
   asset: VideoAsset;
-  range: ClipRange;
+  range: TimeRange;
   time: number;
   motion: Motion;
   /** Whether the player would be heard if its time moved at about 1x. */
@@ -34,5 +34,5 @@ export interface ClipAudio {
 /** Where the audio of a `Playback` goes: to a live context, or into a movie. */
 export interface AudioOutput {
   /** The `listener` is told of decoded audio, after which the player updates again. */
-  open(file: VideoFile, listener: ChunkListener): ClipAudio;
+  open(file: AudioSource, listener: ChunkListener): ClipAudio;
 }

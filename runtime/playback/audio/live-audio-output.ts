@@ -1,5 +1,5 @@
-import type { ChunkListener } from '../../../codec/read/audio/audio-store.js';
-import type { VideoFile } from '../../../codec/read/video-file.js';
+import type { AudioSource, ChunkListener } from '../../../codec/read/audio/audio-store.js';
+
 import type { VideoAsset } from '../../asset/asset.js';
 import type { Clock } from '../clock.js';
 import type { AudioOutput, ClipAudio } from './audio-output.js';
@@ -36,7 +36,7 @@ export class LiveAudioOutput implements AudioOutput, LiveDestination {
     return !this.hostOutput && !this.#context;
   }
 
-  open(file: VideoFile, listener: ChunkListener): ClipAudio {
+  open(file: AudioSource, listener: ChunkListener): ClipAudio {
     return new LiveClipAudio(file.audio, this, listener);
   }
 

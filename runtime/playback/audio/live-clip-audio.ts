@@ -19,7 +19,7 @@ const MAX_DRIFT = 0.06;
 /** Seconds ahead of the player at which audio is kept decoded. */
 const DECODED_AHEAD = { playing: [0, 0.25, 0.5, 0.75, 1], waiting: [0, 0.2] };
 
-/** A player's store: keeps it decoded, and in step with the player's time. */
+/** A player's audio: keeps it decoded, and in step with the player's time. */
 export class LiveClipAudio implements ClipAudio {
   readonly #store: AudioStore;
   readonly #destination: LiveDestination;

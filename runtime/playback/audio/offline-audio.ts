@@ -1,7 +1,7 @@
-import type { VideoFile } from '../../../codec/read/video-file.js';
+import type { AudioSource } from '../../../codec/read/audio/audio-store.js';
 import { unlessAborted } from '../../../core/abort.js';
 import { FramewellError } from '../../../core/errors.js';
-import type { ClipRange } from '../clip-range.js';
+import type { TimeRange } from '../clip-range.js';
 import { isAudibleRate } from '../rate-estimator.js';
 import type { AudioOutput, AudioState, ClipAudio } from './audio-output.js';
 import { GrainScheduler } from './grain-scheduler.js';
@@ -25,7 +25,7 @@ const JUMP = 0.05;
 export class OfflineAudioOutput implements AudioOutput {
   readonly #clips = new Set<OfflineClipAudio>();
 
-  open(file: VideoFile): ClipAudio {
+  open(file: AudioSource): ClipAudio {
     const clip = new OfflineClipAudio(file);
     this.#clips.add(clip);
     return clip;
@@ -47,14 +47,14 @@ export class OfflineAudioOutput implements AudioOutput {
 
 class OfflineClipAudio implements ClipAudio {
   closed = false;
-  readonly #file: VideoFile;
+  readonly #file: AudioSource;
   readonly #listener = { chunkLoaded: () => this.#arrived?.() };
   #arrived?: () => void;
   #state?: AudioState;
   #last?: AudioPosition;
   #run?: { grains: GrainScheduler; fader: GainNode; rate: number };
 
-  constructor(file: VideoFile) {
+  constructor(file: AudioSource) {
     this.#file = file;
   }
 
@@ -85,8 +85,8 @@ class OfflineClipAudio implements ClipAudio {
     const moved = (next?.time ?? NaN) - last.time;
     const goesOn =
       next?.output === last.output &&
-      next.range.first === last.range.first &&
-      next.range.last === last.range.last &&
+      next.range.start === last.range.start &&
+      next.range.duration === last.range.duration &&
       moved > -JUMP - step &&
       moved < JUMP + 4 * step;
     // In the frame before a cut, the audio keeps the rate that it had.
@@ -109,7 +109,7 @@ class OfflineClipAudio implements ClipAudio {
   }
 
   /** Waits for the audio between two of the player's times, and has what follows decoded meanwhile. */
-  async #load(range: ClipRange, from: number, to: number): Promise<void> {
+  async #load(range: TimeRange, from: number, to: number): Promise<void> {
     const { audio, closed } = this.#file;
     const times = [range.start, range.start + range.duration].slice(
       0,

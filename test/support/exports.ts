@@ -1,0 +1,126 @@
+// What export tests do in their page: `window.exporting`.
+
+import {
+  addClip,
+  createAsset,
+  exportClip,
+  exportSequence,
+  openVideo,
+} from '../../runtime/index.js';
+import { numberDrawnIn, numberOf, pixelsOf } from './pictures.js';
+import { stage } from './stage.js';
+
+/** The number in each frame, by `openVideo`, and by a `<video>` that seeks to the middle of each. */
+async function numbersInBrowser(file) {
+  const video = await openVideo(file);
+  const element = Object.assign(document.createElement('video'), {
+    src: URL.createObjectURL(file),
+  });
+  const numbers = { kit: [], element: [] };
+  await new Promise((loaded) => (element.onloadeddata = loaded));
+  for (let frame = 0; frame < video.frameCount; frame++) {
+    const time = (video.timeOf(frame) + video.timeOf(frame + 1)) / 2;
+    element.currentTime = time;
+    await Promise.all([
+      new Promise((shown) => element.requestVideoFrameCallback(shown)),
+      new Promise((sought) => (element.onseeked = sought)),
+    ]);
+    numbers.element.push(numberDrawnIn(element));
+    numbers.kit.push(await numberOf(video.frameAt(time)));
+  }
+  video.close();
+  URL.revokeObjectURL(element.src);
+  return { ...numbers, duration: element.duration };
+}
+
+/** The frames of a file that differ, in time or in picture, from those of `source` from frame `first` on. */
+async function framesUnlike(file, source, first) {
+  const [own, original] = await Promise.all([openVideo(file), openVideo(source)]);
+  const small = async (video, index) => {
+    const frame = await video.frameAt(video.timeOf(index));
+    const at = pixelsOf(
+      await createImageBitmap(frame, { resizeWidth: 32, resizeHeight: 32, resizeQuality: 'high' }),
+    );
+    frame.close();
+    return Array.from({ length: 1024 }, (_, i) => at(i % 32, i >> 5)).flat();
+  };
+  const unlike = [];
+  for (let index = 0; index < own.frameCount; index++) {
+    const [a, b] = [await small(own, index), await small(original, first + index)];
+    const error = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+    const late =
+      own.timeOf(index + 1) - original.timeOf(first + index + 1) + original.timeOf(first);
+    if (error > 3 || Math.abs(late) > 1e-5) unlike.push({ index, error, late });
+  }
+  [own, original].forEach((video) => video.close());
+  return unlike;
+}
+
+async function saved({ file, discard, ...result }, { inBrowser = false } = {}) {
+  const [path, browser] = [await stage.save(file), inBrowser && (await numbersInBrowser(file))];
+  await discard();
+  return { ...result, path, name: file.name, browser };
+}
+
+/** A white box in the middle, or what the item's `fill` says. */
+function draw(context, item, time) {
+  context.fillStyle = item.fill ?? '#fff';
+  context.fillRect(120 + time * (item.speed ?? 0), 80, 80, 40);
+}
+
+export const exporting = {
+  draw,
+
+  /** The asset for a test video, with clips from `{ id: [first frame, end frame] }`. */
+  async asset(name, clips = {}) {
+    const video = await openVideo(`/media/${name}`);
+    const asset = Object.entries(clips).reduce(
+      (whole, [id, [first, end]]) =>
+        addClip(whole, { id, name: id, start: video.timeOf(first), end: video.timeOf(end) }),
+      { ...(await createAsset(`/media/${name}`)), id: name },
+    );
+    video.close();
+    return asset;
+  },
+
+  /** A sequence of the first video's size and rate. A video item's `frames` become its clip. */
+  async sequence(items, fields = {}) {
+    const videos = Map.groupBy(
+      items.entries().filter(([, { asset }]) => asset),
+      ([, { asset }]) => asset,
+    );
+    const assets = await Array.fromAsync(videos, ([name, entries]) =>
+      exporting.asset(
+        name,
+        Object.fromEntries(
+          entries
+            .filter(([, { frames }]) => frames)
+            .map(([i, { frames }]) => [`clip ${i}`, frames]),
+        ),
+      ),
+    );
+    const { width = 320, height = 180, frameRate = 30 } = assets[0] ?? {};
+    const named = items.map((item, i) => ({
+      id: `item ${i}`,
+      at: 0,
+      ...(item.frames && { clip: `clip ${i}` }),
+      ...item,
+    }));
+    return { version: 1, width, height, frameRate, assets, items: named, ...fields };
+  },
+
+  async ofClip(name, frames, options) {
+    const asset = await exporting.asset(name, frames ? { cut: frames } : {});
+    const result = await exportClip(asset, { clip: frames && 'cut', ...options });
+    const unlike =
+      options?.againstSource && (await framesUnlike(result.file, asset.src, frames[0]));
+    return { ...(await saved(result, options)), unlike };
+  },
+
+  async ofSequence(items, fields, options) {
+    return saved(
+      await exportSequence(await exporting.sequence(items, fields), { draw, ...options }),
+      options,
+    );
+  },
+};
