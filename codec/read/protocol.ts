@@ -2,6 +2,7 @@
 // page chooses, so that all messages go through one port and stay in order.
 
 import type { ErrorData } from '../workers/errors.js';
+import type { AudioPacket } from './audio/decode-packets.js';
 import type { CopiedPacket, PacketRequest, StreamFacts } from './copy/packet-copier.js';
 import type { DecodeOrder, FrameOrigin } from './decode/order.js';
 import type { Pcm } from './tracks/pcm.js';
@@ -48,6 +49,9 @@ export interface WorkerCalls {
 
   streamFacts(video: number): StreamFacts;
   packets(call: number, video: number, request: PacketRequest): Promise<CopiedPacket[]>;
+
+  copyableAudio(video: number, start: number, end: number): AudioDecoderConfig | undefined;
+  audioPackets(call: number, video: number, start: number, end: number): Promise<AudioPacket[]>;
 
   countDecoders(): number;
 }

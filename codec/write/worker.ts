@@ -8,6 +8,7 @@ import { deviceFor } from './gpu.js';
 import type { Sample } from './movie/accumulator.js';
 import { FrameAccumulator } from './movie/frame-accumulator.js';
 import type { AccumulatorPlan, WrittenFrame } from './movie/frame-accumulator.js';
+import type { EncodedPacket } from './packets.js';
 import type { Pointer } from './picture/composer.js';
 import type { Codecs, WritePlan, Processor } from './plan.js';
 import { startMixing, type Mixing, type AudioReceiver } from './audio/mixing.js';
@@ -80,6 +81,10 @@ const calls = {
   encodeFrame: (...frame: Parameters<Splicer['encode']>) => writer.splicer!.encode(...frame),
   copyPackets: (...packets: Parameters<Splicer['copy']>) => writer.splicer!.copy(...packets),
   encodeAudio: (audio: Stereo) => (writer.audio!.encode(audio), writer.audio!.drainTo(1)),
+
+  copyAudio(packets: EncodedPacket[]) {
+    for (const packet of packets) writer.sink.add(packet);
+  },
 
   async close(length: number): Promise<ErrorData | undefined> {
     await writer.close(length);

@@ -33,7 +33,7 @@ export class Writer {
     device: GPUDevice | undefined,
     onFailure: (error: FramewellError) => void,
   ): Promise<Writer> {
-    const writer = new Writer(plan, await Journal.open(folder, plan.maxBytes), device, onFailure);
+    const writer = new Writer(plan, await Journal.open(folder, plan), device, onFailure);
     try {
       const { colour, sampleRate, kind } = plan;
       const track = colour && new JoinedTrack(writer.sink, colour);

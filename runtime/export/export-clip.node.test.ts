@@ -204,7 +204,12 @@ describe('exportClip', () => {
 
   it('copies beside a hardware encoder, and fails when the encoder does', async () => {
     const work = () => exporting.ofClip('plain.mp4', [3, 50]).catch(({ code }) => code);
-    assert.deepEqual(await numbersIn((await inPage.faulty('hardware', work)).path), upTo(47, 3));
+    // The stand-in for hardware encodes blank frames, and states another colour space.
+    const { path } = await inPage.faulty('hardware', work);
+    assert.deepEqual(
+      [await numbersIn(path), (await streamsIn(path)).picture.color_range],
+      [[...Array(12).fill(0), ...upTo(35, 15)], 'tv'],
+    );
 
     assert.equal(await inPage.faulty('failAt=5', work), 'encoder-failed');
   });

@@ -22,7 +22,8 @@ import { isHeard } from '../sequence/levels.js';
 import { Schedule } from '../sequence/schedule.js';
 import type { Sequence } from '../sequence/sequence.js';
 import { checkDrawFunction } from '../sequence/stills.js';
-import { writeAudio } from './audio-export.js';
+import { copyAudio, findAudioCopy, type AudioCopy } from './audio-copy.js';
+import { mixAudio } from './audio-mix.js';
 import { planClip, planSequence, type FramePlan } from './frame-plan.js';
 import { fitsExport } from './item-source.js';
 import type { ExportJob } from './job.js';
@@ -72,11 +73,16 @@ async function runExport(
   signal.addEventListener('abort', useExactColours());
   try {
     const [plan] = await Promise.all([makePlan(signal), removeExpired()]);
-    const settings = await settingsFor(plan, options, signal);
+    const { library, draw } = options;
+    const hasAudio = options.audio !== false && plan.items.some(isHeard);
+    const audio = hasAudio ? ((await findAudioCopy(plan, library, signal)) ?? 'mix') : undefined;
+    const settings = {
+      ...(await settingsFor(plan, options, signal)),
+      sampleRate: audio === 'mix' ? SAMPLE_RATE : undefined,
+    };
     const recording = await Recording.open(settings);
     recording.failed.addEventListener('abort', () => stop.abort(recording.failed.reason));
-    const { library, draw } = options;
-    const { width, height, colour, sampleRate } = settings;
+    const { width, height, colour } = settings;
     const job = {
       plan,
       size: { width, height },
@@ -86,13 +92,11 @@ async function runExport(
       draw,
       signal,
     };
-    const copied = await writeTracks(job, sampleRate !== undefined, options).catch(
-      async (error: unknown) => {
-        stop.abort(error);
-        await recording.abandon();
-        throw signal.reason;
-      },
-    );
+    const copied = await writeTracks(job, audio, options).catch(async (error: unknown) => {
+      stop.abort(error);
+      await recording.abandon();
+      throw signal.reason;
+    });
 
     const { frames } = plan;
     const duration = plan.timeOf(frames);
@@ -122,18 +126,19 @@ async function runExport(
 /** Returns how many frames were copied. */
 async function writeTracks(
   job: ExportJob,
-  hasAudio: boolean,
+  audio: AudioCopy | 'mix' | undefined,
   { onProgress }: ExportSequenceOptions,
 ): Promise<number> {
   const { plan, signal } = job;
-  const [video, lockstep] = [new VideoExport(job), new Lockstep(hasAudio ? 2 : 1)];
+  const [video, lockstep] = [new VideoExport(job), new Lockstep(2)];
   const progress = trackProgress(plan.frames, plan.fps);
+  const turnOf = (time: number): Promise<void> => lockstep.reach(1, time);
   const tracks = [
     video.run((frames) => {
       onProgress?.(progress(frames));
       return lockstep.reach(0, plan.timeOf(frames));
     }),
-    hasAudio && writeAudio(job, (time) => lockstep.reach(1, time)),
+    audio === 'mix' ? mixAudio(job, turnOf) : audio && copyAudio(job, audio, turnOf),
   ];
   const finished = tracks.map(
     async (track, index) => (await track, lockstep.reach(index, Infinity)),
@@ -163,7 +168,6 @@ async function settingsFor(
     colour,
     bitrate:
       options.bitrate ?? Math.round(clamp(bitrate, 2 * bitrateFor(size, plan.fps), MAX_BITRATE)),
-    sampleRate: options.audio !== false && plan.items.some(isHeard) ? SAMPLE_RATE : undefined,
   };
 }
 

@@ -5,12 +5,15 @@ import type { ByteRange } from '../bytes/byte-source.js';
 import type { CachedFile } from '../bytes/cached-file.js';
 import { SampleReader } from '../decode/sample-reader.js';
 import type { AudioTrack } from '../tracks/demuxed.js';
+import type { Edit } from '../tracks/edits.js';
 import type { Pcm } from '../tracks/pcm.js';
-import { decodeInto, preRollOf, type AudioPacket } from './decode-packets.js';
+import { AAC_PACKET, decodeInto, JITTER, preRollOf, type AudioPacket } from './decode-packets.js';
 import { inKnownLayout } from './surround.js';
 
 /** Audio is interleaved with video. Reading across this many bytes of video is quicker than another request. */
 const MAX_GAP_BYTES = 256 * 1024;
+/** Cameras end their audio up to this many seconds before the last frame. */
+const MAX_SHORTFALL = 0.05;
 
 /** Decodes any time range of a file's audio. Times are in seconds from the video's first frame. */
 export class AudioTrackDecoder {
@@ -35,8 +38,7 @@ export class AudioTrackDecoder {
     const { timescale, edits, config } = this.#track;
     const pcm: Pcm = { sampleRate: config.sampleRate, channels: [] };
     for (const edit of edits) {
-      /** Track time minus video time. */
-      const shift = (edit.from - edit.at) / timescale + this.#origin;
+      const shift = this.#shiftOf(edit);
       const from = Math.max(start + shift, edit.from / timescale);
       const to = Math.min(end + shift, edit.to / timescale);
       if (from >= to) continue;
@@ -50,6 +52,49 @@ export class AudioTrackDecoder {
       });
     }
     return pcm;
+  }
+
+  /**
+   * The track's setup if its packets can be copied as the audio from `start` to `end`: it is plain AAC, and runs through
+   * that time without a gap or an edit.
+   */
+  copyableConfig(start: number, end: number): AudioDecoderConfig | undefined {
+    const { config, edits, samples, timescale } = this.#track;
+    if (
+      config.codec !== 'mp4a.40.2' ||
+      config.numberOfChannels > 2 ||
+      config.sampleRate > 48_000 ||
+      edits.length !== 1
+    )
+      return undefined;
+    const [from, to] = [start, end - MAX_SHORTFALL].map(
+      (time) => (time + this.#shiftOf(edits[0])) * timescale,
+    );
+    const [first, last] = [from, to].map((time) => lastAtMost(samples.time, time + 0.5));
+    const packetTicks = (AAC_PACKET * timescale) / config.sampleRate;
+    const isInside =
+      first >= 0 &&
+      from + 0.5 >= edits[0].from &&
+      to <= Math.min(edits[0].to, samples.time[last] + packetTicks);
+    const isSteady = samples.time
+      .subarray(first, last + 1)
+      .every(
+        (time, n) => Math.abs(time - samples.time[first] - n * packetTicks) <= JITTER * timescale,
+      );
+    return isInside && isSteady ? config : undefined;
+  }
+
+  /** The packets that start from `start` up to `end`, of a track that can be copied. The caller owns their bytes. */
+  async packets(start: number, end: number, signal: AbortSignal): Promise<AudioPacket[]> {
+    const shift = this.#shiftOf(this.#track.edits[0]);
+    return (await this.#readPackets(start + shift, end + shift, signal))
+      .filter(({ time }) => time >= start + shift && time < end + shift)
+      .map(({ time, data }) => ({ time: time - shift, data: data.slice() }));
+  }
+
+  /** Track time minus video time, inside an edit. */
+  #shiftOf({ from, at }: Edit): number {
+    return (from - at) / this.#track.timescale + this.#origin;
   }
 
   /** The loudest sample, from 0 to 1, in each of `count` equal parts of the time from `start` to `end`. */

@@ -7,6 +7,9 @@ export interface AudioPacket {
   data: Uint8Array;
 }
 
+/** How many samples a packet of plain AAC holds. */
+export const AAC_PACKET = 1024;
+
 /** The part of a track that goes into a `Pcm`. Times are in seconds on the track's clock. */
 export interface PcmWindow {
   /** The time of the `Pcm`'s first sample, and how many seconds it holds. */
@@ -25,7 +28,7 @@ export const preRollOf = (codec: string): number => (codec === 'mp3' ? 0.3 : 0.1
 /** If the video starts halfway between two audio samples, this makes every chunk round the same way. */
 const TIE_BREAK = 1e-3;
 /** A gap or overlap between packets of up to this many seconds is ignored, because many files round their times. */
-const JITTER = 0.02;
+export const JITTER = 0.02;
 
 /** Decodes consecutive packets into `pcm`, which gets its channels with the first audio. */
 export async function decodeInto(

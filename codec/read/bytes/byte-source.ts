@@ -38,8 +38,9 @@ export function blobSource(blob: Blob): ByteSource {
 
 /** False for a file that has been changed or removed since it was opened. */
 export function isReadable(file: Blob): Promise<boolean> {
+  // A file that is joined from a head and stored media may have lost only its end.
   return file
-    .slice(0, 1)
+    .slice(-1)
     .arrayBuffer()
     .then(Boolean, () => false);
 }

@@ -123,5 +123,8 @@ exposeCalls({
       (signal) => files.get(video)!.copier.read(request, signal),
       (packets) => packets.map(({ bytes }) => bytes.buffer),
     ),
+  copyableAudio: (video, start, end) => files.get(video)!.audio.copyableConfig(start, end),
+  audioPackets: (call, video, start, end) =>
+    answer(call, (signal) => files.get(video)!.audio.packets(start, end, signal)),
   countDecoders: () => budgets.pool.size,
 } satisfies WorkerCalls);

@@ -1,13 +1,24 @@
 import { FramewellError } from '../../../core/errors.js';
 import type { Container } from '../plan.js';
 import { JOURNAL_FILES } from './journal.js';
-import { mux } from './mux.js';
+import { mp4Head } from './mp4-head.js';
+import { muxMatroska } from './mux-matroska.js';
 import { readJournal, trimToEnd, type JournalContents } from './read-journal.js';
-import { namedFile, writeAll, type Finished, type Header, type TakeFolder } from './take-folder.js';
+import {
+  namedFile,
+  PARTS,
+  writeAll,
+  type Finished,
+  type Header,
+  type TakeFolder,
+} from './take-folder.js';
+
+/** Writes what a container adds to the journal. `write` mostly appends, and may go back to fill something in. */
+type Mux = (write: (bytes: Uint8Array<ArrayBuffer>, at: number) => void) => void | Promise<void>;
 
 /**
- * Makes a take's files from its journal, after a stop or a crash alike. The journal is removed only once the files are
- * complete, so it is safe to interrupt this too. Returns undefined if the take has no frames.
+ * Makes a take's files from its journal, after a stop or a crash alike. The journal is kept until the files are complete,
+ * so it is safe to interrupt this too. Returns undefined if the take has no frames.
  */
 export async function finish(folder: TakeFolder, header: Header): Promise<Finished | undefined> {
   const [packets, index] = await Promise.all(JOURNAL_FILES.map((name) => folder.file(name)));
@@ -15,37 +26,39 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   const tickRate = header.timescale ?? header.fps;
   const trimmed = whole && trimToEnd(whole, tickRate);
   if (!trimmed) return undefined;
-  const journal = { ...whole, entries: trimmed.entries, end: trimmed.duration };
+  const journal: JournalContents = { ...whole, entries: trimmed.entries, end: trimmed.duration };
   const frames = journal.entries.filter(({ track }) => track === 'picture').length;
   const totals = { frames, duration: trimmed.duration };
+  const muxers: Record<Container, Mux> = {
+    mp4: (write) => write(mp4Head(journal, tickRate, packets.size), 0),
+    mkv: (write) => muxMatroska(journal, tickRate, write),
+  };
 
+  const { containers } = header;
   try {
-    for (const container of header.containers)
-      await muxToDisk(folder, journal, container, tickRate);
+    for (const container of containers)
+      await muxToDisk(folder, PARTS[container][0], muxers[container]);
     await folder.writeJson('totals', totals);
   } catch (error) {
-    for (const container of header.containers) await folder.removeFile(`video.${container}`);
+    for (const container of containers) await folder.removeFile(PARTS[container][0]);
     if (!(error instanceof FramewellError && error.code === 'disk-full')) throw error;
-    // The disk is full, so the files are made as Blobs, and the journal is kept as the stored copy.
+    // The disk is full, so what would have been written is made as Blobs, and the journal is kept as the stored copy.
     const files = [];
-    for (const container of header.containers) {
-      files.push(namedFile(await muxToBlob(journal, container, tickRate), header, container));
+    for (const container of containers) {
+      const made = await muxToBlob(muxers[container]);
+      files.push(namedFile(container === 'mp4' ? [made, packets] : [made], header, container));
     }
     return { ...totals, files };
   }
-  for (const name of JOURNAL_FILES) await folder.removeFile(name);
+  const parts = containers.flatMap((container) => PARTS[container]);
+  for (const name of JOURNAL_FILES) if (!parts.includes(name)) await folder.removeFile(name);
   return folder.finished(header);
 }
 
-async function muxToDisk(
-  folder: TakeFolder,
-  journal: JournalContents,
-  container: Container,
-  fps: number,
-): Promise<void> {
-  const file = await folder.open(`video.${container}`);
+async function muxToDisk(folder: TakeFolder, name: string, mux: Mux): Promise<void> {
+  const file = await folder.open(name);
   try {
-    await mux(journal, container, fps, (bytes, at) => writeAll(file, bytes, at));
+    await mux((bytes, at) => writeAll(file, bytes, at));
     file.flush();
   } finally {
     file.close();
@@ -53,13 +66,9 @@ async function muxToDisk(
 }
 
 /** Blobs count towards no quota, and Chrome keeps them in memory where it cannot page them out. */
-async function muxToBlob(
-  journal: JournalContents,
-  container: Container,
-  fps: number,
-): Promise<Blob> {
+async function muxToBlob(mux: Mux): Promise<Blob> {
   let blob = new Blob();
-  await mux(journal, container, fps, (bytes, at) => {
+  await mux((bytes, at) => {
     const gap = new Uint8Array(Math.max(0, at - blob.size));
     blob = new Blob([blob.slice(0, at), gap, bytes, blob.slice(at + bytes.length)]);
   });

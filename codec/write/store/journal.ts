@@ -3,6 +3,7 @@
 
 import { FramewellError } from '../../../core/errors.js';
 import { viewOf, type EncodedPacket, type TrackConfig, type TrackName } from '../packets.js';
+import type { WritePlan } from '../plan.js';
 import { writeAll, type TakeFolder } from './take-folder.js';
 
 export const JOURNAL_FILES = ['packets', 'entries'] as const;
@@ -21,24 +22,27 @@ export class Journal {
   readonly #packets: FileSystemSyncAccessHandle;
   readonly #entries: FileSystemSyncAccessHandle;
   readonly #maxBytes: number;
+  /** An export is never recovered, so it need not wait for the disk. */
+  readonly #isDurable: boolean;
   readonly #timer = setInterval(() => this.#flush(), FLUSH_MS);
   #bytes = 0;
   #count = 0;
 
   /** The caller closes it. */
-  static async open(folder: TakeFolder, maxBytes = Infinity): Promise<Journal> {
+  static async open(folder: TakeFolder, plan: WritePlan): Promise<Journal> {
     const [packets, entries] = await Promise.all(JOURNAL_FILES.map((name) => folder.open(name)));
-    return new Journal(packets, entries, maxBytes);
+    return new Journal(packets, entries, plan);
   }
 
   private constructor(
     packets: FileSystemSyncAccessHandle,
     entries: FileSystemSyncAccessHandle,
-    maxBytes: number,
+    { maxBytes = Infinity, kind }: WritePlan,
   ) {
     this.#packets = packets;
     this.#entries = entries;
     this.#maxBytes = maxBytes;
+    this.#isDurable = kind !== 'export';
   }
 
   describe(track: TrackName, config: TrackConfig): void {
@@ -81,6 +85,7 @@ export class Journal {
   }
 
   #flush(): void {
+    if (!this.#isDurable) return;
     try {
       this.#packets.flush();
       this.#entries.flush();

@@ -4,7 +4,13 @@ import { FramewellError, messageOf } from '../../../core/errors.js';
 import { MIME_TYPES, type Container, type WritePlan } from '../plan.js';
 
 const ROOT = 'framewell-takes';
-export const VERSION = 1;
+export const VERSION = 2;
+
+/** The stored files that make up a finished file, when they are joined. */
+export const PARTS: Record<Container, string[]> = {
+  mp4: ['video.head', 'packets'],
+  mkv: ['video.mkv'],
+};
 
 export interface Header extends WritePlan {
   version: number;
@@ -104,9 +110,17 @@ export class TakeFolder {
   async finished(header: Header): Promise<Finished | undefined> {
     const totals = await this.readJson('totals');
     if (!totals) return undefined;
-    const files = header.containers.map(async (container) =>
-      namedFile((await this.file(`video.${container}`))!, header, container),
-    );
+    const files = header.containers.map(async (container) => {
+      // Version 1 stored an MP4 whole.
+      const names = (await this.file(PARTS[container][0]))
+        ? PARTS[container]
+        : [`video.${container}`];
+      return namedFile(
+        await Promise.all(names.map(async (name) => (await this.file(name))!)),
+        header,
+        container,
+      );
+    });
     return { ...totals, files: await Promise.all(files) };
   }
 
@@ -129,8 +143,8 @@ export class TakeFolder {
   }
 }
 
-export function namedFile(bytes: Blob, { name, started }: Header, container: Container): File {
-  return new File([bytes], `${name}.${container}`, {
+export function namedFile(parts: Blob[], { name, started }: Header, container: Container): File {
+  return new File(parts, `${name}.${container}`, {
     type: MIME_TYPES[container],
     lastModified: started,
   });

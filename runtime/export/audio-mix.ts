@@ -1,7 +1,7 @@
 import { transfer } from 'comlink';
 import type { AudioSource } from '../../codec/read/audio/audio-store.js';
 import type { Pcm } from '../../codec/read/tracks/pcm.js';
-import { SAMPLE_RATE, silence } from '../../codec/write/audio/stereo.js';
+import { SAMPLE_RATE, silence, type Stereo } from '../../codec/write/audio/stereo.js';
 import { unlessAborted } from '../../core/abort.js';
 import { FramewellError } from '../../core/errors.js';
 import { openUntil } from '../library/open-files.js';
@@ -15,10 +15,12 @@ import { mixItem, type MixedItem } from './item-mixer.js';
 import { ItemResources, type ExportJob } from './job.js';
 
 /** In seconds. */
-const BLOCK = 1;
+const BLOCK = 2;
+/** Each block fades into the next over this many samples, since two reads of a file whose times jitter do not quite meet. */
+const OVERLAP = 96;
 
 /** Mixes and encodes an export's audio. Each block waits for `turnOf` its start, which keeps it beside its video. */
-export async function writeAudio(
+export async function mixAudio(
   job: ExportJob,
   turnOf: (time: number) => Promise<void>,
 ): Promise<void> {
@@ -28,14 +30,24 @@ export async function writeAudio(
     openItem(job, scheduled, closed),
   );
   let encoding: Promise<unknown> = Promise.resolve();
+  let overlap: Stereo | undefined;
   for (let first = 0; first < total; first += BLOCK * SAMPLE_RATE) {
-    const block = silence(Math.min(BLOCK * SAMPLE_RATE, total - first));
-    const time = first / SAMPLE_RATE;
+    const length = Math.min(BLOCK * SAMPLE_RATE, total - first);
+    const [time, mixed] = [first / SAMPLE_RATE, silence(length + OVERLAP)];
     await turnOf(time);
     // One item after another, so that two exports give the same sums.
-    for (const scheduled of plan.itemsIn(time, time + BLOCK).filter(isHeard))
-      await mixItem(await resources.of(scheduled), block, first);
+    for (const scheduled of plan
+      .itemsIn(time, time + BLOCK + OVERLAP / SAMPLE_RATE)
+      .filter(isHeard))
+      await mixItem(await resources.of(scheduled), mixed, first);
     resources.releaseUpTo(time + BLOCK);
+    overlap?.forEach((samples, side) =>
+      samples.forEach(
+        (sample, i) => (mixed[side][i] = sample + ((mixed[side][i] - sample) * i) / OVERLAP),
+      ),
+    );
+    overlap = mixed.map((samples) => samples.slice(length));
+    const block = mixed.map((samples) => samples.subarray(0, length));
     await encoding;
     encoding = worker.reply(
       worker.remote.encodeAudio(
