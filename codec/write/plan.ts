@@ -29,6 +29,9 @@ export interface WritePlan extends Size {
   maxBytes?: number;
 }
 
+/** Whether what is written must outlive a crash. Part of an export is of no use, so that is never recovered. */
+export const isDurable = ({ kind }: WritePlan): boolean => kind !== 'export';
+
 /** The codecs that were chosen for a plan. */
 export interface Codecs {
   /** The video codec. */

@@ -1,7 +1,7 @@
 import { proxy } from 'comlink';
 import { FramewellError } from '../../core/errors.js';
 import { fromErrorData, type ErrorData } from '../workers/errors.js';
-import type { Codecs, WritePlan, Processor } from './plan.js';
+import { isDurable, type Codecs, type WritePlan, type Processor } from './plan.js';
 import { claimTake, holdLock, releaseTake } from './store/take-claims.js';
 import { TakeFolder, VERSION } from './store/take-folder.js';
 import type { Finished, Header, StoredTake } from './store/take-folder.js';
@@ -28,8 +28,7 @@ export class Recording {
     const fail = (failure: ErrorData): void => recording.#failed.abort(fromErrorData(failure));
     try {
       await folder.create();
-      // Part of an export is of no use, so one that is interrupted is never recovered.
-      if (plan.kind === 'export') await folder.expireAfter(0);
+      if (!isDurable(plan)) await folder.expireAfter(0);
       await folder.writeJson('header', header);
       // Asks the browser not to evict takes when it runs short of storage.
       void navigator.storage.persist?.();

@@ -19,7 +19,7 @@ export interface AudioCopy {
 }
 
 /** In seconds. */
-const BLOCK = 1;
+const BLOCK = 2;
 
 /**
  * Set if all of an export's audio is one part of one video, which nothing changes. Packets cannot be joined without a
@@ -53,7 +53,7 @@ export async function findAudioCopy(
   return config && { file, config, start };
 }
 
-/** Each block waits for `turnOf` its start, which keeps it beside its video. */
+/** Each block waits for `turnOf` its end. */
 export async function copyAudio(
   job: ExportJob,
   { file, config, start }: AudioCopy,
@@ -63,7 +63,7 @@ export async function copyAudio(
   const [total, duration] = [plan.timeOf(plan.frames), AAC_PACKET / config.sampleRate];
   await worker.reply(worker.remote.describeAudio(config), signal);
   for (let time = 0; time < total; time += BLOCK) {
-    await turnOf(time);
+    await turnOf(time + BLOCK);
     // The packet that holds the first sample decodes rightly only after the one before it. The file's edit skips to that sample.
     const [from, to] = [time || -2 * duration, Math.min(total, time + BLOCK)].map(
       (each) => start + each,

@@ -19,7 +19,7 @@ const BLOCK = 2;
 /** Each block fades into the next over this many samples, since two reads of a file whose times jitter do not quite meet. */
 const OVERLAP = 96;
 
-/** Mixes and encodes an export's audio. Each block waits for `turnOf` its start, which keeps it beside its video. */
+/** Mixes and encodes an export's audio. Each block waits for `turnOf` its end. */
 export async function mixAudio(
   job: ExportJob,
   turnOf: (time: number) => Promise<void>,
@@ -34,7 +34,7 @@ export async function mixAudio(
   for (let first = 0; first < total; first += BLOCK * SAMPLE_RATE) {
     const length = Math.min(BLOCK * SAMPLE_RATE, total - first);
     const [time, mixed] = [first / SAMPLE_RATE, silence(length + OVERLAP)];
-    await turnOf(time);
+    await turnOf(time + BLOCK);
     // One item after another, so that two exports give the same sums.
     for (const scheduled of plan
       .itemsIn(time, time + BLOCK + OVERLAP / SAMPLE_RATE)

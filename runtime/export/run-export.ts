@@ -27,7 +27,7 @@ import { mixAudio } from './audio-mix.js';
 import { planClip, planSequence, type FramePlan } from './frame-plan.js';
 import { fitsExport } from './item-source.js';
 import type { ExportJob } from './job.js';
-import { Lockstep } from './lockstep.js';
+import { Interleaving } from './interleaving.js';
 import type { ExportClipOptions, ExportResult, ExportSequenceOptions } from './options.js';
 import { VideoExport } from './video-export.js';
 
@@ -130,20 +130,21 @@ async function writeTracks(
   { onProgress }: ExportSequenceOptions,
 ): Promise<number> {
   const { plan, signal } = job;
-  const [video, lockstep] = [new VideoExport(job), new Lockstep(2)];
+  const [video, interleaving] = [new VideoExport(job), new Interleaving()];
   const progress = trackProgress(plan.frames, plan.fps);
-  const turnOf = (time: number): Promise<void> => lockstep.reach(1, time);
-  const tracks = [
-    video.run((frames) => {
-      onProgress?.(progress(frames));
-      return lockstep.reach(0, plan.timeOf(frames));
-    }),
-    audio === 'mix' ? mixAudio(job, turnOf) : audio && copyAudio(job, audio, turnOf),
-  ];
-  const finished = tracks.map(
-    async (track, index) => (await track, lockstep.reach(index, Infinity)),
-  );
-  await unlessAborted(Promise.all(finished), signal);
+  async function writeVideo(): Promise<void> {
+    await video.run(
+      (time) => interleaving.videoAt(time),
+      (frames) => onProgress?.(progress(frames)),
+    );
+    await interleaving.videoAt(Infinity);
+  }
+  async function writeAudio(): Promise<void> {
+    const turnOf = (time: number): Promise<void> => interleaving.audioTo(time);
+    if (audio) await (audio === 'mix' ? mixAudio(job, turnOf) : copyAudio(job, audio, turnOf));
+    await interleaving.audioTo(Infinity);
+  }
+  await unlessAborted(Promise.all([writeVideo(), writeAudio()]), signal);
   return video.copied;
 }
 

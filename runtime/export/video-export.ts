@@ -45,8 +45,11 @@ export class VideoExport {
     signal.addEventListener('abort', () => recent.close());
   }
 
-  /** After each step it waits for `written`, which gets the number of frames so far. */
-  async run(written: (frames: number) => Promise<void>): Promise<void> {
+  /** It waits for `read` whenever it has read up to a time, and tells `written` the number of frames so far. */
+  async run(
+    read: (time: number) => Promise<void>,
+    written: (frames: number) => void,
+  ): Promise<void> {
     const { plan, signal } = this.#job;
     const steps = new Backlog();
     let last = Promise.resolve();
@@ -70,10 +73,11 @@ export class VideoExport {
           ? this.#copy(frame, video!.record!, packets)
           : this.#encode(frame, layers));
         this.#sources.releaseUpTo(plan.timeOf(end));
-        await written(end);
+        written(end);
       };
       steps.add((last = last.then(step)));
       await steps.drainTo(STEPS_AHEAD);
+      await read(plan.timeOf(end));
     }
     await steps.drainTo(0);
     await this.#writing;
@@ -141,7 +145,12 @@ export class VideoExport {
     }
     // In slow motion or backwards, a keyframe that is copied by itself would only interrupt the encoder.
     if (count === 1 && !continues && plan.frames > 1) return [];
-    const request = { picture, count, continues };
+    const request = {
+      picture,
+      count,
+      continues,
+      upcoming: Math.round((source!.scheduled.end - plan.timeOf(frame)) * plan.fps),
+    };
     return file.worker.call(
       (remote, call) => remote.packets(call, file.id, request),
       signal,

@@ -13,7 +13,7 @@ export interface RequestOptions {
 export interface Reply {
   readonly status: number;
   readonly headers: Headers;
-  /** The next chunk of the body, or undefined at its end. */
+  /** The next chunk of the body, or undefined at its end. The caller owns its buffer. */
   next(): Promise<Bytes | undefined>;
   cancel(): void;
   /** Resolves once the body has been read, has failed or is cancelled. */
@@ -44,7 +44,11 @@ export async function request(
   const reply: Reply = {
     status: response.status,
     headers: response.headers,
-    next: async () => body && (await withTimeout(body.read())).value,
+    async next() {
+      const chunk = body && (await withTimeout(body.read())).value;
+      // A host that makes its own Response may go on using the buffers in it.
+      return response.type === 'basic' || response.type === 'cors' ? chunk : chunk?.slice();
+    },
     cancel: () => own.abort(),
     ended: unlessAborted(body?.closed ?? Promise.resolve(), signal).catch(() => {}),
   };

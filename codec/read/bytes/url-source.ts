@@ -87,8 +87,7 @@ async function streamBody(
     for (let chunk; position <= length && (chunk = await reply.next());) {
       const wanted = chunk.subarray(Math.max(0, -position), length - position);
       position += chunk.length;
-      // A host's own `fetch` may go on using the buffers that it answers with.
-      if (wanted.length > 0) receive(wanted.slice());
+      if (wanted.length > 0) receive(wanted);
     }
   } catch (error) {
     if (position <= 0) throw error;

@@ -9,6 +9,7 @@ import { colourNamesOf } from '../tracks/colour.js';
 import { packetOf } from '../tracks/packet.js';
 import type { PictureFormat } from '../tracks/picture-format.js';
 import type { PictureTrack } from '../tracks/picture-track.js';
+import { ReadWindow } from './read-window.js';
 
 /** What an export needs to know of a video's stream. */
 export interface StreamFacts {
@@ -27,6 +28,8 @@ export interface PacketRequest {
   count: number;
   /** Whether the pictures just before were copied. */
   continues: boolean;
+  /** How many pictures from the first on are likely to be copied or decoded. */
+  upcoming: number;
 }
 
 export interface CopiedPacket {
@@ -48,6 +51,7 @@ export class PacketCopier {
   readonly facts: StreamFacts;
   readonly #track: PictureTrack;
   readonly #reader: SampleReader;
+  readonly #window: ReadWindow;
   /** Undefined once the stream is known to be unsafe to copy. */
   #record?: AvcRecord;
 
@@ -71,12 +75,13 @@ export class PacketCopier {
     };
     this.#track = track;
     this.#reader = reader;
+    this.#window = new ReadWindow(reader.file);
     this.#record = isJoinable ? record : undefined;
   }
 
   /** As many of the pictures as are safe to copy, in decoding order. That may be none. */
   async read(
-    { picture: first, count, continues }: PacketRequest,
+    { picture: first, count, continues, upcoming }: PacketRequest,
     signal: AbortSignal,
   ): Promise<CopiedPacket[]> {
     const [track, { file }] = [this.#track, this.#reader];
@@ -87,7 +92,9 @@ export class PacketCopier {
     for (let sample = first; sample < ends.at(-1)!; sample++) {
       // The first sample shows whether the rest is worth fetching.
       if (sample === first + 1)
-        this.#prefetch(sample, Math.min(first + count, 2 * ends.at(-1)! - first));
+        this.#window.moveTo(
+          this.#reader.rangeOf(first, Math.min(first + Math.max(count, upcoming), track.count) - 1),
+        );
       const { kind, data } = packetOf(
         track,
         sample,
@@ -104,12 +111,6 @@ export class PacketCopier {
       0,
       (ends.findLast((end) => end <= first + packets.length) ?? first) - first,
     );
-  }
-
-  /** Asks for the samples in one request, unless they lie far apart. */
-  #prefetch(from: number, to: number): void {
-    const { start, end } = this.#reader.rangeOf(from, to - 1);
-    this.#reader.file.prefetch({ start, end: Math.min(end, start + 3 * BATCH_BYTES) });
   }
 
   /** Everything but the slices is left out: other units refer to parameter sets by ids that are about to change. */

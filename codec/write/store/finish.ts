@@ -1,5 +1,5 @@
 import { FramewellError } from '../../../core/errors.js';
-import type { Container } from '../plan.js';
+import { isDurable, type Container } from '../plan.js';
 import { JOURNAL_FILES } from './journal.js';
 import { mp4Head } from './mp4-head.js';
 import { muxMatroska } from './mux-matroska.js';
@@ -37,7 +37,7 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   const { containers } = header;
   try {
     for (const container of containers)
-      await muxToDisk(folder, PARTS[container][0], muxers[container]);
+      await muxToDisk(folder, header, container, muxers[container]);
     await folder.writeJson('totals', totals);
   } catch (error) {
     for (const container of containers) await folder.removeFile(PARTS[container][0]);
@@ -55,11 +55,16 @@ export async function finish(folder: TakeFolder, header: Header): Promise<Finish
   return folder.finished(header);
 }
 
-async function muxToDisk(folder: TakeFolder, name: string, mux: Mux): Promise<void> {
-  const file = await folder.open(name);
+async function muxToDisk(
+  folder: TakeFolder,
+  header: Header,
+  container: Container,
+  mux: Mux,
+): Promise<void> {
+  const file = await folder.open(PARTS[container][0]);
   try {
     await mux((bytes, at) => writeAll(file, bytes, at));
-    file.flush();
+    if (isDurable(header)) file.flush();
   } finally {
     file.close();
   }

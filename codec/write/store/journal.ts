@@ -3,8 +3,9 @@
 
 import { FramewellError } from '../../../core/errors.js';
 import { viewOf, type EncodedPacket, type TrackConfig, type TrackName } from '../packets.js';
-import type { WritePlan } from '../plan.js';
-import { writeAll, type TakeFolder } from './take-folder.js';
+import { isDurable, type WritePlan } from '../plan.js';
+import { AppendedFile } from './appended-file.js';
+import type { TakeFolder } from './take-folder.js';
 
 export const JOURNAL_FILES = ['packets', 'entries'] as const;
 export const ENTRY_BYTES = 20;
@@ -19,30 +20,26 @@ const OVERHEAD = { packet: 64, file: 8192 };
 const LATE_AUDIO_BYTES = 48_000;
 
 export class Journal {
-  readonly #packets: FileSystemSyncAccessHandle;
-  readonly #entries: FileSystemSyncAccessHandle;
+  readonly #packets: AppendedFile;
+  readonly #entries: AppendedFile;
   readonly #maxBytes: number;
-  /** An export is never recovered, so it need not wait for the disk. */
-  readonly #isDurable: boolean;
-  readonly #timer = setInterval(() => this.#flush(), FLUSH_MS);
-  #bytes = 0;
-  #count = 0;
+  readonly #timer = setInterval(
+    () => [this.#packets, this.#entries].forEach((file) => file.flush()),
+    FLUSH_MS,
+  );
 
   /** The caller closes it. */
   static async open(folder: TakeFolder, plan: WritePlan): Promise<Journal> {
-    const [packets, entries] = await Promise.all(JOURNAL_FILES.map((name) => folder.open(name)));
-    return new Journal(packets, entries, plan);
+    const open = async (name: string): Promise<AppendedFile> =>
+      new AppendedFile(await folder.open(name), isDurable(plan));
+    const [packets, entries] = await Promise.all(JOURNAL_FILES.map(open));
+    return new Journal(packets, entries, plan.maxBytes ?? Infinity);
   }
 
-  private constructor(
-    packets: FileSystemSyncAccessHandle,
-    entries: FileSystemSyncAccessHandle,
-    { maxBytes = Infinity, kind }: WritePlan,
-  ) {
+  private constructor(packets: AppendedFile, entries: AppendedFile, maxBytes: number) {
     this.#packets = packets;
     this.#entries = entries;
     this.#maxBytes = maxBytes;
-    this.#isDurable = kind !== 'export';
   }
 
   describe(track: TrackName, config: TrackConfig): void {
@@ -52,7 +49,8 @@ export class Journal {
   }
 
   add({ track, key, bytes, time, duration }: EncodedPacket): void {
-    const size = this.#bytes + bytes.length + this.#count * OVERHEAD.packet + OVERHEAD.file;
+    const count = this.#entries.size / ENTRY_BYTES;
+    const size = this.#packets.size + bytes.length + count * OVERHEAD.packet + OVERHEAD.file;
     if (size + (track === 'picture' ? LATE_AUDIO_BYTES : 0) > this.#maxBytes) {
       const limit = Number((this.#maxBytes / 2 ** 20).toPrecision(4));
       throw new FramewellError('too-large', `The take has reached its limit of ${limit} MB.`);
@@ -63,11 +61,12 @@ export class Journal {
   /** Records the take's length, in seconds. */
   end(time: number): void {
     this.#append(KINDS.end, new Uint8Array(), time, 0);
+    this.#packets.writeBuffer();
+    this.#entries.writeBuffer();
   }
 
   close(): void {
     clearInterval(this.#timer);
-    this.#flush();
     this.#packets.close();
     this.#entries.close();
   }
@@ -78,19 +77,7 @@ export class Journal {
     entry.setUint32(4, bytes.length);
     entry.setFloat64(8, time);
     entry.setFloat32(16, duration);
-    writeAll(this.#packets, bytes, this.#bytes);
-    writeAll(this.#entries, viewOf(entry), this.#count * ENTRY_BYTES);
-    this.#bytes += bytes.length;
-    this.#count++;
-  }
-
-  #flush(): void {
-    if (!this.#isDurable) return;
-    try {
-      this.#packets.flush();
-      this.#entries.flush();
-    } catch {
-      // A disk that cannot flush fails the next write, which ends the take.
-    }
+    this.#packets.append(bytes);
+    this.#entries.append(viewOf(entry));
   }
 }
