@@ -1,19 +1,19 @@
-import { renderMovie, type Library, type MovieProgress, type VideoAsset } from 'framewell';
+import { exportSequence, type Library, type MovieProgress, type VideoAsset } from 'framewell';
 import { newMusic, withAsset, withItem, withoutItem } from './project/edits.js';
 import { History } from './project/history.js';
 import { parseProject, textOf } from './project/parse.js';
-import { EMPTY, FPS, lengthOf, type Item, type Project } from './project/project.js';
+import { EMPTY, lengthOf, type Item, type Project } from './project/project.js';
 import { sampleProject } from './project/sample.js';
 import { onStoredElsewhere, store, storedProject } from './project/storage.js';
 import { Media } from './stage/media.js';
+import { drawCard } from './stage/sequence.js';
 import { Stage } from './stage/stage.js';
-import { Playhead } from './stage/playhead.js';
 
 /** The editor's state, and all that can be done with it. Views read it and call it. */
 export class ProjectEditor {
   readonly master = new AudioContext().createGain();
   readonly media: Media;
-  readonly playhead: Playhead;
+
   history!: History;
   stage!: Stage;
   pickedItem?: string;
@@ -42,14 +42,13 @@ export class ProjectEditor {
     onStoredElsewhere((changed) => editor.history.commit(changed));
     editor.#load();
     // Start after the sample's fade from black.
-    if (!stored) editor.playhead.seek(2);
+    if (!stored) editor.stage.seek(2);
     return editor;
   }
 
   private constructor(library: Library) {
     this.master.connect(this.master.context.destination);
     this.media = new Media(library, () => this.#load());
-    this.playhead = new Playhead(this.media, this.master);
   }
 
   get project(): Project {
@@ -72,14 +71,9 @@ export class ProjectEditor {
     Object.assign(this, changes, { dirty: true });
   }
 
-  /** One step of the draw loop. Returns whether it drew. */
-  step(): boolean {
-    if (this.exporting) return false;
-    const { stage, playhead } = this;
-    stage.playback.update();
-    playhead.advance(this.project, stage.playback.waiting);
-    stage.pose(playhead.time);
-    return !stage.playback.waiting && stage.draw(playhead.time);
+  togglePlay(): void {
+    void (this.master.context as AudioContext).resume();
+    this.stage.toggle();
   }
 
   /** Adds or replaces an item, and picks it. */
@@ -114,7 +108,7 @@ export class ProjectEditor {
 
   /** Replaces the whole project. This can be undone, like any edit. */
   replace(project: Project): void {
-    this.playhead.seek(0);
+    this.stage.seek(0);
     this.history.commit(project);
   }
 
@@ -130,31 +124,30 @@ export class ProjectEditor {
 
   async export(): Promise<void> {
     const exporting: ProjectEditor['exporting'] = { stop: new AbortController() };
-    this.playhead.seek(this.playhead.time);
+    this.stage.seek(this.stage.player.time);
     await this.media.load(this.project);
     const lacking = this.project.items.some((item) => this.media.isMissing(this.project, item));
     if (lacking && !confirm('Some items are missing. Export all the same?')) return;
     this.set({ exporting, notice: '' });
     await this.#attempt('The export failed.', async () => {
-      const { files, cancelled, discard } = await renderMovie({
-        scene: this.stage.scene,
+      const { signal } = exporting.stop;
+      await exportSequence(this.stage.player.sequence, {
+        library: this.media,
+        draw: drawCard,
         name: this.project.name,
-        fps: FPS,
-        samples: 1,
-        signal: exporting.stop.signal,
+        signal,
         onProgress: (progress) => this.set({ exporting: Object.assign(exporting, { progress }) }),
-      });
-      if (cancelled) await discard();
-      else download(files[0]);
+      }).then(
+        ({ file }) => download(file),
+        (error: Error) => signal.aborted || Promise.reject(error),
+      );
     });
     this.set({ exporting: undefined });
-    this.#load();
   }
 
   #load(): void {
     this.dirty = true;
-    // An export goes on with the project that it began with.
-    if (!this.exporting) this.stage.load(this.project);
+    this.stage.load(this.project);
     void this.media.load(this.project);
   }
 

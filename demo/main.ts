@@ -17,12 +17,14 @@ function run(editor: ProjectEditor): void {
   let shown = '';
 
   function tick(): void {
-    if (editor.step()) document.querySelector('video-recorder')?.capture();
+    if (!editor.exporting && editor.stage.draw())
+      document.querySelector('video-recorder')?.capture();
     show();
   }
 
   function show(): void {
-    const state = `${editor.playhead.time} ${editor.playhead.playing} ${editor.stage.standIn}`;
+    const { player, playing, standIn } = editor.stage;
+    const state = `${player.time} ${playing} ${standIn}`;
     if (editor.dirty || state !== shown) render(appView(editor, tick), document.body);
     [editor.dirty, shown] = [false, state];
   }

@@ -46,8 +46,7 @@ async function qualityOf(path, source, { cuts, title }) {
       at + n < (cuts[i + 1]?.at ?? Infinity) &&
       !(at + n >= title?.at && at + n < title.at + title.count);
     wrong += upTo(count).filter((n) => isPlain(n) && numbers[at + n] !== (first + n) % 300).length;
-    if (i > 1) continue;
-    // The source repeats every 300 frames. The first two cuts are enough for a mean.
+    // The source repeats every 300 frames. Of a long cut, the first 6 s are compared.
     const trims = [
       `trim=start_frame=${first % 300}`,
       `trim=start_frame=${at}:end_frame=${at + Math.min(count, 180)}`,
@@ -76,8 +75,10 @@ async function copyingTime(source, { cuts }) {
 const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 
 function cellOf({ ms, bytes, psnr, worst, wrong }) {
-  const quality = `${(bytes / 1e6).toFixed(1)} MB, ${psnr.toFixed(1)} dB (worst ${worst.toFixed(1)})`;
-  return `${seconds(ms)}, ${quality}${wrong ? `, ${wrong} frames wrong` : ''}`;
+  const quality = wrong
+    ? `${wrong} frames wrong`
+    : `${psnr.toFixed(2)} dB, worst ${worst.toFixed(1)}`;
+  return `${seconds(ms)}, ${(bytes / 1e6).toFixed(1)} MB, ${quality}`;
 }
 
 export function run(filters) {
@@ -109,7 +110,7 @@ export function run(filters) {
       const ratio = best?.ms / ours.ms;
       // PSNR rises by about 3 dB when the size doubles.
       const isAsGood =
-        target !== 1 || ours.psnr - 10 * Math.log10(ours.bytes / best?.bytes) >= best?.psnr - 0.05;
+        target !== 1 || ours.psnr - 10 * Math.log10(ours.bytes / best?.bytes) >= best?.psnr;
       const outcome = target
         ? [`${target}x`, verdict(ratio >= target && isAsGood && ours.wrong === 0)]
         : ['', ''];

@@ -48,10 +48,10 @@ const ROWS = {
       [4, 28],
     );
     return [
-      '1080p, 8 samples with a shutter',
-      ms(ours),
+      '1080p, 8 samples with a shutter, at least 2x',
+      `${ms(ours)}: ${(ccapture / ours).toFixed(2)}x`,
       `CCapture ${ms(ccapture)}`,
-      verdict(ours <= ccapture),
+      verdict(ours * 2 <= ccapture),
     ];
   },
 

@@ -34,10 +34,10 @@ function setting(text: string, earlier: object = {}): object {
 }
 
 export const renderCommand = new Command('render')
-  .description('render a scene frame by frame, in headless Chrome')
+  .description('render a scene or a sequence, in headless Chrome')
   .argument(
     '[scene]',
-    'a module that default-exports a scene, or a page that sets window.framewellScene',
+    "a module that default-exports a scene, a page that sets window.framewellScene, or a sequence's .json",
   )
   .option(
     '-o, --output <path>',

@@ -1,6 +1,5 @@
 // The ffmpeg arguments for each kind of output.
 
-import { onBlack } from '../../server/convert/alpha.js';
 import { words } from '../../server/ffmpeg/run.js';
 
 export interface Codec {
@@ -84,19 +83,12 @@ export interface RawFormat {
 const RAW_PIXEL_FORMATS = { 8: ['rgb24', 'rgba'], 16: ['rgb48le', 'rgba64le'] };
 
 /** ffmpeg's arguments for encoding raw frames from standard input, without the output path. */
-export function encodeArguments(
-  raw: RawFormat,
-  codec: Codec,
-  alpha: boolean,
-  bitrate?: number,
-): string[] {
-  const format = (alpha ? codec.alpha : codec.opaque)!;
+export function encodeArguments(raw: RawFormat, codec: Codec, bitrate?: number): string[] {
+  const format = (raw.alpha ? codec.alpha : codec.opaque)!;
   const isYuv = format.startsWith('yuv');
   const usesScaler = raw.depth === 16 && (isYuv || codec.depth === 8);
   const colourSpace = isYuv ? 'colorspace=bt709:range=tv' : 'colorspace=gbr:range=pc';
   const filters = [
-    // The frames have alpha for another output, so this one has to composite them onto black.
-    raw.alpha && !alpha && onBlack(raw.depth),
     usesScaler && toScalersWhite(isYuv ? 'rgb' : 'rgba'),
     isYuv && 'scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp',
     `format=${format}`,

@@ -68,7 +68,7 @@ export class FramesTarget implements Target {
 
   /** Existing files stay untouched until the first new frame arrives. */
   start(raw: RawFormat, firstFrame: number): void {
-    const { path, codec, alpha } = this.#output;
+    const { path, codec } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     const others = this.#earlierRenders().filter((each) => !isDeepStrictEqual(each, this.#render));
     const renders = [...others, this.#render];
@@ -81,7 +81,7 @@ export class FramesTarget implements Target {
         .map((part) => part.replaceAll('%', '%%'))
         .join(`%0${this.#digits}d`);
       const muxer = ['-f', 'image2', '-atomic_writing', '1', '-start_number', String(firstFrame)];
-      return new Encoder([...encodeArguments(raw, codec, alpha), ...muxer, pattern], path);
+      return new Encoder([...encodeArguments(raw, codec), ...muxer, pattern], path);
     };
   }
 

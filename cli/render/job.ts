@@ -24,6 +24,8 @@ export interface Output {
 
 export interface Job {
   scene: string;
+  /** The text of the scene's file, if that is a sequence's JSON. */
+  sequence?: string;
   outputs: Output[];
   /** The options for `renderMovie`, which checks their values. */
   movie: Record<string, unknown>;
@@ -71,22 +73,46 @@ const OUTPUT_OPTIONS = {
 /** Reads `--options`, which is JSON text, the path of a JSON file, or `-` for standard input. */
 export function readOptions(given: string): Record<string, unknown> {
   try {
-    const bytes = given.trimStart().startsWith('{')
-      ? Buffer.from(given)
-      : readFileSync(given === '-' ? 0 : given);
-    // PowerShell saves as UTF-16. The decoder drops a byte order mark.
-    const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]] ?? 'utf-8';
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const text = given.trimStart().startsWith('{') ? given : readText(given === '-' ? 0 : given);
     return checked(JSON.parse(text), { ...MOVIE_OPTIONS, ...JOB_OPTIONS });
   } catch (error) {
     throw badArgument(`The options cannot be read. ${messageOf(error)}`);
   }
 }
 
+function readText(file: string | number): string {
+  const bytes = readFileSync(file);
+  // PowerShell saves as UTF-16. The decoder drops a byte order mark.
+  const encoding = { 0xff: 'utf-16le', 0xfe: 'utf-16be' }[bytes[0]] ?? 'utf-8';
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+function readSequence(path: string): string {
+  try {
+    return readText(path);
+  } catch (error) {
+    throw badArgument(`${path} cannot be read as UTF-8 or UTF-16 text. ${messageOf(error)}`);
+  }
+}
+
+/** Whether a job asks only for a sequence as one H.264 file, which can then be exported by copying. */
+export function isPlainExport({ sequence, outputs, movie }: Job): boolean {
+  const [{ codecName, bitrate }, ...others] = outputs;
+  const changesFrames = Object.keys(movie).some((name) => name !== 'audio' && name !== 'timeout');
+  return (
+    sequence !== undefined &&
+    codecName === 'h264' &&
+    !bitrate &&
+    others.length === 0 &&
+    !changesFrames
+  );
+}
+
 export function jobOf(options: Record<string, unknown>): Job {
   const given = options as Partial<Omit<Job, 'outputs'>> & { outputs?: unknown[] };
   const { scene, outputs: requests = [], overwrite, resume, json, chrome, port, ...movie } = given;
-  if (!scene) throw badArgument('Name a scene: a module, an HTML file or a URL.');
+  if (!scene)
+    throw badArgument("Name a scene: a module, an HTML file, a URL or a sequence's JSON file.");
   if (!/^https?:/.test(scene) && !statSync(scene, { throwIfNoEntry: false })?.isFile())
     throw badArgument(`${scene} does not exist.`);
   if (requests.length === 0) throw badArgument('Name an output, such as -o movie.mp4.');
@@ -97,7 +123,8 @@ export function jobOf(options: Record<string, unknown>): Job {
   if (twice) throw badArgument(`${twice} is named twice.`);
   if (resume && (overwrite || outputs.some(({ codec }) => codec.extension !== '.png')))
     throw badArgument('--resume works only on PNG frames, and not together with --overwrite.');
-  return { scene, outputs, movie, overwrite, resume, json, chrome, port };
+  const sequence = /^(?!https?:).*\.json$/i.test(scene) ? readSequence(scene) : undefined;
+  return { scene, sequence, outputs, movie, overwrite, resume, json, chrome, port };
 }
 
 function outputOf({ path: given, codec: name, alpha, bitrate }: OutputRequest): Output {

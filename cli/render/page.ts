@@ -1,8 +1,9 @@
 // The part of `framewell render` that runs in the browser.
 
-import { FramewellError, planMovie, renderMovie } from 'framewell';
-import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene } from 'framewell';
+import { exportSequence, FramewellError, parseSequence, planMovie, renderMovie } from 'framewell';
+import type { FrameOptions, Movie, MoviePlan, MovieProgress, Scene, Sequence } from 'framewell';
 import { withoutAlpha } from './channels.js';
+import { sceneOf } from './sequence-scene.js';
 import { longestWait, waitingFor, watched } from './waits.js';
 
 /** A scene, or a function that makes one for the options. */
@@ -15,8 +16,8 @@ export interface RenderRequest {
   /** The base URL that frames and audio are posted to. */
   postUrl: string;
   firstFrame: number;
-  depth: 8 | 16;
-  alpha: boolean;
+  /** The kinds of frame to post, each under its index. */
+  kinds: { depth: 8 | 16; alpha: boolean }[];
 }
 
 export type Summary = Pick<
@@ -39,14 +40,26 @@ const DEFAULT_SIZE = { width: 1920, height: 1080 };
 
 const stopping = new AbortController();
 let scene: Scene;
-let options: FrameOptions;
+let sequence: Sequence;
+let options: FrameOptions & { audio?: boolean };
 let plan: MoviePlan;
 
 export const driver = {
-  /** Gets the scene from the module that `load` imports, or else from `window.framewellScene`, and plans the movie. */
-  prepare: (given: FrameOptions, load?: () => Promise<{ default?: SceneExport }>) =>
+  /**
+   * Gets the scene from a `sequence`, from the module that `load` imports, or else from `window.framewellScene`, and plans
+   * the movie.
+   */
+  prepare: (
+    { sequence: json, ...given }: FrameOptions & { sequence?: string },
+    load?: () => Promise<{ default?: SceneExport }>,
+  ) =>
     reported(async () => {
       options = given;
+      if (json !== undefined) {
+        sequence = parseSequence(json);
+        options = { fps: sequence.frameRate, samples: 1, ...given };
+        return (plan = planMovie((scene = await sceneOf(sequence)), options));
+      }
       const placeholder = { canvas: DEFAULT_SIZE as OffscreenCanvas, duration: 86_400 };
       const { width, height } = planMovie(placeholder, given);
       const exported = load
@@ -63,13 +76,8 @@ export const driver = {
       return (plan = planMovie((scene = watched(candidate)), given));
     }),
 
-  render: ({ postUrl, firstFrame, depth, alpha }: RenderRequest) =>
+  render: ({ postUrl, firstFrame, kinds }: RenderRequest) =>
     reported(async (): Promise<Summary> => {
-      async function send(path: string, parts: BlobPart[]): Promise<void> {
-        const body = new Blob(parts);
-        const response = await fetch(`${postUrl}/${path}`, { method: 'POST', body });
-        if (!response.ok) throw new FramewellError('encoder-failed', await response.text());
-      }
       const { frames, duration, cancelled, retries, elapsed, msPerFrame, speed } =
         await renderMovie({
           ...options,
@@ -79,18 +87,41 @@ export const driver = {
           duration: undefined,
           signal: stopping.signal,
           onProgress: (progress) => void framewellProgress(progress),
-          outputs: [
-            {
-              format: 'raw',
-              depth: depth === 16 ? 'auto' : 8,
-              alpha,
-              onFrame: (pixels) =>
-                send('frame', [alpha ? pixels : withoutAlpha(pixels, plan.width * plan.height)]),
-              onSound: (audio) => send('audio', [interleave(audio)]),
-            },
-          ],
+          outputs: kinds.map(({ depth, alpha }, index) => ({
+            format: 'raw',
+            depth: depth === 16 ? 'auto' : 8,
+            alpha,
+            onFrame: (pixels) =>
+              post(
+                `${postUrl}/${index}`,
+                alpha ? pixels : withoutAlpha(pixels, plan.width * plan.height),
+              ),
+            onSound: (audio) => index === 0 && post(`${postUrl}/audio`, interleave(audio)),
+          })),
         });
       return { frames, duration, cancelled, retries, elapsed, msPerFrame, speed };
+    }),
+
+  exportFile: ({ postUrl }: RenderRequest) =>
+    reported(async (): Promise<Summary> => {
+      const [{ signal }, startedAt] = [stopping, performance.now()];
+      const onProgress = (progress: MovieProgress): void => void framewellProgress(progress);
+      const result = await exportSequence(sequence, {
+        audio: options.audio,
+        signal,
+        onProgress,
+      }).catch((error: Error) => {
+        if (!signal.aborted) throw error;
+      });
+      if (result) await post(`${postUrl}/export`, result.file);
+      const { frames = 0, duration = 0 } = result ?? {};
+      const elapsed = (performance.now() - startedAt) / 1000;
+      const timing = {
+        elapsed,
+        msPerFrame: (elapsed * 1000) / Math.max(1, frames),
+        speed: duration / elapsed,
+      };
+      return { frames, duration, cancelled: !result, retries: 0, ...timing };
     }),
 
   cancel: () => stopping.abort(),
@@ -101,6 +132,11 @@ export const driver = {
 async function pageExport(): Promise<{ exported: SceneExport }> {
   while (!globalThis.framewellScene) await new Promise((resolve) => setTimeout(resolve, 20));
   return { exported: globalThis.framewellScene };
+}
+
+async function post(url: string, bytes: BlobPart): Promise<void> {
+  const response = await fetch(url, { method: 'POST', body: new Blob([bytes]) });
+  if (!response.ok) throw new FramewellError('encoder-failed', await response.text());
 }
 
 function interleave(audio: Float32Array[]): Float32Array<ArrayBuffer> {

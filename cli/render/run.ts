@@ -1,20 +1,22 @@
+import { createWriteStream } from 'node:fs';
 import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import type { MoviePlan, MovieProgress } from 'framewell';
 import { unlessAborted } from '../../core/abort.js';
 import { checkFfmpeg } from '../../server/ffmpeg/check-ffmpeg.js';
-import { assemble } from './channels.js';
+
 import { launchChrome } from './chrome.js';
 import { encodersOf } from './formats.js';
-import { FramesTarget } from './frames-target.js';
-import type { Job } from './job.js';
+import { FrameFeed } from './frame-feed.js';
+import { isPlainExport, type Job } from './job.js';
 import type { Summary } from './page.js';
 import { ScenePage } from './scene-page.js';
 import { bundleScript } from './script.js';
 import { isPage, startSceneServer } from './scene-server.js';
-import type { Target } from './target.js';
-import { VideoTarget } from './video-target.js';
+
+import type { VideoTarget } from './video-target.js';
 import { Watchdog } from './watchdog.js';
 
 export interface RenderResult
@@ -42,25 +44,21 @@ export async function runJob(
   onProgress: (progress: MovieProgress) => void,
 ): Promise<RenderResult> {
   checkFfmpeg(job.outputs.flatMap(({ codec }) => encodersOf(codec)));
-  const script = await bundleScript(isPage(job.scene) ? undefined : job.scene);
-  const targets: Target[] = job.outputs.map((output) =>
-    output.codec.extension === '.png' ? new FramesTarget(output) : new VideoTarget(output),
+  const script = await bundleScript(isPage(job.scene) || job.sequence ? undefined : job.scene);
+  const feeds = FrameFeed.allFor(job);
+  const targets = job.outputs.map((_, index) =>
+    feeds.find((feed) => feed.targets.has(index))!.targets.get(index)!,
   );
   const scratch = await mkdtemp(join(tmpdir(), 'framewell-'));
+  const exportPath = join(scratch, 'export.mp4');
   let audioPath: string | undefined;
-  let buffers: Uint8Array[] = [];
-  let writing: Promise<unknown> = Promise.resolve();
 
   const server = await startSceneServer(job, script, async (what, body) => {
+    if (what === 'export') return pipeline(body, createWriteStream(exportPath));
     const chunks = (await body.toArray()) as Buffer[];
     if (what === 'audio')
       return appendFile((audioPath = join(scratch, 'sound')), Buffer.concat(chunks));
-    // Two buffers alternate, so the next frame is received while ffmpeg reads this one.
-    const [bytes] = buffers.reverse();
-    assemble(chunks, bytes);
-    await writing;
-    writing = Promise.all(targets.map((target) => target.write(bytes)));
-    writing.catch(() => {});
+    return feeds[Number(what)].write(chunks);
   });
 
   async function render(): Promise<Omit<RenderResult, 'outputs'>> {
@@ -73,20 +71,22 @@ export async function runJob(
       signal.throwIfAborted();
       const page = await inTime(ScenePage.open(browser, server, script, onProgress));
       watchdog.startPolling(() => page.longestWait());
-      const plan = await inTime(page.prepare(job.movie));
+      const plan = await inTime(page.prepare({ ...job.movie, sequence: job.sequence }));
       const { width, height, fps } = plan;
-      const depth = job.outputs.some(({ codec }) => codec.depth === 16) ? 16 : 8;
-      const alpha = job.outputs.some((output) => output.alpha);
-      const raw = { width, height, fps, depth, alpha } as const;
-      const firstFrame = Math.min(...targets.map((target) => target.check(plan, raw, job)));
+      const firstFrame = Math.min(...feeds.map((feed) => feed.check(plan, job)));
       const format = { width, height, fps, firstFrame };
       if (firstFrame === plan.firstFrame + plan.frames) return { ...EMPTY_SUMMARY, ...format };
 
-      for (const target of targets) target.start(raw, firstFrame);
-      buffers = [0, 1].map(() => new Uint8Array((width * height * (alpha ? 4 : 3) * depth) / 8));
       stop = () => page.cancel();
-      const request = { postUrl: server.postUrl, firstFrame, depth, alpha } as const;
-      return { ...(await inTime(page.render(request))), ...format };
+      const { postUrl } = server;
+      if (isPlainExport(job)) {
+        const summary = await inTime(page.run('exportFile', { postUrl }));
+        if (!summary.cancelled) (targets[0] as VideoTarget).adopt(exportPath, summary.frames);
+        return { ...summary, ...format };
+      }
+      for (const feed of feeds) feed.start(firstFrame);
+      const kinds = feeds.map(({ depth, alpha }) => ({ depth, alpha }));
+      return { ...(await inTime(page.run('render', { postUrl, firstFrame, kinds }))), ...format };
     } finally {
       watchdog.close();
       await browser.close();

@@ -70,9 +70,9 @@ export class ScenePage {
     return Promise.race([uncaught, this.#call<MoviePlan>('prepare', options)]);
   }
 
-  async render(request: RenderRequest): Promise<Summary> {
+  async run(method: 'render' | 'exportFile', request: Partial<RenderRequest>): Promise<Summary> {
     this.#onUncaught = () => this.cancel();
-    const rendering = this.#call<Summary>('render', request);
+    const rendering = this.#call<Summary>(method, request);
     const summary = await unlessAborted(rendering, this.#givenUp.signal);
     if (this.#uncaught) throw this.#uncaught;
     return summary;

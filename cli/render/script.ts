@@ -29,7 +29,7 @@ const thisKit: Plugin = {
 export async function bundleScript(module?: string): Promise<Script> {
   const load = module ? `() => import(${JSON.stringify(resolve(module))})` : 'undefined';
   const contents = `import { driver } from ${JSON.stringify(resolve(KIT, 'cli/render/page.js'))};
-    export const { render, cancel, longestWait } = driver;
+    export const { render, exportFile, cancel, longestWait } = driver;
     export const prepare = (options) => driver.prepare(options, ${load});`;
   const assets = new Map<string, string>();
   const { outputFiles } = await build({

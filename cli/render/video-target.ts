@@ -44,14 +44,33 @@ export class VideoTarget implements Target {
   }
 
   start(raw: RawFormat): void {
-    const { path, codec, alpha, bitrate } = this.#output;
+    const { path, codec, bitrate } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
     this.#fps = raw.fps;
     const args = [
-      ...encodeArguments(raw, codec, alpha, bitrate),
+      ...encodeArguments(raw, codec, bitrate),
       ...this.#outputArguments(this.#partialPath),
     ];
     this.#encoder = new Encoder(args, path);
+  }
+
+  /** Takes a finished MP4 in place of frames. Its video is copied, and its audio becomes this output's kind. */
+  adopt(source: string, frames: number): void {
+    const { path, codec } = this.#output;
+    mkdirSync(dirname(path), { recursive: true });
+    this.#frames = frames;
+    this.#encoder = new Encoder(
+      [
+        '-nostdin',
+        '-i',
+        `file:${source}`,
+        '-c:v',
+        'copy',
+        ...codec.audio!,
+        ...this.#outputArguments(this.#partialPath),
+      ],
+      path,
+    );
   }
 
   write(frame: Uint8Array): Promise<void> {

@@ -11,6 +11,10 @@ import { GpuAccumulator } from './movie/gpu-accumulator.js';
 /** What a scene has drawn. */
 export type DrawnSample = Sample | ImageBitmap | { texture: GPUTexture; device: GPUDevice };
 
+export function closeSample(sample: DrawnSample | undefined): void {
+  if (sample && 'close' in sample) sample.close();
+}
+
 /** The page's side of a worker's `FrameAccumulator`. It waits only when it must, so that all stages overlap. */
 export class AccumulatorClient {
   readonly #worker: WriteWorker;

@@ -7,6 +7,7 @@ const STALL_MS = 20_000;
 interface WebCodecsEncoder<Input, Options> extends EventTarget {
   readonly state: CodecState;
   readonly encodeQueueSize: number;
+  configure(config: object): void;
   encode(input: Input, options?: Options): void;
   flush(): Promise<void>;
   close(): void;
@@ -36,6 +37,11 @@ export class GuardedEncoder<Input, Options = never> {
     } catch (error) {
       this.#fail(messageOf(error));
     }
+  }
+
+  /** Changes the settings of the present encoder. Later ones are set up by `create`. */
+  configure(config: object): void {
+    this.#encoder?.configure(config);
   }
 
   /** Waits until at most `count` inputs are queued. `encode` has no limit: https://github.com/w3c/webcodecs/issues/810 */

@@ -15,6 +15,8 @@ export interface WritePlan extends Size {
   bitrate: number;
   /** The video track's ticks per second, if its frames are not all `1 / fps` long. */
   timescale?: number;
+  /** What an export's bitrate falls to once it has encoded for a while without copying. */
+  sustainedBitrate?: number;
   /** An export's colour space. Takes and movies are BT.709. */
   colour?: YuvColour;
   /** The sample rate of the stereo audio track. Undefined if there is no audio. */

@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { isOutage, type FramewellError } from '../../core/errors.js';
 import { icon } from '../foundation/icons.js';
+import type { Saving } from './saving.js';
 import type { VideoTabStrings } from './strings.js';
 import type { Transport } from './transport.js';
 
@@ -42,4 +43,15 @@ export function pendingView(
   if (!pending) return nothing;
   const text = pending.preview ? strings.previewOf(pending.frame!) : strings.loadingFrame(frame);
   return html`<p part="pending" class=${pending.preview ? '' : 'stale'}>${text}</p>`;
+}
+
+export function exportingView(
+  { exporting }: Saving,
+  strings: VideoTabStrings,
+): TemplateResult | typeof nothing {
+  if (!exporting) return nothing;
+  return html`<div part="exporting">
+    <label>${strings.exporting} <progress value=${exporting.progress}></progress></label>
+    <button part="button" class="worded" @click=${exporting.cancel}>${strings.cancelExport}</button>
+  </div>`;
 }

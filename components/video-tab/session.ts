@@ -2,13 +2,14 @@ import type { ReactiveController, ReactiveElement } from 'lit';
 import type { FramewellError } from '../../core/errors.js';
 import { createAsset, openVideo, parseAsset } from '../../runtime/index.js';
 import type { ClipId, Locator, Video, VideoAsset, VideoSource } from '../../runtime/index.js';
-import { download } from '../foundation/download.js';
+
 import { emit } from '../foundation/element.js';
-import { assetSourceOf, originalAt, type AssetSource } from './asset-source.js';
+import { assetSourceOf, type AssetSource } from './asset-source.js';
 import { Editor } from './editor.js';
 import { Edits } from './edits.js';
 import type { FrameCanvas } from './frame-canvas.js';
 import { Gestures } from './gestures.js';
+import { Saving, type SaveAction } from './saving.js';
 import type { VideoTabStrings } from './strings.js';
 
 /** Keeps the video open while the tab is in the page. The asset, history, picked clip and playhead are kept longer. */
@@ -19,6 +20,7 @@ export class Session implements ReactiveController {
   gestures?: Gestures;
   /** Which notice to show while there is no editor. */
   state: 'empty' | 'loading' | FramewellError = 'empty';
+  readonly saving = new Saving(() => this.#element.requestUpdate());
   readonly #element: ReactiveElement;
   readonly #strings: () => VideoTabStrings;
   readonly #canvas: FrameCanvas;
@@ -31,7 +33,6 @@ export class Session implements ReactiveController {
   /** The properties that the host has only just set. They are not reset if it sets another asset in the same turn. */
   readonly #justSet = new Set<'clip' | 'time'>();
   #playOnLoad = false;
-  #downloadError?: FramewellError;
 
   constructor(element: ReactiveElement, strings: () => VideoTabStrings, canvas: FrameCanvas) {
     this.#element = element;
@@ -51,7 +52,7 @@ export class Session implements ReactiveController {
 
   /** An error that leaves the editor usable. */
   get problem(): FramewellError | undefined {
-    return this.editor?.transport.error ?? this.#downloadError;
+    return this.editor?.transport.error ?? this.saving.error;
   }
 
   setSource(source: VideoSource | undefined): void {
@@ -114,14 +115,11 @@ export class Session implements ReactiveController {
     this.#element.requestUpdate();
   }
 
-  async download(): Promise<void> {
-    this.#downloadError = undefined;
-    try {
-      await download(await originalAt(this.#open!), this.edits!.current.name);
-    } catch (error) {
-      this.#downloadError = error as FramewellError;
-    }
-    this.#element.requestUpdate();
+  save(what: SaveAction): void {
+    const [editor, source] = [this.editor!, this.#open!];
+    if (what === 'download') void this.saving.download(editor, source);
+    else if (what === 'exportClip') void this.saving.exportClip(editor, source.library);
+    else void this.saving.saveFrame(editor);
   }
 
   hostConnected(): void {
@@ -218,7 +216,7 @@ export class Session implements ReactiveController {
     this.#time = this.time;
     this.gestures?.abandon();
     this.editor?.close();
-    this.editor = this.gestures = this.#downloadError = undefined;
+    this.editor = this.gestures = this.saving.error = undefined;
     this.#canvas.show(null);
   }
 

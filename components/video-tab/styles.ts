@@ -40,6 +40,7 @@ export const styles = css`
     }
   }
   [part='pending'],
+  [part='exporting'],
   [part='problem'],
   [part='warning'] {
     position: absolute;
@@ -51,6 +52,19 @@ export const styles = css`
     inset: 12px 12px auto auto;
     padding: 4px 10px;
     font-variant-numeric: tabular-nums;
+  }
+  [part='exporting'] {
+    inset: 12px auto auto 12px;
+    padding: 4px 4px 4px 12px;
+  }
+  [part='exporting'],
+  [part='exporting'] label {
+    display: flex;
+    gap: 10px;
+    align-items: center;
+  }
+  [part='exporting'] progress {
+    width: 100px;
   }
   [part='problem'],
   [part='warning'] {

@@ -2,11 +2,16 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { icon, type IconName } from '../foundation/icons.js';
 import { formatTime } from '../foundation/time-text.js';
 import type { Editor } from './editor.js';
+import type { SaveAction } from './saving.js';
 import type { VideoTabStrings } from './strings.js';
 
 type ButtonName = IconName & keyof VideoTabStrings;
 
-export function toolbarView(editor: Editor, download: () => void): TemplateResult {
+export function toolbarView(
+  editor: Editor,
+  save: (what: SaveAction) => void,
+  isExporting: boolean,
+): TemplateResult {
   const { strings, transport, edits, picked } = editor;
   const { rate, frame } = transport;
   const button = (
@@ -53,7 +58,12 @@ export function toolbarView(editor: Editor, download: () => void): TemplateResul
       <div class="group">
         ${button('zoomOut', '-', () => editor.zoom(0.5))}
         ${button('zoomIn', '+', () => editor.zoom(2))}
-        ${button('fit', '0', () => editor.viewport.fit())} ${button('download', '', download)}
+        ${button('fit', '0', () => editor.viewport.fit())}
+      </div>
+      <div class="group">
+        ${button('saveFrame', '', () => save('saveFrame'))}
+        ${button('exportClip', '', () => save('exportClip'), !isExporting)}
+        ${button('download', '', () => save('download'))}
       </div>
     </div>
   `;

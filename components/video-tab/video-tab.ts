@@ -14,7 +14,7 @@ import { fieldsView } from './fields-view.js';
 import { FrameCanvas } from './frame-canvas.js';
 import type { Gestures } from './gestures.js';
 import { actionFor } from './keys.js';
-import { noticeView, pendingView } from './notice-view.js';
+import { exportingView, noticeView, pendingView } from './notice-view.js';
 import { Session } from './session.js';
 import { STRINGS, type VideoTabStrings } from './strings.js';
 import { styles } from './styles.js';
@@ -51,6 +51,7 @@ export interface VideoTabEventMap extends Omit<HTMLElementEventMap, 'change' | '
  * @csspart problem
  * @csspart warning
  * @csspart pending
+ * @csspart exporting
  * @csspart toolbar
  * @csspart button
  * @csspart readout
@@ -190,6 +191,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
           </div>
           ${editor ? nothing : noticeView(browserProblem('decode') ?? session.state, strings, () => session.reopen())}
           ${editor ? pendingView(editor.transport, strings) : nothing}
+          ${exportingView(session.saving, strings)}
           ${editor?.video.warning && !problem ? html`<p part="warning" role="status">${strings.warningText(editor.video.warning)}</p>` : nothing}
           ${problem ? html`<p part="problem" role="alert">${strings.errorText(problem)}</p>` : nothing}
         </div>
@@ -199,10 +201,11 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   }
 
   #renderEditor(editor: Editor, gestures: Gestures): TemplateResult {
+    const session = this.#session;
     const picked = editor.picked ? spokenClip(editor, editor.picked) : editor.strings.wholeVideo;
     return html`
-      ${toolbarView(editor, () => void this.#session.download())} ${timelineView(editor, gestures)}
-      ${this.hideFields ? nothing : fieldsView(editor)}
+      ${toolbarView(editor, (what) => session.save(what), !!session.saving.exporting)}
+      ${timelineView(editor, gestures)} ${this.hideFields ? nothing : fieldsView(editor)}
       <div class="unseen" role="status">${gestures.dragging ? nothing : picked}</div>
     `;
   }
@@ -238,7 +241,7 @@ export class VideoTab extends FramewellElement<VideoTabEventMap> {
   /** A click focuses the ruler or the clicked handle, so that Space and the arrows work. Fields and notices are exempt. */
   #press(event: MouseEvent): void {
     const target = event.target as Element;
-    if (target.closest('label, [part=notice]')) return;
+    if (target.closest('label, [part=notice], [part=exporting]')) return;
     if (event.type === 'mousedown') event.preventDefault();
     // This happens at pointerdown, so that a field commits its text before a touch picks another clip.
     else (target.closest<HTMLElement>('[data-side]') ?? this).focus({ preventScroll: true });

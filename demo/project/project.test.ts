@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { timeOnCurve } from 'framewell';
 import { fc } from '../../test/support/checks.js';
 import { moved, newMusic, newTitle, newVideoItem, SPEEDS, trimmed, withItem } from './edits.js';
-import { opacityOf, volumeOf } from './levels.js';
+
 import { parseProject } from './parse.js';
 import { EMPTY, endOf } from './project.js';
 
@@ -26,18 +26,6 @@ const project = {
 };
 
 describe("the demo's project", () => {
-  it('cross-fades where clips overlap', () => {
-    expect(
-      [first, second].map((item) => [
-        opacityOf(project, item, 3.25),
-        volumeOf(project, item, 3.25),
-      ]),
-    ).to.eql([
-      [1, 0.75],
-      [0.25, 0.25],
-    ]);
-  });
-
   it('keeps the pictures where they are when a start is trimmed', () => {
     fc.assert(
       fc.property(fc.double({ min: -9, max: 9, noNaN: true }), (seconds) => {

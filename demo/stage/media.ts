@@ -1,20 +1,34 @@
-import { BrowserLibrary, createAsset, type Library } from 'framewell';
+import {
+  BrowserLibrary,
+  createAsset,
+  type Library,
+  type Locator,
+  type VideoLocation,
+} from 'framewell';
 import { assetOf, type Item, type Project } from '../project/project.js';
 
 const PREFIX = 'library:';
 
-/** The files that a project names: which of them are missing, and the music, decoded. */
-export class Media {
+/** The files that a project names: where they are, and which of them are missing. */
+export class Media implements Locator {
   readonly library: Library;
   readonly #musicLibrary = new BrowserLibrary('demo-music');
   readonly #changed: () => void;
   readonly #loads = new Map<string, Promise<void>>();
   readonly #missing = new Set<string>();
-  readonly #music = new Map<string, AudioBuffer>();
 
   constructor(library: Library, changed: () => void) {
     this.library = library;
     this.#changed = changed;
+  }
+
+  locate(id: string): Promise<VideoLocation> {
+    return this.library.locate(id);
+  }
+
+  /** A sequence asks for this only for its audio items. */
+  original(id: string): Promise<VideoLocation> {
+    return this.#musicLibrary.original(id);
   }
 
   /** Resolves once every file has been found, or found to be missing. */
@@ -23,7 +37,7 @@ export class Media {
       this.#once(src, () => createAsset(src, { library: this.library })),
     );
     const music = items.flatMap((item) =>
-      item.kind === 'music' ? this.#once(item.src, () => this.#loadMusic(item.src)) : [],
+      item.kind === 'music' ? this.#once(item.src, () => this.#findMusic(item.src)) : [],
     );
     await Promise.all([...videos, ...music]);
   }
@@ -46,23 +60,21 @@ export class Media {
     );
   }
 
-  musicAt(src: string): AudioBuffer | undefined {
-    return this.#music.get(src);
-  }
-
   /** Stores a music file in the browser, and returns its `src` and its duration. */
   async addMusic(file: File): Promise<{ src: string; duration: number }> {
-    const buffer = await decode(file);
+    const { duration } = await new OfflineAudioContext(1, 1, 8000).decodeAudioData(
+      await file.arrayBuffer(),
+    );
     const src = PREFIX + (await this.#musicLibrary.add(file, { convert: false })).id;
     this.forget(src);
-    return { src, duration: buffer.duration };
+    return { src, duration };
   }
 
-  async #loadMusic(src: string): Promise<void> {
-    const file = src.startsWith(PREFIX)
-      ? ((await this.#musicLibrary.original(src.slice(PREFIX.length))).source as Blob)
-      : await fetch(src);
-    this.#music.set(src, await decode(file));
+  async #findMusic(src: string): Promise<unknown> {
+    if (src.startsWith(PREFIX)) return this.original(src.slice(PREFIX.length));
+    const response = await fetch(src);
+    void response.body?.cancel();
+    return response.ok || Promise.reject(new Error(response.statusText));
   }
 
   #once(src: string, load: () => Promise<unknown>): Promise<void> {
@@ -75,8 +87,4 @@ export class Media {
     }
     return this.#loads.get(src)!;
   }
-}
-
-async function decode(file: Blob | Response): Promise<AudioBuffer> {
-  return new OfflineAudioContext(2, 1, 48_000).decodeAudioData(await file.arrayBuffer());
 }

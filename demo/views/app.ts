@@ -64,22 +64,20 @@ function headerView(editor: ProjectEditor, tick: () => void): TemplateResult {
 }
 
 function previewView(editor: ProjectEditor): TemplateResult {
-  const { project, playhead } = editor;
-  const { canvas, standIn } = editor.stage;
+  const { project } = editor;
+  const { canvas, standIn, player, playing } = editor.stage;
   const label = standIn === 'preview' ? 'Preview quality' : 'Loading the frame…';
   return html`<section class="preview" aria-label="Preview">
     <div class="screen" aria-busy=${Boolean(standIn)}>
       ${canvas} ${standIn ? html`<p class="stand-in ${standIn}">${label}</p>` : nothing}
     </div>
     <div class="bar">
-      <button class="primary play" @click=${() => playhead.toggle(project)}>
-        ${playhead.playing ? 'Stop' : 'Play'}
+      <button class="primary play" @click=${() => editor.togglePlay()}>
+        ${playing ? 'Stop' : 'Play'}
       </button>
-      <output>${timecode(playhead.time)} / ${timecode(lengthOf(project))}</output>
+      <output>${timecode(player.time)} / ${timecode(lengthOf(project))}</output>
       <span class="gap"></span>
-      <button class="add-title" @click=${() => editor.put(newTitle(playhead.time))}>
-        Add title
-      </button>
+      <button class="add-title" @click=${() => editor.put(newTitle(player.time))}>Add title</button>
       ${fileButton('Add music', 'music', 'audio/*', (file) => editor.addMusic(file))}
     </div>
   </section>`;

@@ -3,7 +3,7 @@ import { FPS } from '../project/project.js';
 
 /** The editor's keyboard shortcuts. Fields, dialogs and the clip tab handle their own keys. */
 export function handleKey(editor: ProjectEditor, event: KeyboardEvent): void {
-  const { history, playhead } = editor;
+  const { history, stage } = editor;
   const within = (selector: string): boolean =>
     event.composedPath().some((node) => node instanceof Element && node.matches(selector));
   const typing = within('input:not([type=range], [type=color], [type=checkbox]), textarea');
@@ -15,10 +15,10 @@ export function handleKey(editor: ProjectEditor, event: KeyboardEvent): void {
     y: () => history.redo(),
   };
   const alone = {
-    ' ': within('button') ? undefined : () => playhead.toggle(editor.project),
-    arrowleft: () => playhead.seek(playhead.time - step),
-    arrowright: () => playhead.seek(playhead.time + step),
-    home: () => playhead.seek(0),
+    ' ': within('button') ? undefined : () => editor.togglePlay(),
+    arrowleft: () => stage.seek(stage.player.time - step),
+    arrowright: () => stage.seek(stage.player.time + step),
+    home: () => stage.seek(0),
     delete: () => editor.removeItem(),
   };
   const actions: Record<string, (() => void) | undefined> =

@@ -9,7 +9,8 @@ const [WIDTH, HEIGHT] = [240, 70];
 
 /** A graph of an item's time curve, with the item's time on the x axis and the clip's time on the y axis. */
 export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResult {
-  const { project, history, playhead } = editor;
+  const { project, history } = editor;
+  const { player } = editor.stage;
   const duration = clipLength(assetOf(project, item), item.clip);
   const xOf = (at: number): number => (at / item.length) * WIDTH;
   const yOf = (time: number): number => HEIGHT * (1 - Math.min(1, time / duration));
@@ -42,7 +43,7 @@ export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResul
 
   /** Plays the rest of the clip at 1x: from the playhead if that is inside the item, or else from the item's start. */
   const toTheEnd = (): void => {
-    const into = playhead.time - item.at;
+    const into = player.time - item.at;
     const frame = into > 0 && into < item.length ? Math.round(into * FPS) : 0;
     const result = playToEnd(item.curve, { frame, fps: FPS, duration });
     if (result.curve)
@@ -53,7 +54,7 @@ export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResul
   return html`<div class="speed">
     <svg viewBox="-6 -6 ${WIDTH + 12} ${HEIGHT + 12}" @pointerdown=${press}>
       <title>Speed. Click to add a key, drag to move one, and double-click to remove it.</title>
-      <line x1=${xOf(playhead.time - item.at)} x2=${xOf(playhead.time - item.at)} y2=${HEIGHT} />
+      <line x1=${xOf(player.time - item.at)} x2=${xOf(player.time - item.at)} y2=${HEIGHT} />
       <polyline points=${points.join(' ')} />
       ${item.curve.map(({ at, time }, index) => svg`<circle data-key=${index} cx=${xOf(at)} cy=${yOf(time)} r="4" @dblclick=${() => item.curve.length > 1 && put(removeKey(item.curve, at))} />`)}
     </svg>

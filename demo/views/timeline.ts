@@ -1,9 +1,10 @@
+import { itemTimes, type ItemTimes } from 'framewell';
 import { html, nothing, type TemplateResult } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import { styleMap } from 'lit/directives/style-map.js';
 import type { ProjectEditor } from '../editor.js';
 import { moved, trimmed, withItem } from '../project/edits.js';
-import { overlapsOf } from '../project/levels.js';
+
 import { endOf, FPS, labelOf, lengthOf, TRACKS, type Item } from '../project/project.js';
 import { drag } from './drag.js';
 
@@ -17,7 +18,8 @@ let span = 0;
 let dragging = false;
 
 export function timelineView(editor: ProjectEditor): TemplateResult {
-  const { project, playhead } = editor;
+  const { project, stage } = editor;
+  const times = itemTimes(stage.player.sequence);
   if (!dragging) span = Math.max(8, Math.ceil(lengthOf(project) * 1.15));
   const step = RULER_STEPS.find((seconds) => span / seconds <= 20) ?? span;
   const marks = Array.from({ length: Math.ceil(span / step) }, (_, i) => i * step);
@@ -25,7 +27,7 @@ export function timelineView(editor: ProjectEditor): TemplateResult {
   const scrub = (press: PointerEvent): void => {
     const { x, width } = (press.currentTarget as Element).getBoundingClientRect();
     const seek = ({ clientX }: PointerEvent): void =>
-      playhead.seek(Math.min(1, (clientX - x) / width) * span);
+      stage.seek(Math.min(1, (clientX - x) / width) * span);
     seek(press);
     drag(press, seek);
   };
@@ -39,21 +41,21 @@ export function timelineView(editor: ProjectEditor): TemplateResult {
       ${repeat(
         project.items,
         ({ id }) => id,
-        (item) => itemView(editor, item),
+        (item) => itemView(editor, item, times.get(item.id)),
       )}
-      <div class="playhead" style=${styleMap({ left: percent(playhead.time) })}></div>
+      <div class="playhead" style=${styleMap({ left: percent(stage.player.time) })}></div>
     </div>
   </section>`;
 }
 
 const percent = (seconds: number): string => `${(seconds / span) * 100}%`;
 
-function itemView(editor: ProjectEditor, item: Item): TemplateResult {
+function itemView(editor: ProjectEditor, item: Item, times?: ItemTimes): TemplateResult {
   const { project, history } = editor;
   const missing = editor.media.isMissing(project, item);
   const label = (missing ? 'Missing: ' : '') + labelOf(project, item);
   const row = ROWS.indexOf(item.track);
-  const { start: fade, end: covered } = overlapsOf(project, item);
+  const { crossFadeIn: fade = 0, crossFadeOut: covered = 0 } = times ?? {};
 
   const grab = (edge?: 'start' | 'end') => (press: PointerEvent) => {
     const { width } = (press.currentTarget as Element).closest('.lanes')!.getBoundingClientRect();

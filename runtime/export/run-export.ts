@@ -31,8 +31,8 @@ import { Interleaving } from './interleaving.js';
 import type { ExportClipOptions, ExportResult, ExportSequenceOptions } from './options.js';
 import { VideoExport } from './video-export.js';
 
-/** The bitrate of encoded frames as a multiple of the source's: between copied frames, and where all are encoded. */
-const HEADROOM = { joined: 4, alone: 1.5 };
+/** The bitrate of encoded frames as a multiple of the source's: beside copied frames, and in a longer run. */
+const HEADROOM = { atJoin: 4, sustained: 1.5 };
 const MAX_BITRATE = 200e6;
 
 export async function runClipExport(
@@ -157,7 +157,10 @@ async function settingsFor(
   const size = { width: plan.width & ~1, height: plan.height & ~1 };
   if (Math.min(size.width, size.height) < SHORTEST_SIDE)
     refuse("An export's size", `at least ${SHORTEST_SIDE} each way`, sizeText(plan));
-  const { colour, bitrate } = await followMainVideo(plan, size, options.library, signal);
+  const { colour, bitrate, mayCopy } = await mainVideoOf(plan, size, options.library, signal);
+  const bitrateWith = (headroom: number): number =>
+    options.bitrate ??
+    Math.round(clamp(bitrate * headroom, 2 * bitrateFor(size, plan.fps), MAX_BITRATE));
   return {
     kind: 'export',
     name: safeFileName(String(options.name ?? '')) || datedName('Export'),
@@ -167,23 +170,23 @@ async function settingsFor(
     fps: plan.fps,
     timescale: plan.timescale,
     colour,
-    bitrate:
-      options.bitrate ?? Math.round(clamp(bitrate, 2 * bitrateFor(size, plan.fps), MAX_BITRATE)),
+    bitrate: bitrateWith(mayCopy ? HEADROOM.atJoin : HEADROOM.sustained),
+    sustainedBitrate: bitrateWith(HEADROOM.sustained),
   };
 }
 
 /** The file takes its colour space from the video that it shows most of, so that this one needs no conversion. */
-async function followMainVideo(
+async function mainVideoOf(
   plan: FramePlan,
   size: Size,
   library: Locator | undefined,
   signal: AbortSignal,
-): Promise<{ colour: YuvColour; bitrate: number }> {
+): Promise<{ colour: YuvColour; bitrate: number; mayCopy: boolean }> {
   const seconds = new Map<string, number>();
   for (const { asset, start, end } of plan.items)
     if (asset) seconds.set(asset.src, (seconds.get(asset.src) ?? 0) + end - start);
   const [[src] = []] = [...seconds].sort(([, a], [, b]) => b - a);
-  if (!src) return { colour: BT709, bitrate: 0 };
+  if (!src) return { colour: BT709, bitrate: 0, mayCopy: false };
   const file = await openUntil(src, library, signal);
   const {
     colour = BT709,
@@ -191,6 +194,6 @@ async function followMainVideo(
     record,
   } = await file.worker.call((remote) => remote.streamFacts(file.id), signal, file.closed);
   const scale = Math.min(1, (size.width * size.height) / (file.width * file.height));
-  const headroom = HEADROOM[record && fitsExport(file, { plan, size }) ? 'joined' : 'alone'];
-  return { colour, bitrate: bitsPerFrame * plan.fps * scale * headroom };
+  const mayCopy = record !== undefined && fitsExport(file, { plan, size });
+  return { colour, bitrate: bitsPerFrame * plan.fps * scale, mayCopy };
 }

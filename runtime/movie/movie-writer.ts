@@ -1,4 +1,8 @@
-import { AccumulatorClient, type DrawnSample } from '../../codec/write/accumulator-client.js';
+import {
+  AccumulatorClient,
+  closeSample,
+  type DrawnSample,
+} from '../../codec/write/accumulator-client.js';
 import { SAMPLE_RATE, type Stereo } from '../../codec/write/audio/stereo.js';
 import type { AccumulatorPlan, WrittenFrame } from '../../codec/write/movie/frame-accumulator.js';
 import { pngName, type PngSequence } from '../../codec/write/movie/png-sequence.js';
@@ -12,7 +16,7 @@ import { datedName, safeFileName } from '../../core/file-name.js';
 import { DAY } from '../../core/time.js';
 import { removeExpired } from '../capture/stored-takes.js';
 
-import { checkedOutputs, isContainer } from './outputs.js';
+import { checkedOutputs, isContainer, keepsAlpha } from './outputs.js';
 import type { MovieOutput, OutputOptions, RawOutput } from './outputs.js';
 import type { MoviePlan } from './plan.js';
 
@@ -27,8 +31,11 @@ export interface WrittenMovie {
 export class MovieWriter {
   /** How many frames have been added. */
   frames = 0;
-  /** Whether any output keeps transparency. */
-  readonly alpha: boolean;
+  /**
+   * Whether each kind of sample that it takes keeps transparency. Opaque outputs average samples of their own, since a
+   * transparent average that is put onto black has darker edges.
+   */
+  readonly sampleKinds: boolean[];
   readonly #plan: MoviePlan;
   readonly #options: OutputOptions;
   readonly #outputs: MovieOutput[];
@@ -36,8 +43,11 @@ export class MovieWriter {
   readonly #sequences = new Map<MovieOutput, PngSequence>();
   readonly #folders: { folder: TakeFolder; unlock: () => void }[] = [];
   #recording?: Recording;
-  #worker?: WriteWorker;
-  #accumulator?: AccumulatorClient;
+  /** One of each for each kind of sample. */
+  readonly #workers: WriteWorker[] = [];
+  readonly #accumulators: AccumulatorClient[] = [];
+  /** Those that have written the present frame, which is drawn again if another has lost its device. */
+  readonly #done = new Set<AccumulatorClient>();
 
   /** Checks the options. Nothing starts until `open`. */
   constructor(plan: MoviePlan, options: OutputOptions) {
@@ -45,7 +55,9 @@ export class MovieWriter {
     this.#options = options;
     this.#outputs = checkedOutputs(options, plan);
     this.#raw = this.#outputs.filter((output) => output.format === 'raw');
-    this.alpha = this.#outputs.some((output) => 'alpha' in output && output.alpha === true);
+    this.sampleKinds = [false, true].filter((alpha) =>
+      this.#outputs.some((output) => keepsAlpha(output) === alpha),
+    );
   }
 
   get codecs(): Codecs | undefined {
@@ -59,8 +71,7 @@ export class MovieWriter {
 
   /** Starts the encoders. The caller finishes the writer, also if this fails. */
   async open({ hasAudio, data }: { hasAudio: boolean; data: boolean }): Promise<void> {
-    const { alpha } = this;
-    const { width, height, fps, firstFrame } = this.#plan;
+    const { width, height, fps } = this.#plan;
     const { processor, maxBytes, keep, bitrate = 2 * bitrateFor(this.#plan, fps) } = this.#options;
     const name = safeFileName(String(this.#options.name ?? '')) || datedName('Movie');
     const containers = [...new Set(this.#outputs.map(({ format }) => format).filter(isContainer))];
@@ -70,7 +81,6 @@ export class MovieWriter {
     await removeExpired();
     if (containers.length > 0)
       this.#recording = await Recording.open({ kind: 'movie', ...video, temporary }, processor);
-    this.#worker = this.#recording?.worker ?? (await WriteWorker.open());
 
     for (const output of this.#outputs.filter((output) => output.format === 'png')) {
       const number = this.#sequences.size + 1;
@@ -80,47 +90,41 @@ export class MovieWriter {
         alpha: output.alpha === true,
       });
     }
-    const depths = new Set(this.#raw.map(({ depth }) => depth));
-    const format = { width, height, alpha, data };
-    const plan: AccumulatorPlan = {
-      ...format,
-      firstFrame,
-      processor,
-      depth: depths.has(16) || depths.has('auto') ? 16 : 8,
-      pngSequences: [...this.#sequences.values()],
-      raw: this.#raw.length > 0,
-      passLoneSamples: !alpha && !depths.has(16),
-      preview: !!this.#options.onPreview,
-    };
-    this.#accumulator = await AccumulatorClient.open(this.#worker, plan, (frame, index) =>
-      this.#receive(frame, firstFrame + index),
+    for (const alpha of this.sampleKinds) await this.#openAccumulator(alpha, data);
+  }
+
+  /** Adds one of the samples that the next frame is the average of, in each of the `sampleKinds`, and closes it. */
+  async addSample(sample: DrawnSample[]): Promise<void> {
+    await Promise.all(
+      this.#accumulators.map((accumulator, kind) => accumulator.addSample(sample[kind])),
     );
   }
 
-  /** Adds one of the samples that the next frame is the average of, and closes it. */
-  addSample(sample: DrawnSample): Promise<void> {
-    return this.#accumulator!.addSample(sample);
-  }
-
   clearSamples(): void {
-    this.#accumulator!.clear();
+    for (const accumulator of this.#accumulators) accumulator.clear();
   }
 
   /** Writes the average of the samples so far and `last`, which it closes. False if they were lost with the device. */
-  async addFrame(last?: DrawnSample): Promise<boolean> {
-    const isWritten = await this.#accumulator!.writeFrame(this.frames, last);
-    if (isWritten) this.frames++;
-    return isWritten;
+  async addFrame(last: DrawnSample[] = []): Promise<boolean> {
+    const write = async (accumulator: AccumulatorClient, kind: number): Promise<void> => {
+      if (this.#done.has(accumulator)) return (closeSample(last[kind]), accumulator.clear());
+      if (await accumulator.writeFrame(this.frames, last[kind])) this.#done.add(accumulator);
+    };
+    await Promise.all(this.#accumulators.map(write));
+    if (this.#done.size < this.#accumulators.length) return false;
+    this.#done.clear();
+    this.frames++;
+    return true;
   }
 
   async addAudio(audio: Stereo): Promise<void> {
-    if (this.#recording) this.#accumulator!.addAudio(audio);
+    if (this.#recording) this.#accumulators[0].addAudio(audio);
     for (const output of this.#raw) await output.onSound?.(audio);
   }
 
   /** Waits for the frames that are still on their way to the outputs. */
   async flush(): Promise<void> {
-    await this.#accumulator?.finish();
+    await Promise.all(this.#accumulators.map((accumulator) => accumulator.finish()));
   }
 
   /** Makes the files, after a `flush`. If the render has `failed`, the video stays stored for `recoverTakes`. */
@@ -145,8 +149,36 @@ export class MovieWriter {
     return { files, video, discard };
   }
 
+  async #openAccumulator(alpha: boolean, data: boolean): Promise<void> {
+    const { width, height, firstFrame } = this.#plan;
+    const { processor, onPreview } = this.#options;
+    const raw = this.#raw.filter((output) => keepsAlpha(output) === alpha);
+    const depths = new Set(raw.map(({ depth }) => depth));
+    const plan: AccumulatorPlan = {
+      width,
+      height,
+      alpha,
+      data,
+      firstFrame,
+      processor,
+      depth: depths.has(16) || depths.has('auto') ? 16 : 8,
+      pngSequences: [...this.#sequences.values()].filter((sequence) => sequence.alpha === alpha),
+      raw: raw.length > 0,
+      passLoneSamples: !alpha && !depths.has(16),
+      preview: !!onPreview && this.#accumulators.length === 0,
+    };
+    const receive = async ({ pixels, preview }: WrittenFrame, index: number): Promise<void> => {
+      if (preview) onPreview?.(preview);
+      preview?.close();
+      for (const output of raw) await output.onFrame(pixels!, firstFrame + index);
+    };
+    const worker = (!alpha && this.#recording?.worker) || (await WriteWorker.open());
+    this.#workers.push(worker);
+    this.#accumulators.push(await AccumulatorClient.open(worker, plan, receive));
+  }
+
   #release(): void {
-    this.#worker?.close();
+    for (const worker of this.#workers) worker.close();
     for (const { folder, unlock } of this.#folders) {
       // If this fails, the folder keeps the expiry that was set when the render started.
       void folder.expireAfter(DAY).then(unlock, unlock);
@@ -159,11 +191,5 @@ export class MovieWriter {
     const directory = await folder.create();
     await folder.expireAfter(DAY);
     return directory;
-  }
-
-  async #receive({ pixels, preview }: WrittenFrame, frame: number): Promise<void> {
-    if (preview) this.#options.onPreview?.(preview);
-    preview?.close();
-    for (const output of this.#raw) await output.onFrame(pixels!, frame);
   }
 }

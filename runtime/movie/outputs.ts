@@ -56,9 +56,16 @@ export function checkedOutputs(options: OutputOptions, size: Size): MovieOutput[
   for (const output of list) checkOutput(output, size);
   within('bitrate', bitrate, 1e4, 1e9);
   const raw = list.filter((output) => output.format === 'raw');
-  if (new Set(raw.map(({ depth = 8, alpha = false }) => `${depth} ${alpha}`)).size < 2) return list;
-  throw badArgument('Raw outputs share their pixels, so they need the same depth and alpha.');
+  const depthsOf = (alpha: boolean): Set<unknown> =>
+    new Set(raw.filter((output) => keepsAlpha(output) === alpha).map(({ depth = 8 }) => depth));
+  if (depthsOf(false).size < 2 && depthsOf(true).size < 2) return list;
+  throw badArgument(
+    'Raw outputs with the same alpha share their pixels, so they need the same depth.',
+  );
 }
+
+export const keepsAlpha = (output: MovieOutput): boolean =>
+  'alpha' in output && output.alpha === true;
 
 export const isContainer = (format: string): format is Container =>
   format === 'mp4' || format === 'mkv';

@@ -1,5 +1,5 @@
 import { backgroundSleep } from '../../codec/workers/worker-handle.js';
-import { isLost, type DrawnSample } from '../../codec/write/accumulator-client.js';
+import { closeSample, isLost, type DrawnSample } from '../../codec/write/accumulator-client.js';
 import { FramewellError } from '../../core/errors.js';
 import type { MovieSession } from './movie-session.js';
 import { graphicsOf, sampleOf } from './sample.js';
@@ -111,7 +111,7 @@ export class SceneStepper {
       playback?.pin();
     }
 
-    let last: DrawnSample | undefined;
+    let last: DrawnSample[] | undefined;
     for (let sample = 0; sample < samples; sample++) {
       const time = timeIn(interval, sample, samples);
       await this.#simulation.advanceTo(time);
@@ -121,7 +121,7 @@ export class SceneStepper {
         writer.clearSamples();
       }
       await playback?.ready();
-      const draw = (): Promise<DrawnSample | undefined> =>
+      const draw = (): Promise<DrawnSample[] | undefined> =>
         this.#draw(this.#momentOf(frame, interval.time, time), sample);
       const drawn = await navigator.locks
         .request(DRAW_LOCK, { signal }, draw)
@@ -139,7 +139,7 @@ export class SceneStepper {
 
     const isWhole = !(await this.#graphicsLost());
     if (isWhole && frame >= plan.firstFrame) return writer.addFrame(last);
-    if (last && 'close' in last) last.close();
+    last?.forEach(closeSample);
     writer.clearSamples();
     return isWhole;
   }
@@ -152,16 +152,20 @@ export class SceneStepper {
     return cut;
   }
 
-  async #draw(moment: Moment, sample: number): Promise<DrawnSample | undefined> {
+  async #draw(moment: Moment, sample: number): Promise<DrawnSample[] | undefined> {
     const [scene, { plan, writer }] = [this.#scene, this.#session];
     const flags = { first: this.#first, cut: this.#cut };
     const sampling = { sample, samples: plan.samples, jitter: this.#jitters[sample] };
     this.#first = this.#cut = false;
     try {
       const drawn = await scene.draw({ ...moment, ...flags, ...sampling });
-      const image = await sampleOf(drawn, scene, plan, writer.alpha);
-      this.#onCanvas ||= !!image && 'close' in image && !(drawn instanceof VideoFrame);
-      return image;
+      const images = await Promise.all(
+        writer.sampleKinds.map((alpha) => sampleOf(drawn, scene, plan, alpha)),
+      );
+      this.#onCanvas ||= !!images[0] && 'close' in images[0] && !(drawn instanceof VideoFrame);
+      return images.every((image) => image !== undefined)
+        ? images
+        : void images.forEach(closeSample);
     } catch (error) {
       if (await this.#graphicsLost()) return undefined;
       throw error;

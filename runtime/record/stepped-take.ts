@@ -128,7 +128,7 @@ export class SteppedTake extends Take {
       while (this.#queue.length === 0 && !this.ended) await this.#nextChange();
       if (this.#queue.length === 0) return;
       await audio?.schedulePlayers(time);
-      await writer.addFrame(this.#queue[0].clone());
+      await writer.addFrame([this.#queue[0].clone()]);
       this.#queue.shift()!.close();
       this.#countFrame();
     }

@@ -11,12 +11,14 @@ export class CanvasRenderer implements Renderer {
   readonly #context: OffscreenCanvasRenderingContext2D;
   // Kept on the GPU, where there is one, because a software canvas converts video colours slightly differently.
   readonly #scratch = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: false })!;
+  readonly #exactColours?: boolean;
   readonly #closed = new AbortController();
 
   constructor(canvas: Canvas, options: RendererOptions) {
     const context = (canvas as OffscreenCanvas).getContext('2d');
     if (!context) throw canvasTaken();
     this.#context = context;
+    this.#exactColours = options.exactColours;
     bindMethods(this, CanvasRenderer.prototype);
     const { signal } = this.#closed;
     canvas.addEventListener('contextrestored', () => options.onRestored?.(), { signal });
@@ -56,7 +58,7 @@ export class CanvasRenderer implements Renderer {
 
   #coloured({ source, tint }: PlacedLayer): LayerSource {
     const isTinted = tint.some((part) => part !== 1);
-    const isFaulty = source instanceof VideoFrame && needsCorrection(source);
+    const isFaulty = source instanceof VideoFrame && needsCorrection(source, this.#exactColours);
     if (!isTinted && !isFaulty) return source;
     const scratch = this.#scratch;
     const { canvas } = scratch;

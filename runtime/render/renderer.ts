@@ -64,6 +64,8 @@ export interface RendererOptions {
   device?: GPUDevice;
   /** `'2d'` draws without WebGPU even where there is an adapter. Default: WebGPU if it is available. */
   kind?: '2d';
+  /** Corrects video's blue where there is no GPU, which slows drawing. Default: only during a movie or an export. */
+  exactColours?: boolean;
   /** Called when a lost device or context has been replaced. The canvas is then blank, so draw again. */
   onRestored?(): void;
   /** Called when a lost device could not be replaced. */

@@ -1,6 +1,6 @@
 // Without a GPU, Chrome converts video to RGB with libyuv, which limits the weight of U in blue to 2. Limited-range BT.709
 // needs 2.112, so blue falls up to 5 % short of its distance from luma.
-// Putting that right takes a pass over the pixels, so it is done only while a movie or an export is written.
+// Putting that right takes a pass over the pixels, so by default it is done only while a movie or an export is written.
 
 import { BT709 } from '../../codec/colour.js';
 
@@ -21,13 +21,16 @@ export function useExactColours(): () => void {
   return () => void writers--;
 }
 
-export function needsCorrection({ format, colorSpace }: VideoFrame): boolean {
+export function needsCorrection(
+  { format, colorSpace }: VideoFrame,
+  isWanted = writers > 0,
+): boolean {
   const isAffected =
     /^(I4|NV12)/.test(format ?? '') &&
     colorSpace.matrix === 'bt709' &&
     colorSpace.primaries === 'bt709' &&
     !colorSpace.fullRange;
-  return writers > 0 && isAffected && (isFaulty ??= drawsFaultyBlue());
+  return isWanted && isAffected && (isFaulty ??= drawsFaultyBlue());
 }
 
 export function correctBlue({ data }: ImageData): void {

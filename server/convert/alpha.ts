@@ -41,12 +41,9 @@ export async function isTransparent(
 const EACH_TIMES_ALPHA = [0, 1, 2].map((plane) => `c${plane}=round(x*y/255)`).join(':');
 
 /** Filters that premultiply a frame onto black. ffmpeg 9 undoes its own `premultiply` when it drops the alpha. */
-export function onBlack(depth: 8 | 16): string {
-  const bits = depth === 16 ? '16le' : '';
-  return [
-    `format=gbrap${bits},split[straight][matte]`,
-    `[matte]alphaextract,format=gray${bits},scale=in_range=pc,format=gbrp${bits}[factor]`,
-    `[straight]format=gbrp${bits}[colours]`,
-    `[colours][factor]${depth === 16 ? 'blend=all_mode=multiply' : `lut2=${EACH_TIMES_ALPHA}`}`,
-  ].join(';');
-}
+export const ON_BLACK = [
+  'format=gbrap,split[straight][matte]',
+  '[matte]alphaextract,format=gray,scale=in_range=pc,format=gbrp[factor]',
+  '[straight]format=gbrp[colours]',
+  `[colours][factor]lut2=${EACH_TIMES_ALPHA}`,
+].join(';');

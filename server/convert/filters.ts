@@ -1,5 +1,5 @@
 import { rotatedSize } from '../../core/formats/orientation.js';
-import { onBlack } from './alpha.js';
+import { ON_BLACK } from './alpha.js';
 import {
   colourFilters,
   FROM_RGB,
@@ -58,7 +58,7 @@ export function videoGraph(inputs: FilterInputs): string {
   ];
   return [
     `${frames},${straight.join()},split[front][back]`,
-    `[front]${onBlack(8)},scale=${size}:${PRECISE},format=gbrp,${FROM_RGB.join()},${finish('tv')}[colour]`,
+    `[front]${ON_BLACK},scale=${size}:${PRECISE},format=gbrp,${FROM_RGB.join()},${finish('tv')}[colour]`,
     `[back]alphaextract,format=gray,${matte}`,
   ].join(';');
 }

@@ -6,15 +6,20 @@ import type { WritePlan } from '../plan.js';
 import { Compositor, type ExportLayer } from './compositor.js';
 import type { FrameTimes, JoinedTrack } from './joined-track.js';
 
+/** After copied frames the encoder starts from nothing, and for this long needs many more bits to match them. */
+const JOIN_SECONDS = 2;
+
 /** Writes an export's video from frames to encode and packets to copy, in the order of its calls. */
 export class Splicer {
+  readonly #plan: WritePlan;
   readonly #encoder: PictureEncoder;
   readonly #track: JoinedTrack;
   readonly #compositor: Compositor;
   readonly #inOrder = pLimit(1);
   /** How many frames have gone to the encoder. */
   #encoded = 0;
-  #isEncoding = false;
+  /** How many of them have gone to it since the last copied one. */
+  #run = 0;
 
   constructor(
     plan: WritePlan & { colour: YuvColour },
@@ -22,6 +27,7 @@ export class Splicer {
     track: JoinedTrack,
     device?: GPUDevice,
   ) {
+    this.#plan = plan;
     this.#encoder = encoder;
     this.#track = track;
     this.#compositor = new Compositor(plan, plan.colour, device);
@@ -39,8 +45,9 @@ export class Splicer {
         for (const layer of layers) if ('frame' in layer) layer.frame.close();
       });
       this.#track.encoding.push(times);
-      const room = this.#encoder.encode(this.#encoded++, picture, !this.#isEncoding);
-      this.#isEncoding = true;
+      const { bitrate, sustainedBitrate = bitrate, fps } = this.#plan;
+      this.#encoder.setBitrate(this.#run < JOIN_SECONDS * fps ? bitrate : sustainedBitrate);
+      const room = this.#encoder.encode(this.#encoded++, picture, this.#run++ === 0);
       picture.close();
       await room;
     });
@@ -48,8 +55,8 @@ export class Splicer {
 
   copy(record: Uint8Array, packets: Omit<EncodedPacket, 'track'>[]): Promise<void> {
     return this.#inOrder(async () => {
-      if (this.#isEncoding) await this.#encoder.flush();
-      this.#isEncoding = false;
+      if (this.#run > 0) await this.#encoder.flush();
+      this.#run = 0;
       const stream = this.#track.admit(record)!;
       for (const packet of packets) this.#track.append(stream, { track: 'picture', ...packet });
     });

@@ -2,6 +2,8 @@ import { bytesIn, type Accumulator, type FrameFormat, type Sample } from './accu
 
 /** Entries in the table from linear light to sRGB. The darkest 8-bit step spans five of them. */
 const STEPS = 16_384;
+/** Opaque samples are added this many at a time, since going through the sums is most of what adding one costs. */
+const BATCH = 4;
 
 const srgbToLinear = (code: number): number =>
   code <= 0.04045 ? code / 12.92 : ((code + 0.055) / 1.055) ** 2.4;
@@ -10,7 +12,11 @@ const linearToSrgb = (light: number): number =>
 
 export class CpuAccumulator implements Accumulator {
   readonly #format: FrameFormat;
-  readonly #pixels: Int32Array;
+  /** Room for a batch of samples, of which the first `#batched` wait to be added. */
+  readonly #batch: Int32Array[] = [];
+  #batched = 0;
+  /** The index of the red byte in their pixels: 0 for RGB, or 2 for BGR. */
+  #red = 0;
   readonly #sums: Float32Array;
   readonly #toLinear: Float32Array;
   /** From linear light to the output's levels, plus 0.5 so that truncating rounds them. */
@@ -21,7 +27,7 @@ export class CpuAccumulator implements Accumulator {
     const { width, height, depth, data } = format;
     const [decode, encode] = data ? [Number, Number] : [srgbToLinear, linearToSrgb];
     this.#format = format;
-    this.#pixels = new Int32Array(width * height);
+
     this.#sums = new Float32Array(width * height * 4);
     this.#toLinear = new Float32Array(256).map((_, code) => decode(code / 255));
     this.#toLevels = new Float32Array(STEPS + 2).map(
@@ -40,13 +46,18 @@ export class CpuAccumulator implements Accumulator {
     const { x, y } = sample.visibleRect!;
     const { width, height, alpha } = this.#format;
     const red = sample.format!.startsWith('RGB') ? 0 : 2;
-    await sample.copyTo(this.#pixels, { rect: { x, y, width, height } });
+    if (red !== this.#red) this.#addBatch();
+    this.#red = red;
+    await sample.copyTo((this.#batch[this.#batched] ??= new Int32Array(width * height)), {
+      rect: { x, y, width, height },
+    });
     release();
-    (alpha ? addTranslucent : addOpaque)(this.#pixels, red, this.#toLinear, sums);
+    if (++this.#batched === (alpha ? 1 : BATCH)) this.#addBatch();
   }
 
   average(): Promise<Uint8Array<ArrayBuffer>> {
     const { depth, alpha } = this.#format;
+    this.#addBatch();
     const bytes = new Uint8Array(bytesIn(this.#format));
     const inputs = [this.#sums, this.#count, this.#toLevels] as const;
     if (depth === 8 && !alpha) averageOpaque(...inputs, new Int32Array(bytes.buffer));
@@ -56,11 +67,51 @@ export class CpuAccumulator implements Accumulator {
   }
 
   clear(): void {
-    this.#count = 0;
+    this.#count = this.#batched = 0;
+  }
+
+  #addBatch(): void {
+    const samples = this.#batch.slice(0, this.#batched);
+    const target = [this.#red, this.#toLinear, this.#sums] as const;
+    this.#batched = 0;
+    if (samples.length === BATCH) return addFourOpaque(samples, ...target);
+    for (const pixels of samples)
+      (this.#format.alpha ? addTranslucent : addOpaque)(pixels, ...target);
   }
 }
 
-/** `red` is the index of the red byte in a pixel: 0 for RGB, or 2 for BGR. */
+function addFourOpaque(
+  [first, second, third, fourth]: Int32Array[],
+  red: number,
+  toLinear: Float32Array,
+  sums: Float32Array,
+): void {
+  const blue = 2 - red;
+  for (let i = 0, at = 0; i < first.length; i++, at += 4) {
+    const a = first[i];
+    const b = second[i];
+    const c = third[i];
+    const d = fourth[i];
+    if (a === b && a === c && a === d) {
+      sums[at + red] += 4 * toLinear[a & 255];
+      sums[at + 1] += 4 * toLinear[(a >> 8) & 255];
+      sums[at + blue] += 4 * toLinear[(a >> 16) & 255];
+      continue;
+    }
+    sums[at + red] += toLinear[a & 255] + toLinear[b & 255] + toLinear[c & 255] + toLinear[d & 255];
+    sums[at + 1] +=
+      toLinear[(a >> 8) & 255] +
+      toLinear[(b >> 8) & 255] +
+      toLinear[(c >> 8) & 255] +
+      toLinear[(d >> 8) & 255];
+    sums[at + blue] +=
+      toLinear[(a >> 16) & 255] +
+      toLinear[(b >> 16) & 255] +
+      toLinear[(c >> 16) & 255] +
+      toLinear[(d >> 16) & 255];
+  }
+}
+
 function addOpaque(
   pixels: Int32Array,
   red: number,

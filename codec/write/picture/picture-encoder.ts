@@ -3,11 +3,13 @@ import { sizeText } from '../../../core/size.js';
 import { BT709 } from '../../colour.js';
 import { bytesOf, viewOf, type PacketSink } from '../packets.js';
 import { GuardedEncoder } from '../guarded-encoder.js';
+import type { WritePlan } from '../plan.js';
 import { candidatesFor, type Candidate, type PicturePlan } from './candidates.js';
 import { descriptionWithColour, keyframeWithColour } from './h264-colour.js';
 import { i420Frame } from './i420.js';
 
-const KEYFRAME_SECONDS = 2;
+/** Takes and movies go on to be edited. An export is for watching, where fewer keyframes give a better picture. */
+const KEYFRAME_SECONDS = { take: 2, movie: 2, export: 5 };
 /** Frames left in the encoder's queue. Waiting for each before sending the next would leave the encoder idle. */
 const QUEUED = 2;
 
@@ -15,6 +17,7 @@ const QUEUED = 2;
 export class PictureEncoder {
   readonly candidate: Candidate;
   readonly #fps: number;
+  readonly #gopFrames: number;
   readonly #encoder: GuardedEncoder<VideoFrame, VideoEncoderEncodeOptions>;
   #config?: VideoDecoderConfig;
   #newRecord?: Uint8Array;
@@ -23,10 +26,10 @@ export class PictureEncoder {
   #gop = -1;
 
   /** Opens the best encoder that works. A hardware encoder may report support and then fail, so each is tested. */
-  static async open(plan: PicturePlan, sink: PacketSink): Promise<PictureEncoder> {
+  static async open(plan: WritePlan, sink: PacketSink): Promise<PictureEncoder> {
     for (const candidate of candidatesFor(plan)) {
       if (!(await VideoEncoder.isConfigSupported(candidate.config)).supported) continue;
-      const encoder = new PictureEncoder(candidate, plan.fps);
+      const encoder = new PictureEncoder(candidate, plan);
       if (await encoder.#test(plan, sink)) return encoder;
       encoder.close();
     }
@@ -34,9 +37,10 @@ export class PictureEncoder {
     throw new FramewellError('encoder-failed', message);
   }
 
-  private constructor(candidate: Candidate, fps: number) {
+  private constructor(candidate: Candidate, { fps, kind }: WritePlan) {
     this.candidate = candidate;
     this.#fps = fps;
+    this.#gopFrames = Math.max(1, Math.round(KEYFRAME_SECONDS[kind] * fps));
     this.#encoder = new GuardedEncoder(
       (error) => {
         const encoder = new VideoEncoder({ output: this.#output, error });
@@ -49,7 +53,7 @@ export class PictureEncoder {
 
   /** Resolves when the encoder has room for the next frame. The caller closes the picture. */
   encode(index: number, picture: VideoFrame, keyFrame = false): Promise<void> {
-    const gop = Math.floor(index / Math.round(KEYFRAME_SECONDS * this.#fps));
+    const gop = Math.floor(index / this.#gopFrames);
     // The test frame had timestamp 0, so every other frame is stamped one frame later.
     const frame = new VideoFrame(picture, {
       timestamp: Math.round(((index + 1) / this.#fps) * 1e6),
@@ -58,6 +62,11 @@ export class PictureEncoder {
     frame.close();
     this.#gop = gop;
     return this.#encoder.drainTo(QUEUED);
+  }
+
+  setBitrate(bitrate: number): void {
+    const { config } = this.candidate;
+    if (bitrate !== config.bitrate) this.#encoder.configure(Object.assign(config, { bitrate }));
   }
 
   flush(): Promise<void> {
