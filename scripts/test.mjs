@@ -15,8 +15,9 @@ const NEED_BUILD = /^cli\/render\/(?!channels)|package|large/;
 const USE_FFMPEG = /^server\/convert\/|^cli\/render\/(?!channels)/;
 /** Tests that no clock can fail, and that so may share the machine. */
 const UNHURRIED = {
-  node: /^(server|cli)\/|package|manual|structure|^runtime\/movie\/|bytes\//,
-  browser: /^core\/|^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library)\/|\.gpu\./,
+  node: /^(server|cli)\/|package|manual|structure|^runtime\/(movie|export|capture)\/|bytes\//,
+  browser:
+    /^core\/|^codec\/(?!read\/(tuned-path|hardware))|^runtime\/(asset|library|sequence)\/|\.gpu\./,
 };
 
 const soak = process.argv.includes('--soak');

@@ -43,6 +43,8 @@ const converted = (seconds) => async (out, made) => {
 export const longVideo = mediaMaker(
   {
     'tone.m4a': (out) => ffmpeg`-f lavfi -i ${'sine=r=48000:d=10,tremolo=0.1:1'} ${out}`,
+    'music-hour.m4a': async (out, made) =>
+      ffmpeg`-stream_loop 360 -i ${await made('tone.m4a')} -c copy -movflags +faststart ${out}`,
     'camera-part.mp4': camera(),
     '4k-part.mp4': camera({ width: 3840, height: 2160, keyframeGap: 30, grain: 0 }),
     '60fps-part.mp4': camera({ rate: 60 }),

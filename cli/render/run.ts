@@ -81,7 +81,7 @@ export async function runJob(
       const { postUrl } = server;
       if (isPlainExport(job)) {
         const summary = await inTime(page.run('exportFile', { postUrl }));
-        if (!summary.cancelled) (targets[0] as VideoTarget).adopt(exportPath, summary.frames);
+        if (!summary.cancelled) (targets[0] as VideoTarget).adopt(exportPath, summary.frames, fps);
         return { ...summary, ...format };
       }
       for (const feed of feeds) feed.start(firstFrame);

@@ -55,10 +55,10 @@ export class VideoTarget implements Target {
   }
 
   /** Takes a finished MP4 in place of frames. Its video is copied, and its audio becomes this output's kind. */
-  adopt(source: string, frames: number): void {
-    const { path, codec } = this.#output;
+  adopt(source: string, frames: number, fps: number): void {
+    const { path } = this.#output;
     mkdirSync(dirname(path), { recursive: true });
-    this.#frames = frames;
+    [this.#frames, this.#fps] = [frames, fps];
     this.#encoder = new Encoder(
       [
         '-nostdin',
@@ -66,7 +66,7 @@ export class VideoTarget implements Target {
         `file:${source}`,
         '-c:v',
         'copy',
-        ...codec.audio!,
+        ...this.#audioArguments(),
         ...this.#outputArguments(this.#partialPath),
       ],
       path,
@@ -89,20 +89,11 @@ export class VideoTarget implements Target {
     }
     if (this.#frames === 0) return void (await rm(this.#partialPath, { force: true }));
     if (audioPath) {
-      const samples = Math.round((this.#frames / this.#fps) * 48_000);
       const rawAudio = ['-f', 'f32le', '-ar', '48000', '-ac', '2'];
       const inputs = ['-i', `file:${this.#partialPath}`, ...rawAudio, '-i', `file:${audioPath}`];
-      const fitLength = `apad=whole_len=${samples},atrim=end_sample=${samples}`;
+
       const muxer = new Encoder(
-        [
-          ...inputs,
-          '-c:v',
-          'copy',
-          '-af',
-          fitLength,
-          ...codec.audio!,
-          ...this.#outputArguments(muxed),
-        ],
+        [...inputs, '-c:v', 'copy', ...this.#audioArguments(), ...this.#outputArguments(muxed)],
         `the sound into ${this.#partialPath}`,
       );
       await muxer.finish().catch(async (error: unknown) => {
@@ -115,6 +106,16 @@ export class VideoTarget implements Target {
     const name = failed && existsSync(path) ? `${path}.failed${codec.extension}` : path;
     await rename(this.#partialPath, name);
     return name;
+  }
+
+  /** They make the audio exactly as long as the frames. */
+  #audioArguments(): string[] {
+    const samples = Math.round((this.#frames / this.#fps) * 48_000);
+    return [
+      '-af',
+      `aresample=48000,apad=whole_len=${samples},atrim=end_sample=${samples}`,
+      ...this.#output.codec.audio!,
+    ];
   }
 
   #partial(stage: string): string {

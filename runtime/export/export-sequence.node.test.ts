@@ -1,3 +1,4 @@
+/* global exporting, kit, stage */
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import * as fc from 'fast-check';
@@ -244,6 +245,32 @@ describe('exportSequence', () => {
     ];
     const { path } = await exported([{ asset: 'blips.mp4', offset: 0.5, speeds, length: 4 }]);
     assertNear(await clicksIn(path), [0.5 / 1.05, 1.5 / 1.05], 0.001);
+  });
+
+  it('looks and sounds like a movie of the same sequence, on either clock', async () => {
+    const items = [
+      { asset: 'blips.mp4', frames: [20, 50] },
+      { asset: 'blips.mp4', frames: [90, 110], at: 1, speeds: [{ at: 0, speed: 1.05 }] },
+      { kind: 'audio', src: '/media/blips.wav', at: 0.4, offset: 0.7, length: 0.4 },
+    ];
+    const { path } = await exported(items);
+    assertNear(await clicksIn(path), [1 / 3, 0.7, 1], 0.001);
+    for (const clock of ['driven', 'free']) {
+      const { paths } = await inPage(
+        async (items, clock) => {
+          const canvas = new OffscreenCanvas(320, 180);
+          const [renderer, playback] = [await kit.createRenderer(canvas), new kit.Playback()];
+          const player = playback.sequence(await exporting.sequence(items), { clock });
+          const update = ({ time }) => void (clock === 'driven' && (player.time = time));
+          const scene = { canvas, playback, update, draw: () => renderer.draw(player.layers) };
+          return stage.movie({ scene, fps: 30, duration: player.duration, samples: 1 });
+        },
+        items,
+        clock,
+      );
+      assert.deepEqual(await numbersIn(paths[0]), await numbersIn(path));
+      assertNear(await clicksIn(paths[0]), await clicksIn(path), 0.002, clock);
+    }
   });
 
   it('names what it cannot export', async () => {

@@ -26,8 +26,8 @@ interface Knot {
   gain: number;
 }
 
-/** Knots are about this many samples apart. The gain is 0 at a cut, so that makes its fade 2 ms long. */
-const STEP = 96;
+/** Knots are about this many samples apart. The gain is 0 at a cut, so that makes its fade 1.3 ms long. */
+const STEP = 64;
 const HALF_STEP = STEP / 2 / SAMPLE_RATE;
 /** Audio is read from and to multiples of this many seconds, which fall on whole samples at the usual rates. */
 const GRID = 0.04;

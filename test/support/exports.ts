@@ -7,8 +7,18 @@ import {
   exportSequence,
   openVideo,
 } from '../../runtime/index.js';
-import { numberDrawnIn, numberOf, pixelsOf } from './pictures.js';
+import { numberOf, pixelsOf } from './pictures.js';
 import { stage } from './stage.js';
+
+/** On a busy machine `seeked` can come just before its frame, and a frame callback may not come at all. */
+async function frameShownAt(element, start) {
+  for (let tries = 0; ; tries++) {
+    const frame = new VideoFrame(element);
+    if (Math.abs(frame.timestamp / 1e6 - start) < 0.001 || tries === 100) return frame;
+    frame.close();
+    await stage.sleep(10);
+  }
+}
 
 /** The number in each frame, by `openVideo`, and by a `<video>` that seeks to the middle of each. */
 async function numbersInBrowser(file) {
@@ -21,11 +31,8 @@ async function numbersInBrowser(file) {
   for (let frame = 0; frame < video.frameCount; frame++) {
     const time = (video.timeOf(frame) + video.timeOf(frame + 1)) / 2;
     element.currentTime = time;
-    await Promise.all([
-      new Promise((shown) => element.requestVideoFrameCallback(shown)),
-      new Promise((sought) => (element.onseeked = sought)),
-    ]);
-    numbers.element.push(numberDrawnIn(element));
+    await new Promise((sought) => (element.onseeked = sought));
+    numbers.element.push(await numberOf(frameShownAt(element, video.timeOf(frame))));
     numbers.kit.push(await numberOf(video.frameAt(time)));
   }
   video.close();

@@ -125,6 +125,8 @@ export const RECIPES = {
     ]),
   ),
 
+  'bars.mp4': (out) =>
+    ffmpeg`-f lavfi -i smptehdbars=640x360:d=0.2 ${X264} -crf 5 ${tagged('bt709')} ${out}`,
   'orange.png': (out) => ffmpeg`-f lavfi -i color=0xff8000:s=40x30,format=rgb24 -frames:v 1 ${out}`,
   'out-of-gamut.mp4': (out) =>
     ffmpeg`-f lavfi -i ${'color=s=320x180:r=30:d=0.2,format=yuv420p,geq=250:230:20'} ${X264} ${out}`,
