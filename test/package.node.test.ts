@@ -263,7 +263,10 @@ describe('the package, installed in a new project', () => {
       );
     }
     assert.deepEqual(await partsIn("export { openVideo, Playback } from 'framewell'"), []);
-    assert.deepEqual(await partsIn("import 'framewell/elements/video-tab'"), ['/lit']);
+    assert.deepEqual(await partsIn("import 'framewell/elements/video-tab'"), [
+      '/lit',
+      'codec/write',
+    ]);
     assert.deepEqual(await partsIn("export * from 'framewell'; import 'framewell/elements'"), [
       '/lit',
       'codec/write',

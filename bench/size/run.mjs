@@ -15,7 +15,9 @@ const HOSTS = [
 /** Chunks that a page loads only when it needs them, by their entries. */
 const ON_DEMAND = {
   'at the first WebM or Matroska file': /read-matroska/,
-  'at the first take or movie': /worker-source/,
+  'at the first take, movie or export': /worker-source/,
+  'at the first export': /run-export/,
+  'at the first audio item': /audio-file/,
   'at the first resumable upload': /tus-upload/,
 };
 

@@ -1,7 +1,7 @@
 import { clipEnd, setKey, timeOnCurve } from 'framewell';
 import type { ClipId, Curve, CurveKey, VideoAsset } from 'framewell';
 import { FPS, lengthOf, toFrames, TRACKS } from './project.js';
-import type { Item, MusicItem, Project, TitleItem, VideoItem } from './project.js';
+import type { Item, MusicItem, Project, TitleItem, ClipItem } from './project.js';
 
 const FRAME = 1 / FPS;
 const AUDIO_DEFAULTS = { volume: 1, soundIn: 0, soundOut: 0 };
@@ -34,7 +34,7 @@ export function clipLength(asset: VideoAsset, id: ClipId | null): number {
 }
 
 /** A new item, placed at the end of the first track. */
-export function newVideoItem(project: Project, asset: VideoAsset, clip: ClipId | null): VideoItem {
+export function newVideoItem(project: Project, asset: VideoAsset, clip: ClipId | null): ClipItem {
   const length = Math.max(FRAME, Math.floor(clipLength(asset, clip) * FPS + 0.02) / FPS);
   const at = lengthOf({ items: project.items.filter(({ track }) => track === 0) });
   const look = { fadeIn: 0, fadeOut: 0, tint: '#ffffff', look: 'none' } as const;
@@ -118,12 +118,12 @@ const line = (from: CurveKey, to: Omit<CurveKey, 'ease'>): Curve => setKey([from
 const STEADY = line({ at: 0, time: 0, ease: 'linear' }, { at: FAR, time: FAR });
 
 /** The clip time at which the trimmed item starts, or at which it ends if that is earlier. */
-function firstOf({ curve, length }: VideoItem, last: number): number {
+function firstOf({ curve, length }: ClipItem, last: number): number {
   return toFrames(Math.min(last, ...[0, length - FRAME].map((at) => timeOnCurve(curve, at))));
 }
 
 /** Preset speed curves. `last` is the time of the clip's last frame. */
-export const SPEEDS: Record<string, (item: VideoItem, last: number) => Curve> = {
+export const SPEEDS: Record<string, (item: ClipItem, last: number) => Curve> = {
   Normal: (item, last) => STEADY.map((key) => ({ ...key, at: key.at - firstOf(item, last) })),
   Ramp: (item, last) =>
     line({ at: 0, time: firstOf(item, last), ease: 'ease-in' }, { at: item.length, time: last }),

@@ -32,7 +32,7 @@ interface Audible {
   readonly soundOut: number;
 }
 
-export interface VideoItem extends Timed, Fading, Audible {
+export interface ClipItem extends Timed, Fading, Audible {
   readonly kind: 'video';
   readonly asset: string;
   readonly clip: ClipId | null;
@@ -58,7 +58,7 @@ export interface MusicItem extends Timed, Audible {
   readonly offset: number;
 }
 
-export type Item = VideoItem | TitleItem | MusicItem;
+export type Item = ClipItem | TitleItem | MusicItem;
 
 /** Plain JSON, changed only by functions that return a new one. */
 export interface Project {
@@ -77,10 +77,10 @@ export const endOf = ({ at, length }: Item): number => toFrames(at + length);
 export const lengthOf = ({ items }: Pick<Project, 'items'>): number =>
   Math.max(0, ...items.map(endOf));
 
-export const assetOf = ({ assets }: Project, item: VideoItem): VideoAsset =>
+export const assetOf = ({ assets }: Project, item: ClipItem): VideoAsset =>
   assets.find(({ id }) => id === item.asset)!;
 
-export const usesOf = (project: Project, src: string): VideoItem[] =>
+export const usesOf = (project: Project, src: string): ClipItem[] =>
   project.items
     .filter((item) => item.kind === 'video')
     .filter((item) => assetOf(project, item).src === src);

@@ -1,7 +1,7 @@
 import type { Renderer, Shader } from 'framewell';
-import type { VideoItem } from '../project/project.js';
+import type { ClipItem } from '../project/project.js';
 
-export type Looks = Partial<Record<VideoItem['look'], Shader>>;
+export type Looks = Partial<Record<ClipItem['look'], Shader>>;
 
 const BODIES = {
   noir: 'return vec4f(vec3f(smoothstep(0.05, 0.9, dot(source(uv).rgb, vec3f(0.21, 0.72, 0.07)))), 1);',

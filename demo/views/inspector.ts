@@ -3,7 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import type { ProjectEditor } from '../editor.js';
 import { moved, trimmed, withItem } from '../project/edits.js';
-import { labelOf, LOOKS, type Item, type VideoItem } from '../project/project.js';
+import { labelOf, LOOKS, type Item, type ClipItem } from '../project/project.js';
 import { speedView } from './speed.js';
 
 const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
@@ -69,7 +69,7 @@ function fieldsView(editor: ProjectEditor, item: Item): TemplateResult {
   };
   const [type, tint] = ['text', 'tint'].map((name) => sliding(name, (field) => field.value));
 
-  const videoFields = (video: VideoItem): TemplateResult => {
+  const videoFields = (video: ClipItem): TemplateResult => {
     const hasShaders = Object.keys(editor.stage.looks).length > 0;
     return html`<label
         >Tint<input name="tint" type="color" .value=${video.tint} @input=${tint} @change=${tint}

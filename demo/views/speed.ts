@@ -2,13 +2,13 @@ import { playToEnd, removeKey, setKey, timeOnCurve, type Curve } from 'framewell
 import { html, svg, type TemplateResult } from 'lit';
 import type { ProjectEditor } from '../editor.js';
 import { clipLength, SPEEDS, withItem } from '../project/edits.js';
-import { assetOf, FPS, toFrames, type VideoItem } from '../project/project.js';
+import { assetOf, FPS, toFrames, type ClipItem } from '../project/project.js';
 import { drag } from './drag.js';
 
 const [WIDTH, HEIGHT] = [240, 70];
 
 /** A graph of an item's time curve, with the item's time on the x axis and the clip's time on the y axis. */
-export function speedView(editor: ProjectEditor, item: VideoItem): TemplateResult {
+export function speedView(editor: ProjectEditor, item: ClipItem): TemplateResult {
   const { project, history } = editor;
   const { player } = editor.stage;
   const duration = clipLength(assetOf(project, item), item.clip);

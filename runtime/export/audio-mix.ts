@@ -5,7 +5,7 @@ import { SAMPLE_RATE, silence, type Stereo } from '../../codec/write/audio/stere
 import { unlessAborted } from '../../core/abort.js';
 import { FramewellError } from '../../core/errors.js';
 import { openUntil } from '../library/open-files.js';
-import { WHOLE_FILE, type TimeRange } from '../playback/clip-range.js';
+import { WHOLE_FILE, type MediaRange } from '../playback/clip-range.js';
 import { isHeard, volumeAt } from '../sequence/levels.js';
 import { audioSourceOf } from '../sequence/open-audio.js';
 import { clipTimeAt, type ScheduledItem } from '../sequence/schedule.js';
@@ -71,7 +71,7 @@ async function openItem(
   const { asset, item, start, end } = scheduled;
   const file = asset && (await openUntil(asset.src, library, closed));
   const { audio }: AudioSource = file ?? audioSourceOf(srcOf(scheduled), library, closed);
-  const clipOf = (each: ScheduledItem): TimeRange =>
+  const clipOf = (each: ScheduledItem): MediaRange =>
     file ? rangeOf(each, file.timeline) : WHOLE_FILE;
 
   /** Whether another item has the same audio on the other side of an edge, as after a split. */

@@ -2,7 +2,7 @@ import type { Pcm } from '../../codec/read/tracks/pcm.js';
 import { SincInterpolator } from '../../codec/write/audio/sinc.js';
 import { mixDown, SAMPLE_RATE, type Stereo } from '../../codec/write/audio/stereo.js';
 import { timeOnCurve } from '../asset/curve.js';
-import type { TimeRange } from '../playback/clip-range.js';
+import type { MediaRange } from '../playback/clip-range.js';
 import { isAudibleRate } from '../playback/rate-estimator.js';
 import { volumeAt } from '../sequence/levels.js';
 import type { ScheduledItem } from '../sequence/schedule.js';
@@ -11,7 +11,7 @@ import type { ScheduledItem } from '../sequence/schedule.js';
 export interface MixedItem {
   scheduled: ScheduledItem;
   /** The part of the file that the item's times count in. */
-  clip: TimeRange;
+  clip: MediaRange;
   cutAtStart: boolean;
   cutAtEnd: boolean;
   read(start: number, end: number): Promise<Pcm>;

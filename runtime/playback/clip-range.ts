@@ -4,7 +4,7 @@ import { DAY, TOLERANCE } from '../../core/time.js';
 import type { Clip } from '../asset/asset.js';
 
 /** A part of a file, and the rule that maps a player's time into it. */
-export class TimeRange {
+export class MediaRange {
   /** In seconds into the file. */
   readonly start: number;
   readonly duration: number;
@@ -29,10 +29,10 @@ export class TimeRange {
 }
 
 /** All of an audio file, whose length is not known. */
-export const WHOLE_FILE = new TimeRange(0, 2 * DAY);
+export const WHOLE_FILE = new MediaRange(0, 2 * DAY);
 
 /** A clip resolved to whole frames of its video. */
-export class ClipRange extends TimeRange {
+export class ClipRange extends MediaRange {
   readonly first: number;
   readonly last: number;
   readonly #timeline: Timeline;

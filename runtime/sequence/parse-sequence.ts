@@ -6,7 +6,7 @@ import { isObject, numberThat, optional, type Rule } from '../asset/json-checker
 import { checkedAsset } from '../asset/parse-asset.js';
 import { isVideo, type Sequence, type SequenceItem, type VideoItem } from './sequence.js';
 
-type Rules = Record<string, Rule>;
+type FieldRules = Record<string, Rule>;
 
 const between = (low: number, high: number): Rule =>
   numberThat(`a number from ${low} to ${high}`, (n) => n >= low && n <= high);
@@ -16,7 +16,7 @@ const oneOf = (names: unknown[]): Rule => [
   `one of ${names.join(', ')}`,
   (name) => names.includes(name),
 ];
-const allOptional = (rules: Rules): Rules =>
+const allOptional = (rules: FieldRules): FieldRules =>
   Object.fromEntries(Object.entries(rules).map(([name, rule]) => [name, optional(rule)]));
 
 const SECONDS = between(0, DAY);
@@ -57,7 +57,7 @@ const MEDIA = allOptional({
   curve: KEYS,
   speeds: KEYS,
 });
-const KINDS: Record<string, Rules> = {
+const KINDS: Record<string, FieldRules> = {
   video: { length: optional(LENGTH), ...PICTURE, ...MEDIA },
   audio: { src: SRC, length: LENGTH, ...MEDIA },
   image: { src: SRC, length: LENGTH, ...PICTURE },

@@ -10,7 +10,9 @@ import type { ItemMedia, Sequence, SequenceItem, VideoItem } from './sequence.js
 
 /** When an item is on, in seconds that are whole frames of its sequence. */
 export interface ItemTimes {
+  /** When its first frame starts. */
   readonly start: number;
+  /** When its last frame ends. */
   readonly end: number;
   /** How long its start overlaps an earlier item of its track. */
   readonly crossFadeIn: number;

@@ -11,7 +11,7 @@ import {
   newPlanes,
   planeSize,
   readPlanes,
-  type Planes,
+  type I420Planes,
 } from './planes.js';
 
 /**
@@ -27,8 +27,8 @@ export class Compositor {
   readonly #size: Size;
   readonly #colour: YuvColour;
   readonly #converter: Converter;
-  readonly #planes: Planes;
-  readonly #scratch: Planes;
+  readonly #planes: I420Planes;
+  readonly #scratch: I420Planes;
   #overlays = new Map<number, Overlay>();
 
   constructor(plan: WritePlan, colour: YuvColour, device: GPUDevice | undefined) {

@@ -1,11 +1,11 @@
 import type { YuvColour } from '../../colour.js';
-import { newPlanes, toYuv, type Planes } from './planes.js';
+import { newPlanes, toYuv, type I420Planes } from './planes.js';
 
 /** An image or a title as I420 with alpha. Drawing it touches only the bytes that it covers. */
 export class Overlay {
-  readonly #values: Planes;
+  readonly #values: I420Planes;
   /** The alpha of each of the values. */
-  readonly #cover: Planes;
+  readonly #cover: I420Planes;
   /** The start and the end of each run of values that are not transparent. */
   readonly #runs: number[] = [];
 
@@ -41,7 +41,7 @@ export class Overlay {
     }
   }
 
-  drawOnto(planes: Planes, alpha: number): void {
+  drawOnto(planes: I420Planes, alpha: number): void {
     const [values, cover, runs] = [this.#values, this.#cover, this.#runs];
     const scale = Math.round((alpha * 65_536) / 255);
     for (let run = 0; run < runs.length; run += 2) {

@@ -4,10 +4,10 @@ import { rotatedSize, type Orientation } from '../../../core/formats/orientation
 import type { Size } from '../../../core/size.js';
 import { asYuvColour, sameYuv, type YuvColour } from '../../colour.js';
 
-export type Planes = Uint8Array<ArrayBuffer>;
+export type I420Planes = Uint8Array<ArrayBuffer>;
 
 /** The array is a whole number of 32-bit words long. */
-export const newPlanes = ({ width, height }: Size): Planes =>
+export const newPlanes = ({ width, height }: Size): I420Planes =>
   new Uint8Array(Math.ceil((width * height * 1.5) / 4) * 4);
 
 /** Whether `readPlanes` can read a frame. */
@@ -23,7 +23,7 @@ export function planeSize(frame: VideoFrame): Size {
 /** Reads a frame into `planes`: upright, as 8-bit 4:2:0, and in `colour`. */
 export async function readPlanes(
   frame: VideoFrame,
-  planes: Planes,
+  planes: I420Planes,
   colour: YuvColour,
 ): Promise<void> {
   const { rotation = 0, flip = false } = frame as VideoFrame & Partial<Orientation>;
@@ -39,7 +39,7 @@ async function resample(
   frame: VideoFrame,
   rect: Size,
   { rotation, flip }: Orientation,
-  planes: Planes,
+  planes: I420Planes,
 ): Promise<void> {
   const format = frame.format as string;
   const depth = Number(/P(\d+)/.exec(format)?.[1] ?? 8);
@@ -108,7 +108,7 @@ export function toYuv(colour: YuvColour): (r: number, g: number, b: number) => n
 
 /** Changes the matrix and the range. It is one linear map, so no colour is clipped to RGB's gamut on the way. */
 export function recolour(
-  planes: Planes,
+  planes: I420Planes,
   { width, height }: Size,
   from: YuvColour,
   to: YuvColour,
@@ -147,12 +147,12 @@ export function recolour(
   }
 }
 
-export function fillBlack(planes: Planes, { width, height }: Size, colour: YuvColour): void {
+export function fillBlack(planes: I420Planes, { width, height }: Size, colour: YuvColour): void {
   planes.fill(codingOf(colour).black, 0, width * height).fill(128, width * height);
 }
 
 /** Draws `over` onto `planes`, four bytes at a time. */
-export function blend(planes: Planes, over: Planes, alpha: number): void {
+export function blend(planes: I420Planes, over: I420Planes, alpha: number): void {
   const [below, above] = [new Int32Array(planes.buffer), new Int32Array(over.buffer)];
   const part = Math.round(alpha * 256);
   const mix = (a: number, b: number): number =>

@@ -1,13 +1,13 @@
 import type { AudioSource, ChunkListener } from '../../../codec/read/audio/audio-store.js';
 
 import type { VideoAsset } from '../../asset/asset.js';
-import type { TimeRange } from '../clip-range.js';
+import type { MediaRange } from '../clip-range.js';
 import type { Motion } from '../rate-estimator.js';
 
 /** Where a player stands, as far as its audio is concerned. */
 export interface AudioState {
   asset: VideoAsset;
-  range: TimeRange;
+  range: MediaRange;
   time: number;
   motion: Motion;
   /** Whether the player would be heard if its time moved at about 1x. */

@@ -1,6 +1,6 @@
 import { clamp } from '../../../core/numbers.js';
 import type { AudioStore } from '../../../codec/read/audio/audio-store.js';
-import type { TimeRange } from '../clip-range.js';
+import type { MediaRange } from '../clip-range.js';
 
 /** In seconds of sound. With its fade, a grain fits into the overlap of a chunk. */
 const GRAIN = 0.08;
@@ -50,7 +50,7 @@ export class GrainScheduler {
   }
 
   /** Schedules audio up to a time of the context, or as far as it has been decoded. */
-  extend(until: number, mapping: TimeMapping, range: TimeRange, audio: AudioStore): void {
+  extend(until: number, mapping: TimeMapping, range: MediaRange, audio: AudioStore): void {
     while (this.#at < until) {
       const start = range.videoTime(this.#time);
       const chunk = audio.chunkAt(start);

@@ -1,7 +1,7 @@
 import type { AudioSource } from '../../../codec/read/audio/audio-store.js';
 import { unlessAborted } from '../../../core/abort.js';
 import { FramewellError } from '../../../core/errors.js';
-import type { TimeRange } from '../clip-range.js';
+import type { MediaRange } from '../clip-range.js';
 import { isAudibleRate } from '../rate-estimator.js';
 import type { AudioOutput, AudioState, ClipAudio } from './audio-output.js';
 import { GrainScheduler } from './grain-scheduler.js';
@@ -109,7 +109,7 @@ class OfflineClipAudio implements ClipAudio {
   }
 
   /** Waits for the audio between two of the player's times, and has what follows decoded meanwhile. */
-  async #load(range: TimeRange, from: number, to: number): Promise<void> {
+  async #load(range: MediaRange, from: number, to: number): Promise<void> {
     const { audio, closed } = this.#file;
     const times = [range.start, range.start + range.duration].slice(
       0,

@@ -3,19 +3,19 @@ import { clamp } from '../../../core/numbers.js';
 import type { VideoAsset } from '../../asset/asset.js';
 import { volumeAt } from '../../sequence/levels.js';
 import { clipTimeAt, speedAt, type ScheduledItem } from '../../sequence/schedule.js';
-import { TimeRange } from '../clip-range.js';
+import { MediaRange } from '../clip-range.js';
 import { PlayerAudio } from '../player-audio.js';
 import { isAudibleRate } from '../rate-estimator.js';
 import type { ItemState } from './item-player.js';
 
 /** The audio of a video item or an audio item. */
 export class ItemAudio extends PlayerAudio {
-  #played?: { scheduled: ScheduledItem; clip: TimeRange; range: TimeRange };
+  #played?: { scheduled: ScheduledItem; clip: MediaRange; range: MediaRange };
 
   /** `clip` is the part of the file that the item's times count in. */
   follow(
     source: AudioSource,
-    clip: TimeRange,
+    clip: MediaRange,
     asset: VideoAsset,
     state: ItemState,
     fast = false,
@@ -53,10 +53,10 @@ export class ItemAudio extends PlayerAudio {
 }
 
 /** The part of its file that an item passes through. No audio outside it is scheduled. */
-function rangePlayed(scheduled: ScheduledItem, clip: TimeRange): TimeRange {
+function rangePlayed(scheduled: ScheduledItem, clip: MediaRange): MediaRange {
   const { start, end, curve } = scheduled;
   const times = [start, end, ...curve.map(({ at }) => start + at)]
     .map((time) => clip.videoTime(clipTimeAt(scheduled, time)))
     .sort((a, b) => a - b);
-  return new TimeRange(times[0], times.at(-1)! - times[0]);
+  return new MediaRange(times[0], times.at(-1)! - times[0]);
 }
