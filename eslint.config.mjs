@@ -60,5 +60,18 @@ export default defineConfig(
     },
   },
   { files: [TESTS, 'test/**/*.ts', 'bench/**/*.ts'], extends: [ts.configs.recommended] },
+  {
+    files: [TESTS, 'test/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'Await it, or the test passes whatever the property does.',
+        },
+      ],
+    },
+  },
   Object.entries(LAYERS).map(importRule),
 );

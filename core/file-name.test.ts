@@ -19,8 +19,8 @@ describe("a take's name", () => {
     ]);
   });
 
-  it('is one that any file system takes', () => {
-    fc.assert(
+  it('is one that any file system takes', async () => {
+    await fc.assert(
       fc.property(
         fc.string({
           unit: fc.oneof(fc.constantFrom(...'./\\: \n'), fc.string({ unit: 'binary' })),

@@ -13,9 +13,9 @@ describe("a take's size", () => {
     expect(sizeOf(641, 361, 'source')).to.eql([640, 360]);
   });
 
-  it('is even and within what encoders take', () => {
+  it('is even and within what encoders take', async () => {
     const side = fc.integer({ min: 1, max: 9000 });
-    fc.assert(
+    await fc.assert(
       fc.property(side, side, fc.constantFrom(...RESOLUTIONS), (w, h, resolution) => {
         const { width, height } = takeSize({ width: w, height: h }, resolution);
         expect(width).to.be.within(16, 3840);

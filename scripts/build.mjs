@@ -98,7 +98,7 @@ async function writeNotices() {
     const licence = (await readdir(`node_modules/${name}`)).find((file) =>
       /^licen[sc]e/i.test(file),
     );
-    return `${name} ${version}, unchanged. Its source is the npm package of that name.\n\n${await read(licence)}`;
+    return `${name} ${version}, unchanged but for bundling. Its source is the npm package of that name.\n\n${await read(licence)}`;
   });
   await writeFile('dist/THIRD-PARTY-NOTICES.txt', (await Promise.all(notices)).join('\n\n'));
 }

@@ -15,6 +15,27 @@ export const WORKERS = {
   'write-worker': 'codec/write/worker.ts',
 };
 
+/** The boxes that codec/read/mp4/prune.ts lets through to mp4box. */
+const USED_BOXES =
+  'moov mvhd trak tkhd edts elst mdia mdhd hdlr minf stbl stts ctts stss stsc stsz stz2 stco co64 mvex trex moof traf tfhd tfdt trun';
+
+/** mp4box registers some 280 kinds of box, which keeps all of them in a bundle. This lets the bundler drop the others. */
+const usedBoxesOnly = {
+  name: 'used-boxes-only',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /mp4box.dist.*mjs$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8'))
+        .replace(/^\t(\w+): \(\) => \w+,?$/gm, (line, name) =>
+          USED_BOXES.split(' ').includes(name.replace(/Box$/, '')) ? line : '',
+        )
+        // A bundler takes a static block for a side effect, and not a static field.
+        .replace(
+          /static \{\s+this\.(fourcc|uuid|grouping_type) = (".*");\s+\}/g,
+          'static $1 = $2;',
+        ),
+    })),
+};
+
 export async function bundleWorker(path, { minify = true } = {}) {
   const { outputFiles, metafile } = await build({
     entryPoints: [path],
@@ -24,7 +45,7 @@ export async function bundleWorker(path, { minify = true } = {}) {
     minify,
     write: false,
     metafile: true,
-    plugins: [embedWorkers],
+    plugins: [embedWorkers, usedBoxesOnly],
   });
   return {
     text: outputFiles[0].text,

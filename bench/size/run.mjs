@@ -21,41 +21,49 @@ const ON_DEMAND = {
   'at the first resumable upload': /tus-upload/,
 };
 
-/** Each chunk of a host's bundle, with its entry if it has one. */
-async function chunksOf(contents) {
+/** A host's bundle: the size of what a page loads at the start, and of what it adds to that for each on-demand entry. */
+async function sizesOf(contents) {
   // With no tsconfig, the package's name means what it does to a host.
   const options = { bundle: true, minify: true, format: 'esm', write: false, tsconfigRaw: {} };
   const splitting = { splitting: true, outdir: '.', metafile: true };
-  const stdin = { contents, resolveDir: '.' };
-  const { outputFiles, metafile } = await build({ stdin, ...options, ...splitting });
-  return outputFiles.map(({ path, contents }) => ({
-    entry: metafile.outputs[basename(path)].entryPoint ?? '',
-    size: gzipSync(contents).length / 1000,
-  }));
+  const { outputFiles, metafile } = await build({
+    stdin: { contents, resolveDir: '.' },
+    ...options,
+    ...splitting,
+  });
+  const withImports = (name) => [
+    name,
+    ...metafile.outputs[name].imports
+      .filter(({ kind }) => kind === 'import-statement')
+      .flatMap(({ path }) => withImports(path)),
+  ];
+  const chunksFor = (entry) =>
+    new Set(
+      withImports(
+        Object.keys(metafile.outputs).find((name) => entry.test(metafile.outputs[name].entryPoint)),
+      ),
+    );
+  const kilobytes = (chunks) =>
+    outputFiles
+      .filter(({ path }) => chunks.has(basename(path)))
+      .reduce((sum, file) => sum + gzipSync(file.contents).length / 1000, 0);
+  const first = chunksFor(/stdin/);
+  return {
+    first: kilobytes(first),
+    more: (entry) => kilobytes(chunksFor(entry).difference(first)),
+  };
 }
 
 export async function run() {
   execSync('npm run --silent build');
   const rows = [];
-  const addRow = (name, chunks, most) => {
-    const size = chunks.reduce((sum, chunk) => sum + chunk.size, 0);
+  const addRow = (name, size, most) => {
     const target = most ? [`${most} kB`, verdict(size <= most)] : ['', ''];
     rows.push([name, `${size.toFixed(1)} kB`, ...target]);
   };
-  const isOnDemand = ({ entry }) => Object.values(ON_DEMAND).some((pattern) => pattern.test(entry));
-  let chunks;
-  for (const [name, contents, most] of HOSTS) {
-    chunks = await chunksOf(contents);
-    addRow(
-      name,
-      chunks.filter((chunk) => !isOnDemand(chunk)),
-      most,
-    );
-  }
-  for (const [name, pattern] of Object.entries(ON_DEMAND))
-    addRow(
-      `more, ${name}`,
-      chunks.filter(({ entry }) => pattern.test(entry)),
-    );
+  let sizes;
+  for (const [name, contents, most] of HOSTS)
+    addRow(name, (sizes = await sizesOf(contents)).first, most);
+  for (const [name, entry] of Object.entries(ON_DEMAND)) addRow(`more, ${name}`, sizes.more(entry));
   return table(['Minified and gzipped, with workers', 'Size', 'At most', ''], rows);
 }

@@ -8,7 +8,7 @@ describe('a frame on its way to ffmpeg', () => {
     [Uint8Array, 257],
     [Uint16Array, 1],
   ]) {
-    it(`arrives as 16-bit RGB from a ${Channels.name}, at any size and in any pieces`, () => {
+    it(`arrives as 16-bit RGB from a ${Channels.name}, at any size and in any pieces`, async () => {
       const channel = fc.nat(65_535 / scale);
       const pixels = fc.array(fc.tuple(channel, channel, channel, channel), { minLength: 1 });
       const arrives = fc.property(pixels, fc.nat(60), (rgba, cut) => {
@@ -20,7 +20,7 @@ describe('a frame on its way to ffmpeg', () => {
           rgba.flatMap((pixel) => pixel.slice(0, 3).map((value) => value * scale)),
         );
       });
-      fc.assert(arrives, { seed: 1 });
+      await fc.assert(arrives, { seed: 1 });
     });
   }
 });

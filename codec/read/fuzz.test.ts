@@ -110,7 +110,7 @@ describe('a file with wrong bytes', function () {
   for (const name of SOAK ? [...QUICK, ...MORE.split(/\s+/)] : QUICK) {
     const fuzz = async (numRuns, work) => {
       const clean = await (await mediaBlob(name)).bytes();
-      const property = fc.asyncProperty(mutantsOf(clean), (mutant) =>
+      const property = fc.property(mutantsOf(clean), (mutant) =>
         expectWithinLimits(() => work(mutated(clean, mutant))),
       );
       await fc.assert(property, {
@@ -131,7 +131,7 @@ describe('a file with wrong bytes', function () {
   }
 });
 
-it('any bytes are a sample of some kind, whatever the description', () => {
+it('any bytes are a sample of some kind, whatever the description', async () => {
   const codecs = fc.constantFrom('avc1', 'hvc1', 'vp8', 'vp09', 'av01');
   const nal = fc.tuple(
     fc.constantFrom(0x67, 0x68, 0x65, 0x41, 0x06, 0x42),
@@ -144,7 +144,7 @@ it('any bytes are a sample of some kind, whatever the description', () => {
     Uint8Array.of(1, 0, 0, 0, 255, 225, 0, sps.length + 1, 0x67, ...sps),
   );
   const bytes = fc.oneof(fc.uint8Array({ size: 'large' }), framed, record);
-  fc.assert(
+  await fc.assert(
     fc.property(codecs, bytes, bytes, fc.nat(20), (codec, description, sample, depth) => {
       const bitstream = bitstreamOf(codec, description, depth);
       expect(bitstream.read(sample).kind).to.match(/key|reference|disposable|damaged/);

@@ -5,10 +5,10 @@ import { LruCache } from './lru-cache.js';
 const total = (entries) => entries.reduce((sum, { bytes }) => sum + bytes, 0);
 
 describe('the LRU cache', () => {
-  it('drops the least recently used entries that are not needed, until it is within its limit', () => {
+  it('drops the least recently used entries that are not needed, until it is within its limit', async () => {
     const sizes = fc.array(fc.integer({ min: 1, max: 50 }), { minLength: 1 });
     const event = fc.tuple(fc.constantFrom('use', 'use', 'remove', 'need', 'trim'), fc.nat(200));
-    fc.assert(
+    await fc.assert(
       fc.property(sizes, fc.array(event, { maxLength: 60, size: 'max' }), (sizes, events) => {
         let limit = Infinity;
         const cache = new LruCache(() => limit);

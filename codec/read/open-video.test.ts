@@ -52,7 +52,7 @@ describe('an open video', () => {
       then: fc.constantFrom('wait', 'go', 'abort'),
     });
     let at = 90;
-    const property = fc.asyncProperty(fc.array(call), async (calls) => {
+    const property = fc.property(fc.array(call), async (calls) => {
       const answers = [];
       for (const { move, then } of calls) {
         const frame = (at = (at + move + 180) % 180);

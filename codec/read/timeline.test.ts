@@ -19,8 +19,8 @@ const timelines = fc
   );
 
 describe('the rule for time', () => {
-  it('finds every frame from its start, also when that is rounded to the millisecond', () => {
-    fc.assert(
+  it('finds every frame from its start, also when that is rounded to the millisecond', async () => {
+    await fc.assert(
       fc.property(timelines, (timeline) =>
         upTo(timeline.frameCount).every((frame) => {
           const start = timeline.startOf(frame);
@@ -31,8 +31,8 @@ describe('the rule for time', () => {
     );
   });
 
-  it('keeps a frame on screen until just over half a millisecond before the next', () => {
-    fc.assert(
+  it('keeps a frame on screen until just over half a millisecond before the next', async () => {
+    await fc.assert(
       fc.property(timelines, (timeline) =>
         upTo(timeline.frameCount).every(
           (n) => timeline.frameAt(timeline.startOf(n + 1) - 0.00051) === n,

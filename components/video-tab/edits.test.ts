@@ -20,8 +20,8 @@ function hosted() {
 }
 
 describe("the tab's rule for what a host sets", () => {
-  it('takes every undo of a host that sets no edit back, at once and as a copy too', () => {
-    fc.assert(
+  it('takes every undo of a host that sets no edit back, at once and as a copy too', async () => {
+    await fc.assert(
       fc.property(
         fc.array(fc.constantFrom('edit', 'drag', 'undo'), { size: 'medium' }),
         (actions) => {
@@ -41,9 +41,9 @@ describe("the tab's rule for what a host sets", () => {
     );
   });
 
-  it('loses no edit to a host that sets each one back, however late', () => {
+  it('loses no edit to a host that sets each one back, however late', async () => {
     const actions = fc.array(fc.constantFrom('edit', 'edit', 'drag', 'echo'), { size: 'medium' });
-    fc.assert(
+    await fc.assert(
       fc.property(actions, fc.boolean(), (names, echoesInput) => {
         const { edits, events, set, edit, drag, drop } = hosted();
         const echo = ({ type, after }) =>

@@ -192,8 +192,8 @@ describe('<video-tab>', () => {
 });
 
 describe('a time as text', () => {
-  it('reads back as it was written', () => {
-    fc.assert(
+  it('reads back as it was written', async () => {
+    await fc.assert(
       fc.property(fc.nat(2e7), (ms) => Math.round(parseTime(formatTime(ms / 1000)) * 1000) === ms),
     );
   });

@@ -3,7 +3,7 @@ import { fc } from '../../test/support/checks.js';
 import { readPreviewHeader, storedOrder, writePreviewHeader } from './preview.js';
 
 describe("a preview's order", () => {
-  it('holds each frame once, and at most 1024 keyframes first, of which any start spans the video', () => {
+  it('holds each frame once, and at most 1024 keyframes first, of which any start spans the video', async () => {
     const property = fc.property(fc.integer({ min: 1, max: 60_000 }), fc.nat(), (frames, n) => {
       const { coarse, rest } = storedOrder({ frames, gopFrames: 15 });
       expect([new Set([...coarse, ...rest]).size, coarse.length + rest.length]).to.eql([
@@ -16,7 +16,7 @@ describe("a preview's order", () => {
       const gaps = start.map((frame, i) => (start[i + 1] ?? frames) - frame);
       expect(Math.max(...gaps)).to.be.at.most((4 * frames) / start.length);
     });
-    fc.assert(property, { numRuns: 60 });
+    await fc.assert(property, { numRuns: 60 });
   });
 
   it('is the one that version 1 states', () => {

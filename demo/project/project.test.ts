@@ -26,8 +26,8 @@ const project = {
 };
 
 describe("the demo's project", () => {
-  it('keeps the pictures where they are when a start is trimmed', () => {
-    fc.assert(
+  it('keeps the pictures where they are when a start is trimmed', async () => {
+    await fc.assert(
       fc.property(fc.double({ min: -9, max: 9, noNaN: true }), (seconds) => {
         const item = trimmed(second, 'start', seconds);
         expect([endOf(item), item.at >= 0, item.length > 0.03]).to.eql([7, true, true]);
@@ -46,14 +46,14 @@ describe("the demo's project", () => {
     expect(framesIn(press(trimmed(first, 'end', 6), 'Reverse'))).to.eql([119, 89]);
   });
 
-  it('reads back as it was saved, after any edits', () => {
+  it('reads back as it was saved, after any edits', async () => {
     const edit = fc.tuple(
       fc.nat(3),
       fc.constantFrom('move', 'start', 'end'),
       fc.double({ min: -9, max: 9, noNaN: true }),
       fc.nat(4),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(edit), (edits) => {
         const edited = edits.reduce(
           (so, [n, how, by, track]) =>

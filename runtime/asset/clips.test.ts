@@ -60,7 +60,7 @@ describe('clip edits', () => {
   for (const rate of [24_000 / 1001, 25, 30_000 / 1001, 60_000 / 1001]) {
     const frameAt = (time) => Math.floor((time + 0.0005001) * rate);
 
-    it(`keep every rule through any edits at ${rate.toFixed(3)} fps`, () => {
+    it(`keep every rule through any edits at ${rate.toFixed(3)} fps`, async () => {
       const time = fc.oneof(
         fc.double({ min: -1, max: 4, noNaN: true }),
         fc.nat(4000).map((ms) => ms / 1000),
@@ -105,7 +105,7 @@ describe('clip edits', () => {
           }
         },
       );
-      fc.assert(property);
+      await fc.assert(property);
     });
 
     it(`move a clip frame by frame without drift at ${rate.toFixed(3)} fps`, () => {

@@ -52,9 +52,9 @@ describe('1x to the end', () => {
     expect(from(0, 0)).to.match(/frame rate/);
   });
 
-  it('never wraps round, and leaves no whole frame unplayed', () => {
+  it('never wraps round, and leaves no whole frame unplayed', async () => {
     const rates = fc.constantFrom(10, 24_000 / 1001, 30, 30_000 / 1001, 60);
-    fc.assert(
+    await fc.assert(
       fc.property(rates, fc.nat(999), fc.integer({ min: 200, max: 99_000 }), (fps, frame, ms) => {
         const { curve, endFrame } = playToEnd([], { frame, fps, duration: ms / 1000 });
         const last = timeOnCurve(curve, endFrame / fps);

@@ -53,8 +53,8 @@ describe('reading an asset', () => {
       expectCode(() => parseAsset({ ...STORED, ...change }), 'bad-asset', message));
   }
 
-  it('accepts any value in a field or names that field', () => {
-    fc.assert(
+  it('accepts any value in a field or names that field', async () => {
+    await fc.assert(
       fc.property(fc.constantFrom(...Object.keys(STORED)), fc.jsonValue(), (field, value) => {
         try {
           parseAsset({ ...STORED, clips: [], [field]: value });

@@ -61,7 +61,7 @@ describe('exportClip', () => {
   ]) {
     it(`holds exactly the frames of any cut of ${name}`, async () => {
       const page = await inPage.page();
-      const property = fc.asyncProperty(cuts(count), async ([first, end]) => {
+      const property = fc.property(cuts(count), async ([first, end]) => {
         const { path, copied, browser } = await page.evaluate(
           (...args) => exporting.ofClip(...args),
           name,

@@ -64,29 +64,26 @@ describe('exportSequence', () => {
       .tuple(fc.nat(60), fc.integer({ min: 1, max: 30 }))
       .map(([first, count]) => ['ntsc.mp4', first, first + count]);
     const page = await inPage.page();
-    const property = fc.asyncProperty(
-      fc.array(cut, { minLength: 2, maxLength: 4 }),
-      async (cuts) => {
-        const items = backToBack(cuts, 29.97).map((item) => ({
-          ...item,
-          at: Number(item.at.toFixed(3)),
-        }));
-        const { path, browser } = await page.evaluate(
-          (...args) => exporting.ofSequence(...args),
-          items,
-          { frameRate: 29.97 },
-          { inBrowser: true },
-        );
-        const expected = framesOf(cuts);
-        assert.deepEqual(
-          [await numbersIn(path), browser.kit, browser.element],
-          [expected, expected, expected],
-        );
-        const { r_frame_rate: rate, duration } = (await streamsIn(path)).picture;
-        assert.equal(rate, '30000/1001');
-        assertNear(Number(duration), (expected.length * 1001) / 30_000, 1e-5);
-      },
-    );
+    const property = fc.property(fc.array(cut, { minLength: 2, maxLength: 4 }), async (cuts) => {
+      const items = backToBack(cuts, 29.97).map((item) => ({
+        ...item,
+        at: Number(item.at.toFixed(3)),
+      }));
+      const { path, browser } = await page.evaluate(
+        (...args) => exporting.ofSequence(...args),
+        items,
+        { frameRate: 29.97 },
+        { inBrowser: true },
+      );
+      const expected = framesOf(cuts);
+      assert.deepEqual(
+        [await numbersIn(path), browser.kit, browser.element],
+        [expected, expected, expected],
+      );
+      const { r_frame_rate: rate, duration } = (await streamsIn(path)).picture;
+      assert.equal(rate, '30000/1001');
+      assertNear(Number(duration), (expected.length * 1001) / 30_000, 1e-5);
+    });
     await fc.assert(property, { seed: 17, numRuns: SOAK ? 40 : 3, endOnFailure: true });
     await page.close();
   });

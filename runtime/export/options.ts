@@ -14,7 +14,7 @@ export interface ExportOptions {
   /** False leaves the audio out. Default: `true`. */
   audio?: boolean;
   /** Called as frames are written. */
-  onProgress?(progress: MovieProgress): void;
+  onProgress?: (progress: MovieProgress) => void;
   /** Cancels the export, which then rejects with the signal's reason and leaves nothing stored. */
   signal?: AbortSignal;
 }

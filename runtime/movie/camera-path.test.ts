@@ -5,12 +5,12 @@ import { cameraOnPath } from './camera-path.js';
 describe('a camera on a path', () => {
   const target = [0, 0, 0];
 
-  it('passes through its keys without a jolt, however they are spaced', () => {
+  it('passes through its keys without a jolt, however they are spaced', async () => {
     const key = fc.record({
       gap: fc.integer({ min: 1, max: 5 }),
       x: fc.integer({ min: -9, max: 9 }),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(key, { minLength: 3 }), (steps) => {
         let at = 0;
         const keys = steps.map(({ gap, x }) => ({

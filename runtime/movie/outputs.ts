@@ -42,7 +42,7 @@ export interface OutputOptions {
   /** Keeps the video stored until it is discarded, as a take is. Otherwise it is removed after a day. Default: `false`. */
   keep?: boolean;
   /** Gets a small image of the latest frame, up to ten times a second. The kit closes it afterwards. */
-  onPreview?(image: ImageBitmap): void;
+  onPreview?: (image: ImageBitmap) => void;
   /** Where pixels are averaged and converted. Default: the GPU, unless it is a software one. */
   processor?: Processor;
 }

@@ -14,7 +14,7 @@ describe('a shutter', () => {
     ]);
   });
 
-  it('never straddles a cut, or time 0', () => {
+  it('never straddles a cut, or time 0', async () => {
     const cuts = fc
       .array(fc.nat(2000), { maxLength: 30 })
       .map((all) => all.sort((a, b) => a - b).map((ms) => ms / 1000));
@@ -23,7 +23,7 @@ describe('a shutter', () => {
       shutter: fc.constantFrom(0, 0.5, 1),
       shutterPhase: fc.constantFrom('centred', 'opening', 'closing'),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(50), plans, cuts, (frame, plan, cuts) => {
         const opening = shutterIntervalOf(frame, plan, cuts);
         const times = [opening.time, ...upTo(4).map((sample) => timeIn(opening, sample, 4))];

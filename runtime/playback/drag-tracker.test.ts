@@ -18,13 +18,13 @@ describe('a drag', () => {
     expect(after([0, 2, 4, 6, 8], { answered: true }).dragging).to.equal(false);
   });
 
-  it('is never play of up to 8x, at any rate of draws or frames, even with no frame coming', () => {
+  it('is never play of up to 8x, at any rate of draws or frames, even with no frame coming', async () => {
     const speed = fc.double({ min: -8, max: 8, noNaN: true });
     const rates = fc.record({
       pause: fc.integer({ min: 4, max: 120 }),
       rate: fc.integer({ min: 1, max: 120 }),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(speed, rates, (times, { pause, rate }) => {
         const moves = Array.from({ length: 30 }, (_, n) => 500 + (n * pause * times) / 1000);
         return !after(moves, { pause, rate }).dragging;

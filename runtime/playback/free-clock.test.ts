@@ -15,8 +15,8 @@ function runFor(clock, seconds, clip) {
 }
 
 describe('a free clock', () => {
-  it('is at rate × time however that is cut into steps, wrapping in a loop and stopping otherwise', () => {
-    fc.assert(
+  it('is at rate × time however that is cut into steps, wrapping in a loop and stopping otherwise', async () => {
+    await fc.assert(
       fc.property(clips, rates, steps, (clip, rate, seconds) => {
         const from = clip.duration / 2;
         const clock = runFor(
@@ -34,12 +34,12 @@ describe('a free clock', () => {
     );
   });
 
-  it('is paused from a pause until a resume or a restart, and moves only while it runs', () => {
+  it('is paused from a pause until a resume or a restart, and moves only while it runs', async () => {
     const actions = fc.array(
       fc.constantFrom('start', 'hold', 'pause', 'resume', 'restart', 'seek', 'advance', 'withRate'),
       { size: 'large' },
     );
-    fc.assert(
+    await fc.assert(
       fc.property(clips, rates, actions, (clip, rate, names) => {
         let [clock, now, paused] = [free.NEW_CLOCK, 0, false];
         for (const name of names) {

@@ -33,8 +33,8 @@ const planOf = ({ heading, range, video, room }, changes = {}, reached = 0) =>
   prefetchPlan({ ...heading, ...changes }, range, video, room, reached);
 
 describe("a player's prefetching", () => {
-  it('needs its own frame, and orders the next ones in its direction, with no gap and inside its clip', () => {
-    fc.assert(
+  it('needs its own frame, and orders the next ones in its direction, with no gap and inside its clip', async () => {
+    await fc.assert(
       fc.property(players, (player) => {
         const { heading, range } = player;
         const { need, ahead } = planOf(player);
@@ -48,8 +48,8 @@ describe("a player's prefetching", () => {
     );
   });
 
-  it('stays within its room, except that forward play always has two frames ahead', () => {
-    fc.assert(
+  it('stays within its room, except that forward play always has two frames ahead', async () => {
+    await fc.assert(
       fc.property(players, (player) => {
         const { heading, range, room } = player;
         const least = heading.direction > 0 && heading.speed > 0 ? 2 : 0;
@@ -61,8 +61,8 @@ describe("a player's prefetching", () => {
     );
   });
 
-  it('gives up no frame that forward play has reached, however it slows down', () => {
-    fc.assert(
+  it('gives up no frame that forward play has reached, however it slows down', async () => {
+    await fc.assert(
       fc.property(players, (player) => {
         const fast = planOf(player, { direction: 1, speed: 8 }).ahead;
         const slow = planOf(player, { direction: 1, speed: 0.25 }, fast.at(-1)).ahead;
@@ -71,8 +71,8 @@ describe("a player's prefetching", () => {
     );
   });
 
-  it('copies frames going backwards, and none in steady forward play', () => {
-    fc.assert(
+  it('copies frames going backwards, and none in steady forward play', async () => {
+    await fc.assert(
       fc.property(players, (player) => {
         const once = { ...player, range: { ...player.range, loop: false } };
         expect(planOf(once, { direction: 1, speed: 1, scrubbing: false }).copy).to.equal(false);

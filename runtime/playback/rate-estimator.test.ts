@@ -38,7 +38,7 @@ describe('the pace of a driven time', () => {
     expect(heard(motions(steady(8))).slice(1)).not.to.include(true);
   });
 
-  it('never stutters under fixed 1/60 s steps at uneven draws', () => {
+  it('never stutters under fixed 1/60 s steps at uneven draws', async () => {
     const gaps = fc.array(
       fc.oneof(
         { weight: 9, arbitrary: fc.integer({ min: 4, max: 22 }) },
@@ -46,7 +46,7 @@ describe('the pace of a driven time', () => {
       ),
       { minLength: 100, maxLength: 200 },
     );
-    fc.assert(
+    await fc.assert(
       fc.property(gaps, (list) => {
         let now = 0;
         const draws = [0, ...list].map((ms) => [(now += ms / 1000), Math.floor(now * 60) / 60]);

@@ -23,12 +23,12 @@ describe('FrameNumberer', () => {
     expect([placed, numberer.length]).to.eql([upTo(120), 120]);
   });
 
-  it('fills every frame from any screen that is fast enough, with a picture that is near its time', () => {
+  it('fills every frame from any screen that is fast enough, with a picture that is near its time', async () => {
     const jitters = fc.array(fc.double({ min: 0, max: 0.002, noNaN: true }), {
       minLength: 200,
       maxLength: 200,
     });
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.constantFrom(30, 60),
         fc.constantFrom(60, 75, 90, 120, 144, 165),

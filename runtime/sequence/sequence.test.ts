@@ -57,8 +57,8 @@ const timing = fc.oneof(
 );
 
 describe('speeds', () => {
-  it('become a curve that is their integral', () => {
-    fc.assert(
+  it('become a curve that is their integral', async () => {
+    await fc.assert(
       fc.property(speeds, fc.nat(50), (keys, tenths) => {
         const asCurve = keys.map(({ at, speed, ease }) => ({ at, time: speed, ease }));
         let sum = 0;
@@ -103,8 +103,8 @@ describe('a sequence', () => {
     ]);
   });
 
-  it('has no gap and no overlap between items that meet, at any rate', () => {
-    fc.assert(
+  it('has no gap and no overlap between items that meet, at any rate', async () => {
+    await fc.assert(
       fc.property(
         fc.array(between(0.1, 3), { minLength: 1 }),
         fc.constantFrom(23.976, 25, 29.97, 60),
@@ -129,9 +129,9 @@ describe('a sequence', () => {
     );
   });
 
-  it('shows the same frames at the same times after any trims and splits, and reads back as it was saved', () => {
+  it('shows the same frames at the same times after any trims and splits, and reads back as it was saved', async () => {
     const edit = fc.tuple(fc.constantFrom('start', 'end', 'split'), between(0, 7), fc.nat());
-    fc.assert(
+    await fc.assert(
       fc.property(timing, fc.array(edit, { maxLength: 5 }), (fields, edits) => {
         const original = of(clipAt('a', 2, { length: 4, note: 'kept', ...fields }));
         const edited = edits.reduce((so, [how, time, which]) => {
@@ -200,13 +200,13 @@ describe('a sequence', () => {
     await expectCode(() => splitItem(of(clipAt('a', 0)), 'a', 4), 'bad-argument');
   });
 
-  it('is either refused or laid out in finite times, whatever a field holds', () => {
+  it('is either refused or laid out in finite times, whatever a field holds', async () => {
     const field = fc.constantFrom(
       ...'kind at track length clip offset curve speeds position tint shader fadeIn volume'.split(
         ' ',
       ),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(field, fc.jsonValue(), (name, value) => {
         let duration = 1;
         try {

@@ -76,7 +76,7 @@ describe('a source that is not whole', () => {
     assert.equal((await attempt(path)).info.warning, undefined);
   });
 
-  it('has exactly its undecoded frames in its damaged spans', () => {
+  it('has exactly its undecoded frames in its damaged spans', async () => {
     const losses = fc.uniqueArray(fc.nat(99), { maxLength: 60 });
     const property = fc.property(losses, fc.constantFrom(24, 30, 60), (lost, rate) => {
       const packets = Array.from({ length: 100 }, (_, n) => ({ time: 5 + n / rate, key: n === 0 }));
@@ -90,6 +90,6 @@ describe('a source that is not whole', () => {
         packets.map((_, n) => lost.includes(n)),
       );
     });
-    fc.assert(property, { seed: 20270101, numRuns: 200 });
+    await fc.assert(property, { seed: 20270101, numRuns: 200 });
   });
 });

@@ -4,7 +4,7 @@ import { fc, upTo } from '../../test/support/checks.js';
 import { chooseRate, perSecond } from './frame-rate.js';
 
 describe('the frame rate', () => {
-  it('stays the true one through millisecond timestamps and a false header', () => {
+  it('stays the true one through millisecond timestamps and a false header', async () => {
     const rates = fc.constantFrom(
       1,
       7,
@@ -16,7 +16,7 @@ describe('the frame rate', () => {
       60_000 / 1001,
       120,
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         rates,
         fc.integer({ min: 300, max: 3000 }),
@@ -29,8 +29,8 @@ describe('the frame rate', () => {
     );
   });
 
-  it('is a usual one of at most 120 for any timestamps that are not steady', () => {
-    fc.assert(
+  it('is a usual one of at most 120 for any timestamps that are not steady', async () => {
+    await fc.assert(
       fc.property(fc.array(fc.integer({ min: 0, max: 5000 })), (gaps) => {
         let now = 0;
         const { rate, steady } = chooseRate(

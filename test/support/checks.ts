@@ -2,7 +2,8 @@ import { expect } from 'chai';
 import * as fc from 'fast-check';
 import { FramewellError } from '../../core/errors.js';
 
-fc.configureGlobal({ seed: 20261231, numRuns: 300 });
+const SEED = 20261231;
+fc.configureGlobal({ seed: SEED, numRuns: 300 });
 export { fc };
 
 export const media = (name) => `/media/${name}`;
@@ -11,8 +12,12 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const nextDraw = () => new Promise(requestAnimationFrame);
 export const upTo = (count) => [...Array(count).keys()];
 
-export const shuffled = (list) =>
-  fc.sample(fc.shuffledSubarray(list, { minLength: list.length }), 1)[0];
+/** The same order in every run. */
+export function shuffled(list) {
+  let state = SEED;
+  const keyed = list.map((value) => ({ value, key: (state = (state * 48_271) % 2_147_483_647) }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ value }) => value);
+}
 
 /** Waits for a condition, and fails with its text if it does not come true. */
 export async function until(condition, ms = 15_000) {

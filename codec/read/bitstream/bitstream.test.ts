@@ -47,7 +47,7 @@ describe("a sample's kind", () => {
 it('an SPS that admits to more reordering says all else as before', async () => {
   const { track } = await indexOf(await mediaBlob('wide-sps.mp4'));
   const [sps] = readAvcRecord(track.formats[0].config.description).sps;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(20), (depth) => {
       const reorderDepth = Math.max(2, Math.min(16, depth));
       expect(readSps(spsWithReordering(sps, depth))).to.eql({ ...readSps(sps), reorderDepth });

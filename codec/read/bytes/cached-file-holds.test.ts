@@ -96,18 +96,14 @@ const event = fc.tuple(
 function forAnyEvents({ afterEvent = () => {}, atEnd = () => {} }) {
   const limits = fc.oneof(fc.nat(SIZE - 1), fc.constant(SIZE));
   return fc.assert(
-    fc.asyncProperty(
-      limits,
-      fc.array(event, { maxLength: 40, size: 'max' }),
-      async (limit, events) => {
-        const model = new Model(limit);
-        for (const [type, n, length] of events) {
-          await model[type](n, length);
-          afterEvent(model);
-        }
-        atEnd(model);
-      },
-    ),
+    fc.property(limits, fc.array(event, { maxLength: 40, size: 'max' }), async (limit, events) => {
+      const model = new Model(limit);
+      for (const [type, n, length] of events) {
+        await model[type](n, length);
+        afterEvent(model);
+      }
+      atEnd(model);
+    }),
   );
 }
 

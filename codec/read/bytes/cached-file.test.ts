@@ -33,7 +33,7 @@ describe("a file's cached bytes", () => {
     const rounds = fc.array(fc.array(range, { maxLength: 5 }), { maxLength: 5 });
     const sizes = fc.record({ limit: fc.nat(600), chunk: fc.integer({ min: 1, max: 200 }) });
     await fc.assert(
-      fc.asyncProperty(rounds, sizes, async (reads, options) => {
+      fc.property(rounds, sizes, async (reads, options) => {
         const { file, cache } = fileWith(options);
         for (const together of reads) {
           const answers = await Promise.all(together.map((each) => file.read(each)));
@@ -50,7 +50,7 @@ describe("a file's cached bytes", () => {
     const timesIn = (ranges, at) =>
       ranges.filter(({ start, end }) => start <= at && at < end).length;
     await fc.assert(
-      fc.asyncProperty(fc.array(range), async (reads) => {
+      fc.property(fc.array(range), async (reads) => {
         const { file, source } = fileWith({});
         await Promise.all(reads.map((each) => file.read(each)));
         return BYTES.every(

@@ -98,7 +98,7 @@ describe('a video at a URL', () => {
   it('reads the right bytes from a server that sends less or more than was asked', async () => {
     const file = Uint8Array.from({ length: 150_000 }, (_, i) => (i * 7 + (i >> 8)) % 251);
     const places = fc.tuple(fc.nat(file.length), fc.nat(file.length));
-    const property = fc.asyncProperty(
+    const property = fc.property(
       places,
       fc.integer({ min: 9000, max: 99_000 }),
       fc.boolean(),

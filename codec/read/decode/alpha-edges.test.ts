@@ -3,13 +3,13 @@ import { fc, upTo } from '../../../test/support/checks.js';
 import { straightenAlpha } from './alpha-edges.js';
 
 describe("a frame's edges", () => {
-  it('get colour only where nothing can be seen, and there from a neighbour', () => {
+  it('get colour only where nothing can be seen, and there from a neighbour', async () => {
     const picture = fc.record({
       width: fc.integer({ min: 1, max: 50 }),
       height: fc.integer({ min: 1, max: 40 }),
       spots: fc.array(fc.tuple(fc.nat(), fc.integer({ min: 4, max: 255 })), { maxLength: 12 }),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(picture, ({ width, height, spots }) => {
         const [luma, chroma] = [width * height, Math.ceil(width / 2) * Math.ceil(height / 2)];
         const bytes = new Uint8Array(2 * (luma + chroma));

@@ -73,7 +73,7 @@ describe('the decoder pool', () => {
     });
     const events = fc.array(event, { maxLength: 60, size: 'max' });
     await fc.assert(
-      fc.asyncProperty(limits, kinds, events, async (limit, kinds, events) => {
+      fc.property(limits, kinds, events, async (limit, kinds, events) => {
         const { pool, clients, holders, queue, faults, endTurns } = poolWith(limit, kinds);
         for (const { type, n, settles } of events) {
           const client = clients[n % clients.length];
@@ -97,7 +97,7 @@ describe('the decoder pool', () => {
 
   it('gives turns to all clients of equal priority, although none ever finishes', async () => {
     await fc.assert(
-      fc.asyncProperty(limits, kinds, fc.boolean(), async (limit, kinds, playing) => {
+      fc.property(limits, kinds, fc.boolean(), async (limit, kinds, playing) => {
         const equals = kinds.map((kind) => ({ ...kind, playing }));
         const { clients, holders, faults, endTurns } = poolWith(limit, equals);
         for (const client of clients) client.ask();
@@ -114,7 +114,7 @@ describe('the decoder pool', () => {
   it('evicts the least recently used client, and no more than it must', async () => {
     const uses = fc.array(fc.nat(99));
     await fc.assert(
-      fc.asyncProperty(limits, uses, async (limit, uses) => {
+      fc.property(limits, uses, async (limit, uses) => {
         const alike = upTo(limit + 1).map(() => ({ decoders: 1, playing: false }));
         const { clients, holders, endTurns } = poolWith(limit, alike);
         const [newcomer, ...others] = clients;

@@ -152,7 +152,7 @@ const order = fc.record({
 });
 
 describe("a decoder's next step", () => {
-  it('soon outputs every wanted picture that can be decoded, and gives up the others', () => {
+  it('soon outputs every wanted picture that can be decoded, and gives up the others', async () => {
     const orders = fc.array(order, { maxLength: 6 });
     const property = fc.property(tracks(gop), traits, orders, (track, traits, orders) => {
       const decoder = new ModelDecoder(track, traits);
@@ -172,11 +172,11 @@ describe("a decoder's next step", () => {
         expect(decoder.givenUp).to.have.members(wanted.filter((picture) => needOf(picture) < 0));
       }
     });
-    fc.assert(property, { numRuns: 1000 });
+    await fc.assert(property, { numRuns: 1000 });
   });
 
-  it('plays forwards with one start, feeding each sample once', () => {
-    fc.assert(
+  it('plays forwards with one start, feeding each sample once', async () => {
+    await fc.assert(
       fc.property(tracks(intactGop), traits, (track, traits) => {
         const decoder = new ModelDecoder(track, traits);
         const decodable = upTo(track.count).filter((n) => track.needs[track.sampleOf[n]] >= 0);
@@ -188,8 +188,8 @@ describe("a decoder's next step", () => {
     );
   });
 
-  it('is to wait when no picture is wanted', () => {
-    fc.assert(
+  it('is to wait when no picture is wanted', async () => {
+    await fc.assert(
       fc.property(tracks(gop), traits, order, (track, traits, { pictures, drain }) => {
         const decoder = new ModelDecoder(track, traits);
         decoder.run([pictures[0] % track.count], drain, pictures.length);

@@ -31,9 +31,9 @@ describe('prefetching', () => {
     expect(planAfter([48, 47]).ahead).to.eql(upTo(17).map((n) => 46 - n));
   });
 
-  it('reaches back within its room, and restarts the decoder seldom', () => {
+  it('reaches back within its room, and restarts the decoder seldom', async () => {
     const gaps = fc.array(fc.integer({ min: 1, max: 300 }), { minLength: 1 });
-    fc.assert(
+    await fc.assert(
       fc.property(gaps, fc.integer({ min: 2, max: 200 }), (lengths, room) => {
         let end = 0;
         const keyFrames = Uint32Array.from(lengths, (length) => (end += length) - length);

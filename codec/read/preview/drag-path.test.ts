@@ -17,14 +17,14 @@ describe("a drag's path", () => {
     expect(framesOnPath({ ...drag, velocity: 0.3 }, stills, 10, 2)).to.eql([603, 608]);
   });
 
-  it('stays inside the clip', () => {
+  it('stays inside the clip', async () => {
     const numbers = fc.tuple(
       fc.nat(5999),
       fc.nat(5999),
       fc.double({ min: -99, max: 99, noNaN: true }),
       fc.boolean(),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(numbers, ([a, b, velocity, everyFrame]) => {
         const [first, last] = [Math.min(a, b), Math.max(a, b)];
         const frames = framesOnPath(

@@ -35,11 +35,11 @@ describe('an edit list', () => {
     expect(show([{ at: 0, from: 900, to: 950 }]).pictures).to.eql(upTo(20));
   });
 
-  it('always gives decodable frames with rising times from 0', () => {
+  it('always gives decodable frames with rising times from 0', async () => {
     const entries = fc.array(
       fc.record({ from: fc.nat(220), length: fc.nat(120), gap: fc.nat(30) }),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(entries, fc.nat(19), (list, first) => {
         let end = 0;
         const edits = list.map(({ from, length, gap }) => ({

@@ -13,9 +13,9 @@ const body = fc
   .map((parts) => `${parts.join('')}1`);
 
 describe('joining H.264 streams', () => {
-  it('gives a slice the bytes that it would have had under its new id', () => {
+  it('gives a slice the bytes that it would have had under its new id', async () => {
     const ids = fc.constantFrom([0, 15], [0, 30], [1, 31], [17, 0], [3, 63]);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(36_000), fc.nat(9), ids, body, (macroblock, type, [from, to], rest) => {
         const slice = (id) =>
           nalFromDigits(0x65, [macroblock, type, id].map(golombDigits).join('') + rest);
@@ -44,7 +44,7 @@ describe('joining H.264 streams', () => {
     expect([copied.filter(Boolean).length, table.admit(setsOf(10))]).to.eql([13, streams[0]]);
   });
 
-  it('cuts a stream only where no earlier sample needs a later one', () => {
+  it('cuts a stream only where no earlier sample needs a later one', async () => {
     const order = fc.array(fc.integer({ min: 1, max: 5 }), { minLength: 1 }).map((runs) => {
       let next = 1;
       return [
@@ -52,7 +52,7 @@ describe('joining H.264 streams', () => {
         ...runs.flatMap((run) => [(next += run) - 1, ...upTo(run - 1).map((n) => next - run + n)]),
       ];
     });
-    fc.assert(
+    await fc.assert(
       fc.property(order, fc.nat(), (pictureOf, n) => {
         const limit = 1 + (n % pictureOf.length);
         const closed = upTo(limit)

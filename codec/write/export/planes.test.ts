@@ -41,9 +41,9 @@ describe("an export's planes", () => {
     ).to.eql(expected);
   });
 
-  it('are mixed within a level of the exact sum', () => {
+  it('are mixed within a level of the exact sum', async () => {
     const bytes = fc.uint8Array({ minLength: 12, maxLength: 12 });
-    fc.assert(
+    await fc.assert(
       fc.property(
         bytes,
         bytes,

@@ -34,7 +34,7 @@ describe('conversion to I420', () => {
   for (const [name, converter] of Object.entries({ inWasm, inScript })) {
     it(`follows BT.709 to half a level in luma and one in chroma, ${name}`, () =>
       fc.assert(
-        fc.asyncProperty(
+        fc.property(
           fc.uint8Array({ minLength: 160, maxLength: 160 }),
           fc.boolean(),
           async (rgb, swapped) => {
