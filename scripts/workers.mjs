@@ -19,7 +19,7 @@ export const WORKERS = {
 const USED_BOXES =
   'moov mvhd trak tkhd edts elst mdia mdhd hdlr minf stbl stts ctts stss stsc stsz stz2 stco co64 mvex trex moof traf tfhd tfdt trun';
 
-/** mp4box registers some 280 kinds of box, which keeps all of them in a bundle. This lets the bundler drop the others. */
+/** mp4box registers some 280 kinds of box, which keeps all of them in a bundle. This leaves out the others, and its writers. */
 const usedBoxesOnly = {
   name: 'used-boxes-only',
   setup: (bundler) =>
@@ -28,6 +28,8 @@ const usedBoxesOnly = {
         .replace(/^\t(\w+): \(\) => \w+,?$/gm, (line, name) =>
           USED_BOXES.split(' ').includes(name.replace(/Box$/, '')) ? line : '',
         )
+        // The kit only reads.
+        .replace(/^\t(write|print|save)\w*\(.*\) \{\n[^]*?^\t\}$/gm, '')
         // A bundler takes a static block for a side effect, and not a static field.
         .replace(
           /static \{\s+this\.(fourcc|uuid|grouping_type) = (".*");\s+\}/g,

@@ -317,12 +317,12 @@ export const styles = css`
     width: 84px;
   }
 
-  @container (width < 680px) {
+  @container (width < 760px) {
     .total {
       display: none;
     }
   }
-  @container (width < 590px) {
+  @container (width < 670px) {
     [part='toolbar'] {
       justify-content: space-between;
       column-gap: 0;
@@ -331,6 +331,17 @@ export const styles = css`
       flex-basis: calc(100% - 110px);
       justify-content: end;
     }
+  }
+  @container (width < 400px) {
+    [part='readout'] ~ .group {
+      gap: 0;
+    }
+    [part='readout'] ~ .group button {
+      width: 26px;
+      min-width: 0;
+    }
+  }
+  @container (width < 590px) {
     label.name {
       flex-basis: 100%;
     }
