@@ -44,7 +44,9 @@ export async function runJob(
   onProgress: (progress: MovieProgress) => void,
 ): Promise<RenderResult> {
   checkFfmpeg(job.outputs.flatMap(({ codec }) => encodersOf(codec)));
-  const script = await bundleScript(isPage(job.scene) || job.sequence ? undefined : job.scene);
+  const script = await bundleScript(
+    isPage(job.scene) || job.sequence !== undefined ? undefined : job.scene,
+  );
   const feeds = FrameFeed.allFor(job);
   const targets = job.outputs.map((_, index) =>
     feeds.find((feed) => feed.targets.has(index))!.targets.get(index)!,

@@ -12,7 +12,7 @@ const MILLISECOND = 0.001;
 export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000) / 1000 + 0;
 
 /** If an edge is a frame's start rounded to the millisecond, returns the exact start. Otherwise returns the edge. */
-export function unrounded({ frameRate }: Pick<Grid, 'frameRate'>, edge: number): number {
+export function unrounded({ frameRate }: Grid, edge: number): number {
   const frameStart = Math.round(edge * frameRate) / frameRate;
   return Math.abs(frameStart - edge) <= TOLERANCE ? frameStart : edge;
 }

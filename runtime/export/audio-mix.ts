@@ -3,7 +3,7 @@ import type { AudioSource } from '../../codec/read/audio/audio-store.js';
 import type { Pcm } from '../../codec/read/tracks/pcm.js';
 import { SAMPLE_RATE, silence, type Stereo } from '../../codec/write/audio/stereo.js';
 import { unlessAborted } from '../../core/abort.js';
-import { FramewellError } from '../../core/errors.js';
+
 import { openUntil } from '../library/open-files.js';
 import { WHOLE_FILE, type MediaRange } from '../playback/clip-range.js';
 import { isHeard, volumeAt } from '../sequence/levels.js';
@@ -12,7 +12,7 @@ import { clipTimeAt, type ScheduledItem } from '../sequence/schedule.js';
 import type { AudioItem } from '../sequence/sequence.js';
 import { rangeOf } from './frame-plan.js';
 import { mixItem, type MixedItem } from './item-mixer.js';
-import { ItemResources, type ExportJob } from './job.js';
+import { ItemResources, naming, type ExportJob } from './job.js';
 
 /** In seconds. */
 const BLOCK = 2;
@@ -94,14 +94,9 @@ async function openItem(
     });
 
   const read = (from: number, to: number): Promise<Pcm> =>
-    unlessAborted(audio.decode(from, to, closed), closed).catch((cause: unknown) => {
-      if (!(cause instanceof FramewellError)) throw cause;
-      throw new FramewellError(
-        cause.code,
-        `The audio of "${asset?.name ?? item.id}" failed. ${cause.message}`,
-        { cause },
-      );
-    });
+    unlessAborted(audio.decode(from, to, closed), closed).catch(
+      naming(`The audio of "${asset?.name ?? item.id}"`),
+    );
   return {
     scheduled,
     clip: clipOf(scheduled),

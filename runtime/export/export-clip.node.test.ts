@@ -1,4 +1,4 @@
-/* global exporting, kit */
+/* global exporting, kit, stage */
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { describe, it } from 'node:test';
@@ -117,7 +117,7 @@ describe('exportClip', () => {
   for (const name of [
     'blips.mp4',
     'blips-44k.mov',
-    ...(SOAK ? ['blips-opus.mp4', 'blips-surround.mp4', 'blips-mp3.mp4'] : []),
+    ...(SOAK ? ['blips-opus.mp4', 'blips-mp3.mp4'] : []),
   ]) {
     it(`has the audio of ${name} within a millisecond`, async () => {
       const { path } = await clip(name, [23, 130]);
@@ -129,6 +129,21 @@ describe('exportClip', () => {
       assertNear(Number((await streamsIn(path)).sound.duration), 107 / 30, 0.001);
     });
   }
+
+  it('copies surround AAC, and mixes it down if its volume is changed', async () => {
+    const [kept, mixed] = await inPage(async () => {
+      const asset = await exporting.asset('blips-surround.mp4', { cut: [23, 50] });
+      return Array.fromAsync([1, 0.9], async (volume) => {
+        const { file, discard } = await kit.exportClip({ ...asset, volume }, { clip: 'cut' });
+        return stage.save(file).finally(discard);
+      });
+    });
+    assert.deepEqual(
+      [(await streamsIn(kept)).sound.channels, (await streamsIn(mixed)).sound.channels],
+      [6, 2],
+    );
+    assertNear(await clicksIn(mixed), [7 / 30], 0.001);
+  });
 
   const looks = [
     'colours-709.mp4',
@@ -258,5 +273,11 @@ describe('exportClip', () => {
       [end - first, width, height],
     );
     assert.deepEqual(unlike, []);
+
+    // ffmpeg maps no HDR tones, and shows other frames than Chrome of the files that break the rules.
+    const source = await mediaPath(name);
+    if (/hdr|reported/.test(name) || (await decodedFrames(source)).length !== count) return;
+    const same = `trim=start_frame=${first},scale=round(iw*sar):ih,crop=${width}:${height}:0:0,setsar=1`;
+    assert.ok(Math.min(...(await psnrsOf(path, source, same))) > 35);
   }
 });

@@ -13,6 +13,7 @@ import { quadrantsIn, soundIn, streamsIn, upTo } from '../../test/support/inspec
 import { mediaPath } from '../../test/support/media.mjs';
 import { useStage } from '../../test/support/site.mjs';
 import { SOAK } from '../../test/support/soak.js';
+import { WEBGPU_FLAGS } from '../../scripts/programs.mjs';
 
 const RGB_QUADRANTS = [
   [200, 40, 40],
@@ -89,8 +90,23 @@ describe('exportSequence', () => {
   });
 
   it('repeats no frame of a video whose times are rounded to milliseconds', async () => {
-    const { path } = await exported([{ asset: 'plain.mkv', frames: [1, 40] }]);
-    assert.deepEqual(await numbersIn(path), upTo(39, 1));
+    const cuts = [
+      { asset: 'plain.mkv', frames: [1, 31] },
+      { asset: 'plain.mkv', at: 1, offset: 0.333, length: 1 },
+    ];
+    assert.deepEqual(await numbersIn((await exported(cuts)).path), [
+      ...upTo(30, 1),
+      ...upTo(30, 10),
+    ]);
+    const { path } = await exported([{ asset: 'ntsc.mkv', offset: 0.5, length: 1 }]);
+    assert.deepEqual(await numbersIn(path), upTo(30, 15));
+  });
+
+  it('reverses a clip whole', async () => {
+    const { path } = await exported([
+      { asset: 'plain.mp4', frames: [10, 40], speeds: [{ at: 0, speed: -1 }] },
+    ]);
+    assert.deepEqual(await numbersIn(path), upTo(30, 10).reverse());
   });
 
   it('encodes only the frames of a cross-fade, a fade and a title, and mixes them evenly', async () => {
@@ -279,6 +295,7 @@ describe('exportSequence', () => {
         await failure([{ kind: 'drawn', length: 1 }], {}, { draw: undefined }),
         await failure([{ kind: 'image', src: '/media/plain.mp4', length: 1 }]),
         await failure([{ kind: 'audio', src: '/media/orange.png', length: 1 }]),
+        await failure([{ asset: 'zeroed-frame.mp4' }]),
         await failure([{ asset: 'plain.mp4', shader: { code: '', params: {} } }]),
         (await kit.listTakes({ expiring: true })).length,
       ];
@@ -288,9 +305,32 @@ describe('exportSequence', () => {
       /"item 0".*`draw`/,
       /"plain.mp4" is not an image/,
       /"orange.png" has no audio/,
+      /^damaged.*"zeroed-frame" at 1.\d+ s/,
       /^no-shaders/,
       /^0$/,
     ];
     messages.forEach((message, i) => assert.match(String(message), expected[i]));
   });
 });
+
+if (SOAK)
+  describe('exportSequence where there is a GPU', () => {
+    const inPage = useStage(WEBGPU_FLAGS);
+
+    it("draws with an item's shader, and refuses one that does not compile", async () => {
+      const work = (code) =>
+        exporting
+          .ofSequence([{ asset: 'colours-709.mp4', shader: { code, params: {} } }])
+          .catch((error) => error.code);
+      const { path } = await inPage(
+        work,
+        'fn shade(uv: vec2f) -> vec4f { return vec4f(1 - source(uv).rgb, 1); }',
+      );
+      assertNear(
+        await quadrantsIn(path),
+        RGB_QUADRANTS.flat().map((value) => 255 - value),
+        3,
+      );
+      assert.equal(await inPage(work, 'fn shade('), 'shader-failed');
+    });
+  });

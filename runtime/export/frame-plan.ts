@@ -31,7 +31,7 @@ export function planSequence(schedule: Schedule): FramePlan {
     timeOf: (frame) => frame / fps,
     itemsIn: (...times) => schedule.itemsIn(...times),
     sourceFrame: (scheduled, range, frame) =>
-      range.frameAt(pictureTimeAt(scheduled, frame / fps, range.start)),
+      range.frameAt(range.unrounded(pictureTimeAt(scheduled, frame / fps))),
   };
 }
 

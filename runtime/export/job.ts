@@ -1,5 +1,6 @@
 import type { YuvColour } from '../../codec/colour.js';
 import type { WriteWorker } from '../../codec/write/write-worker.js';
+import { FramewellError } from '../../core/errors.js';
 import type { Size } from '../../core/size.js';
 import type { Locator } from '../library/locate.js';
 import type { ScheduledItem } from '../sequence/schedule.js';
@@ -51,3 +52,11 @@ export class ItemResources<T> {
     }
   }
 }
+
+/** Returns a function that throws an error again, with `what` named as the thing that failed. */
+export const naming =
+  (what: string) =>
+  (cause: unknown): never => {
+    if (!(cause instanceof FramewellError)) throw cause;
+    throw new FramewellError(cause.code, `${what} failed. ${cause.message}`, { cause });
+  };

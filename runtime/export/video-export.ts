@@ -6,10 +6,11 @@ import { Backlog } from '../../codec/write/movie/backlog.js';
 import { lastAtMost } from '../../core/numbers.js';
 import { RecentFiles } from '../library/open-files.js';
 import { layersOf, type SequenceLayer } from '../sequence/layers.js';
+import { clipTimeAt } from '../sequence/schedule.js';
 import type { DrawnItem } from '../sequence/sequence.js';
 import { drawItem } from '../sequence/stills.js';
 import { openSource, type ItemSource } from './item-source.js';
-import { ItemResources, type ExportJob } from './job.js';
+import { ItemResources, naming, type ExportJob } from './job.js';
 import { fillsFrame, LayerFlattener } from './layer-flattener.js';
 
 /** A layer of one frame, with the video and the frame in it that it shows. */
@@ -177,11 +178,17 @@ export class VideoExport {
         if (layer.source) continue;
         const { video, scheduled } = source!;
         layer.source = video
-          ? await video.frames.take(signal)
+          ? await video.frames
+              .take(signal)
+              .catch(
+                naming(
+                  `The picture of "${scheduled.asset!.name}" at ${plan.timeOf(frame).toFixed(2)} s of the export`,
+                ),
+              )
           : drawItem(
               draw!,
               scheduled.item as DrawnItem,
-              plan.timeOf(frame) - scheduled.start,
+              clipTimeAt(scheduled, plan.timeOf(frame)),
               plan,
             );
         owned.push(layer.source);

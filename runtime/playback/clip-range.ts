@@ -49,6 +49,22 @@ export class ClipRange extends MediaRange {
     return clamp(this.#timeline.frameAt(this.videoTime(time)), this.first, this.last);
   }
 
+  /**
+   * A time that gives the frame which `time` would give if the file had not rounded its frames' times to milliseconds.
+   * Stepping through such a file at its own rate would otherwise repeat some frames and skip others.
+   */
+  unrounded(time: number): number {
+    const timeline = this.#timeline;
+    const startOf = (frame: number): number => {
+      const stated = timeline.startOf(frame);
+      const even = Math.round(stated * timeline.frameRate) / timeline.frameRate;
+      return Math.abs(even - stated) <= 2 * TOLERANCE ? even : stated;
+    };
+    const [near, wanted] = [this.frameAt(time), startOf(this.first) + time + TOLERANCE];
+    const frame = [near + 1, near].find((each) => startOf(each) <= wanted) ?? near - 1;
+    return frame === near ? time : timeline.startOf(frame) - this.start;
+  }
+
   equals(other: ClipRange | undefined): boolean {
     return this.first === other?.first && this.last === other.last && this.loop === other.loop;
   }

@@ -5,8 +5,8 @@ import { checkTime } from '../../core/time.js';
 import type { VideoAsset } from '../asset/asset.js';
 import { timeOnCurve } from '../asset/curve.js';
 import { parseSequence } from './parse-sequence.js';
-import { curveOf, Schedule, type ScheduledItem } from './schedule.js';
-import { isVideo, type ItemMedia, type Sequence, type SequenceItem } from './sequence.js';
+import { curveOf, depthOf, Schedule, type ScheduledItem } from './schedule.js';
+import type { ItemMedia, ItemPicture, Sequence, SequenceItem } from './sequence.js';
 
 /** An item whose `id` and `at` may be left out. */
 export type NewItem<Item = SequenceItem> = Item extends SequenceItem
@@ -25,9 +25,7 @@ export function putAsset(sequence: Sequence, asset: VideoAsset): Sequence {
 
 /** Appends an item to `items`. Without `at`, it starts where the last item of its track ends. */
 export function addItem(sequence: Sequence, item: NewItem): Sequence {
-  const follows = ({ item: other }: ScheduledItem): boolean =>
-    (other.track ?? 0) === (item.track ?? 0) &&
-    (other.kind === 'audio') === (item.kind === 'audio');
+  const follows = (other: ScheduledItem): boolean => depthOf(other.item) === depthOf(item);
   const endOfTrack = (): number =>
     new Schedule(sequence).items.filter(follows).reduce((last, { end }) => Math.max(last, end), 0);
   const added = { ...item, id: item.id ?? randomId(), at: item.at ?? endOfTrack() };
@@ -63,19 +61,39 @@ export function trimItem(
   return replaced(sequence, scheduled.item, [partOf(scheduled, start, end)]);
 }
 
-/** Splits an item at a time in the sequence. The first part keeps the id; the second follows it in `items`. */
+/** Splits an item at a time in the sequence that is outside its fades and cross-fades. The first part keeps the id; the second follows it in `items`. */
 export function splitItem(
   sequence: Sequence,
   id: string,
   seconds: number,
   secondId: string = randomId(),
 ): Sequence {
-  const { scheduled, toFrame } = find(sequence, id);
+  const { scheduled, items, toFrame } = find(sequence, id);
   const { item, start, end } = scheduled;
+  const {
+    fadeIn = 0,
+    fadeOut = 0,
+    audioFadeIn = 0,
+    audioFadeOut = 0,
+  } = item as ItemPicture & ItemMedia;
   const at = toFrame(seconds);
-  if (at <= start || at >= end)
-    throw badArgument(
-      `The item "${id}" cannot be split at ${seconds} s: each part needs at least a frame.`,
+  const refuse = (reason: string): never => {
+    throw badArgument(`The item "${id}" cannot be split at ${seconds} s: ${reason}.`);
+  };
+  if (at <= start || at >= end) refuse('each part needs at least a frame');
+  const overlaps = items.some(
+    (other) =>
+      other !== scheduled &&
+      depthOf(other.item) === depthOf(item) &&
+      other.start < at &&
+      other.end > at,
+  );
+  const isFading =
+    at < toFrame(start + Math.max(fadeIn, audioFadeIn)) ||
+    at > toFrame(end - Math.max(fadeOut, audioFadeOut));
+  if (overlaps || isFading)
+    refuse(
+      'it fades there, or overlaps another item of its track, and the parts would look different',
     );
   return replaced(sequence, item, [
     changed(partOf(scheduled, start, at), { fadeOut: undefined, audioFadeOut: undefined }),
@@ -92,43 +110,45 @@ export function removeItem(sequence: Sequence, id: string): Sequence {
   return replaced(sequence, findItem(sequence, id), []);
 }
 
-function partOf(
-  { item, start: oldStart }: ScheduledItem,
-  start: number,
-  end: number,
-): SequenceItem {
-  const movesOn = start !== oldStart && (isVideo(item) || item.kind === 'audio');
+function partOf(scheduled: ScheduledItem, start: number, end: number): SequenceItem {
+  const { item } = scheduled;
+  const movesOn =
+    start !== scheduled.start && (item.kind === 'drawn' ? item.animated : item.kind !== 'image');
   return changed(item, {
     at: start,
     length: end - start,
-    ...(movesOn && later(item, start - oldStart)),
+    ...(movesOn && later(scheduled, start - scheduled.start)),
   });
 }
 
 /** The timing that goes on from `seconds` into an item. If that is negative, it extends the item's first speed. */
-function later(item: ItemMedia, seconds: number): ItemMedia {
+function later({ item, curve }: ScheduledItem, seconds: number): ItemMedia {
   const shifted = <Key extends { at: number }>(keys?: readonly Key[]): Key[] | undefined =>
     keys?.map((key) => ({ ...key, at: key.at - seconds }));
-  if (item.curve) return { curve: shifted(item.curve) };
-  const speeds = shifted(item.speeds);
-  const moved =
-    seconds > 0
-      ? timeOnCurve(curveOf({ speeds: item.speeds }), seconds)
-      : -timeOnCurve(curveOf({ speeds }), -seconds);
-  return { speeds, offset: (item.offset ?? 0) + moved };
+  if (item.kind === 'drawn') return { offset: (item.offset ?? 0) + seconds };
+  const timing = item as ItemMedia;
+  if (timing.curve) return { curve: shifted(timing.curve) };
+  const speeds = shifted(timing.speeds);
+  const before = timeOnCurve(curveOf({ speeds }), Math.max(0, -seconds));
+  return { speeds, offset: timeOnCurve(curve, Math.max(0, seconds)) - before };
 }
 
 function find(
   sequence: Sequence,
   id: string,
-): { scheduled: ScheduledItem; frame: number; toFrame: (seconds: number) => number } {
+): {
+  scheduled: ScheduledItem;
+  items: readonly ScheduledItem[];
+  frame: number;
+  toFrame: (seconds: number) => number;
+} {
   const item = findItem(sequence, id);
   const { items, fps } = new Schedule(sequence);
   const toFrame = (seconds: number): number => (
     checkTime(seconds),
     Math.round(seconds * fps) / fps
   );
-  return { scheduled: items.find((each) => each.item === item)!, frame: 1 / fps, toFrame };
+  return { scheduled: items.find((each) => each.item === item)!, items, frame: 1 / fps, toFrame };
 }
 
 function findItem({ items }: Sequence, id: string): SequenceItem {

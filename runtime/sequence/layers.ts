@@ -34,6 +34,8 @@ export interface ItemView extends Pick<SequenceLayer, 'source' | 'frameIndex'> {
   opaque: boolean;
 }
 
+/** Keeps an opaque picture's alpha at exactly 1. */
+const ROUNDING = 1e-9;
 const UNTINTED: Rgb = [1, 1, 1];
 
 /** The layers of the frame that starts at `time`. `views` are in drawing order. */
@@ -52,17 +54,19 @@ export function layersOf(views: ItemView[], time: number, sequence: Size): Seque
     const nextIndex = views.findIndex((view) => view.scheduled === scheduled.next);
     if (nextIndex < 0) return layer;
     const next = layers[nextIndex];
-    const isSolid =
-      views[nextIndex].opaque &&
-      !next.rotation &&
-      !layer.rotation &&
-      ((next.item as ItemPicture).opacity ?? 1) === 1;
-    if (isSolid && covers(next, layer)) return layer;
+    const isSolid = views[nextIndex].opaque && !next.rotation && !layer.rotation;
     const left = faded(scheduled, time, 0, scheduled.crossFadeOut);
+    // Under a picture that covers it, it is drawn just strongly enough for its share of the mix to be `left`.
+    const under = {
+      ...layer,
+      alpha: layer.alpha * (next.alpha < 1 - left - ROUNDING ? left / (1 - next.alpha) : 1),
+    };
+    if (isSolid && covers(next, layer)) return under;
     const isLetterboxed =
       index === 0 && [layer, next].every(({ item }) => !(item as ItemPicture).position);
     // Fading the whole of it would dim the part where the two mix.
-    if (isSolid && isLetterboxed) return [layer, ...barsAround(next, sequence, 1 - left)];
+    if (isSolid && isLetterboxed && ((next.item as ItemPicture).opacity ?? 1) === 1)
+      return [layer, ...barsAround(next, sequence, 1 - left)];
     return { ...layer, alpha: layer.alpha * left };
   });
 }

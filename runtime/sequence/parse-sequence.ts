@@ -2,7 +2,7 @@ import { DAY } from '../../core/time.js';
 import type { VideoAsset } from '../asset/asset.js';
 import { EASES } from '../asset/curve.js';
 import { FLAG, FRACTION, ID, JsonChecker, LIST, SRC, VERSION_1 } from '../asset/json-checker.js';
-import { isObject, numberThat, optional, type Rule } from '../asset/json-checker.js';
+import { isObject, numberThat, optional, type Fields, type Rule } from '../asset/json-checker.js';
 import { checkedAsset } from '../asset/parse-asset.js';
 import { isVideo, type Sequence, type SequenceItem, type VideoItem } from './sequence.js';
 
@@ -61,7 +61,7 @@ const KINDS: Record<string, FieldRules> = {
   video: { length: optional(LENGTH), ...PICTURE, ...MEDIA },
   audio: { src: SRC, length: LENGTH, ...MEDIA },
   image: { src: SRC, length: LENGTH, ...PICTURE },
-  drawn: { length: LENGTH, animated: optional(FLAG), ...PICTURE },
+  drawn: { length: LENGTH, animated: optional(FLAG), offset: MEDIA.offset, ...PICTURE },
 };
 const ITEM = {
   id: ID,
@@ -74,6 +74,13 @@ const KEY_RULES = {
   curve: { at: KEY_TIME, time: KEY_TIME, ease: EASE },
   speeds: { at: KEY_TIME, speed: between(-100, 100), ease: optional(EASE) },
 };
+
+/** Each field by its name in lower case, and by what people would guess. */
+const SPELLINGS = new Map([
+  ...Object.keys(KINDS.video).map((name) => [name.toLowerCase(), name] as const),
+  ['speed', 'speeds'],
+  ['duration', 'length'],
+]);
 
 const check = new JsonChecker('sequence', 'bad-sequence');
 
@@ -96,7 +103,11 @@ export function parseSequence(json: unknown): Sequence {
 function checkItem(value: unknown, path: string, assets: Map<string, VideoAsset>): void {
   const data = check.object(path, value);
   const item = check.fields<SequenceItem>(data, ITEM, `${path}.`);
-  check.fields(data, KINDS[item.kind ?? 'video'], `${path}.`);
+  const rules = KINDS[item.kind ?? 'video'];
+  if (!item.kind && 'src' in data && !('asset' in data))
+    throw check.wrong(`${path}.kind`, 'audio or image beside a src', undefined);
+  if (item.kind !== 'drawn') checkSpelling(data, rules, path);
+  check.fields(data, rules, `${path}.`);
   if (item.kind !== 'audio' && item.position !== undefined)
     check.fields(check.object(`${path}.position`, item.position), POSITION, `${path}.position.`);
   if (isVideo(item)) checkClip(item, path, assets.get(item.asset));
@@ -111,6 +122,15 @@ function checkItem(value: unknown, path: string, assets: Map<string, VideoAsset>
     if (i > 0 && key.at <= keys[i - 1].at)
       throw check.wrong(`${keyPath}.at`, 'after the key before it', key.at);
   });
+}
+
+/** A host's own fields are kept, so a misspelt one would otherwise be ignored in silence. */
+function checkSpelling(data: Fields, rules: FieldRules, path: string): void {
+  for (const given of Object.keys(data)) {
+    const meant = SPELLINGS.get(given.toLowerCase().replace(/[-_]/g, ''));
+    if (meant && meant in rules && !(meant in data))
+      throw check.wrong(`${path}.${given}`, `called ${meant}`, data[given]);
+  }
 }
 
 function checkClip({ asset: id, clip = null }: VideoItem, path: string, asset?: VideoAsset): void {

@@ -2,7 +2,7 @@ import { clamp } from '../../core/numbers.js';
 import { DAY, exactRate, TOLERANCE } from '../../core/time.js';
 import { findClip, type VideoAsset } from '../asset/asset.js';
 import { timeOnCurve, type Curve } from '../asset/curve.js';
-import { lengthShown, unrounded } from '../asset/edges.js';
+import { lengthShown } from '../asset/edges.js';
 import { curveFromSpeeds } from '../asset/speeds.js';
 import { parseSequence } from './parse-sequence.js';
 import { isVideo } from './sequence.js';
@@ -54,12 +54,8 @@ export class Schedule {
     const byId = new Map(assets.map((asset) => [asset.id, asset]));
     const scheduled = items
       .map((item) => place(item, isVideo(item) ? byId.get(item.asset) : undefined, fps))
-      .sort((a, b) => (a.item.track ?? 0) - (b.item.track ?? 0) || a.start - b.start);
-    // Audio items cross-fade only with each other, so that music can share track 0 with the clips.
-    const tracks = Map.groupBy(
-      scheduled,
-      ({ item }) => `${item.track ?? 0} ${item.kind === 'audio'}`,
-    );
+      .sort((a, b) => depthOf(a.item) - depthOf(b.item) || a.start - b.start);
+    const tracks = Map.groupBy(scheduled, ({ item }) => depthOf(item));
     for (const track of tracks.values()) linkCrossFades(track);
     this.items = scheduled;
     this.duration = scheduled.reduce((latest, { end }) => Math.max(latest, end), 0);
@@ -86,12 +82,10 @@ export function clipTimeAt({ curve, start, end }: ScheduledItem, time: number): 
   return timeOnCurve(curve, clamp(time, start, end) - start);
 }
 
-/**
- * The time to look an item's frame up by, if its clip starts at `clipStart` in its video. A file that rounds its times
- * to milliseconds rounds that start too, and the two errors together would make frames repeat.
- */
-export function pictureTimeAt(scheduled: ScheduledItem, time: number, clipStart: number): number {
-  return clipTimeAt(scheduled, time) + unrounded(scheduled.asset!, clipStart) - clipStart;
+/** The time to look an item's frame up by. Backward speeds show the frame that ends there, so that a clip reverses whole. */
+export function pictureTimeAt(scheduled: ScheduledItem, time: number): number {
+  const isBackward = (scheduled.item as VideoItem).speeds && speedAt(scheduled, time) < 0;
+  return clipTimeAt(scheduled, time) - (isBackward ? 2 * TOLERANCE : 0);
 }
 
 /** How fast an item moves through its clip at the sequence's `time`. Outside the item, as at its nearer end. */
@@ -117,16 +111,37 @@ export function itemTimes(sequence: Sequence): Map<string, ItemTimes> {
   );
 }
 
+/**
+ * Orders items from back to front. Only those of one depth cross-fade, so that music and titles can share a track with
+ * the clips.
+ */
+export const depthOf = ({ track = 0, kind }: Pick<SequenceItem, 'track' | 'kind'>): number =>
+  3 * track + (kind === 'audio' ? 0 : kind === 'drawn' ? 2 : 1);
+
 const overlapping = (items: readonly ScheduledItem[], from: number, to: number): ScheduledItem[] =>
   items.filter(({ start, end }) => start <= to && end > from);
 
 function place(item: SequenceItem, asset: VideoAsset | undefined, fps: number): Unlinked {
-  const curve = curveOf(isVideo(item) || item.kind === 'audio' ? item : {});
+  const clipLength =
+    asset &&
+    lengthShown(
+      asset,
+      isVideo(item) && item.clip ? findClip(asset, item.clip) : { start: 0, end: 0 },
+    );
+  const { curve: stated, speeds, offset } = item as ItemMedia;
+  const curve =
+    asset || item.kind === 'audio'
+      ? curveOf({
+          curve: stated,
+          speeds,
+          offset: offset ?? (speeds && speeds[0].speed < 0 ? clipLength : 0),
+        })
+      : curveOf({ offset: item.kind === 'drawn' ? offset : 0 });
   const first = Math.round(item.at * fps);
   // A given length is rounded by its end, so that items which meet in seconds also meet in frames.
   const end =
     item.length === undefined
-      ? first + Math.round(playingTime(item as VideoItem, asset!, curve) * fps)
+      ? first + Math.round(playingTime(item as VideoItem, clipLength!, curve) * fps)
       : Math.round((item.at + item.length) * fps);
   const times = { start: first / fps, end: Math.max(first + 1, end) / fps };
   return { item, asset, curve, ...times, crossFadeIn: 0, crossFadeOut: 0 };
@@ -137,8 +152,7 @@ export function curveOf({ curve, speeds = [{ at: 0, speed: 1 }], offset = 0 }: I
 }
 
 /** The length of a video item that states none. */
-function playingTime(item: VideoItem, asset: VideoAsset, curve: Curve): number {
-  const length = lengthShown(asset, item.clip ? findClip(asset, item.clip) : { start: 0, end: 0 });
+function playingTime(item: VideoItem, length: number, curve: Curve): number {
   const lastKey = (item.curve ?? item.speeds)?.at(-1)!.at ?? 0;
   const beyond = item.curve
     ? -1
@@ -149,13 +163,13 @@ function playingTime(item: VideoItem, asset: VideoAsset, curve: Curve): number {
   return clamp(from.at + (to.at - from.at) * part || 0, 0, DAY);
 }
 
-/** An item that starts inside an earlier one, and does not end before it, cross-fades with it. */
+/** An item that starts inside an earlier one, and ends after it, cross-fades with it. */
 function linkCrossFades(byStart: Unlinked[]): void {
   let running: Unlinked[] = [];
   for (const later of byStart) {
     running = running.filter(({ end }) => end > later.start);
     for (const earlier of running) {
-      if (earlier.start === later.start || earlier.end > later.end) continue;
+      if (earlier.start === later.start || earlier.end >= later.end) continue;
       const overlap = earlier.end - later.start;
       later.crossFadeIn = Math.max(later.crossFadeIn, overlap);
       if (!earlier.next) Object.assign(earlier, { next: later, crossFadeOut: overlap });

@@ -9,6 +9,7 @@ import {
   putAsset,
 } from '../index.js';
 import { removeItem, sequenceDuration, splitItem, timeOnCurve, trimItem } from '../index.js';
+import { layersOf } from './layers.js';
 import { opacityAt, volumeAt } from './levels.js';
 import { clipTimeAt, Schedule } from './schedule.js';
 
@@ -89,11 +90,19 @@ describe('speeds', () => {
 describe('a sequence', () => {
   it('cross-fades items that overlap on one track, and no others', () => {
     const music = { id: 'm', kind: 'audio', src: 'm.mp3', at: 1, length: 9 };
-    const sequence = of(clipAt('a', 0), clipAt('b', 3), clipAt('over', 5, { track: 1 }), music);
+    const title = { id: 't', kind: 'drawn', at: 6, length: 2 };
+    const sequence = of(
+      clipAt('a', 0),
+      clipAt('b', 3),
+      clipAt('over', 5, { track: 1 }),
+      music,
+      title,
+    );
     expect(Object.fromEntries(itemTimes(sequence))).to.eql({
       a: { start: 0, end: 4, crossFadeIn: 0, crossFadeOut: 1 },
       b: { start: 3, end: 7, crossFadeIn: 1, crossFadeOut: 0 },
       over: { start: 5, end: 9, crossFadeIn: 0, crossFadeOut: 0 },
+      t: { start: 6, end: 8, crossFadeIn: 0, crossFadeOut: 0 },
       m: { start: 1, end: 10, crossFadeIn: 0, crossFadeOut: 0 },
     });
     const videos = new Schedule(sequence).itemsIn(3.25).filter(({ asset }) => asset);
@@ -101,6 +110,23 @@ describe('a sequence', () => {
       [1, 0.75],
       [0.25, 0.25],
     ]);
+  });
+
+  it('keeps the mix of two translucent pictures even through their cross-fade', () => {
+    const schedule = new Schedule(
+      of(clipAt('a', 0, { opacity: 0.8 }), clipAt('b', 3, { opacity: 0.8 })),
+    );
+    const views = schedule.items.map((scheduled) => ({ scheduled, size: asset, opaque: true }));
+    for (const part of [0, 0.3, 0.9]) {
+      const [below, above] = layersOf(views, 3 + part, asset).map(({ alpha }) => alpha);
+      expect(below * (1 - above)).to.be.closeTo(0.8 * (1 - part), 1e-9);
+      expect(above).to.be.closeTo(0.8 * part, 1e-9);
+    }
+  });
+
+  it("keeps an animated title's time through a split", () => {
+    const title = { id: 't', kind: 'drawn', animated: true, at: 1, length: 2 };
+    expect(clipTimeAt(new Schedule(splitItem(of(title), 't', 2)).items[1], 2.5)).to.equal(1.5);
   });
 
   it('has no gap and no overlap between items that meet, at any rate', async () => {
@@ -138,7 +164,12 @@ describe('a sequence', () => {
           const { id } = so.items[which % so.items.length];
           const { start, end } = itemTimes(so).get(id);
           if (how !== 'split') return trimItem(so, id, { [how]: time });
-          return time > start + 0.04 && time < end - 0.04 ? splitItem(so, id, time) : so;
+          const on = [...itemTimes(so).values()].filter(
+            (each) => time > each.start - 0.04 && time < each.end + 0.04,
+          );
+          return time > start + 0.04 && time < end - 0.04 && on.length === 1
+            ? splitItem(so, id, time)
+            : so;
         }, original);
         expect(parseSequence(JSON.stringify(edited))).to.eql(JSON.parse(JSON.stringify(edited)));
         const [whole] = new Schedule(original).items;
@@ -177,6 +208,9 @@ describe('a sequence', () => {
       [of(clipAt('a', 0), clipAt('a', 5)), /items\[1\]\.id/],
       [of(clipAt('a', -1)), /items\[0\]\.at .* but is -1/],
       [of(clipAt('a', 0, { asset: 'w' })), /items\[0\]\.asset/],
+      [of(clipAt('a', 0, { fade_in: 1 })), /fade_in must be called fadeIn/],
+      [of(clipAt('a', 0, { speed: 2 })), /called speeds/],
+      [of({ id: 'a', src: 'a.png', at: 0 }), /kind must be audio or image/],
       [of(clipAt('a', 0, { clip: 'd' })), /a clip of "V"/],
       [of(clipAt('a', 0, { tint: '#fff' })), /tint must be three numbers/],
       [of(clipAt('a', 0, { position: { x: 0, y: 0, width: 4 } })), /position\.height .* missing/],
@@ -198,6 +232,16 @@ describe('a sequence', () => {
       await expectCode(() => parseSequence(json), 'bad-sequence', message);
     await expectCode(() => putAsset(of(clipAt('a', 0)), { ...asset, clips: [] }), 'bad-sequence');
     await expectCode(() => splitItem(of(clipAt('a', 0)), 'a', 4), 'bad-argument');
+    await expectCode(
+      () => splitItem(of(clipAt('a', 0, { fadeIn: 2 })), 'a', 1),
+      'bad-argument',
+      /fades/,
+    );
+    await expectCode(
+      () => splitItem(of(clipAt('a', 0), clipAt('b', 3)), 'b', 3.5),
+      'bad-argument',
+      /overlaps/,
+    );
   });
 
   it('is either refused or laid out in finite times, whatever a field holds', async () => {

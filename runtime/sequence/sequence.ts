@@ -56,7 +56,7 @@ export interface ItemMedia {
   readonly audioFadeIn?: number;
   /** How many seconds the audio takes to fall. Default: `0`. */
   readonly audioFadeOut?: number;
-  /** Seconds into the clip or file at which it starts. It is added to a curve's times. Default: `0`. */
+  /** Seconds into the clip or file at which it starts. It is added to a curve's times. Default: 0, or the clip's end if the first speed is negative. */
   readonly offset?: number;
   /** Maps seconds into the item to seconds into the clip. Default: steady play at 1x. */
   readonly curve?: Curve;
@@ -104,13 +104,15 @@ export interface DrawnItem extends ItemTiming, ItemPicture {
   readonly length: number;
   /** True has it drawn for every frame. Otherwise it is drawn once, and again after an edit. Default: `false`. */
   readonly animated?: boolean;
+  /** Added to the time that `draw` gets. A trim or a split sets it. Default: `0`. */
+  readonly offset?: number;
   /** The host's own fields, such as a title's text. */
   readonly [field: string]: unknown;
 }
 
 /**
  * Draws a `'drawn'` item on an empty canvas. Its units are the sequence's pixels, from the top left corner of the item's
- * `position`, or of the sequence. `time` is in seconds into the item.
+ * `position`, or of the sequence. `time` is in seconds into the item. It must finish drawing before it returns.
  */
 export type DrawItem = (
   context: OffscreenCanvasRenderingContext2D,

@@ -13,6 +13,8 @@ export interface LoadedImage {
 
 /** A camera's photo takes 100 MB or more, so larger images are scaled down to fit this, or the sequence if that is larger. */
 const LONGEST_SIDE = 4096;
+/** The largest texture that every WebGPU device takes. */
+const LONGEST_DRAWN = 8192;
 
 /** The caller closes the bitmap. */
 export async function loadImage(
@@ -53,7 +55,8 @@ export function drawItem(
   scale = 1,
 ): ImageBitmap {
   const { width, height } = item.position ?? sequence;
-  const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
+  const fitting = Math.min(scale, LONGEST_DRAWN / Math.max(width, height));
+  const canvas = new OffscreenCanvas(Math.ceil(width * fitting), Math.ceil(height * fitting));
   const context = canvas.getContext('2d')!;
   context.scale(canvas.width / width, canvas.height / height);
   try {

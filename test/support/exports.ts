@@ -7,7 +7,7 @@ import {
   exportSequence,
   openVideo,
 } from '../../runtime/index.js';
-import { numberOf, pixelsOf } from './pictures.js';
+import { numberOf } from './pictures.js';
 import { stage } from './stage.js';
 
 /** On a busy machine `seeked` can come just before its frame, and a frame callback may not come at all. */
@@ -40,24 +40,37 @@ async function numbersInBrowser(file) {
   return { ...numbers, duration: element.duration };
 }
 
-/** The frames of a file that differ, in time or in picture, from those of `source` from frame `first` on. */
+/** The frames of a file that differ from those of `source` from frame `first` on: in time, or by looking more like a neighbour. */
 async function framesUnlike(file, source, first) {
   const [own, original] = await Promise.all([openVideo(file), openVideo(source)]);
-  const small = async (video, index) => {
+  const [full, small] = [own, { width: 32, height: 32 }].map(({ width, height }) =>
+    new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }),
+  );
+  small.imageSmoothingQuality = 'medium';
+  async function pixelsAt(video, index) {
     const frame = await video.frameAt(video.timeOf(index));
-    const at = pixelsOf(
-      await createImageBitmap(frame, { resizeWidth: 32, resizeHeight: 32, resizeQuality: 'high' }),
-    );
+    full.drawImage(frame, 0, 0, video.width, video.height);
     frame.close();
-    return Array.from({ length: 1024 }, (_, i) => at(i % 32, i >> 5)).flat();
-  };
+    small.drawImage(full.canvas, 0, 0, 32, 32);
+    return small.getImageData(0, 0, 32, 32).data;
+  }
+  const sources = await Array.fromAsync({ length: own.frameCount + 2 }, (_, i) =>
+    pixelsAt(original, first + i - 1),
+  );
+  // A mean of 4 levels leaves room for the losses of converting and encoding HDR.
   const unlike = [];
   for (let index = 0; index < own.frameCount; index++) {
-    const [a, b] = [await small(own, index), await small(original, first + index)];
-    const error = a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0) / a.length;
+    const pixels = await pixelsAt(own, index);
+    const [before, error, after] = sources
+      .slice(index, index + 3)
+      .map(
+        (other) =>
+          pixels.reduce((sum, value, i) => sum + Math.abs(value - other[i]), 0) / pixels.length,
+      );
     const late =
       own.timeOf(index + 1) - original.timeOf(first + index + 1) + original.timeOf(first);
-    if (error > 3 || Math.abs(late) > 1e-5) unlike.push({ index, error, late });
+    if (error > Math.min(4, before + 0.2, after + 0.2) || Math.abs(late) > 1e-5)
+      unlike.push({ index, before, error, after, late });
   }
   [own, original].forEach((video) => video.close());
   return unlike;

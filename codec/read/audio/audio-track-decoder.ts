@@ -60,12 +60,7 @@ export class AudioTrackDecoder {
    */
   copyableConfig(start: number, end: number): AudioDecoderConfig | undefined {
     const { config, edits, samples, timescale } = this.#track;
-    if (
-      config.codec !== 'mp4a.40.2' ||
-      config.numberOfChannels > 2 ||
-      config.sampleRate > 48_000 ||
-      edits.length !== 1
-    )
+    if (config.codec !== 'mp4a.40.2' || config.sampleRate > 48_000 || edits.length !== 1)
       return undefined;
     const [from, to] = [start, end - MAX_SHORTFALL].map(
       (time) => (time + this.#shiftOf(edits[0])) * timescale,

@@ -113,7 +113,9 @@ export class FreeSequence extends SequencePlayer {
   /** @internal */
   protected settle(): SequencePresenter {
     const { presenter, context } = this;
-    const mayRun = this.active && context.mode !== 'paused';
+    const { duration } = presenter;
+    const mayRun = this.active && context.mode !== 'paused' && duration > 0;
+    if (this.value.time > duration) this.value = { ...this.value, time: duration };
     if (!mayRun) this.value = free.hold(this.value);
     this.#drive();
     if (this.value.state === 'running' && presenter.isBlank) {
@@ -157,7 +159,8 @@ export class FreeSequence extends SequencePlayer {
     const motion = { time: present, rate, audible: isAudibleRate(rate), lasts: Infinity };
     const wrap = statedRate < 0 ? { to: duration, after: time } : { to: 0, after: duration - time };
     const jump = loop && wrap.after < NOTICE.frames ? wrap : undefined;
-    const state = { time, motion, playing, volume, output, jump, cut: this.#cut };
+    const lap = jump && statedRate > 0 ? duration : undefined;
+    const state = { time, motion, playing, volume, output, jump, lap, cut: this.#cut };
     this.#cut = false;
     this.presenter.update(
       { ...state, statedRate: this.paused ? undefined : statedRate },

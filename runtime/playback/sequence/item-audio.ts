@@ -1,15 +1,50 @@
 import type { AudioSource } from '../../../codec/read/audio/audio-store.js';
+import type { FramewellError } from '../../../core/errors.js';
 import { clamp } from '../../../core/numbers.js';
 import type { VideoAsset } from '../../asset/asset.js';
 import { volumeAt } from '../../sequence/levels.js';
 import { clipTimeAt, speedAt, type ScheduledItem } from '../../sequence/schedule.js';
 import { MediaRange } from '../clip-range.js';
+import type { PlaybackContext } from '../context.js';
 import { PlayerAudio } from '../player-audio.js';
 import { isAudibleRate } from '../rate-estimator.js';
-import type { ItemState } from './item-player.js';
+import { beforeLap, type ItemState } from './item-player.js';
 
-/** The audio of a video item or an audio item. */
-export class ItemAudio extends PlayerAudio {
+/** An item's audio fades out over this many seconds after its end, while the next item's fades in. */
+const TAIL = 0.004;
+
+type Following = Parameters<ItemRun['follow']>;
+
+/** The audio of a video item or an audio item. If a loop comes back to it, its next run is scheduled beside this one. */
+export class ItemAudio {
+  readonly #runs: ItemRun[];
+  #isLooping = false;
+
+  constructor(context: PlaybackContext, changed: () => void) {
+    this.#runs = [0, 1].map(() => new ItemRun(context, changed));
+  }
+
+  get error(): FramewellError | undefined {
+    return this.#runs[0].error;
+  }
+
+  follow(...[source, clip, asset, state, fast]: Following): void {
+    const [present, next] = state.cut && this.#isLooping ? this.#runs.reverse() : this.#runs;
+    const { jumpsTo, lap } = state;
+    present.follow(source, clip, asset, state, fast);
+    this.#isLooping = jumpsTo !== undefined && lap !== undefined;
+    if (this.#isLooping)
+      next.follow(source, clip, asset, { ...beforeLap(state), frameTime: jumpsTo!, isOn: false });
+    else next.close();
+  }
+
+  close(): void {
+    for (const run of this.#runs) run.close();
+  }
+}
+
+/** One pass through an item's audio. */
+class ItemRun extends PlayerAudio {
   #played?: { scheduled: ScheduledItem; clip: MediaRange; range: MediaRange };
 
   /** `clip` is the part of the file that the item's times count in. */
@@ -58,5 +93,8 @@ function rangePlayed(scheduled: ScheduledItem, clip: MediaRange): MediaRange {
   const times = [start, end, ...curve.map(({ at }) => start + at)]
     .map((time) => clip.videoTime(clipTimeAt(scheduled, time)))
     .sort((a, b) => a - b);
-  return new MediaRange(times[0], times.at(-1)! - times[0]);
+  return new MediaRange(
+    times[0],
+    Math.min(times.at(-1)! + TAIL, clip.start + clip.duration) - times[0],
+  );
 }

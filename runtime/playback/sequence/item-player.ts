@@ -16,6 +16,16 @@ export interface ItemState extends Omit<PlayState, 'cut'> {
   cut: boolean;
   /** The frame that the sequence is about to jump to, if the item is on there as well as here. */
   jumpsTo?: number;
+  /** How many seconds that jump goes back, if it is the end of a loop and so comes at a known moment. */
+  lap?: number;
+}
+
+/** The state as the next lap of a loop counts it, in which the present is before time 0. */
+export function beforeLap<State extends Pick<ItemState, 'time' | 'motion' | 'lap'>>(
+  state: State,
+): State {
+  const { time, motion, lap = 0 } = state;
+  return { ...state, time: time - lap, motion: { ...motion, time: motion.time - lap } };
 }
 
 /** Plays one item of a sequence, from shortly before it is on. */

@@ -5,6 +5,7 @@ import type { Schedule, ScheduledItem } from '../../sequence/schedule.js';
 export interface NearbyItem {
   scheduled: ScheduledItem;
   frameTime: number;
+  isAfterJump: boolean;
 }
 
 /** How long before an item its first frames are decoded, and how long before it its file is opened, in seconds. */
@@ -28,6 +29,7 @@ export function nearbyItems(
     time: number,
     seconds: number,
     after: number,
+    isAfterJump = false,
   ): (NearbyItem & { wait: number })[] => {
     const [from, to] =
       rate < 0
@@ -35,14 +37,14 @@ export function nearbyItems(
         : [time - (rate === 0 && after === 0 ? 4 * frame : 0), time + seconds];
     return schedule.itemsIn(from, to).map((scheduled) => {
       const entry = schedule.frameTime(clamp(time, scheduled.start, scheduled.end - frame));
-      return { scheduled, frameTime: entry, wait: after + Math.abs(entry - time) };
+      return { scheduled, frameTime: entry, isAfterJump, wait: after + Math.abs(entry - time) };
     });
   };
   const seen = new Set(schedule.itemsIn(frameTime));
   let videos = 0;
   return [
     ...around(frameTime, reach, 0),
-    ...(jump ? around(jump.to, Math.max(0, reach - jump.after), jump.after) : []),
+    ...(jump ? around(jump.to, Math.max(0, reach - jump.after), jump.after, true) : []),
   ]
     .sort((a, b) => a.wait - b.wait)
     .filter(

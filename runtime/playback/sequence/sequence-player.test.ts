@@ -198,6 +198,40 @@ describe('a free sequence', () => {
     expect(player.time).to.be.within(2, 2.17);
   });
 
+  it('starts when an empty one gets its first item', async () => {
+    const [{ sequence }, clock] = [await manyCuts(3), manualClock()];
+    const playback = keep(silentPlayback({ clock }));
+    const player = playback.sequence({ ...sequence, items: [] }, { clock: 'free' });
+    await clock.advance(1);
+    player.sequence = sequence;
+    await player.ready();
+    await clock.advance(0.2);
+    playback.update();
+    expect(player.time).to.be.closeTo(0.2, 1e-6);
+  });
+
+  for (const parts of [1, 2]) {
+    it(`is heard through the end of its loop, as ${parts} items`, async () => {
+      const bus = keep(await listeningBus());
+      const length = 0.6 / parts;
+      const items = upTo(parts).map((n) => ({
+        asset: 'tone.mp4',
+        at: n * length,
+        offset: 1 + n * length,
+        length,
+      }));
+      const playback = keep(new Playback({ output: () => bus.node }));
+      playback.sequence(await sequenceOf(items), { clock: 'free', loop: true });
+      await playback.ready();
+      await drawFor(playback, 1.4);
+      const samples = await bus.between(bus.context.currentTime - 1.1);
+      const quiet = upTo(1000).filter(
+        (ms) => peakOf(samples.subarray(ms * 48, (ms + 2) * 48)) < 0.2,
+      );
+      expect(quiet.length, 'quiet milliseconds in two loops').to.be.below(20);
+    });
+  }
+
   it('is heard without a gap at a cut, with an audio item in step', async () => {
     const bus = keep(await listeningBus());
     const sequence = await sequenceOf([

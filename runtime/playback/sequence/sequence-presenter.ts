@@ -8,7 +8,7 @@ import type { Presentation } from '../base-player.js';
 import type { PlayState } from '../clip-player.js';
 import type { PlaybackContext } from '../context.js';
 import { AudioItemPlayer } from './audio-item-player.js';
-import type { ItemPlayer } from './item-player.js';
+import { beforeLap, type ItemPlayer, type ItemState } from './item-player.js';
 import { nearbyItems, NOTICE } from './nearby.js';
 import { DrawnItemPlayer, ImageItemPlayer } from './still-item-player.js';
 import { VideoItemPlayer } from './video-item-player.js';
@@ -16,6 +16,7 @@ import { VideoItemPlayer } from './video-item-player.js';
 export interface SequenceState extends PlayState {
   /** A time that the sequence will jump to, `after` so many of its seconds. */
   jump?: { to: number; after: number };
+  lap?: ItemState['lap'];
 }
 
 /** Keeps a player for each item that is on or near, and gives them their times. */
@@ -114,7 +115,12 @@ export class SequencePresenter implements Presentation {
     const isBusy = rate === 0 && !state.statedRate && !this.exact && !this.error;
     for (const near of nearbyItems(schedule, frameTime, rate || (state.statedRate ?? 0), target)) {
       if (isBusy && !players.has(keyOf(near.scheduled.item))) continue;
-      playerFor(near.scheduled).follow({ ...common, ...near, isOn: false, cut: false });
+      playerFor(near.scheduled).follow({
+        ...(near.isAfterJump ? beforeLap(common) : common),
+        ...near,
+        isOn: false,
+        cut: false,
+      });
     }
     if (!isBusy) this.#openAhead(frameTime);
     for (const [key, player] of players) if (!this.#players.has(key)) player.close();

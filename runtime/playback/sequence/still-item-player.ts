@@ -1,6 +1,7 @@
 import { Backoff } from '../../../core/backoff.js';
 import { isOutage, type FramewellError } from '../../../core/errors.js';
 import { sameSize, type Size } from '../../../core/size.js';
+import { clipTimeAt } from '../../sequence/schedule.js';
 import type { DrawItem, DrawnItem } from '../../sequence/sequence.js';
 import { drawItem, loadImage, type LoadedImage } from '../../sequence/stills.js';
 import type { PlaybackContext } from '../context.js';
@@ -87,8 +88,8 @@ export class DrawnItemPlayer extends StillItemPlayer implements ItemPlayer {
   readonly waiting = false;
   readonly #draw?: DrawItem;
   #wanted?: { item: DrawnItem; time: number; size: Size };
-  /** Undefined while the bitmap is out of date. */
-  #scale?: number;
+  /** The largest that the bitmap has been asked for at, or 0 while it is out of date. */
+  #scale = 0;
 
   constructor(context: PlaybackContext, draw: DrawItem | undefined) {
     super(context);
@@ -97,19 +98,20 @@ export class DrawnItemPlayer extends StillItemPlayer implements ItemPlayer {
 
   follow({ scheduled, frameTime, size }: ItemState): void {
     const item = scheduled.item as DrawnItem;
-    const time = item.animated ? frameTime - scheduled.start : 0;
+    const time = item.animated ? clipTimeAt(scheduled, frameTime) : 0;
     const before = this.#wanted;
     if (item === before?.item && time === before.time && sameSize(size, before.size)) return;
     this.#wanted = { item, time, size };
-    this.#scale = undefined;
+    this.#scale = 0;
     this.shown = (this.shown ?? 0) + 1;
   }
 
   view(scale: number): ReturnType<ItemPlayer['view']> {
     const { item, time, size } = this.#wanted!;
-    if (scale !== this.#scale)
+    if (scale > this.#scale) {
       this.replace({ bitmap: drawItem(this.#draw!, item, time, size, scale), opaque: false });
-    this.#scale = scale;
+      this.#scale = scale;
+    }
     return { source: this.image!.bitmap, size, opaque: false };
   }
 

@@ -24,7 +24,7 @@ export class VideoItemPlayer extends ClipPlayer {
     const { scheduled, frameTime, isOn, cut, jumpsTo } = state;
     this.load(scheduled.asset!, (scheduled.item as VideoItem).clip ?? null, false);
     const { range, file, presenter, asset } = this;
-    const timeAt = (at: number): number => pictureTimeAt(scheduled, at, range?.start ?? 0);
+    const timeAt = (at: number): number => range?.unrounded(pictureTimeAt(scheduled, at)) ?? 0;
     const [time, speed] = [timeAt(frameTime), speedAt(scheduled, frameTime)];
     const rate = isOn ? state.motion.rate * speed : 0;
     // An item that is coming up decodes ahead in the direction that it will play in.
