@@ -7,7 +7,7 @@ import { withBrowser } from '../support/browser.mjs';
 import { longVideo } from '../support/long-videos.mjs';
 import { among, median, table, verdict } from '../support/tables.mjs';
 
-const ROUNDS = 1;
+const ROUNDS = 3;
 const FPS = 30;
 const PEERS = ['Mediabunny', 'WebAV'];
 
